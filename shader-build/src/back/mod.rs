@@ -1,0 +1,38 @@
+//! A [`Unit`] in, one target's artifacts out.
+
+use shader_runtime::Target;
+
+use crate::interface::Interface;
+use crate::problem::Problem;
+use crate::settings::Options;
+use crate::shader::{Language, Usage};
+use crate::tools::{Tool, Tools};
+use crate::unit::Unit;
+
+/// All that a back end may read beside the unit. The cache key covers `language`, `options`, the
+/// version of [`tool`], and the resources and immediates of `interface` less their places and docs.
+pub struct Job<'a> {
+    pub language: Language,
+    /// The union over the shader's variants, so that all of them get the same slots.
+    pub interface: &'a Interface,
+    pub options: &'a Options,
+    pub tools: &'a Tools,
+}
+
+/// One artifact.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Output {
+    pub usage: Usage,
+    #[serde(skip)]
+    pub bytes: Vec<u8>,
+}
+
+/// The outside compiler that writing `target` runs.
+pub fn tool(target: Target, language: Language) -> Option<Tool> {
+    let needs_dxc = target == Target::Dxil || (target, language) == (Target::Hlsl, Language::Hlsl);
+    needs_dxc.then_some(Tool::Dxc)
+}
+
+pub fn write(_target: Target, _unit: &Unit, _job: &Job) -> Result<Vec<Output>, Problem> {
+    todo!()
+}

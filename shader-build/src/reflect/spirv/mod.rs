@@ -1,0 +1,1 @@
+//! An interface from SPIR-V.

@@ -1,0 +1,95 @@
+//! The settings of one shader, after every table and flag has had its say.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use shader_runtime::{Stage, Target};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    /// Sorted.
+    pub targets: Vec<Target>,
+    pub defines: Defines,
+    /// The values that each axis takes.
+    pub variants: BTreeMap<String, Vec<Value>>,
+    /// A combination that agrees with all of one of these is not built.
+    pub skip_variants: Vec<Defines>,
+    /// The entry points of a plain `.hlsl` file.
+    pub entry_points: BTreeMap<String, Stage>,
+    /// Notes by `name` or `Struct.member`, each as it would follow `// shader-build:`.
+    pub notes: BTreeMap<String, Vec<String>>,
+    pub options: Options,
+}
+
+pub type Defines = BTreeMap<String, Value>;
+
+/// What the back ends read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Options {
+    pub bounds_checks: bool,
+    pub zero_workgroup_memory: bool,
+    /// Negate the clip-space Y in `spirv`.
+    pub flip_y: bool,
+    /// In `msl`, make each group one argument buffer.
+    pub argument_buffers: bool,
+    pub hardware: Hardware,
+}
+
+/// The most that the user's hardware has. What is not stated has no limit.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Hardware {
+    pub shader_model: Option<Version>,
+    pub metal: Option<Version>,
+    /// 3.0, 3.1 or 3.2.
+    pub glsl_es: Option<Version>,
+    pub spirv: Option<Version>,
+    /// Names of DXIL flags, wgpu features and SPIR-V capabilities.
+    pub features: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Version(pub u8, pub u8);
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.0, self.1)
+    }
+}
+
+/// The value of a define or of a variant's axis.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Value {
+    /// Drives `@if` in WGSL.
+    Bool(bool),
+    /// A whole number.
+    Integer(i64),
+    /// A finite number.
+    Float(f64),
+    /// One line of shader source, such as `4u` or `vec3(1.0)`.
+    Text(String),
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool(value) => value.fmt(f),
+            Self::Integer(value) => value.fmt(f),
+            // Unlike `Display`, this keeps the point in `2.0`.
+            Self::Float(value) => write!(f, "{value:?}"),
+            Self::Text(value) => value.fmt(f),
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($source:ty => $variant:ident),*) => {$(
+        impl From<$source> for Value {
+            fn from(value: $source) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+value_from!(bool => Bool, i32 => Integer, u32 => Integer, i64 => Integer, f64 => Float, &str => Text, String => Text);

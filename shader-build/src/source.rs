@@ -1,0 +1,233 @@
+//! Reading the user's files: once each, by names that hold no absolute path.
+
+use std::any::Any;
+use std::collections::{BTreeMap, HashMap};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use serde::{Deserialize, Serialize};
+use shader_cache::Hash;
+
+use crate::problem::Problem;
+use crate::stamp::Stamp;
+
+/// The largest file that is read, in bytes.
+pub const MAX_FILE_SIZE: u64 = 16 << 20;
+
+/// A folder that the settings name.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Root {
+    Dir,
+    /// An index into [`Roots::include`].
+    Include(usize),
+    Package(String),
+}
+
+/// A file, named so that every checkout agrees.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct SourcePath {
+    pub root: Root,
+    /// With `/`. It may start with `..`.
+    pub relative: String,
+}
+
+/// Bytes of [`Source::text`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub file: SourcePath,
+    pub span: Range<usize>,
+}
+
+impl SourcePath {
+    pub fn new(root: Root, relative: impl Into<String>) -> Self {
+        Self { root, relative: relative.into() }
+    }
+
+    pub fn at(&self, span: Range<usize>) -> Place {
+        Place { file: self.clone(), span }
+    }
+}
+
+/// Where the roots are on this machine. All are absolute.
+#[derive(Clone, Debug, Default)]
+pub struct Roots {
+    pub dir: PathBuf,
+    pub include: Vec<PathBuf>,
+    pub packages: BTreeMap<String, PathBuf>,
+}
+
+impl Roots {
+    pub fn resolve(&self, path: &SourcePath) -> PathBuf {
+        let root = match &path.root {
+            Root::Dir => None,
+            Root::Include(index) => self.include.get(*index),
+            Root::Package(name) => self.packages.get(name),
+        };
+        let mut resolved = root.unwrap_or(&self.dir).clone();
+        resolved.extend(path.relative.split('/'));
+        resolved
+    }
+}
+
+/// One file's contents.
+pub struct Source {
+    contents: Contents,
+    pub hash: Hash,
+    pub stamp: Stamp,
+    derived: OnceLock<Box<dyn Any + Send + Sync>>,
+}
+
+enum Contents {
+    /// With no byte-order mark, and LF for CRLF.
+    Text(String),
+    Binary(Vec<u8>),
+}
+
+impl Source {
+    fn read(path: &Path) -> io::Result<Option<Self>> {
+        // Opening a pipe would wait for ever, so look first. The stamp must also predate the read.
+        let metadata = match fs::metadata(path) {
+            Ok(metadata) if metadata.is_file() => metadata,
+            Err(error) if !is_absent(&error) => return Err(error),
+            _ => return Ok(None),
+        };
+        if metadata.len() > MAX_FILE_SIZE {
+            let limit = MAX_FILE_SIZE >> 20;
+            return Err(io::Error::other(format!("it is larger than the limit of {limit} MiB")));
+        }
+        let stamp = Stamp::of(&metadata);
+        let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+        File::open(path)?.take(MAX_FILE_SIZE).read_to_end(&mut bytes)?;
+        let is_spirv =
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spv"));
+        let contents = if is_spirv { Contents::Binary(bytes) } else { Contents::decode(bytes) };
+        Ok(Some(Self {
+            hash: Hash::of(contents.bytes()),
+            contents,
+            stamp,
+            derived: OnceLock::new(),
+        }))
+    }
+
+    /// Empty for a file that was not read by [`Reader::text`].
+    pub fn text(&self) -> &str {
+        match &self.contents {
+            Contents::Text(text) => text,
+            Contents::Binary(_) => "",
+        }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.contents.bytes()
+    }
+
+    /// Work on this file that all its users share, such as parsing it. A file keeps one such value.
+    pub fn derived<T: Any + Send + Sync>(&self, derive: impl FnOnce(&Self) -> T) -> Option<&T> {
+        self.derived.get_or_init(|| Box::new(derive(self))).downcast_ref()
+    }
+}
+
+impl Contents {
+    fn decode(bytes: Vec<u8>) -> Self {
+        match String::from_utf8(bytes) {
+            Ok(text) if text.contains('\0') => Self::Binary(text.into_bytes()),
+            Ok(text) if text.starts_with('\u{feff}') || text.contains('\r') => {
+                Self::Text(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+            }
+            Ok(text) => Self::Text(text),
+            Err(error) => Self::Binary(error.into_bytes()),
+        }
+    }
+
+    fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Text(text) => text.as_bytes(),
+            Self::Binary(bytes) => bytes,
+        }
+    }
+}
+
+pub fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+}
+
+type Reading = Result<Option<Arc<Source>>, String>;
+
+/// The files that one build has read. Each is read once, so all of the build sees the same bytes.
+#[derive(Default)]
+pub struct Sources {
+    files: Mutex<HashMap<PathBuf, Arc<OnceLock<Reading>>>>,
+}
+
+impl Sources {
+    pub fn read(&self, path: PathBuf) -> Reading {
+        let slot = self.files.lock().unwrap().entry(path.clone()).or_default().clone();
+        let read = || Source::read(&path).map(|file| file.map(Arc::new)).map_err(|e| e.to_string());
+        slot.get_or_init(read).clone()
+    }
+
+    /// Frees a file that is unlikely to be needed again.
+    pub fn forget(&self, path: &Path) {
+        self.files.lock().unwrap().remove(path);
+    }
+}
+
+/// What a compile read, and what it looked for and did not find.
+pub type Probes = BTreeMap<SourcePath, Option<Arc<Source>>>;
+
+/// A front end's only way to the disk. All that it asks for becomes part of the cache key.
+pub struct Reader<'a> {
+    pub roots: &'a Roots,
+    base: &'a Path,
+    sources: &'a Sources,
+    probes: Mutex<Probes>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(sources: &'a Sources, roots: &'a Roots, base: &'a Path) -> Self {
+        Self { roots, base, sources, probes: Mutex::default() }
+    }
+
+    /// The file at `path`, if there is one.
+    pub fn bytes(&self, path: &SourcePath) -> Result<Option<Arc<Source>>, Problem> {
+        if let Some(known) = self.probes.lock().unwrap().get(path) {
+            return Ok(known.clone());
+        }
+        let reading = self.sources.read(self.roots.resolve(path));
+        let found = reading.clone().ok().flatten();
+        self.probes.lock().unwrap().insert(path.clone(), found);
+        reading
+            .map_err(|error| Problem::new(format!("cannot read {}: {error}", self.display(path))))
+    }
+
+    /// As [`bytes`](Self::bytes), for a file that must be UTF-8.
+    pub fn text(&self, path: &SourcePath) -> Result<Option<Arc<Source>>, Problem> {
+        let source = self.bytes(path)?;
+        let Some(Contents::Binary(bytes)) = source.as_ref().map(|source| &source.contents) else {
+            return Ok(source);
+        };
+        let cause = match (bytes.as_slice(), str::from_utf8(bytes)) {
+            ([0xff, 0xfe, ..] | [0xfe, 0xff, ..], _) => "is saved as UTF-16".to_owned(),
+            (_, Ok(_)) => "holds zero bytes, as UTF-16 does".to_owned(),
+            (_, Err(error)) => {
+                let lines = bytes[..error.valid_up_to()].split(|byte| *byte == b'\n').count();
+                format!("is not UTF-8 at line {lines}")
+            }
+        };
+        let problem = Problem::new(format!("{} {cause}", self.display(path)));
+        Err(problem.at(path.at(0..0)).help("save it as UTF-8"))
+    }
+
+    /// The path as errors show it. It differs between checkouts, so keep it out of warnings.
+    pub fn display(&self, path: &SourcePath) -> String {
+        let absolute = self.roots.resolve(path);
+        absolute.strip_prefix(self.base).unwrap_or(&absolute).display().to_string()
+    }
+
+    pub fn probes(&self) -> Probes {
+        self.probes.lock().unwrap().clone()
+    }
+}

@@ -1,0 +1,90 @@
+//! What a front end hands to the back ends.
+
+use shader_cache::Hash;
+use shader_runtime::Stage;
+
+use crate::interface::Interface;
+use crate::problem::Problem;
+use crate::settings::Defines;
+use crate::source::Place;
+
+/// One variant of a shader, parsed and validated once for all its targets.
+pub struct Unit {
+    pub interface: Interface,
+    /// One a source file or, where a compiler takes one at a time, one an entry point.
+    pub parts: Vec<Box<dyn Part>>,
+    /// Covers all that the parts give to a back end, and no comment, place or path.
+    pub fingerprint: Hash,
+    pub warnings: Vec<Problem>,
+}
+
+/// A module in each form that its language can give. A back end takes the nearest to its own.
+pub trait Part: Send + Sync {
+    fn entry_points(&self) -> &[PartEntryPoint];
+
+    /// The module as naga's IR, made on first use. `interface` is the union over the variants.
+    ///
+    /// Each resource has its declared group and binding, and the sampler of a combined sampler
+    /// is at [`Interface::split_sampler_binding`]. An override's default is the value to bake in.
+    fn ir(&self, interface: &Interface) -> Result<&Ir, Problem>;
+
+    /// The user's text behind a span of [`ir`](Self::ir).
+    fn locate(&self, span: naga::Span) -> Option<Place>;
+
+    /// The imports or includes that lead to `place`, nearest first.
+    fn imported_by(&self, _place: &Place) -> Vec<Place> {
+        Vec::new()
+    }
+
+    /// For a WGSL source: the linked text, which is the `wgsl` artifact.
+    fn wgsl(&self) -> Option<&str> {
+        None
+    }
+
+    /// For GLSL, HLSL and SPIR-V sources: the reference compiler's own words.
+    fn spirv(&self) -> Option<Result<&[u32], Problem>> {
+        None
+    }
+
+    /// For an HLSL source: the text to give to DXC.
+    fn hlsl(&self) -> Option<&dyn HlslSource> {
+        None
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct PartEntryPoint {
+    /// Its name in the [`Interface`].
+    pub source_name: String,
+    /// Its name in the part, in every form.
+    pub name: String,
+    pub stage: Stage,
+    pub workgroup_size: [u32; 3],
+    pub place: Place,
+}
+
+/// A module that naga has validated.
+pub struct Ir {
+    pub module: naga::Module,
+    pub info: naga::valid::ModuleInfo,
+    /// Capabilities that it is valid under. None of them is needless.
+    pub capabilities: naga::valid::Capabilities,
+}
+
+/// Preprocessed HLSL: it needs no other file and no define.
+pub trait HlslSource {
+    fn text(&self) -> &str;
+
+    /// The user's text behind a line and column of [`text`](Self::text), both from 1.
+    fn locate(&self, line: usize, column: usize) -> Option<Place>;
+}
+
+/// What a front end is asked to compile: one file of one variant.
+pub struct Input<'a> {
+    pub file: &'a crate::shader::ShaderFile,
+    /// The settings' defines and the variant's values.
+    pub defines: &'a Defines,
+    pub settings: &'a crate::settings::Settings,
+    pub reader: &'a crate::source::Reader<'a>,
+    pub tools: &'a crate::tools::Tools,
+}

@@ -1,0 +1,1 @@
+//! Typed buffers over any engine's handle.

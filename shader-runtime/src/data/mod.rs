@@ -1,0 +1,1 @@
+//! Types with a shader's exact layout.

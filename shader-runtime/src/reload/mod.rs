@@ -1,0 +1,1 @@
+//! Following the shaders that the daemon publishes.

@@ -1,0 +1,1 @@
+//! Typed textures and samplers over any engine's handle.

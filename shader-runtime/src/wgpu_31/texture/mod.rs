@@ -1,0 +1,1 @@
+//! Typed textures and samplers for wgpu.

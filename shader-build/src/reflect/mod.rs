@@ -1,6 +1,7 @@
 //! One [`Interface`] from naga's IR or from SPIR-V.
 
 pub mod features;
+pub mod ir;
 #[cfg(feature = "spirv-in")]
 pub mod spirv;
 
@@ -17,7 +18,11 @@ pub fn finish(
     _files: &[ShaderFile],
     _input: &Input,
 ) -> Result<Unit, Vec<Problem>> {
-    Ok(units.remove(0))
+    let mut unit = units.remove(0);
+    let stages = unit.interface.entry_points.iter().map(|entry| entry.stage).collect();
+    unit.interface.resources.iter_mut().for_each(|resource| resource.visibility = stages);
+    unit.interface.immediates.iter_mut().for_each(|immediates| immediates.visibility = stages);
+    Ok(unit)
 }
 
 /// The one interface that a shader's variants share.

@@ -1,0 +1,106 @@
+//! A shader as one WGSL module, with the way back to the files that it came from.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::outline::{self, Item};
+use super::text::{Origin, Text};
+use super::tokens::Tokens;
+use crate::interface::Declaration;
+use crate::reflect::ir::Declarations;
+use crate::source::{Place, Source, SourcePath};
+
+pub struct File {
+    pub path: SourcePath,
+    pub source: Arc<Source>,
+    /// The name or import that first led here. It is in an earlier file.
+    pub imported_at: Option<Origin>,
+}
+
+pub struct Linked {
+    pub text: Text,
+    /// The shader's own file is the first.
+    pub files: Vec<File>,
+}
+
+impl Linked {
+    /// A file that needs no other.
+    pub fn plain(file: File, tokens: Tokens) -> Self {
+        let mut text = Text::with_capacity(tokens.list.len());
+        for &token in tokens.list {
+            text.push(token.kind, &tokens.text[token.span()], Origin::new(0, token));
+        }
+        Self { text: text.finish(), files: vec![file] }
+    }
+
+    pub fn place(&self, origin: Origin) -> Place {
+        self.files[origin.file as usize].path.at(origin.span())
+    }
+
+    pub fn locate(&self, span: Range<usize>) -> Option<Place> {
+        self.text.origin(span).map(|origin| self.place(origin))
+    }
+
+    /// The token at `index`, as the user wrote it.
+    pub fn spelling(&self, index: usize) -> &str {
+        let origin = self.text.origins[index];
+        &self.files[origin.file as usize].source.text()[origin.span()]
+    }
+}
+
+/// The imports that lead to `path`, nearest first.
+pub fn imported_by(files: &[File], path: &SourcePath) -> Vec<Place> {
+    let first = files.iter().find(|file| file.path == *path).and_then(|file| file.imported_at);
+    std::iter::successors(first, |origin| files[origin.file as usize].imported_at)
+        .map(|origin| files[origin.file as usize].path.at(origin.span()))
+        .collect()
+}
+
+/// The declarations of a linked module, by the names that they have there.
+pub struct Index<'a> {
+    pub linked: &'a Linked,
+    pub items: Vec<Item>,
+    by_name: HashMap<&'a str, usize>,
+}
+
+impl<'a> Index<'a> {
+    pub fn new(linked: &'a Linked) -> Self {
+        let tokens = linked.text.tokens();
+        let items = outline::items(tokens);
+        let names = items.iter().map(|item| item.name.map(|name| tokens.text_of(name)));
+        let by_name = names.enumerate().filter_map(|(index, name)| Some((name?, index))).collect();
+        Self { linked, items, by_name }
+    }
+
+    pub fn item(&self, name: &str) -> Option<&Item> {
+        self.by_name.get(name).map(|index| &self.items[*index])
+    }
+
+    pub fn declaration_at(&self, token: usize) -> Declaration {
+        Declaration {
+            name: self.linked.spelling(token).to_owned(),
+            docs: String::new(),
+            place: self.linked.place(self.linked.text.origins[token]),
+        }
+    }
+}
+
+impl Declarations for Index<'_> {
+    fn declaration(&self, name: &str) -> Declaration {
+        match self.item(name).and_then(|item| item.name) {
+            Some(token) => self.declaration_at(token),
+            // One of the language's own, such as `RayDesc`.
+            None => Declaration {
+                name: name.to_owned(),
+                docs: String::new(),
+                place: self.linked.files[0].path.at(0..0),
+            },
+        }
+    }
+
+    fn fields(&self, name: &str) -> Vec<Declaration> {
+        let fields = self.item(name).map(|item| item.fields(self.linked.text.tokens()));
+        fields.into_iter().flatten().map(|token| self.declaration_at(token)).collect()
+    }
+}

@@ -1,0 +1,70 @@
+//! An [`Interface`] from naga's IR. The IR has no places for names, so the front end gives those.
+
+mod entry_points;
+mod resources;
+pub mod types;
+pub mod values;
+
+use self::types::Structs;
+use crate::interface::{Constant, Declaration, Interface, Override};
+use crate::problem::Problem;
+use crate::unit::Ir;
+
+/// What the user wrote for each name of a module.
+pub trait Declarations {
+    fn declaration(&self, name: &str) -> Declaration;
+
+    /// The members of a struct or the parameters of a function, in order.
+    fn fields(&self, name: &str) -> Vec<Declaration>;
+}
+
+pub fn reflect(ir: &Ir, names: &dyn Declarations) -> Result<Interface, Problem> {
+    let mut structs = Structs::new(&ir.module, names);
+    Ok(Interface {
+        entry_points: entry_points::reflect(&ir.module, names),
+        resources: resources::bindings(ir, names, &mut structs)?,
+        immediates: resources::immediates(ir, names, &mut structs)?,
+        overrides: overrides(&ir.module, names),
+        constants: constants(&ir.module, names),
+        structs: structs.list,
+        wgpu_features: super::features::wgpu_features(ir),
+        workgroup_memory: resources::workgroup_memory(ir),
+    })
+}
+
+fn overrides(module: &naga::Module, names: &dyn Declarations) -> Vec<Override> {
+    // naga makes nameless overrides of the expressions that size arrays.
+    let named = module.overrides.iter().filter_map(|(_, item)| {
+        let name = item.name.as_ref()?;
+        Some(Override {
+            declaration: names.declaration(name),
+            id: item.id.map(u32::from),
+            key: item.id.map_or_else(|| name.clone(), |id| id.to_string()),
+            scalar: types::scalar(module.types[item.ty].inner.scalar()?),
+            required: item.init.is_none(),
+            default: item.init.and_then(|init| values::components(module, init)?.pop()),
+        })
+    });
+    in_source_order(named.collect(), |item| &item.declaration)
+}
+
+fn constants(module: &naga::Module, names: &dyn Declarations) -> Vec<Constant> {
+    let plain = module.constants.iter().filter_map(|(_, item)| {
+        let (_, scalar) = module.types[item.ty].inner.vector_size_and_scalar()?;
+        Some(Constant {
+            declaration: names.declaration(item.name.as_ref()?),
+            scalar: types::scalar(scalar),
+            components: values::components(module, item.init)?,
+        })
+    });
+    in_source_order(plain.collect(), |item| &item.declaration)
+}
+
+/// naga orders declarations by their uses, which an edit to a body would change.
+pub fn in_source_order<T>(mut items: Vec<T>, declaration: impl Fn(&T) -> &Declaration) -> Vec<T> {
+    items.sort_by(|a, b| {
+        let (a, b) = (&declaration(a).place, &declaration(b).place);
+        (&a.file, a.span.start).cmp(&(&b.file, b.span.start))
+    });
+    items
+}

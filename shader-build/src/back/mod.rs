@@ -1,5 +1,12 @@
 //! A [`Unit`] in, one target's artifacts out.
 
+mod constructs;
+mod direct3d;
+mod lower;
+mod slots;
+mod spirv;
+mod wgsl;
+
 use shader_runtime::Target;
 
 use crate::interface::Interface;
@@ -33,6 +40,12 @@ pub fn tool(target: Target, language: Language) -> Option<Tool> {
     needs_dxc.then_some(Tool::Dxc)
 }
 
-pub fn write(_target: Target, _unit: &Unit, _job: &Job) -> Result<Vec<Output>, Problem> {
-    todo!()
+pub fn write(target: Target, unit: &Unit, job: &Job) -> Result<Vec<Output>, Problem> {
+    let parts = unit.parts.iter().map(Box::as_ref);
+    match target {
+        Target::Spirv => parts.map(|part| spirv::write(part, job)).collect(),
+        Target::Wgsl => parts.map(|part| wgsl::write(unit, part, job)).collect(),
+        Target::Hlsl | Target::Dxil => direct3d::write(target, unit, job),
+        _ => Err(Problem::new("this release cannot write that target")),
+    }
 }

@@ -1,0 +1,112 @@
+//! The steps that every target takes between a part's IR and naga's writer.
+
+use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::{Module, Span};
+
+use super::Job;
+use crate::passes::{Pass, Program, Refusal};
+use crate::problem::Problem;
+use crate::shader::ArtifactEntryPoint;
+use crate::unit::{Part, PartEntryPoint};
+
+/// A target's language, as far as naga's writer for it goes.
+pub struct Dialect {
+    /// As a sentence names it, such as "Metal".
+    pub name: &'static str,
+    /// What the writer can be given without a panic.
+    pub capabilities: Capabilities,
+    pub passes: &'static [Pass],
+}
+
+/// The part's IR after the dialect's passes, or the first construct that the dialect lacks.
+pub fn lower<'a>(part: &'a dyn Part, job: &Job, dialect: &Dialect) -> Result<Program<'a>, Problem> {
+    let ir = part.ir(job.interface)?;
+    let mut program = Program::new(&ir.module, &ir.info);
+    if !dialect.capabilities.contains(ir.capabilities) {
+        // A library may hold what this shader never calls.
+        program
+            .edit(|module, _| naga::compact::compact(module, naga::compact::KeepUnused::No))
+            .and_then(|()| check_capabilities(program.module(), ir.capabilities, dialect))
+            .map_err(|refusal| refuse(part, refusal))?;
+    }
+    program.run(dialect.passes).map_err(|refusal| refuse(part, refusal))?;
+    Ok(program)
+}
+
+fn check_capabilities(
+    module: &Module,
+    used: Capabilities,
+    dialect: &Dialect,
+) -> Result<(), Refusal> {
+    for missing in (used - dialect.capabilities).iter() {
+        if let Some(span) = first_use(module, missing) {
+            let construct = super::constructs::describe(missing);
+            return Err(Refusal::new(format!("{} has no {construct}", dialect.name), span));
+        }
+    }
+    Ok(())
+}
+
+/// Where the module first needs any of `capabilities`. It validates again, so it is for errors.
+pub fn first_use(module: &Module, capabilities: Capabilities) -> Option<Span> {
+    let flags = ValidationFlags::all() - ValidationFlags::CONTROL_FLOW_UNIFORMITY;
+    let error = Validator::new(flags, Capabilities::all() - capabilities).validate(module).err()?;
+    let span = Refusal::invalid(&error).span;
+    Some(match error.as_inner() {
+        naga::valid::ValidationError::Type { handle, .. } if !span.is_defined() => {
+            super::constructs::first_value_of(module, *handle)
+        }
+        _ => span,
+    })
+}
+
+/// Puts a refusal at the user's line or, where the IR has lost that, at the first entry point.
+pub fn refuse(part: &dyn Part, refusal: Refusal) -> Problem {
+    let place = refusal.span.is_defined().then(|| part.locate(refusal.span)).flatten();
+    let place = place.or_else(|| Some(part.entry_points().first()?.place.clone()));
+    let imported_by = place.as_ref().map(|place| part.imported_by(place)).unwrap_or_default();
+    let problem = Problem { imported_by, ..Problem::new(refusal.reason).at(place) };
+    refusal.help.into_iter().fold(problem, Problem::help)
+}
+
+/// A writer's own error, which has no span.
+pub fn writer_error(part: &dyn Part, error: impl std::fmt::Display) -> Problem {
+    refuse(part, Refusal::new(error.to_string(), Span::UNDEFINED))
+}
+
+/// An entry point as the artifact has it, under `name`.
+pub fn entry_point(source: &PartEntryPoint, name: &str) -> ArtifactEntryPoint {
+    ArtifactEntryPoint {
+        name: name.to_owned(),
+        source_name: source.source_name.clone(),
+        stage: source.stage,
+        profile: None,
+        workgroup_size: source.workgroup_size,
+    }
+}
+
+/// The entry points of a lowered module, in its order and under its names.
+pub fn entry_points(part: &dyn Part, module: &Module) -> Vec<ArtifactEntryPoint> {
+    let lowered = module.entry_points.iter().enumerate().filter_map(|(index, entry)| {
+        let mut namesakes = part.entry_points().iter().filter(|source| source.name == entry.name);
+        // SPIR-V lets stages share a name.
+        let earlier = module.entry_points[..index].iter().filter(|it| it.name == entry.name);
+        let source = namesakes.nth(earlier.count()).or(part.entry_points().get(index))?;
+        let mut lowered = entry_point(source, &entry.name);
+        if entry.stage.compute_like() && entry.workgroup_size_overrides.is_none() {
+            lowered.workgroup_size = entry.workgroup_size;
+        }
+        Some(lowered)
+    });
+    lowered.collect()
+}
+
+/// With checks on, an index or a texel out of range is moved into range, as WGSL allows.
+pub fn bounds_checks(job: &Job) -> BoundsCheckPolicies {
+    let policy = match job.options.bounds_checks {
+        true => BoundsCheckPolicy::Restrict,
+        false => BoundsCheckPolicy::Unchecked,
+    };
+    BoundsCheckPolicies { index: policy, buffer: policy, image_load: policy, binding_array: policy }
+}

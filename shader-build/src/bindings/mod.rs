@@ -1,5 +1,8 @@
 //! Rust from [`Shader`]s.
 
+mod ident;
+mod text;
+
 use std::path::Path;
 
 use crate::problem::Problem;

@@ -1,0 +1,123 @@
+//! Users' names as Rust identifiers. A name stays as it was written wherever Rust allows that.
+
+use std::collections::HashSet;
+
+use heck::{ToSnakeCase, ToUpperCamelCase};
+
+/// Keywords of any edition that `r#` makes usable.
+const KEYWORDS: &[&str] = &[
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn",
+    "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let",
+    "loop", "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref", "return",
+    "static", "struct", "trait", "true", "try", "type", "typeof", "unsafe", "unsized", "use",
+    "virtual", "where", "while", "yield",
+];
+
+/// Names that `r#` does not help, or that cannot name an argument.
+const TAKEN: &[&str] = &["_", "Err", "None", "Ok", "Self", "Some", "crate", "self", "super"];
+
+const PRIMITIVES: &[&str] =
+    &["bool", "f32", "f64", "i16", "i32", "i64", "i8", "str", "u16", "u32", "u64", "u8", "usize"];
+
+/// The identifier for a field, constant, function or module.
+pub fn ident(name: &str) -> String {
+    let is_legal = |c: char| c.is_ascii_alphanumeric() || (!c.is_ascii() && c.is_alphabetic());
+    let mut ident = name.replace(|c| !is_legal(c), "_");
+    if !ident.starts_with(|c: char| c == '_' || c.is_alphabetic()) {
+        ident.insert(0, '_');
+    }
+    if TAKEN.contains(&ident.as_str()) {
+        ident.push('_');
+    } else if KEYWORDS.contains(&ident.as_str()) {
+        ident.insert_str(0, "r#");
+    }
+    ident
+}
+
+/// The identifier for a struct. It never hides a primitive type, so those need no path.
+pub fn type_ident(name: &str) -> String {
+    if PRIMITIVES.contains(&name) { format!("{name}_") } else { ident(name) }
+}
+
+/// The identifier for a type of ours that is named after something of the user's.
+pub fn camel(name: &str) -> String {
+    let camel = ident(&name.to_upper_camel_case());
+    if camel.starts_with('_') { format!("N{}", camel.trim_matches('_')) } else { camel }
+}
+
+/// The identifier for a function of ours that is named after something of the user's.
+pub fn snake(name: &str) -> String {
+    ident(&name.to_snake_case())
+}
+
+/// The lint that a field, argument, function or module of this name sets off.
+pub fn snake_lint(ident: &str) -> Option<&'static str> {
+    let is_odd = ident.contains(char::is_uppercase) || ident.trim_matches('_').contains("__");
+    is_odd.then_some("non_snake_case")
+}
+
+/// The lint that a type of this name sets off.
+pub fn type_lint(ident: &str) -> Option<&'static str> {
+    let name = ident.trim_matches('_');
+    if name.starts_with(char::is_lowercase) || name.contains('_') {
+        Some("non_camel_case_types")
+    } else {
+        let is_acronym = name.len() > 2 && name.chars().all(|c| c.is_ascii_uppercase());
+        is_acronym.then_some("clippy::upper_case_acronyms")
+    }
+}
+
+/// The identifiers of one namespace, such as a struct's fields.
+#[derive(Default)]
+pub struct Scope(HashSet<String>);
+
+impl Scope {
+    pub fn with(taken: &[&str]) -> Self {
+        Self(taken.iter().map(|&name| name.to_owned()).collect())
+    }
+
+    pub fn contains(&self, ident: &str) -> bool {
+        self.0.contains(ident)
+    }
+
+    /// Takes `ident` or, if that is taken, the same with the first free number after it.
+    pub fn claim(&mut self, ident: String) -> String {
+        let mut free = ident.clone();
+        let mut number = 1;
+        while self.contains(&free) {
+            number += 1;
+            free = format!("{}{number}", ident.trim_start_matches("r#"));
+        }
+        self.0.insert(free.clone());
+        free
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_change_only_where_rust_demands_it() {
+        for (name, expected) in [
+            ("baseColor0", "baseColor0"),
+            ("größe", "größe"),
+            ("gen", "r#gen"),
+            ("self", "self_"),
+            ("a-b.c", "a_b_c"),
+            ("2d", "_2d"),
+            ("", "__"),
+        ] {
+            assert_eq!(ident(name), expected);
+        }
+        assert_eq!(type_ident("f32"), "f32_");
+        assert_eq!([camel("vs_main"), camel("self"), camel("5")], ["VsMain", "Self_", "N5"]);
+    }
+
+    #[test]
+    fn a_scope_gives_each_identifier_once() {
+        let mut scope = Scope::default();
+        let claimed = ["r#in", "r#in", "in2"].map(|name| scope.claim(name.to_owned()));
+        assert_eq!(claimed, ["r#in", "in2", "in22"]);
+    }
+}

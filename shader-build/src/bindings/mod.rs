@@ -1,5 +1,6 @@
 //! Rust from [`Shader`]s.
 
+mod data;
 mod ident;
 mod text;
 

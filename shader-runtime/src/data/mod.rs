@@ -1,1 +1,35 @@
-//! Types with a shader's exact layout.
+//! Values that lie in memory exactly as a shader reads them.
+//!
+//! A generated struct is `#[repr(C)]` and [`Pod`], so its bytes go to the GPU as they are. Most of
+//! its fields are plain Rust: `f32`, `[f32; 3]`, `[Light; 8]`. The types here stand in where Rust
+//! has nothing with the shader's layout.
+
+mod array;
+mod contents;
+mod convert;
+#[cfg(feature = "glam-0_34")]
+mod glam_0_34;
+mod macros;
+mod matrix;
+#[cfg(feature = "mint-0_5")]
+mod mint_0_5;
+mod packed;
+mod padding;
+mod scalar;
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+pub mod serde_array;
+
+pub use bytemuck::{self, Pod, Zeroable};
+
+pub use array::Array;
+#[doc(hidden)]
+pub use contents::whole_elements_within;
+pub use contents::{Contents, Fixed, RuntimeSized, Strided};
+pub use convert::IntoField;
+#[doc(hidden)]
+pub use macros::{HasFields, field_size, sum, with_every_field};
+pub use matrix::{Matrix, RowMajor};
+pub use packed::Packed;
+pub use padding::Padding;
+pub use scalar::{Bool, F16};

@@ -1,0 +1,159 @@
+//! Writing a struct, the assertions on its layout, and conversions between its copies.
+
+use super::layout::{RustStruct, SERDE_ARRAY_LIMIT, Types, tail};
+use super::{DATA, derives};
+use crate::bindings::ident::{Scope, ident, snake_lint, type_lint};
+use crate::bindings::text::{Code, quoted};
+use crate::interface::{Member, Type};
+use crate::problem::Problem;
+
+/// A field of the Rust struct.
+struct Field<'a> {
+    name: String,
+    ty: String,
+    offset: u64,
+    /// `None` for padding.
+    member: Option<&'a Member>,
+}
+
+impl Types<'_> {
+    /// Writes the struct at `index` as `name`. `extra_derives` are paths.
+    pub fn write_struct(
+        &self,
+        code: &mut Code,
+        index: usize,
+        name: &str,
+        extra_derives: &[String],
+    ) -> Result<(), Problem> {
+        self.check(index)?;
+        let layout = self.rust_struct(index);
+        let fields = fields(&layout);
+        let has_serde = derives::has_serde(extra_derives);
+
+        code.gap();
+        code.comment(&self.interface.structs[index].declaration.docs, summary(&layout));
+        let field_lints = fields.iter().filter_map(|field| snake_lint(&field.name));
+        code.allow(field_lints.chain(type_lint(name)));
+        derives::write(code, extra_derives);
+        code.line("#[repr(C)]");
+        code.block(format!("pub struct {name}"), |code| {
+            fields.iter().for_each(|field| write_field(code, field, has_serde));
+        });
+
+        code.gap();
+        code.verbatim("::shader_runtime::__struct_layout! {");
+        let (size, count) = (layout.size, layout.fields.len());
+        code.verbatim(format!("    struct {name}, size {size}, fields {count};"));
+        for Field { name, offset, .. } in &fields {
+            code.verbatim(format!("    {name} at {offset},"));
+        }
+        if let Some(tail) = &layout.tail {
+            let (element, stride) =
+                (self.tail_element(tail.element, tail.stride).name, tail.stride);
+            let least = self.min_binding_size(&Type::Struct(index));
+            code.verbatim(format!("    [{element}], stride {stride}, binding at least {least}"));
+        }
+        code.verbatim("}");
+        code.gap();
+        Ok(())
+    }
+
+    /// Writes `From` between two copies of a struct.
+    pub fn write_from(&self, code: &mut Code, to: &str, from: &str) {
+        code.gap();
+        code.block(format!("impl ::core::convert::From<{from}> for {to}"), |code| {
+            code.block(format!("fn from(copy: {from}) -> Self"), |code| {
+                code.line(format!("{DATA}::bytemuck::cast(copy)"));
+            });
+        });
+        code.gap();
+    }
+
+    /// Refuses the layouts that only a malformed SPIR-V module can state.
+    fn check(&self, index: usize) -> Result<(), Problem> {
+        let declared = &self.interface.structs[index];
+        for (position, member) in declared.members.iter().enumerate() {
+            let is_last = position + 1 == declared.members.len();
+            if let Some(fault) = self.fault(&member.ty, is_last) {
+                let (owner, name) = (&declared.declaration.name, &member.declaration.name);
+                let message = format!("`{owner}.{name}` has no Rust type: {fault}");
+                return Err(Problem::new(message).at(member.declaration.place.clone()));
+            }
+        }
+        Ok(())
+    }
+
+    fn fault(&self, ty: &Type, is_last: bool) -> Option<&'static str> {
+        const MISPLACED: &str = "a runtime-sized array must be the last member of a whole buffer";
+        match *ty {
+            Type::Array { length: None, .. } if !is_last => Some(MISPLACED),
+            Type::Array { length: None, stride: 0, .. } => Some("its elements take no room"),
+            Type::Array { ref element, .. } => self.fault(element, false),
+            Type::Struct(inner) => tail(&self.interface.structs[inner]).map(|_| MISPLACED),
+            Type::Matrix { scalar, columns, rows, stride, row_major } => {
+                let least = scalar.size() * if row_major { columns } else { rows };
+                (stride < least || !stride.is_multiple_of(scalar.size()))
+                    .then_some("the matrix's stride does not hold its scalars")
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The struct's members, with padding wherever they leave a gap.
+fn fields<'a>(layout: &RustStruct<'a>) -> Vec<Field<'a>> {
+    let mut scope = Scope::default();
+    let names =
+        layout.fields.iter().map(|(member, _)| scope.claim(ident(&member.declaration.name)));
+    let names: Vec<_> = names.collect();
+    let mut fields = Vec::new();
+    let mut paddings = 0..;
+    let mut padding = |start: u64, end: u64| {
+        (start < end).then(|| Field {
+            name: scope.claim(format!("_padding{}", paddings.next().unwrap_or(0))),
+            ty: format!("{DATA}::Padding<{}>", end - start),
+            offset: start,
+            member: None,
+        })
+    };
+    let mut end = 0;
+    for (name, &(member, ref ty)) in names.into_iter().zip(&layout.fields) {
+        let offset = member.offset.into();
+        fields.extend(padding(end, offset));
+        fields.push(Field { name, ty: ty.name.clone(), offset, member: Some(member) });
+        end = offset.saturating_add(ty.size);
+    }
+    fields.extend(padding(end, layout.size));
+    fields
+}
+
+fn summary(layout: &RustStruct) -> String {
+    let size = layout.size;
+    match &layout.tail {
+        Some(tail) => {
+            let array = quoted(&tail.member.declaration.name);
+            format!("The {size} bytes that come before the runtime-sized array {array}.")
+        }
+        None => format!("It takes {size} bytes. `shader_runtime::fields!` makes one."),
+    }
+}
+
+fn write_field(code: &mut Code, field: &Field, has_serde: bool) {
+    match field.member {
+        Some(member) => {
+            code.comment(&member.declaration.docs, format!("At byte {}.", field.offset));
+            let is_long =
+                matches!(member.ty, Type::Array { length: Some(n), .. } if n > SERDE_ARRAY_LIMIT);
+            if has_serde && is_long && field.ty.starts_with('[') {
+                code.line(format!("#[serde(with = \"{DATA}::serde_array\")]"));
+            }
+        }
+        None => {
+            code.line("#[doc(hidden)]");
+            if has_serde {
+                code.line("#[serde(skip)]");
+            }
+        }
+    }
+    code.line(format!("pub {}: {},", field.name, field.ty));
+}

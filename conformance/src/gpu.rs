@@ -10,8 +10,10 @@ pub struct Gpu {
 
 impl Gpu {
     /// A device with every feature, which validates everything and runs nothing.
+    ///
+    /// Its formats can do what WebGPU guarantees: asked for its own, this adapter allows nothing.
     pub fn noop() -> Self {
-        Self::open(Backends::NOOP, None)
+        Self::noop_with(Features::all() - Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
     }
 
     /// As [`Gpu::noop`], with only these features.

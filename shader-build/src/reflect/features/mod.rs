@@ -1,10 +1,42 @@
 //! What a shader needs of the hardware, in the words of naga, wgpu and Direct3D.
 
 mod capabilities;
+mod flags;
+mod needs;
 mod wgpu;
 
 pub use self::capabilities::validate;
-pub use self::wgpu::wgpu_features;
+pub use self::flags::Flag;
+pub use self::needs::{Needs, direct3d_needs};
+pub use self::wgpu::{capabilities_behind, wgpu_features};
+
+use crate::problem::Problem;
+
+/// Above the number of every SPIR-V capability.
+const SPIRV_CAPABILITIES_END: u32 = 8192;
+
+/// Checks that a name in the settings is a DXIL flag, a wgpu feature or a SPIR-V capability.
+pub fn check_name(name: &str) -> Result<(), Problem> {
+    let is_capability = || name.parse::<naga::back::spv::Capability>().is_ok();
+    let names = || Flag::ALL.iter().map(|flag| flag.facts().name).chain(wgpu::names());
+    if names().any(|known| known == name) || is_capability() {
+        return Ok(());
+    }
+    let capabilities =
+        (0..SPIRV_CAPABILITIES_END).filter_map(naga::back::spv::Capability::from_u32);
+    let capabilities: Vec<_> = capabilities.map(|capability| format!("{capability:?}")).collect();
+    let known = names().map(|name| -> &str { name }).chain(capabilities.iter().map(String::as_str));
+    let likeness = |known: &&str| strsim::jaro_winkler(&name.to_lowercase(), &known.to_lowercase());
+    let nearest =
+        known.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|it| likeness(it) > 0.75);
+    let message = format!(
+        "`{name}` is no DXIL flag, wgpu feature or SPIR-V capability that a shader can need"
+    );
+    Err(Problem::new(message).suggest(
+        name,
+        nearest.map_or(vec!["WaveOps", "SUBGROUP", "GroupNonUniform", "…"], |it| vec![it]),
+    ))
+}
 
 /// Visits the inputs and outputs of an entry point, each with its type and whether it is an output.
 pub fn for_each_binding(

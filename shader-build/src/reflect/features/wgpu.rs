@@ -79,6 +79,16 @@ const FEATURES: &[(&str, Caps)] = &[
     (VERTEX_STORAGE, Caps::empty()),
 ];
 
+/// Every feature that a shader can need.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    FEATURES.iter().map(|(name, _)| *name)
+}
+
+/// The capabilities that call for the feature with this name.
+pub fn capabilities_behind(feature: &str) -> Caps {
+    FEATURES.iter().filter(|(name, _)| *name == feature).map(|(_, needed)| *needed).collect()
+}
+
 /// The names of the `wgpu::Features` that the module needs, sorted.
 pub fn wgpu_features(ir: &Ir) -> Vec<String> {
     let mut features: BTreeSet<_> = (FEATURES.iter())

@@ -1,0 +1,192 @@
+//! HLSL from naga's IR.
+
+use naga::back::hlsl::{self, ShaderModel};
+use naga::compact::{KeepUnused, compact};
+use naga::valid::Capabilities;
+use naga::{Binding, BuiltIn, Module, Span};
+
+use super::Entry;
+use super::registers::{IMMEDIATES, Registers, SPECIAL_CONSTANTS};
+use crate::back::Job;
+use crate::back::lower::{self, Dialect};
+use crate::passes::direct3d::{self as d3d, Listing, TextPass};
+use crate::passes::{self, Pass, Program};
+use crate::problem::Problem;
+use crate::reflect::features::{Flag, Needs, direct3d_needs, for_each_binding};
+use crate::settings::Version;
+use crate::unit::Part;
+
+const PASSES: &[Pass] = &[
+    passes::bake_overrides,
+    passes::polyfill_inverse,
+    // Before any pass replaces the operation that the user wrote.
+    d3d::check_limits,
+    d3d::trunc_by_sign,
+    d3d::exact_results,
+    d3d::vector_logic,
+    d3d::wide_atomics,
+    d3d::signed_formats,
+    d3d::load_raw_uniforms,
+    d3d::flatten_inputs,
+    // Flattening turns members into arguments, whose names can clash.
+    d3d::reserved_names,
+];
+
+const TEXT_PASSES: &[TextPass] = &[
+    // These two find a buffer by its rank among the declarations, so neither may remove one before
+    // the other has run.
+    d3d::index_buffer_arrays,
+    d3d::declare_raw_uniforms,
+    d3d::plain_samplers,
+    // Arrays of buffers and of samplers have their brackets by now.
+    d3d::unsized_spaces,
+    d3d::whole_matrices,
+    d3d::layered_textures,
+    d3d::mend_helpers,
+    d3d::link_varyings,
+    d3d::select_calls,
+    d3d::float_suffixes,
+];
+
+/// What the passes add to the abilities of naga's writer.
+const ADDED: Capabilities = Capabilities::CLIP_DISTANCES
+    .union(Capabilities::CULL_DISTANCE)
+    .union(Capabilities::STORAGE_BUFFER_BINDING_ARRAY)
+    .union(Capabilities::SUBGROUP_VERTEX_STAGE)
+    .union(Capabilities::SUBGROUP_BARRIER);
+
+/// Without the option `half` means `float`, and a load of one reads four bytes.
+const NEEDS_16_BIT_TYPES: &str =
+    "#if !__HLSL_ENABLE_16_BIT\n#error compile this with -enable-16bit-types\n#endif\n\n";
+
+pub struct Translation {
+    pub text: String,
+    pub entries: Vec<Entry>,
+    pub has_16_bit_types: bool,
+    pub has_special_constants: bool,
+}
+
+pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> {
+    let capabilities = hlsl::supported_capabilities() | ADDED;
+    let mut program =
+        lower::lower(part, job, &Dialect { name: "HLSL", capabilities, passes: PASSES })?;
+    // Even in a function that nothing calls, a 16-bit type would need an option and a shader model.
+    let narrow = Capabilities::SHADER_FLOAT16 | Capabilities::SHADER_INT16;
+    if part.ir(job.interface)?.capabilities.intersects(narrow) {
+        let pruned = program.edit(|module, _| compact(module, KeepUnused::No));
+        pruned.map_err(|refusal| lower::refuse(part, refusal))?;
+    }
+    Ok(program)
+}
+
+/// One entry point and what it reaches.
+pub fn write_alone(
+    part: &dyn Part,
+    program: &Program,
+    index: usize,
+    registers: &Registers,
+    job: &Job,
+) -> Result<Translation, Problem> {
+    let mut alone = program.fork();
+    let pruned = alone.edit(|module, _| {
+        module.entry_points = vec![module.entry_points.swap_remove(index)];
+        compact(module, KeepUnused::No);
+    });
+    pruned.map_err(|refusal| lower::refuse(part, refusal))?;
+    write(part, &alone, registers, job)
+}
+
+pub fn write(
+    part: &dyn Part,
+    program: &Program,
+    registers: &Registers,
+    job: &Job,
+) -> Result<Translation, Problem> {
+    let mut needs = direct3d_needs(program.module(), program.info());
+    let mut program = program.fork();
+    d3d::disguise_buffer_arrays(&mut program).map_err(|refusal| lower::refuse(part, refusal))?;
+    let module = program.module();
+
+    let options = options(module, registers, job);
+    let pipeline = hlsl::PipelineOptions { entry_point: None, multisampled: false };
+    let mut text = String::new();
+    let reflection = hlsl::Writer::new(&mut text, &options, &pipeline)
+        .write(module, program.info(), None)
+        .map_err(|error| lower::writer_error(part, error))?;
+    let source = &part.ir(job.interface)?.module;
+    let mut listing = Listing { text, module, source, registers: &registers.bindings };
+    TEXT_PASSES.iter().for_each(|pass| pass(&mut listing));
+    let mut text = listing.text;
+
+    let has_16_bit_types = add_needs_of_text(&text, &options, &mut needs);
+    if has_16_bit_types {
+        text.insert_str(0, NEEDS_16_BIT_TYPES);
+    }
+    let points = lower::entry_points(part, module);
+    let entries = points.into_iter().zip(reflection.entry_point_names).zip(needs);
+    let entries = entries.map(|((mut point, name), needs)| {
+        point.name = name.map_err(|error| lower::writer_error(part, error))?;
+        Ok(Entry { point, model: needs.model().0, flags: needs.flags.into_keys().collect() })
+    });
+    let entries = entries.collect::<Result<_, Problem>>()?;
+    let has_special_constants = options.special_constants_binding.is_some();
+    Ok(Translation { text, entries, has_16_bit_types, has_special_constants })
+}
+
+/// Adds what every entry point of the file needs for the file to compile, and tells whether that
+/// includes 16-bit types.
+fn add_needs_of_text(text: &str, options: &hlsl::Options, needs: &mut [Needs]) -> bool {
+    let has_16_bit_types = text.contains("int16_t")
+        || needs.iter().any(|needs| needs.flags.contains_key(&Flag::NativeLowPrecision));
+    let has_packed_dot = options.shader_model >= ShaderModel::V6_4 && text.contains("dot4add_");
+    for needs in needs {
+        if has_16_bit_types {
+            needs.add(Flag::NativeLowPrecision, Span::UNDEFINED);
+        }
+        if has_packed_dot {
+            needs.add_model(Version(6, 4), Span::UNDEFINED);
+        }
+    }
+    has_16_bit_types
+}
+
+fn options(module: &Module, registers: &Registers, job: &Job) -> hlsl::Options {
+    let mut has_special_constants = false;
+    for entry in &module.entry_points {
+        for_each_binding(module, &entry.function, |binding, _, _| {
+            has_special_constants |= matches!(
+                binding,
+                Binding::BuiltIn(
+                    BuiltIn::VertexIndex | BuiltIn::InstanceIndex | BuiltIn::NumWorkGroups
+                )
+            );
+        });
+    }
+    let groups = registers.bindings.keys().map(|binding| binding.group);
+    let is_checked = job.options.bounds_checks;
+    hlsl::Options {
+        // From 6.4 naga would use intrinsics where plain arithmetic does.
+        shader_model: if module.uses_mesh_shaders() {
+            ShaderModel::V6_5
+        } else {
+            ShaderModel::V6_3
+        },
+        binding_map: registers.bindings.clone(),
+        external_texture_binding_map: registers.external_textures.clone(),
+        fake_missing_bindings: false,
+        special_constants_binding: has_special_constants.then_some(SPECIAL_CONSTANTS),
+        immediates_target: Some(IMMEDIATES),
+        // A text pass removes the heaps and their buffers of indices.
+        sampler_heap_target: hlsl::SamplerHeapBindTargets::default(),
+        sampler_buffer_binding_map: groups
+            .map(|group| (hlsl::SamplerIndexBufferKey { group }, hlsl::BindTarget::default()))
+            .collect(),
+        dynamic_storage_buffer_offsets_targets: hlsl::DynamicStorageBufferOffsetsTargets::new(),
+        zero_initialize_workgroup_memory: job.options.zero_workgroup_memory,
+        restrict_indexing: is_checked,
+        force_loop_bounding: is_checked,
+        task_dispatch_limits: None,
+        mesh_shader_primitive_indices_clamp: is_checked,
+        ray_query_initialization_tracking: is_checked,
+    }
+}

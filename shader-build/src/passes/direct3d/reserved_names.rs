@@ -1,0 +1,106 @@
+//! Renames what would clash with a name that DXC, naga's writer or a text pass makes up.
+
+use naga::{Module, TypeInner};
+
+use crate::passes::edit::functions_mut;
+use crate::passes::{Program, Refusal};
+
+/// Whether it looks like the parameter that naga gathers an entry point's inputs in.
+pub fn is_generated(name: &str) -> bool {
+    ["fragmentinput_", "vertexinput_", "computeinput_"]
+        .iter()
+        .any(|prefix| name.starts_with(prefix))
+}
+
+/// Beyond the words that naga knows. Nearly every name is settled by its first letter.
+fn is_reserved(name: &str) -> bool {
+    let prefixes: &[&str] = match name.as_bytes().first() {
+        Some(b'n') => &["naga"],
+        Some(b'N') => &["Naga", "NodeOutput"],
+        Some(b'C') => &["Construct", "COMMITTED_", "CANDIDATE_"],
+        Some(b'Z') => &["ZeroValue"],
+        Some(b'G') => {
+            &["GetMat", "GetCommittedIntersection", "GetCandidateIntersection", "GroupNode"]
+        }
+        Some(b'S') => {
+            &["SetMat", "SamplerDescriptorHeap", "SAMPLER_FEEDBACK_", "StateObjectConfig"]
+        }
+        Some(b'R') => {
+            &["RAY_FLAG", "RayDescFrom", "ResourceDescriptorHeap", "Raytracing", "RAYTRACING_"]
+        }
+        Some(b'B') => &["Barrier", "BuiltInTriangleIntersectionAttributes"],
+        Some(b'H') => &["HIT_KIND_"],
+        Some(b'L') => &["LoadedStorageValue", "LocalRootSignature"],
+        Some(b'V') => &["VertexOutput_"],
+        Some(b'F') => &["FragmentInput_"],
+        Some(b'r') => &["ret_Construct", "ret_ZeroValue"],
+        Some(b'_') => &["_Naga", "_Pragma"],
+        _ => &[],
+    };
+    prefixes.iter().any(|prefix| name.starts_with(prefix))
+        || matches!(name, "vk" | "hlsl" | "std" | "dx")
+        || (name.len() > 12 && is_generated(name))
+}
+
+pub fn escape(name: &str) -> String {
+    format!("user_{name}")
+}
+
+pub fn reserved_names(program: &mut Program) -> Result<(), Refusal> {
+    if !has_reserved_name(program) {
+        return Ok(());
+    }
+    program.edit(|module, _| rename(module))
+}
+
+fn has_reserved_name(program: &Program) -> bool {
+    let module = program.module();
+    let is_taken = |name: &Option<String>| name.as_deref().is_some_and(is_reserved);
+    module.global_variables.iter().any(|(_, it)| is_taken(&it.name))
+        || module.constants.iter().any(|(_, it)| is_taken(&it.name))
+        || user_structs(module).any(|(_, it)| is_taken(&it.name))
+        || module.entry_points.iter().any(|it| is_reserved(&it.name))
+        || program.scopes().map(|scope| scope.function).any(|function| {
+            is_taken(&function.name)
+                || function.arguments.iter().any(|it| is_taken(&it.name))
+                || function.local_variables.iter().any(|(_, it)| is_taken(&it.name))
+                || function.named_expressions.values().any(|name| is_reserved(name))
+        })
+}
+
+fn user_structs(module: &Module) -> impl Iterator<Item = (naga::Handle<naga::Type>, &naga::Type)> {
+    let special = &module.special_types;
+    let own = [special.external_texture_params, special.external_texture_transfer_function];
+    let structs =
+        module.types.iter().filter(|(_, ty)| matches!(ty.inner, TypeInner::Struct { .. }));
+    structs.filter(move |(handle, _)| !own.contains(&Some(*handle)))
+}
+
+fn rename(module: &mut Module) {
+    let rename = |name: &mut String| {
+        if is_reserved(name) {
+            *name = escape(name);
+        }
+    };
+    module.global_variables.iter_mut().filter_map(|(_, it)| it.name.as_mut()).for_each(rename);
+    module.constants.iter_mut().filter_map(|(_, it)| it.name.as_mut()).for_each(rename);
+    module.entry_points.iter_mut().map(|it| &mut it.name).for_each(rename);
+    for function in functions_mut(module) {
+        function.name.iter_mut().for_each(rename);
+        function.arguments.iter_mut().filter_map(|it| it.name.as_mut()).for_each(rename);
+        function.local_variables.iter_mut().filter_map(|(_, it)| it.name.as_mut()).for_each(rename);
+        function.named_expressions.values_mut().for_each(rename);
+    }
+    let structs: Vec<_> = user_structs(module).map(|(handle, ty)| (handle, ty.clone())).collect();
+    for (handle, mut ty) in structs {
+        // An arena holds no type twice, so the new name must be unlike any other.
+        while module.types.get(&ty).is_some()
+            && ty.name.as_deref().is_some_and(|name| is_reserved(name.trim_start_matches("user_")))
+        {
+            ty.name = ty.name.as_deref().map(escape);
+        }
+        if ty != module.types[handle] {
+            module.types.replace(handle, ty);
+        }
+    }
+}

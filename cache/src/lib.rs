@@ -1,25 +1,22 @@
-//! A content-addressed store.
+//! A content-addressed store: blake3 keys, and values that are verified on every read.
+//!
+//! It is the cache behind `shader-build` and moves in step with it. It has no API of its own
+//! to rely on; what is stable is its format on disk.
+//!
+//! A build's new entries go into one immutable *pack*, which appears by a rename, so a thousand
+//! entries cost a handful of system calls and readers need no lock. Small packs are merged, and the
+//! least recently used entries go when the store passes its limit. A store that is damaged, full
+//! or read-only gives misses, never errors.
+#![doc(hidden)]
 
+mod entry;
+mod folder;
 mod hash;
-pub use hash::{Hash, Hasher};
+mod pack;
+mod store;
+mod upkeep;
 
-/// The store.
-pub struct Store;
-impl Store {
-    /// Opens it.
-    pub fn open(_dir: &std::path::Path) -> Self {
-        Self
-    }
-    /// The value stored under `key`.
-    pub fn get(&self, _key: &Hash) -> Option<Vec<u8>> {
-        None
-    }
-    /// Stores `value` under `key`.
-    pub fn put(&self, _key: &Hash, _value: &[u8]) {}
-    /// As `get`, for what is true of this machine only.
-    pub fn get_local(&self, _key: &Hash) -> Option<Vec<u8>> {
-        None
-    }
-    /// As `put`, for what is true of this machine only.
-    pub fn put_local(&self, _key: &Hash, _value: &[u8]) {}
-}
+pub use folder::Folder;
+pub use hash::{Hash, Hasher};
+pub use store::{Remote, Store};
+pub use upkeep::{DEFAULT_LIMIT, Stats, parse_size};

@@ -1,8 +1,22 @@
-//! Compiles a game's shaders.
-#![allow(dead_code)]
+//! Compiles a game's shaders from `build.rs`, and generates typed Rust bindings for them.
+//!
+//! ```no_run
+//! // build.rs
+//! shader_build::compile();
+//! ```
+//!
+//! Every WGSL, WESL, GLSL, HLSL or SPIR-V file with an entry point under `shaders/` is built in
+//! parallel, through a cache, for the targets that `[package.metadata.shaders]` names.
+//! `shader_runtime::include_shaders!` brings the result into the game. [`Config`] offers the same
+//! settings as a builder.
 
 mod back;
 mod bindings;
+mod build_script;
+mod config;
+mod diagnostic;
+#[doc(hidden)]
+pub mod driver;
 mod front;
 mod interface;
 mod passes;
@@ -14,3 +28,17 @@ mod source;
 mod stamp;
 mod tools;
 mod unit;
+
+pub use build_script::Compiled;
+pub use config::{Config, ShaderConfig};
+pub use diagnostic::{Diagnostic, Error, Level};
+pub use settings::Value;
+pub use shader_runtime::{Stage, Target};
+
+/// Compiles the package's shaders from its build script, with the settings in its `Cargo.toml`.
+///
+/// Every broken shader is reported, and the build fails. Cargo is told to run the script again
+/// when a shader, a file that one reads, the set of shaders or a setting changes.
+pub fn compile() {
+    Config::new().compile();
+}

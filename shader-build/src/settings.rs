@@ -1,6 +1,6 @@
 //! The settings of one shader, after every table and flag has had its say.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,8 @@ pub struct Settings {
     pub entry_points: BTreeMap<String, Stage>,
     /// Notes by `name` or `Struct.member`, each as it would follow `// shader-build:`.
     pub notes: BTreeMap<String, Vec<String>>,
+    /// The keys of `notes` that were set for this shader by name, and so must match something.
+    pub required_notes: BTreeSet<String>,
     pub options: Options,
 }
 

@@ -191,14 +191,21 @@ impl<'a> Reader<'a> {
         Self { roots, base, sources, probes: Mutex::default() }
     }
 
+    /// A reader of the same files that has probed none yet.
+    pub fn fresh(&self) -> Self {
+        Self::new(self.sources, self.roots, self.base)
+    }
+
     /// The file at `path`, if there is one.
     pub fn bytes(&self, path: &SourcePath) -> Result<Option<Arc<Source>>, Problem> {
         if let Some(known) = self.probes.lock().unwrap().get(path) {
             return Ok(known.clone());
         }
         let reading = self.sources.read(self.roots.resolve(path));
-        let found = reading.clone().ok().flatten();
-        self.probes.lock().unwrap().insert(path.clone(), found);
+        // A failure leaves no probe, so that asking again fails again.
+        if let Ok(found) = &reading {
+            self.probes.lock().unwrap().insert(path.clone(), found.clone());
+        }
         reading
             .map_err(|error| Problem::new(format!("cannot read {}: {error}", self.display(path))))
     }

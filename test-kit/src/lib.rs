@@ -1,1 +1,21 @@
-//! x
+//! What the tests share: scratch projects, real validators and the corpus.
+
+pub mod corpus;
+mod project;
+mod validate;
+
+use std::path::{Path, PathBuf};
+
+pub use project::{ArtifactFile, Built, Project, build_file, build_files};
+pub use shader_build::{Config, Diagnostic, Level, Stage, Target, driver};
+pub use validate::{run, validate};
+
+/// A path in this repository.
+pub fn repository(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(relative)
+}
+
+/// One of the small shaders in `probes/`, such as `invalid/ms_array.frag`.
+pub fn probe(name: &str) -> PathBuf {
+    repository("probes").join(name)
+}

@@ -1,0 +1,98 @@
+//! The store's files on disk, and the names by which it knows its own.
+
+use std::collections::hash_map::RandomState;
+use std::fs::{self, File};
+use std::hash::BuildHasher;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use etcetera::BaseStrategy;
+
+use crate::pack::{Draft, Pack};
+
+/// The format's version. Another format gets another folder, so the two never meet.
+pub const FORMAT: &str = "v1";
+pub const PACK: &str = "pack";
+pub const UNFINISHED: &str = "unfinished";
+const NAME_LENGTH: usize = 32;
+const TAG: &str =
+    "Signature: 8a477f597d28d172789f06886806bc55\n# This folder is a cache of shader-build.\n";
+
+/// The folder of one store.
+#[derive(Clone, Debug)]
+pub struct Folder(PathBuf);
+
+impl Folder {
+    /// The store under `dir`, which need not exist yet.
+    pub fn new(dir: &Path) -> Self {
+        Self(dir.join(FORMAT))
+    }
+
+    /// The store under `SHADER_CACHE_DIR`, or else in the user's cache folder, if there is one.
+    pub fn from_environment() -> Option<Self> {
+        let named = std::env::var_os("SHADER_CACHE_DIR").filter(|dir| !dir.is_empty());
+        let usual =
+            || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("shader-build"));
+        named.map(PathBuf::from).or_else(usual).map(|dir| Self::new(&dir))
+    }
+
+    /// Where its files are.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Our own files with this extension. Nothing else in the folder is ever read or removed.
+    pub(crate) fn list(&self, extension: &str) -> Vec<PathBuf> {
+        let is_ours = |name: &str| {
+            name.split_once('.').is_some_and(|(stem, found)| {
+                found == extension
+                    && stem.len() == NAME_LENGTH
+                    && stem.bytes().all(|byte| byte.is_ascii_hexdigit())
+            })
+        };
+        let entries = fs::read_dir(&self.0).into_iter().flatten().flatten();
+        entries
+            .filter(|entry| entry.file_name().to_str().is_some_and(is_ours))
+            .map(|entry| entry.path())
+            .collect()
+    }
+
+    /// The packs that open, and the paths of those that are damaged.
+    pub(crate) fn open_packs(&self) -> (Vec<Pack>, Vec<PathBuf>) {
+        // A pack that has gone was merged into a newer one, which a second listing shows.
+        let mut attempts = 0..3;
+        'listing: loop {
+            let (mut packs, mut damaged) = (Vec::new(), Vec::new());
+            for path in self.list(PACK) {
+                match Pack::open(&path).map_err(|error| error.kind()) {
+                    Ok(pack) => packs.push(pack),
+                    Err(ErrorKind::NotFound) if attempts.next().is_some() => continue 'listing,
+                    Err(ErrorKind::InvalidData) => damaged.push(path),
+                    Err(_) => {}
+                }
+            }
+            return (packs, damaged);
+        }
+    }
+
+    pub(crate) fn write(&self, draft: Draft) -> io::Result<PathBuf> {
+        let random = RandomState::new();
+        let name =
+            format!("{:016x}{:016x}", random.hash_one(std::process::id()), random.hash_one(()));
+        let unfinished = self.0.join(format!("{name}.{UNFINISHED}"));
+        let path = unfinished.with_extension(PACK);
+        if !self.0.exists() {
+            fs::create_dir_all(&self.0)?;
+            fs::write(self.0.join("CACHEDIR.TAG"), TAG)?;
+        }
+        // There is no sync: after a power cut, a torn pack fails its checks and is a miss.
+        let written =
+            fs::write(&unfinished, draft.finish()).and_then(|()| fs::rename(&unfinished, &path));
+        written.inspect_err(|_| drop(fs::remove_file(&unfinished))).map(|()| path)
+    }
+
+    /// The file whose lock is held while packs are rewritten. Readers and writers never take it.
+    pub(crate) fn lock_file(&self) -> io::Result<File> {
+        File::options().create(true).append(true).open(self.0.join("lock"))
+    }
+}

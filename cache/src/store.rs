@@ -1,0 +1,213 @@
+//! Getting and putting entries.
+
+use std::collections::{HashMap, HashSet};
+use std::io;
+use std::sync::{Arc, Mutex, RwLock};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+
+use crate::folder::{FORMAT, Folder};
+use crate::pack::{self, Draft, Pack, Record};
+use crate::upkeep::{self, PACK_SIZE};
+use crate::{Hash, entry};
+
+/// A slow build writes a pack this often, so that little is lost when it is stopped.
+const WRITE_INTERVAL: Duration = Duration::from_secs(2);
+/// Offsets in a pack have 32 bits.
+const MAX_VALUE_SIZE: usize = 1 << 30;
+
+/// A store that a team shares. It is asked after a local miss, and is not trusted.
+pub trait Remote: Send + Sync {
+    /// The body under `name`, which is ASCII letters, digits and a hyphen.
+    fn get(&self, name: &str) -> Option<Vec<u8>>;
+
+    /// Offers a new entry. It should return at once, and upload in the background.
+    fn put(&self, name: &str, body: Vec<u8>);
+
+    /// Hears that what `get` gave for `name` was not that entry.
+    fn reject(&self, name: &str);
+}
+
+/// A cache that any number of threads and processes may use at once.
+pub struct Store {
+    folder: Option<Folder>,
+    limit: u64,
+    remote: Option<Arc<dyn Remote>>,
+    /// Listed on first use.
+    packs: RwLock<Option<Vec<Pack>>>,
+    pending: Mutex<Pending>,
+    remote_misses: Mutex<HashSet<Hash>>,
+    failure: Mutex<Option<io::Error>>,
+}
+
+/// What is not in a pack yet.
+#[derive(Default)]
+struct Pending {
+    draft: Draft,
+    entries: HashMap<Hash, Record>,
+    since: Option<Instant>,
+}
+
+impl Store {
+    /// With no folder, entries last only until the next flush.
+    pub fn new(folder: Option<Folder>, limit: u64) -> Self {
+        Self {
+            folder,
+            limit,
+            remote: None,
+            packs: RwLock::default(),
+            pending: Mutex::default(),
+            remote_misses: Mutex::default(),
+            failure: Mutex::default(),
+        }
+    }
+
+    /// The store that `SHADER_CACHE_DIR` and `SHADER_CACHE_SIZE` describe.
+    pub fn from_environment() -> Result<Self, String> {
+        Ok(Self::new(Folder::from_environment(), upkeep::limit_from_environment()?))
+    }
+
+    /// Puts `remote` behind this store.
+    pub fn with_remote(mut self, remote: Arc<dyn Remote>) -> Self {
+        self.remote = Some(remote);
+        self
+    }
+
+    /// Whether a miss may wait on a server.
+    pub fn has_remote(&self) -> bool {
+        self.remote.is_some()
+    }
+
+    /// Its folder, if it has one.
+    pub fn folder(&self) -> Option<&Folder> {
+        self.folder.as_ref()
+    }
+
+    /// The most bytes that it keeps.
+    pub fn limit(&self) -> u64 {
+        self.limit
+    }
+
+    /// The last value that was put under `key`, here or on the remote.
+    pub fn get(&self, key: &Hash) -> Option<Vec<u8>> {
+        self.get_local(key).or_else(|| self.download(key))
+    }
+
+    /// Stores `value` under `key`, here and on the remote.
+    pub fn put(&self, key: &Hash, value: &[u8]) {
+        let entry = entry::seal(key, value);
+        self.add(key, &entry);
+        if let Some(remote) = &self.remote {
+            remote.put(&remote_name(key), entry);
+        }
+    }
+
+    /// As `get`, for what is true of this machine only.
+    pub fn get_local(&self, key: &Hash) -> Option<Vec<u8>> {
+        {
+            let pending = self.pending.lock().unwrap();
+            if let Some(record) = pending.entries.get(key) {
+                return entry::value(key, pending.draft.entry(record));
+            }
+        }
+        let value = self.read(key)?;
+        self.pending.lock().unwrap().draft.add(pack::prefix(key), now(), &[]);
+        Some(value)
+    }
+
+    /// As `put`, for what is true of this machine only.
+    pub fn put_local(&self, key: &Hash, value: &[u8]) {
+        self.add(key, &entry::seal(key, value));
+    }
+
+    /// Writes what is pending, and keeps the store tidy and within its limit. Later reads see what
+    /// other processes have written. An error says why entries were lost; the store still works.
+    pub fn flush(&self) -> io::Result<()> {
+        let pending = std::mem::take(&mut *self.pending.lock().unwrap());
+        self.write(pending.draft);
+        self.remote_misses.lock().unwrap().clear();
+        let packs = self.packs.write().unwrap().take();
+        if let (Some(folder), Some(packs)) = (&self.folder, packs) {
+            let sizes: Vec<_> = packs.into_iter().map(|pack| pack.size).collect();
+            // Failing to tidy loses nothing, and the next flush tries again.
+            folder.tidy(&sizes, self.limit).ok();
+        }
+        self.failure.lock().unwrap().take().map_or(Ok(()), Err)
+    }
+
+    fn list_packs(&self) {
+        if self.packs.read().unwrap().is_none() {
+            let open =
+                || self.folder.as_ref().map(|folder| folder.open_packs().0).unwrap_or_default();
+            self.packs.write().unwrap().get_or_insert_with(open);
+        }
+    }
+
+    fn read(&self, key: &Hash) -> Option<Vec<u8>> {
+        self.list_packs();
+        let packs = self.packs.read().unwrap();
+        let records = packs
+            .iter()
+            .flatten()
+            .flat_map(|pack| pack.find(pack::prefix(key)).map(move |record| (pack, record)));
+        let mut found: Vec<_> = records.collect();
+        found.sort_by_key(|(_, record)| record.time);
+        found.into_iter().rev().find_map(|(pack, record)| entry::value(key, &pack.entry(record)?))
+    }
+
+    fn download(&self, key: &Hash) -> Option<Vec<u8>> {
+        let remote =
+            self.remote.as_ref().filter(|_| !self.remote_misses.lock().unwrap().contains(key))?;
+        let name = remote_name(key);
+        let body = remote.get(&name);
+        let value = body.as_ref().and_then(|body| entry::value(key, body));
+        match (body, &value) {
+            (Some(body), Some(_)) => self.add(key, &body),
+            (body, _) => {
+                body.inspect(|_| remote.reject(&name));
+                self.remote_misses.lock().unwrap().insert(*key);
+            }
+        }
+        value
+    }
+
+    fn add(&self, key: &Hash, entry: &[u8]) {
+        if entry.len() > MAX_VALUE_SIZE {
+            return;
+        }
+        let mut pending = self.pending.lock().unwrap();
+        let record = pending.draft.add(pack::prefix(key), now(), entry);
+        pending.entries.insert(*key, record);
+        let age = pending.since.get_or_insert_with(Instant::now).elapsed();
+        if pending.draft.size() >= PACK_SIZE || age >= WRITE_INTERVAL {
+            // The lock is kept, so that no reader falls between the memory and the pack.
+            self.write(std::mem::take(&mut *pending).draft);
+        }
+    }
+
+    fn write(&self, draft: Draft) {
+        let Some(folder) = self.folder.as_ref().filter(|_| draft.size() > 0) else { return };
+        self.list_packs();
+        match folder.write(draft) {
+            Ok(path) => {
+                self.packs.write().unwrap().get_or_insert_default().extend(Pack::open(&path))
+            }
+            Err(error) => *self.failure.lock().unwrap() = Some(error),
+        }
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.flush().ok();
+        }
+    }
+}
+
+fn remote_name(key: &Hash) -> String {
+    format!("{FORMAT}-{key}")
+}
+
+fn now() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_micros() as u64
+}

@@ -1,0 +1,55 @@
+//! What a build script prints for cargo. A line break in the user's text never starts a directive.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use crate::config::Project;
+use crate::diagnostic::{Diagnostic, Level, distinct};
+use crate::driver::Outcome;
+
+pub fn print_diagnostics(diagnostics: &[Diagnostic]) {
+    for diagnostic in distinct(diagnostics) {
+        let directive = if diagnostic.level == Level::Error { "error" } else { "warning" };
+        for line in super::error_text(diagnostic).split(['\n', '\r']) {
+            println!("cargo::{directive}={line}");
+        }
+    }
+}
+
+/// For a path that does not exist, which would rerun the script for ever, or that a directive
+/// cannot hold, this names the nearest folder above it.
+pub fn rerun_if_changed(path: &Path, out_dir: &Path) {
+    let can_be_named = |path: &&Path| {
+        path.to_str().is_some_and(|text| !text.contains(['\n', '\r']) && text.trim() == text)
+            && path.exists()
+    };
+    let Some(path) = path.ancestors().find(can_be_named) else { return };
+    if !out_dir.starts_with(path) {
+        return println!("cargo::rerun-if-changed={}", path.display());
+    }
+    // Cargo scans a folder whole, and this one holds its own output.
+    let entries = fs::read_dir(path).into_iter().flatten().flatten();
+    let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    for child in visible.map(|entry| entry.path()) {
+        if !out_dir.starts_with(&child) && can_be_named(&child.as_path()) {
+            println!("cargo::rerun-if-changed={}", child.display());
+        }
+    }
+}
+
+/// The files outside `dir` that were read or looked for, and the outside compilers.
+pub fn rerun_for_dependencies(project: &Project, outcome: &Outcome, out_dir: &Path) {
+    let probed: BTreeSet<_> =
+        outcome.probed_paths().iter().map(|path| crate::config::absolute(path)).collect();
+    let outside =
+        probed.iter().filter(|path| !project.inputs.iter().any(|dir| path.starts_with(dir)));
+    let nearest: BTreeSet<_> =
+        outside.filter_map(|path| path.ancestors().find(|path| path.exists())).collect();
+    nearest.into_iter().for_each(|path| rerun_if_changed(path, out_dir));
+    for (tool, path) in &outcome.tools {
+        println!("cargo::rerun-if-env-changed={}", tool.variable());
+        println!("cargo::rerun-if-env-changed=VULKAN_SDK");
+        path.iter().for_each(|path| rerun_if_changed(path, out_dir));
+    }
+}

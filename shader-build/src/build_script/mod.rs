@@ -1,0 +1,162 @@
+//! A build as `build.rs` runs it: settings from cargo, bindings into `OUT_DIR`.
+
+mod directives;
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use shader_cache::Store;
+
+use crate::bindings;
+use crate::config::{Config, Project, Selection};
+use crate::diagnostic::{Diagnostic, Error, Level, distinct};
+use crate::driver::{self, Derived, Outcome, Report, Request};
+use crate::problem::Problem;
+use crate::source::{Reader, Sources};
+
+/// The folder under `OUT_DIR` that `include_shaders!` reads.
+const FOLDER: &str = "shader-build";
+
+/// What [`Config::try_compile`] made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Compiled {
+    /// The folder of the artifacts and the bindings, inside `OUT_DIR`.
+    pub out_dir: PathBuf,
+    /// These have not been printed.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Config {
+    /// Compiles the package's shaders from its build script, as [`compile`](crate::compile) does,
+    /// with these settings.
+    pub fn compile(&self) {
+        let error = match self.try_compile() {
+            Ok(compiled) => return directives::print_diagnostics(&compiled.warnings),
+            Err(error) => error,
+        };
+        let (errors, warnings): (Vec<_>, Vec<_>) =
+            error.diagnostics().iter().cloned().partition(|it| it.level == Level::Error);
+        directives::print_diagnostics(&warnings);
+        // A failed script gives an editor no bindings. So where rustc is sure to meet the errors in
+        // the bindings, and only an edit can mend them, the script succeeds and rustc fails.
+        let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
+        if !(errors.iter().all(|error| error.in_source) && includes_bindings(&package.join("src")))
+        {
+            directives::print_diagnostics(&errors);
+            std::process::exit(1);
+        }
+    }
+
+    /// As [`compile`](Self::compile), but gives the errors and warnings to the caller. It still
+    /// tells cargo when to run the script again.
+    pub fn try_compile(&self) -> Result<Compiled, Error> {
+        let manifest = PathBuf::from(cargo_variable("CARGO_MANIFEST_DIR")?).join("Cargo.toml");
+        let out_dir = PathBuf::from(cargo_variable("OUT_DIR")?).join(FOLDER);
+        let features = env::var("CARGO_CFG_FEATURE").unwrap_or_default();
+        let selection = Selection {
+            platform: env::var("CARGO_CFG_TARGET_OS")
+                .unwrap_or_else(|_| env::consts::OS.to_owned()),
+            features: features.split(',').map(str::to_owned).collect(),
+        };
+        directives::rerun_if_changed(&manifest, &out_dir);
+        let project = Project::package(&manifest, &selection, self)?;
+        project.inputs.iter().for_each(|dir| directives::rerun_if_changed(dir, &out_dir));
+
+        let request = Request {
+            out_dir: Some(out_dir.clone()),
+            threads: env::var("NUM_JOBS").ok().and_then(|jobs| jobs.parse().ok()),
+            keep_last_good: true,
+            ..Request::default()
+        };
+        let store = Arc::new(Store::from_environment().map_err(Problem::new)?);
+        let mut outcome = driver::build(&project, &request, &store, &())?;
+        directives::rerun_for_dependencies(&project, &outcome, &out_dir);
+        write_bindings(&project, &mut outcome)?;
+        outcome.save()?;
+        let diagnostics = outcome.all_diagnostics().cloned().collect();
+        if outcome.succeeded() {
+            Ok(Compiled { out_dir, warnings: diagnostics })
+        } else {
+            Err(Error::new(diagnostics))
+        }
+    }
+}
+
+fn cargo_variable(name: &str) -> Result<std::ffi::OsString, Problem> {
+    env::var_os(name).ok_or_else(|| {
+        Problem::new(format!("{name} is not set")).help("call shader-build from a `build.rs`")
+    })
+}
+
+/// The generator's complaints, each with the name of its shader.
+type Complaints = Vec<(bool, String, Problem)>;
+
+/// Generates the bindings beside the artifacts, and adds what the generator finds to `outcome`.
+pub fn write_bindings(project: &Project, outcome: &mut Outcome) -> Result<(), Error> {
+    let errors = outcome.all_diagnostics().filter(|diagnostic| diagnostic.level == Level::Error);
+    let errors: Vec<_> = distinct(errors).into_iter().map(error_text).collect();
+    let context = driver::encode(&(&errors, &project.derives, project.base.to_string_lossy()));
+    let memo = outcome.derive(&context, |reports| generate(project, reports, errors))?;
+    let complaints: Complaints = postcard::from_bytes(&memo).unwrap_or_default();
+    let found = diagnose(project, &outcome.reports, &complaints);
+    outcome.diagnostics.extend(found);
+    Ok(())
+}
+
+fn generate(project: &Project, reports: &[Report], mut errors: Vec<String>) -> Derived {
+    let shaders: Vec<_> = reports.iter().filter_map(Report::shader).collect();
+    let generate = |errors: &[String]| {
+        let (package_dir, derives) = (&project.base, &project.derives);
+        bindings::generate(&bindings::Request { shaders: &shaders, package_dir, derives, errors })
+    };
+    let mut generated = generate(&errors);
+    let found = [(true, &generated.errors), (false, &generated.warnings)].into_iter();
+    let complaints: Complaints = found
+        .flat_map(|(is_error, list)| {
+            list.iter().map(move |(index, problem)| (is_error, *index, problem))
+        })
+        .map(|(is_error, index, problem)| (is_error, shaders[index].name.clone(), problem.clone()))
+        .collect();
+    if !generated.errors.is_empty() {
+        let diagnostics = diagnose(project, reports, &complaints);
+        errors.extend(diagnostics.iter().filter(|it| it.level == Level::Error).map(error_text));
+        generated = generate(&errors);
+    }
+    let files = generated.files.into_iter().map(|(name, text)| (name, text.into_bytes())).collect();
+    Derived { files, memo: driver::encode(&complaints) }
+}
+
+fn diagnose(project: &Project, reports: &[Report], complaints: &Complaints) -> Vec<Diagnostic> {
+    let sources = Sources::default();
+    let render = |(is_error, shader, problem): &(bool, String, Problem)| {
+        let report = &reports[reports.binary_search_by(|report| report.name.cmp(shader)).ok()?];
+        let level = if *is_error { Level::Error } else { Level::Warning };
+        let mut diagnostic = Diagnostic::render(
+            level,
+            problem,
+            &Reader::new(&sources, &report.roots, &project.base),
+        );
+        diagnostic.shader = Some(shader.clone());
+        diagnostic.in_source = true;
+        Some(diagnostic)
+    };
+    complaints.iter().filter_map(render).collect()
+}
+
+/// rustc and cargo each put their own "error" in front.
+fn error_text(diagnostic: &Diagnostic) -> String {
+    let text = diagnostic.to_string();
+    text.split_once(": ").map_or(text.clone(), |(_, rest)| rest.to_owned())
+}
+
+fn includes_bindings(sources: &Path) -> bool {
+    let files = walkdir::WalkDir::new(sources).into_iter().flatten();
+    let rust =
+        files.filter(|file| file.path().extension().is_some_and(|extension| extension == "rs"));
+    let has_call =
+        |line: &str| line.split("//").next().is_some_and(|code| code.contains("include_shaders!"));
+    rust.filter_map(|file| std::fs::read_to_string(file.path()).ok())
+        .any(|text| text.lines().any(has_call))
+}

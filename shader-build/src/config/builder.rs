@@ -1,0 +1,217 @@
+//! The settings as a builder.
+
+use std::path::PathBuf;
+
+use shader_runtime::{Stage, Target};
+
+use super::rules::{Authority, Rule, Setting};
+use super::{Table, values};
+use crate::problem::Problem;
+use crate::settings::{Value, Version};
+
+/// The settings of `[package.metadata.shaders]`, as a builder. Each method is named for its key.
+///
+/// What is set here is laid over that table. The command line reads only the table, so a game
+/// refuses to hot-reload a shader whose defines or options were changed here.
+///
+/// ```no_run
+/// use shader_build::{Config, Target};
+///
+/// Config::new()
+///     .targets([Target::Spirv, Target::Wgsl])
+///     .define("MAX_LIGHTS", 8)
+///     .shader("post/bloom", |bloom| bloom.variant("HDR", [false, true]))
+///     .compile();
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    pub(super) table: Table,
+    pub(super) is_flags: bool,
+    every_shader: ShaderConfig,
+    some_shaders: Vec<(String, ShaderConfig)>,
+}
+
+/// The settings of the shaders that [`Config::shader`] names.
+#[derive(Clone, Debug, Default)]
+pub struct ShaderConfig {
+    settings: Vec<Result<Setting, Problem>>,
+}
+
+impl Config {
+    /// Starts with nothing but what `Cargo.toml` says.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// As `new`, but what is set wins over every table.
+    #[doc(hidden)]
+    pub fn flags() -> Self {
+        Self { is_flags: true, ..Self::default() }
+    }
+
+    /// The folder of shaders, from the package's own. The default is `shaders`.
+    pub fn dir(&mut self, dir: impl Into<PathBuf>) -> &mut Self {
+        self.table.dir = Some(dir.into());
+        self
+    }
+
+    /// Adds a folder for `#include` to search.
+    pub fn include(&mut self, dir: impl Into<PathBuf>) -> &mut Self {
+        self.table.include.push(dir.into());
+        self
+    }
+
+    /// Lets shaders `import name::…` from a folder.
+    pub fn package(&mut self, name: &str, dir: impl Into<PathBuf>) -> &mut Self {
+        self.table.packages.push((name.to_owned(), dir.into()));
+        self
+    }
+
+    /// Leaves out the files under `dir` that match a glob. They can still be imported.
+    pub fn exclude(&mut self, glob: &str) -> &mut Self {
+        self.table.exclude.push(glob.to_owned());
+        self
+    }
+
+    /// Adds a derive, such as `serde::Serialize`, to the generated structs.
+    pub fn derive(&mut self, path: &str) -> &mut Self {
+        self.table.derives.push(path.to_owned());
+        self
+    }
+
+    /// Changes the settings of one shader, or of those that match a glob.
+    pub fn shader(
+        &mut self,
+        name_or_glob: &str,
+        configure: impl FnOnce(&mut ShaderConfig) -> &mut ShaderConfig,
+    ) -> &mut Self {
+        let known = self.some_shaders.iter().position(|(name, _)| name == name_or_glob);
+        let index = known.unwrap_or_else(|| {
+            self.some_shaders.push((name_or_glob.to_owned(), ShaderConfig::default()));
+            self.some_shaders.len() - 1
+        });
+        configure(&mut self.some_shaders[index].1);
+        self
+    }
+
+    fn set(&mut self, setting: Result<Setting, Problem>) -> &mut Self {
+        self.every_shader.set(setting);
+        self
+    }
+
+    fn scopes(&self) -> impl Iterator<Item = (Option<&String>, &ShaderConfig)> {
+        let some = self.some_shaders.iter().map(|(name, config)| (Some(name), config));
+        [(None, &self.every_shader)].into_iter().chain(some)
+    }
+
+    pub(super) fn first_problem(&self) -> Option<Problem> {
+        self.scopes()
+            .flat_map(|(_, config)| &config.settings)
+            .find_map(|setting| setting.clone().err())
+    }
+
+    pub(super) fn rules(&self, authority: Authority) -> impl Iterator<Item = Rule> {
+        self.scopes().map(move |(shaders, config)| Rule {
+            shaders: shaders.cloned(),
+            authority,
+            title: shaders.map_or("`Config`".into(), |name| format!("`Config::shader({name:?})`")),
+            settings: config.settings.iter().flatten().cloned().collect(),
+        })
+    }
+}
+
+impl ShaderConfig {
+    fn set(&mut self, setting: Result<Setting, Problem>) -> &mut Self {
+        self.settings.push(setting);
+        self
+    }
+}
+
+fn version(text: &str, setting: fn(Version) -> Setting) -> Result<Setting, Problem> {
+    values::parse_version(text).map(setting)
+}
+
+/// The methods that the package and one shader both have.
+macro_rules! shader_settings {
+    ($($builder:ty),*) => {$(
+        impl $builder {
+            /// What to compile to.
+            pub fn targets(&mut self, targets: impl IntoIterator<Item = Target>) -> &mut Self {
+                self.set(Ok(Setting::Targets(targets.into_iter().collect())))
+            }
+
+            /// Sets a macro in GLSL and HLSL, or an `@if` flag, constant or override in WGSL.
+            pub fn define(&mut self, name: &str, value: impl Into<Value>) -> &mut Self {
+                self.set(Ok(Setting::Define(name.to_owned(), value.into())))
+            }
+
+            /// Builds a variant for each value of a define.
+            pub fn variant(&mut self, name: &str, values: impl IntoIterator<Item = impl Into<Value>>) -> &mut Self {
+                let values = values.into_iter().map(Into::into).collect();
+                self.set(Ok(Setting::Axis(name.to_owned(), values)))
+            }
+
+            /// Leaves out the variants that have all of these values.
+            pub fn skip_variant<'a>(&mut self, values: impl IntoIterator<Item = (&'a str, Value)>) -> &mut Self {
+                let values = values.into_iter().map(|(name, value)| (name.to_owned(), value));
+                self.set(Ok(Setting::SkipVariant(values.collect())))
+            }
+
+            /// Names an entry point of a plain `.hlsl` file.
+            pub fn entry_point(&mut self, name: &str, stage: Stage) -> &mut Self {
+                self.set(Ok(Setting::EntryPoint(name.to_owned(), stage)))
+            }
+
+            /// Puts a note, such as `unfilterable`, on `name` or `Struct.member`.
+            pub fn note(&mut self, name: &str, note: &str) -> &mut Self {
+                self.set(Ok(Setting::Note(name.to_owned(), note.to_owned())))
+            }
+
+            /// Keeps accesses inside arrays and textures. On by default for WGSL sources.
+            pub fn bounds_checks(&mut self, on: bool) -> &mut Self {
+                self.set(Ok(Setting::BoundsChecks(on)))
+            }
+
+            /// Starts workgroup memory at zero. On by default for WGSL sources.
+            pub fn zero_workgroup_memory(&mut self, on: bool) -> &mut Self {
+                self.set(Ok(Setting::ZeroWorkgroupMemory(on)))
+            }
+
+            /// Negates the clip-space Y in the `spirv` target.
+            pub fn flip_y(&mut self, on: bool) -> &mut Self {
+                self.set(Ok(Setting::FlipY(on)))
+            }
+
+            /// Makes each group one argument buffer in the `msl` target.
+            pub fn argument_buffers(&mut self, on: bool) -> &mut Self {
+                self.set(Ok(Setting::ArgumentBuffers(on)))
+            }
+
+            /// The highest shader model that the hardware has, such as `"6.2"`.
+            pub fn hardware_shader_model(&mut self, highest: &str) -> &mut Self {
+                self.set(version(highest, Setting::ShaderModel))
+            }
+
+            /// The highest version of Metal's language that the hardware has, such as `"2.4"`.
+            pub fn hardware_metal(&mut self, highest: &str) -> &mut Self {
+                self.set(version(highest, Setting::Metal))
+            }
+
+            /// The highest version of GLSL ES that the hardware has, such as `"3.0"`.
+            pub fn hardware_glsl_es(&mut self, highest: &str) -> &mut Self {
+                self.set(version(highest, Setting::GlslEs))
+            }
+
+            /// The highest version of SPIR-V that the hardware has, such as `"1.3"`.
+            pub fn hardware_spirv(&mut self, highest: &str) -> &mut Self {
+                self.set(version(highest, Setting::Spirv))
+            }
+
+            /// All the optional features that the hardware has.
+            pub fn hardware_features<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> &mut Self {
+                self.set(Ok(Setting::Features(names.into_iter().map(str::to_owned).collect())))
+            }
+        }
+    )*};
+}
+shader_settings!(Config, ShaderConfig);

@@ -1,0 +1,131 @@
+//! A package or some loose files, with all their settings.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+
+use glob::Pattern;
+
+use super::rules::{Authority, GLOBS, Rules};
+use super::{Config, Table, manifest, values};
+use crate::diagnostic::{Diagnostic, Error, Level};
+use crate::problem::Problem;
+use crate::source::{Reader, Root, Roots, SourcePath, Sources};
+
+/// What cargo is building for.
+#[derive(Clone, Debug)]
+pub struct Selection {
+    /// Cargo's `target_os`.
+    pub platform: String,
+    /// The package's features that are on.
+    pub features: Vec<String>,
+}
+
+impl Selection {
+    pub const PLATFORMS: &[&str] = manifest::PLATFORMS;
+}
+
+/// All paths are absolute.
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// The package's `Cargo.toml`. Loose files have none.
+    pub manifest: Option<PathBuf>,
+    /// Errors show paths from here.
+    pub base: PathBuf,
+    /// The package's `dir`, or the loose files and folders.
+    pub inputs: Vec<PathBuf>,
+    pub include: Vec<PathBuf>,
+    pub packages: BTreeMap<String, PathBuf>,
+    pub derives: Vec<String>,
+    exclude: Vec<Pattern>,
+    pub(crate) rules: Rules,
+}
+
+impl Project {
+    pub fn package(manifest: &Path, selection: &Selection, config: &Config) -> Result<Self, Error> {
+        let manifest = absolute(manifest);
+        let folder = manifest.parent().unwrap_or(&manifest).to_owned();
+        let name = manifest.file_name().unwrap_or_default().to_string_lossy();
+        let file = SourcePath::new(Root::Dir, name);
+        let (sources, roots) =
+            (Sources::default(), Roots { dir: folder.clone(), ..Roots::default() });
+        let reader = Reader::new(&sources, &roots, &folder);
+        let missing = || Problem::new(format!("{} does not exist", manifest.display()));
+        let source = reader.text(&file)?.ok_or_else(missing)?;
+        let table = manifest::read(source.text(), &file, selection).map_err(|problems| {
+            let render = |problem| Diagnostic::render(Level::Error, problem, &reader);
+            Error::new(problems.iter().map(render).collect())
+        })?;
+
+        let dir = config.table.dir.as_ref().or(table.dir.as_ref());
+        let dir = absolute(&folder.join(dir.map_or(Path::new("shaders"), PathBuf::as_path)));
+        Ok(Self::new(Some(manifest.clone()), folder, vec![dir], table, config)?)
+    }
+
+    pub fn loose(paths: &[PathBuf], base: &Path, config: &Config) -> Result<Self, Error> {
+        let inputs = paths.iter().map(|path| absolute(&base.join(path))).collect();
+        Ok(Self::new(None, base.to_owned(), inputs, Table::default(), config)?)
+    }
+
+    fn new(
+        manifest: Option<PathBuf>,
+        base: PathBuf,
+        inputs: Vec<PathBuf>,
+        table: Table,
+        config: &Config,
+    ) -> Result<Self, Problem> {
+        if let Some(problem) = config.first_problem() {
+            return Err(problem);
+        }
+        let more = config.table.clone();
+        let resolve = |path: PathBuf| absolute(&base.join(path));
+        let mut packages = BTreeMap::new();
+        for (name, folder) in table.packages.into_iter().chain(more.packages) {
+            values::check_package_name(&name)?;
+            packages.insert(name, resolve(folder));
+        }
+        let mut derives = Vec::new();
+        for derive in table.derives.into_iter().chain(more.derives) {
+            values::check_derive(&derive)?;
+            if !derives.contains(&derive) {
+                derives.push(derive);
+            }
+        }
+        let globs = table.exclude.iter().chain(&more.exclude);
+        let exclude =
+            globs.map(|glob| values::glob(glob.trim_start_matches("./").trim_end_matches('/')));
+        let authority = if config.is_flags { Authority::Flag } else { Authority::BuildScript };
+        Ok(Self {
+            include: more.include.into_iter().chain(table.include).map(resolve).collect(),
+            exclude: exclude.collect::<Result<_, _>>()?,
+            rules: Rules::new(table.rules.into_iter().chain(config.rules(authority)).collect())?,
+            manifest,
+            base,
+            inputs,
+            packages,
+            derives,
+        })
+    }
+
+    /// Whether `exclude` covers this path or shader name.
+    pub(crate) fn excludes(&self, relative: &str) -> bool {
+        self.exclude.iter().any(|glob| glob.matches_with(relative, GLOBS))
+    }
+}
+
+/// An absolute path with no `.` or `..`, which keeps the user's symbolic links where it can.
+pub fn absolute(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        if component != Component::ParentDir {
+            plain.push(component);
+            continue;
+        }
+        // The parent of a link is the parent of what it points to.
+        if plain.is_symlink() {
+            plain = plain.canonicalize().unwrap_or(plain);
+        }
+        plain.pop();
+    }
+    plain
+}

@@ -1,0 +1,240 @@
+//! Finding the files that may be shaders, and naming them.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use shader_runtime::{Stage, Target};
+use walkdir::{DirEntry, WalkDir};
+
+use super::state::STATE_FILE;
+use crate::config::Project;
+use crate::diagnostic::{Diagnostic, Error, Level};
+use crate::problem::Problem;
+use crate::shader::{Language, ShaderFile};
+use crate::source::{Root, Roots, SourcePath};
+
+const STAGE_EXTENSIONS: &[(&str, Stage)] = &[
+    ("vert", Stage::Vertex),
+    ("frag", Stage::Fragment),
+    ("comp", Stage::Compute),
+    ("geom", Stage::Geometry),
+    ("tesc", Stage::TessellationControl),
+    ("tese", Stage::TessellationEvaluation),
+    ("task", Stage::Task),
+    ("mesh", Stage::Mesh),
+    ("rgen", Stage::RayGeneration),
+    ("rint", Stage::Intersection),
+    ("rahit", Stage::AnyHit),
+    ("rchit", Stage::ClosestHit),
+    ("rmiss", Stage::Miss),
+    ("rcall", Stage::Callable),
+];
+
+pub fn stage_extension(stage: Stage) -> &'static str {
+    STAGE_EXTENSIONS
+        .iter()
+        .find(|(_, known)| *known == stage)
+        .map_or("", |(extension, _)| extension)
+}
+
+/// The files that have one name. Which of them hold an entry point is not known yet.
+pub struct Candidate {
+    pub name: String,
+    pub roots: Arc<Roots>,
+    pub files: Vec<(Language, ShaderFile)>,
+    /// A file that takes the same name, in another case or from another folder.
+    pub rival: Option<PathBuf>,
+}
+
+/// Splits a file's name into the shader's, its language and the stage that it names.
+pub fn classify(file_name: &str) -> Option<(&str, Language, Option<Stage>)> {
+    fn split_stage(name: &str) -> Option<(&str, Stage)> {
+        let (stem, extension) = name.rsplit_once('.')?;
+        let known =
+            STAGE_EXTENSIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(extension));
+        Some((stem, known?.1))
+    }
+    let (stem, extension) = file_name.rsplit_once('.')?;
+    let language = match extension.to_ascii_lowercase().as_str() {
+        "wgsl" | "wesl" => Language::Wgsl,
+        "hlsl" => Language::Hlsl,
+        "spv" => Language::Spirv,
+        "glsl" => {
+            return split_stage(stem).map(|(stem, stage)| (stem, Language::Glsl, Some(stage)));
+        }
+        _ => {
+            return split_stage(file_name).map(|(stem, stage)| (stem, Language::Glsl, Some(stage)));
+        }
+    };
+    Some(
+        split_stage(stem)
+            .map_or((stem, language, None), |(stem, stage)| (stem, language, Some(stage))),
+    )
+}
+
+/// The candidates in the order of their names. What cannot be listed goes to `diagnostics`.
+pub fn discover(
+    project: &Project,
+    out_dir: Option<&Path>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Vec<Candidate>, Error> {
+    let mut found = Found { project, candidates: BTreeMap::new() };
+    for input in &project.inputs {
+        let metadata = input.metadata().map_err(|error| missing(project, input, &error))?;
+        check_apart(input, metadata.is_dir(), out_dir)?;
+        let dir = if metadata.is_dir() { input } else { input.parent().unwrap_or(input) };
+        let roots = Arc::new(Roots {
+            dir: dir.to_owned(),
+            include: project.include.clone(),
+            packages: project.packages.clone(),
+        });
+        if metadata.is_dir() {
+            found.walk(&roots, out_dir, diagnostics);
+        } else if !found.add(input, &roots)? {
+            let problem = Problem::new(format!("{} is not a shader source", input.display()));
+            let known = ".wgsl, .wesl, .hlsl, .spv, or a stage such as .vert, .frag.glsl or .comp";
+            return Err(problem.help(format!("the name of one ends in {known}")).into());
+        }
+    }
+
+    let mut candidates: Vec<_> = found.candidates.into_values().collect();
+    let mut by_folded_name = HashMap::with_capacity(candidates.len());
+    for index in 0..candidates.len() {
+        candidates[index]
+            .files
+            .sort_by(|(_, a), (_, b)| (a.stage, &a.path).cmp(&(b.stage, &b.path)));
+        if let Some(twin) = by_folded_name.insert(candidates[index].name.to_lowercase(), index) {
+            let Candidate { roots, files, .. } = &candidates[twin];
+            candidates[index].rival = Some(roots.resolve(&files[0].1.path));
+        }
+    }
+    Ok(candidates)
+}
+
+fn missing(project: &Project, input: &Path, error: &std::io::Error) -> Error {
+    if project.manifest.is_none() {
+        return Error::io("read", input, error);
+    }
+    Problem::new(format!("cannot read the folder of shaders, {}: {error}", input.display()))
+        .help("make it, or name another with `dir` under [package.metadata.shaders]")
+        .into()
+}
+
+/// Artifacts must never be written over sources, or be taken for them.
+fn check_apart(input: &Path, is_dir: bool, out_dir: Option<&Path>) -> Result<(), Problem> {
+    let Some(out_dir) = out_dir else { return Ok(()) };
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let (source, out_dir) = (real(input), real(out_dir));
+    let under_target =
+        Target::ALL.iter().any(|target| source.starts_with(out_dir.join(target.name())));
+    if under_target || (is_dir && source == out_dir) {
+        let problem = Problem::new(format!(
+            "artifacts would be written among the sources in {}",
+            input.display()
+        ));
+        return Err(problem.help("give another `--out-dir`"));
+    }
+    Ok(())
+}
+
+struct Found<'a> {
+    project: &'a Project,
+    candidates: BTreeMap<String, Candidate>,
+}
+
+impl Found<'_> {
+    fn walk(
+        &mut self,
+        roots: &Arc<Roots>,
+        out_dir: Option<&Path>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
+        let project = self.project;
+        let is_hidden = |path: &Path| {
+            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+        };
+        let is_excluded = |path: &Path| project.excludes(&slashed(path, &roots.dir));
+        let is_wanted = |entry: &DirEntry| {
+            let path = entry.path();
+            let is_output = || {
+                Some(path) == out_dir
+                    || ["CACHEDIR.TAG", STATE_FILE].iter().any(|mark| path.join(mark).exists())
+            };
+            let is_skipped_folder =
+                entry.file_type().is_dir() && (is_excluded(path) || is_output());
+            !(is_hidden(path) || is_skipped_folder)
+        };
+        for entry in WalkDir::new(&roots.dir)
+            .follow_links(true)
+            .min_depth(1)
+            .into_iter()
+            .filter_entry(is_wanted)
+        {
+            let problem = match entry {
+                Ok(entry) if entry.file_type().is_file() => self.add(entry.path(), roots).err(),
+                Ok(_) => None,
+                // All that lies behind a loop of links has been found already.
+                Err(error) if error.loop_ancestor().is_some() => None,
+                Err(error) => {
+                    let path = error.path().unwrap_or(&roots.dir);
+                    let is_source =
+                        classify(&path.file_name().unwrap_or_default().to_string_lossy()).is_some();
+                    let matters =
+                        (is_source || !path.is_symlink()) && !is_hidden(path) && !is_excluded(path);
+                    let cause =
+                        error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+                    let kind = if path.is_symlink() { "the symbolic link " } else { "" };
+                    matters.then(|| {
+                        Problem::new(format!("cannot read {kind}{}: {cause}", path.display()))
+                    })
+                }
+            };
+            diagnostics.extend(problem.map(|problem| Diagnostic::unplaced(Level::Error, problem)));
+        }
+    }
+
+    /// Returns whether the file's name is a source's.
+    fn add(&mut self, path: &Path, roots: &Arc<Roots>) -> Result<bool, Problem> {
+        let relative = slashed(path, &roots.dir);
+        let Some((name, language, stage)) = classify(&relative) else { return Ok(false) };
+        if self.project.excludes(&relative) || self.project.excludes(name) {
+            return Ok(true);
+        }
+        if path.strip_prefix(&roots.dir).is_ok_and(|path| path.to_str().is_none()) {
+            return Err(Problem::new(format!("the name of {} is not UTF-8", path.display())));
+        }
+        let file = (language, ShaderFile { path: self.source_path(path, &relative, roots), stage });
+        let candidate = self.candidates.entry(name.to_owned()).or_insert_with(|| Candidate {
+            name: name.to_owned(),
+            roots: roots.clone(),
+            files: Vec::new(),
+            rival: None,
+        });
+        if candidate.roots.dir != roots.dir {
+            candidate.rival = Some(path.to_owned());
+        } else if !candidate.files.contains(&file) {
+            candidate.files.push(file);
+        }
+        Ok(true)
+    }
+
+    /// A file in a named package belongs to it, so that it is one module however it is reached.
+    fn source_path(&self, path: &Path, relative: &str, roots: &Roots) -> SourcePath {
+        let is_loose = self.project.manifest.is_none();
+        let packages = roots.packages.iter().filter(|(_, folder)| {
+            path.starts_with(folder) && (is_loose || folder.starts_with(&roots.dir))
+        });
+        match packages.max_by_key(|(_, folder)| folder.as_os_str().len()) {
+            Some((name, folder)) => {
+                SourcePath::new(Root::Package(name.clone()), slashed(path, folder))
+            }
+            None => SourcePath::new(Root::Dir, relative),
+        }
+    }
+}
+
+fn slashed(path: &Path, root: &Path) -> String {
+    let relative = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
+    relative.replace(std::path::MAIN_SEPARATOR, "/")
+}

@@ -1,0 +1,93 @@
+//! What is kept in the cache under each key. An entry that does not decode is a miss.
+
+use serde::{Deserialize, Serialize};
+use shader_cache::{Hash, Store};
+
+use super::keys::{self, encode};
+use crate::back::Output;
+use crate::interface::Interface;
+use crate::problem::Problem;
+use crate::shader::{ShaderFile, Usage};
+use crate::source::{Reader, SourcePath};
+
+/// How many different sets of imports are remembered for one source.
+const IMPORT_SETS: usize = 4;
+
+/// What a front end found, without the module itself.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Summary {
+    pub interface: Interface,
+    pub fingerprint: Hash,
+    pub warnings: Vec<Problem>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum SourceEntry<S> {
+    /// The shader's own files are all that it reads.
+    Alone(S),
+    /// The other paths that it has been seen to probe, newest first. Their contents lead to the
+    /// summary, so every earlier state of the imports stays a hit.
+    Imports(Vec<Vec<SourcePath>>),
+}
+
+fn source_entry(store: &Store, key: &Hash) -> Option<SourceEntry<Summary>> {
+    postcard::from_bytes(&store.get(key)?).ok()
+}
+
+fn imports_key(key: &Hash, paths: &[SourcePath], reader: &Reader) -> Option<Hash> {
+    let probe = |path| Some((path, reader.bytes(path).ok()?.map(|source| source.hash)));
+    Some(keys::imports(key, &paths.iter().map(probe).collect::<Option<Vec<_>>>()?))
+}
+
+/// On a hit, `reader` has probed what the compile would have.
+pub fn find_summary(store: &Store, key: &Hash, reader: &Reader) -> Option<Summary> {
+    match source_entry(store, key)? {
+        SourceEntry::Alone(summary) => Some(summary),
+        SourceEntry::Imports(sets) => sets.iter().find_map(|paths| {
+            let found = store.get(&imports_key(key, paths, &reader.fresh())?)?;
+            paths.iter().for_each(|path| drop(reader.bytes(path)));
+            postcard::from_bytes(&found).ok()
+        }),
+    }
+}
+
+pub fn store_summary(
+    store: &Store,
+    key: &Hash,
+    summary: &Summary,
+    own: &[ShaderFile],
+    reader: &Reader,
+) {
+    let probed = reader.probes().into_keys();
+    let paths: Vec<_> = probed.filter(|path| own.iter().all(|file| file.path != *path)).collect();
+    if paths.is_empty() {
+        return store.put(key, &encode(&SourceEntry::Alone(summary)));
+    }
+    let Some(full_key) = imports_key(key, &paths, reader) else { return };
+    store.put(&full_key, &encode(summary));
+    let mut sets = match source_entry(store, key) {
+        Some(SourceEntry::Imports(sets)) => sets,
+        _ => Vec::new(),
+    };
+    if !sets.contains(&paths) {
+        sets.insert(0, paths);
+        sets.truncate(IMPORT_SETS);
+        store.put(key, &encode(&SourceEntry::<Summary>::Imports(sets)));
+    }
+}
+
+/// The artifacts' bytes follow the encoded part as they are: serde would copy them one by one.
+pub fn store_outputs(store: &Store, key: &Hash, outputs: &[Output]) {
+    let heads: Vec<_> = outputs.iter().map(|output| (&output.usage, output.bytes.len())).collect();
+    let mut entry = encode(&heads);
+    outputs.iter().for_each(|output| entry.extend_from_slice(&output.bytes));
+    store.put(key, &entry);
+}
+
+pub fn find_outputs(store: &Store, key: &Hash) -> Option<Vec<Output>> {
+    let entry = store.get(key)?;
+    let (heads, mut rest): (Vec<(Usage, usize)>, _) = postcard::take_from_bytes(&entry).ok()?;
+    let output =
+        |(usage, length)| Some(Output { usage, bytes: rest.split_off(..length)?.to_vec() });
+    heads.into_iter().map(output).collect()
+}

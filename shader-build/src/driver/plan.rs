@@ -1,0 +1,175 @@
+//! Which shaders need work, and why.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::{fs, io};
+
+use shader_cache::Hash;
+
+use super::discover::Candidate;
+use super::state::{Record, Seen};
+use super::{Context, keys, variants};
+use crate::problem::Problem;
+use crate::settings::{Defines, Settings};
+use crate::shader::Language;
+use crate::source::{Reader, is_absent};
+use crate::stamp::Stamp;
+use crate::tools::Tool;
+use crate::{back, front};
+
+pub enum Plan {
+    /// Nothing that it depends on has changed.
+    Current {
+        record: Record,
+        /// Whether some stamps are new, which is worth saving.
+        is_restamped: bool,
+    },
+    Stale(Stale),
+}
+
+pub struct Stale {
+    pub key: Hash,
+    pub before: Option<Record>,
+    pub reason: String,
+    /// A guess at its work. The heaviest start first, so that no thread is left with one at the end.
+    pub weight: u64,
+}
+
+pub struct Resolved {
+    pub settings: Settings,
+    pub variants: Vec<Defines>,
+}
+
+pub fn resolve(context: &Context, name: &str, language: Language) -> Result<Resolved, Problem> {
+    let settings = context.project.rules.resolve(name, language)?;
+    Ok(Resolved { variants: variants::list(name, &settings)?, settings })
+}
+
+/// An error here is one of the settings.
+pub fn plan(context: &Context, candidate: &Candidate) -> Result<(Plan, Vec<Tool>), Problem> {
+    let (mut settings, mut tools, mut variants) = (Vec::new(), Vec::new(), 0);
+    for (language, _) in &candidate.files {
+        let resolved = resolve(context, &candidate.name, *language)?;
+        tools.extend(front::tool(*language));
+        tools.extend(
+            resolved.settings.targets.iter().filter_map(|target| back::tool(*target, *language)),
+        );
+        variants += resolved.variants.len() as u64;
+        settings.push(resolved.settings);
+    }
+    tools.sort();
+    tools.dedup();
+    let versions: Vec<_> = tools.iter().map(|tool| context.tools.version(*tool).ok()).collect();
+    let roots = &candidate.roots;
+    let folders = [&roots.dir]
+        .into_iter()
+        .chain(&roots.include)
+        .chain(roots.packages.values())
+        .chain(&candidate.rival);
+    let folders: Vec<_> =
+        folders.map(|folder| folder.as_os_str().as_encoded_bytes()).map(Hash::of).collect();
+    let packages: Vec<_> = roots.packages.keys().collect();
+    let key = keys::of("plan", &(&candidate.files, settings, versions, folders, packages));
+
+    let mut before = context.state.and_then(|state| state.get(&candidate.name));
+    let reason = match before.as_mut().map(|record| check(context, candidate, &key, record)) {
+        Some(Ok(is_restamped)) => {
+            return Ok((Plan::Current { record: before.unwrap_or_default(), is_restamped }, tools));
+        }
+        Some(Err(reason)) => reason,
+        None => "this folder has no earlier build of it".to_owned(),
+    };
+    let paths = candidate.files.iter().map(|(_, file)| roots.resolve(&file.path));
+    let size: u64 =
+        paths.filter_map(|path| fs::metadata(path).ok()).map(|metadata| metadata.len()).sum();
+    let program_cost = tools.len() as u64 * (1 << 20);
+    Ok((
+        Plan::Stale(Stale { key, before, reason, weight: (size + program_cost) * variants }),
+        tools,
+    ))
+}
+
+/// Whether it took new stamps to see that the record holds, or else why it does not.
+fn check(
+    context: &Context,
+    candidate: &Candidate,
+    key: &Hash,
+    record: &mut Record,
+) -> Result<bool, String> {
+    match record.key {
+        _ if record.compiler != *keys::COMPILER => return Err("shader-build changed".into()),
+        None => return Err("its last build failed".into()),
+        Some(old) if old != *key => {
+            return Err("its files, its settings or a compiler's version changed".into());
+        }
+        Some(_) => {}
+    }
+    let mut is_restamped = false;
+    for (path, seen) in &mut record.inputs {
+        let absolute = candidate.roots.resolve(path);
+        let is_own = candidate.files.iter().any(|(_, file)| file.path == *path);
+        let stamp = if is_own { stamp_of(&absolute).ok() } else { context.stamps.get(&absolute) };
+        let change = match (seen, stamp) {
+            (None, Some(None)) => continue,
+            (Some(seen), Some(Some(stamp))) if seen.stamp == Some(stamp) => continue,
+            (Some(seen), Some(Some(_))) => match context.sources.read(absolute.clone()) {
+                Ok(Some(source)) if source.hash == seen.hash => {
+                    let now = context.seen(&source);
+                    is_restamped |= std::mem::replace(seen, now) != now;
+                    if is_own {
+                        context.sources.forget(&absolute);
+                    }
+                    continue;
+                }
+                _ => "changed",
+            },
+            (None, Some(Some(_))) => "is new",
+            _ => "is gone",
+        };
+        let reader = Reader::new(&context.sources, &candidate.roots, &context.project.base);
+        return Err(format!("{} {change}", reader.display(path)));
+    }
+    let restamped = check_outputs(context.out_dir, &mut record.outputs);
+    Ok(is_restamped
+        | restamped.map_err(|path| format!("its artifact {path} was changed or removed"))?)
+}
+
+/// Whether it took new stamps to see that the files are as we left them, or else one that is not.
+pub fn check_outputs<'a>(
+    out_dir: Option<&super::OutDir>,
+    outputs: &'a mut [(String, Seen)],
+) -> Result<bool, &'a str> {
+    let mut is_restamped = false;
+    for (path, seen) in outputs {
+        let Some(now) = out_dir.and_then(|out_dir| out_dir.check(path, seen)) else {
+            return Err(path);
+        };
+        is_restamped |= std::mem::replace(seen, now) != now;
+    }
+    Ok(is_restamped)
+}
+
+fn stamp_of(path: &Path) -> io::Result<Option<Stamp>> {
+    match fs::metadata(path) {
+        Ok(metadata) => Ok(metadata.is_file().then(|| Stamp::of(&metadata))),
+        Err(error) if is_absent(&error) => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+/// One `stat` for an import, however many shaders have it.
+#[derive(Default)]
+pub struct Stamps(Mutex<HashMap<PathBuf, Option<Option<Stamp>>>>);
+
+impl Stamps {
+    /// Nothing when the file cannot be looked at, and no stamp when it does not exist.
+    fn get(&self, path: &Path) -> Option<Option<Stamp>> {
+        if let Some(known) = self.0.lock().unwrap().get(path) {
+            return *known;
+        }
+        let stamp = stamp_of(path).ok();
+        self.0.lock().unwrap().insert(path.to_owned(), stamp);
+        stamp
+    }
+}

@@ -1,0 +1,194 @@
+//! What a build did.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use shader_cache::{Hash, Hasher};
+
+use super::discover::Candidate;
+use super::out_dir::OutDir;
+use super::state::{self, Record, State};
+use super::{keys, plan};
+use crate::diagnostic::{Diagnostic, Error, Level};
+use crate::problem::Problem;
+use crate::shader::Shader;
+use crate::source::Roots;
+use crate::tools::Tool;
+
+/// The name of the record of the files that are made from all shaders. No shader can have it.
+pub(super) const DERIVED: &str = "/";
+
+/// The body of a shader's [`Record`].
+#[derive(Serialize, Deserialize)]
+pub(super) struct Body {
+    pub warnings: Vec<Problem>,
+    pub shader: Shader,
+}
+
+/// What became of one name: a shader, or a file that is only imported.
+pub struct Report {
+    pub name: String,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Why its last build did not hold.
+    pub reason: Option<String>,
+    /// For each artifact, whether a back end wrote it in this build. Empty when none did.
+    pub compiled: Vec<bool>,
+    /// The pairs of variant and target that failed.
+    pub failed: usize,
+    /// Whether an artifact differs from the last build's.
+    pub has_new_bytes: bool,
+    pub(crate) roots: Arc<Roots>,
+    pub(super) record: Record,
+}
+
+impl Report {
+    pub(super) fn new(candidate: &Candidate, record: Record) -> Self {
+        Self {
+            name: candidate.name.clone(),
+            diagnostics: Vec::new(),
+            reason: None,
+            compiled: Vec::new(),
+            failed: 0,
+            has_new_bytes: false,
+            roots: candidate.roots.clone(),
+            record,
+        }
+    }
+
+    pub(super) fn body(&self) -> Option<Body> {
+        postcard::from_bytes(&self.record.body).ok()
+    }
+
+    /// Decodes its description, which a build with nothing to do never needs. With
+    /// `keep_last_good`, that of a failed shader is its last good one.
+    pub fn shader(&self) -> Option<Shader> {
+        self.body().map(|body| body.shader)
+    }
+
+    pub fn is_shader(&self) -> bool {
+        self.failed > 0 || !self.record.body.is_empty()
+    }
+
+    /// Changes when [`shader`](Self::shader) does.
+    pub fn digest(&self) -> Hash {
+        self.record.digest
+    }
+
+    /// Whether it has artifacts from this state of its sources.
+    pub fn has_artifacts(&self) -> bool {
+        self.record.artifacts > 0
+    }
+}
+
+/// In artifacts, counting one that variants share once for each of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Counts {
+    pub compiled: usize,
+    pub cached: usize,
+    pub failed: usize,
+}
+
+impl std::ops::AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        self.compiled += other.compiled;
+        self.cached += other.cached;
+        self.failed += other.failed;
+    }
+}
+
+/// A finished build. It holds the output folder's lock until [`save`](Self::save).
+pub struct Outcome {
+    /// In the order of their names.
+    pub reports: Vec<Report>,
+    /// Those that belong to no shader.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The outside compilers that it depends on, and where those that were found are.
+    pub(crate) tools: Vec<(Tool, Option<PathBuf>)>,
+    pub(super) output: Option<(OutDir, State)>,
+    pub(super) changes: Vec<(String, Vec<u8>)>,
+}
+
+/// Files that are made from all of a build's shaders.
+pub struct Derived {
+    /// Each with its path under the output folder.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// Anything that the maker wants back when the files are still current.
+    pub memo: Vec<u8>,
+}
+
+impl Outcome {
+    pub fn all_diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().chain(self.reports.iter().flat_map(|report| &report.diagnostics))
+    }
+
+    pub fn succeeded(&self) -> bool {
+        self.all_diagnostics().all(|diagnostic| diagnostic.level != Level::Error)
+    }
+
+    pub fn counts(&self) -> Counts {
+        let mut counts = Counts::default();
+        for report in &self.reports {
+            let compiled = report.compiled.iter().filter(|compiled| **compiled).count();
+            counts += Counts {
+                compiled,
+                cached: report.record.artifacts - compiled,
+                failed: report.failed,
+            };
+        }
+        counts
+    }
+
+    /// Every file that was read or looked for.
+    pub fn probed_paths(&self) -> BTreeSet<PathBuf> {
+        let mut seen = HashSet::new();
+        let inputs = self.reports.iter().flat_map(|report| {
+            report.record.inputs.iter().map(move |(path, _)| (&report.roots, path))
+        });
+        let distinct = inputs.filter(|(roots, path)| seen.insert((Arc::as_ptr(roots), *path)));
+        distinct.map(|(roots, path)| roots.resolve(path)).collect()
+    }
+
+    /// Writes the files that `make` gives, unless no shader's description has changed, nor
+    /// `context`, which stands for all else that `make` reads. Returns the memo.
+    pub fn derive(
+        &mut self,
+        context: &[u8],
+        make: impl FnOnce(&[Report]) -> Derived,
+    ) -> Result<Vec<u8>, Error> {
+        let Some((out_dir, state)) = &self.output else { return Ok(make(&self.reports).memo) };
+        let mut hasher = Hasher::new("derived");
+        hasher.field(*keys::COMPILER).field(context);
+        let digests: Vec<_> =
+            self.reports.iter().flat_map(|report| *report.digest().as_bytes()).collect();
+        let key = Some(hasher.field(digests).finish());
+
+        let mut before = state.get(DERIVED).unwrap_or_default();
+        if before.key == key
+            && let Ok(is_restamped) = plan::check_outputs(Some(out_dir), &mut before.outputs)
+        {
+            self.changes.extend(is_restamped.then(|| state::frame(DERIVED, Some(&before))));
+            return Ok(before.body);
+        }
+        let Derived { files, memo } = make(&self.reports);
+        let mut record = Record { key, body: memo, ..Record::default() };
+        let mut old: std::collections::HashMap<_, _> = before.outputs.into_iter().collect();
+        for (path, bytes) in files {
+            let mut seen =
+                out_dir.write(&path, &bytes, Hash::of(&bytes), old.remove(&path).as_ref())?;
+            seen.stamp.take_if(|stamp| !stamp.is_settled_at(std::time::SystemTime::now()));
+            record.outputs.push((path, seen));
+        }
+        old.iter().for_each(|(path, seen)| out_dir.remove(path, seen));
+        self.changes.push(state::frame(DERIVED, Some(&record)));
+        Ok(record.body)
+    }
+
+    /// Records the build in its output folder, and lets the next build in.
+    pub fn save(&mut self) -> Result<(), Error> {
+        let Some((out_dir, state)) = self.output.take() else { return Ok(()) };
+        let saved = state.save(std::mem::take(&mut self.changes));
+        saved.map_err(|error| Error::io("write to", &out_dir.0, &error))
+    }
+}

@@ -1,0 +1,77 @@
+//! The real validators. One that is missing fails the test.
+
+use std::process::Command;
+
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use shader_build::Target;
+
+use crate::ArtifactFile;
+
+/// Runs a program. Gives its standard output, or all that it said if it failed.
+#[track_caller]
+pub fn run(command: &mut Command) -> Result<String, String> {
+    let output = match command.output() {
+        Ok(output) => output,
+        Err(error) => {
+            panic!("cannot run {:?}: {error}; `scripts/test` installs it", command.get_program())
+        }
+    };
+    let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
+    if output.status.success() {
+        return Ok(stdout);
+    }
+    Err(format!("{command:?} failed:\n{stdout}{}", String::from_utf8_lossy(&output.stderr)))
+}
+
+/// Judges an artifact by spirv-val, DXC, glslang or naga.
+pub fn validate(artifact: &ArtifactFile) -> Result<(), String> {
+    let path = &artifact.path;
+    match artifact.target {
+        Target::Spirv | Target::SpirvWgpu => spirv(artifact),
+        Target::Hlsl => hlsl(artifact),
+        Target::Dxil => dxil(&artifact.bytes()),
+        Target::GlslEs => run(Command::new("glslang").arg(path)).map(drop),
+        Target::Wgsl => wgsl(&artifact.text()),
+        other => Err(format!("there is no validator for {other}")),
+    }
+}
+
+fn spirv(artifact: &ArtifactFile) -> Result<(), String> {
+    let environment = match artifact.bytes().get(5) {
+        Some(0..=3) => "vulkan1.1",
+        Some(4 | 5) => "vulkan1.2",
+        _ => "vulkan1.3",
+    };
+    let mut command = Command::new("spirv-val");
+    command
+        .args(["--target-env", environment, "--uniform-buffer-standard-layout"])
+        .arg(&artifact.path);
+    run(&mut command).map(drop)
+}
+
+fn hlsl(artifact: &ArtifactFile) -> Result<(), String> {
+    let object = tempfile::NamedTempFile::new().unwrap();
+    let has_16_bits = artifact.usage.features.iter().any(|feature| feature == "NativeLowPrecision");
+    artifact.usage.entry_points.iter().try_for_each(|entry_point| {
+        let profile = entry_point.profile.as_ref().ok_or("an HLSL entry point has no profile")?;
+        let mut command = Command::new("dxc");
+        let select = if profile.starts_with("lib") { "-exports" } else { "-E" };
+        command
+            .args(["-T", profile, select, &entry_point.name, "-Fo"])
+            .args([object.path(), &artifact.path]);
+        run(command.args(has_16_bits.then_some("-enable-16bit-types"))).map(drop)
+    })
+}
+
+/// DXC signs a container only after its validator has accepted it.
+fn dxil(bytes: &[u8]) -> Result<(), String> {
+    let is_signed =
+        bytes.starts_with(b"DXBC") && bytes.get(4..20).is_some_and(|hash| hash != [0; 16]);
+    is_signed.then_some(()).ok_or_else(|| "it is not a signed DXIL container".into())
+}
+
+fn wgsl(text: &str) -> Result<(), String> {
+    let module = naga::front::wgsl::parse_str(text).map_err(|error| error.emit_to_string(text))?;
+    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
+    validator.validate(&module).map(drop).map_err(|error| error.emit_to_string(text))
+}

@@ -2,7 +2,6 @@
 
 pub mod buffer;
 pub mod data;
-#[cfg(all(feature = "hot-reload", not(target_family = "wasm")))]
 pub mod reload;
 mod slot;
 pub mod texture;

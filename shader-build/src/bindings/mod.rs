@@ -2,6 +2,7 @@
 
 mod data;
 mod ident;
+pub(crate) mod reload;
 mod text;
 
 use std::path::Path;

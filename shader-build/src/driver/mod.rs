@@ -26,6 +26,7 @@ use std::time::SystemTime;
 use rayon::prelude::*;
 use shader_cache::Store;
 
+pub use crate::bindings::reload::{Publisher, restart_reasons};
 pub use crate::build_script::write_bindings;
 pub use crate::config::{Project, Selection, absolute, parse_value};
 pub use crate::diagnostic::distinct;

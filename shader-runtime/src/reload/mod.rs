@@ -1,1 +1,31 @@
-//! Following the shaders that the daemon publishes.
+//! Hot reload: following the shaders that `cargo shader watch` publishes.
+//!
+//! The daemon writes each shader's artifacts, with a list of plain facts about its interface and
+//! settings, to a folder that both sides derive from the package's path. The game holds the facts
+//! that it was built with, and takes a shader only if the two lists agree.
+//!
+//! With wgpu, call `wgpu_31::reload` once a frame. Any other engine uses a [`Watcher`]. Without
+//! the feature `hot-reload`, and on WebAssembly, both compile to nothing.
+
+mod status;
+mod watcher;
+
+pub use status::Status;
+pub use watcher::{Change, Watcher};
+
+#[cfg(any(all(feature = "hot-reload", not(target_family = "wasm")), feature = "publish"))]
+#[doc(hidden)]
+pub mod published;
+
+#[cfg(all(feature = "hot-reload", not(target_family = "wasm")))]
+mod on;
+#[cfg(all(feature = "hot-reload", not(target_family = "wasm")))]
+use on as side;
+#[cfg(not(all(feature = "hot-reload", not(target_family = "wasm"))))]
+mod off;
+#[cfg(not(all(feature = "hot-reload", not(target_family = "wasm"))))]
+use off as side;
+
+pub(crate) use side::Follower;
+#[doc(hidden)]
+pub use side::Origin;

@@ -1,7 +1,9 @@
 //! Everything that names wgpu 31.
 
 mod buffer;
+mod reload;
 mod texture;
 
 pub use buffer::*;
+pub use reload::reload;
 pub use texture::*;

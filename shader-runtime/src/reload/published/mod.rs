@@ -1,0 +1,20 @@
+//! What the daemon writes and the game reads. Both sides are built from this one module.
+//!
+//! | file | holds |
+//! |---|---|
+//! | `daemon.lock` | nothing; the one daemon locks it, and no game touches it |
+//! | `SESSION.pulse` | nothing; locked for as long as that daemon lives, and probed by games |
+//! | `manifest` | a [`Head`], the errors, and the serial number of each shader's record |
+//! | `SESSION-SERIAL.shader` | a [`Record`], which never changes once a manifest names it |
+
+mod facts;
+mod folder;
+mod format;
+#[cfg(feature = "publish")]
+mod writer;
+
+pub use facts::{Differences, Facts, Rule};
+pub use folder::Folder;
+pub use format::{Artifact, Head, Manifest, Record};
+#[cfg(feature = "publish")]
+pub use writer::Writer;

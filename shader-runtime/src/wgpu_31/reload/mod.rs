@@ -1,0 +1,44 @@
+//! Pipelines that follow their shaders.
+//!
+//! Every pipeline handle holds a [`Live`]. With hot reload off, that is the wgpu pipeline and
+//! nothing more.
+
+use crate::reload::{Origin, Status};
+use crate::{Stage, Target};
+
+#[cfg(all(feature = "hot-reload", not(target_family = "wasm")))]
+mod on;
+#[cfg(all(feature = "hot-reload", not(target_family = "wasm")))]
+use on as side;
+#[cfg(not(all(feature = "hot-reload", not(target_family = "wasm"))))]
+mod off;
+#[cfg(not(all(feature = "hot-reload", not(target_family = "wasm"))))]
+use off as side;
+
+pub(crate) use side::Live;
+
+/// Swaps in the pipelines whose shaders have been saved since. Call it once a frame.
+///
+/// They are built on another thread, so this never waits for a compiler or a disk. A shader that
+/// does not compile or does not fit the game leaves its pipelines as they are, and the status says
+/// why. Without the feature `hot-reload`, and on WebAssembly, it does nothing.
+#[inline]
+pub fn reload() -> Status {
+    side::swap()
+}
+
+/// One stage of a pipeline, as the game was built with it.
+#[derive(Clone, Copy)]
+#[cfg_attr(
+    not(all(feature = "hot-reload", not(target_family = "wasm"))),
+    expect(dead_code, reason = "only hot reload asks where the bytes came from")
+)]
+pub(crate) struct Code {
+    pub origin: Origin,
+    pub variant: usize,
+    pub target: Target,
+    pub stage: Stage,
+    /// Its name in the source.
+    pub entry_point: &'static str,
+    pub bytes: &'static [u8],
+}

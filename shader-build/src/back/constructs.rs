@@ -1,7 +1,6 @@
 //! naga's capabilities, in the words of someone who writes shaders.
 
 use naga::valid::Capabilities as C;
-use naga::{Expression, Handle, Module, Span, Type};
 
 const WORDS: &[(C, &str)] = &[
     (C::FLOAT64, "64-bit floats"),
@@ -58,38 +57,6 @@ const WORDS: &[(C, &str)] = &[
 pub fn describe(capability: C) -> &'static str {
     let known = WORDS.iter().find(|(known, _)| known.intersects(capability));
     known.map_or("such construct", |(_, words)| words)
-}
-
-/// Where a type with no span of its own is first declared or built.
-pub fn first_value_of(module: &Module, ty: Handle<Type>) -> Span {
-    let mut spans = Vec::new();
-    let globals = module.global_variables.iter().filter(|(_, global)| global.ty == ty);
-    spans.extend(globals.map(|(handle, _)| module.global_variables.get_span(handle)));
-    let entry_points = module.entry_points.iter().map(|entry| &entry.function);
-    for function in module.functions.iter().map(|(_, function)| function).chain(entry_points) {
-        let locals = function.local_variables.iter().filter(|(_, local)| local.ty == ty);
-        spans.extend(locals.map(|(handle, _)| function.local_variables.get_span(handle)));
-        let values = function.expressions.iter().filter(|(_, value)| match **value {
-            Expression::Compose { ty: built, .. } | Expression::ZeroValue(built) => built == ty,
-            Expression::FunctionArgument(index) => function.arguments[index as usize].ty == ty,
-            Expression::As { target, .. } => module.types[ty].inner.scalar() == Some(target),
-            Expression::Literal(literal) => module.types[ty].inner == literal.ty_inner(),
-            _ => false,
-        });
-        spans.extend(values.map(|(handle, _)| function.expressions.get_span(handle)));
-    }
-    let holders = module.types.iter().filter(|(_, holder)| match &holder.inner {
-        naga::TypeInner::Struct { members, .. } => members.iter().any(|member| member.ty == ty),
-        naga::TypeInner::Array { base, .. } | naga::TypeInner::BindingArray { base, .. } => {
-            *base == ty
-        }
-        _ => false,
-    });
-    let holders = holders.map(|(holder, _)| match module.types.get_span(holder) {
-        span if span.is_defined() => span,
-        _ => first_value_of(module, holder),
-    });
-    spans.into_iter().chain(holders).find(Span::is_defined).unwrap_or(Span::UNDEFINED)
 }
 
 #[test]

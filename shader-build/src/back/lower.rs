@@ -4,7 +4,11 @@ use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{Module, Span};
 
+use shader_runtime::ResourceKind;
+
 use super::Job;
+use crate::interface::Resource;
+use crate::passes::edit::first_value_of;
 use crate::passes::{Pass, Program, Refusal};
 use crate::problem::Problem;
 use crate::shader::ArtifactEntryPoint;
@@ -55,7 +59,7 @@ pub fn first_use(module: &Module, capabilities: Capabilities) -> Option<Span> {
     let span = Refusal::invalid(&error).span;
     Some(match error.as_inner() {
         naga::valid::ValidationError::Type { handle, .. } if !span.is_defined() => {
-            super::constructs::first_value_of(module, *handle)
+            first_value_of(module, *handle)
         }
         _ => span,
     })
@@ -109,4 +113,23 @@ pub fn bounds_checks(job: &Job) -> BoundsCheckPolicies {
         false => BoundsCheckPolicy::Unchecked,
     };
     BoundsCheckPolicies { index: policy, buffer: policy, image_load: policy, binding_array: policy }
+}
+
+/// Refuses a storage texture whose source left its format open, for a language that must name one.
+pub fn require_formats(program: &Program, job: &Job, language: &str) -> Result<(), Problem> {
+    let mut open =
+        job.interface.resources.iter().filter(
+            |it| matches!(it.kind, ResourceKind::StorageTexture(ty) if ty.format.is_none()),
+        );
+    let is_declared = |resource: &&Resource| {
+        let binding = naga::ResourceBinding { group: resource.group, binding: resource.binding };
+        program.module().global_variables.iter().any(|(_, global)| global.binding == Some(binding))
+    };
+    let Some(Resource { declaration, .. }) = open.find(is_declared) else { return Ok(()) };
+    Err(Problem::new(format!(
+        "{language} needs a format for the storage texture `{}`",
+        declaration.name
+    ))
+    .at(declaration.place.clone())
+    .help("give one, as in `layout(rgba8)` or `[[vk::image_format(\"rgba8\")]]`"))
 }

@@ -2,9 +2,12 @@
 
 mod constructs;
 mod direct3d;
+mod glsl_es;
 mod lower;
+mod msl;
 mod slots;
 mod spirv;
+mod version;
 mod wgsl;
 
 use shader_runtime::Target;
@@ -42,10 +45,15 @@ pub fn tool(target: Target, language: Language) -> Option<Tool> {
 
 pub fn write(target: Target, unit: &Unit, job: &Job) -> Result<Vec<Output>, Problem> {
     let parts = unit.parts.iter().map(Box::as_ref);
-    match target {
+    let outputs = match target {
         Target::Spirv => parts.map(|part| spirv::write(part, job)).collect(),
+        Target::SpirvWgpu => parts.map(|part| spirv::wgpu::write(part, job)).collect(),
+        Target::Msl => parts.map(|part| msl::write(part, job)).collect(),
+        Target::GlslEs => glsl_es::write(unit, job),
         Target::Wgsl => parts.map(|part| wgsl::write(unit, part, job)).collect(),
         Target::Hlsl | Target::Dxil => direct3d::write(target, unit, job),
         _ => Err(Problem::new("this release cannot write that target")),
-    }
+    }?;
+    direct3d::check_hardware(target, unit, job, &outputs)?;
+    Ok(outputs)
 }

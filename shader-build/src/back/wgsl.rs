@@ -16,7 +16,7 @@ const WGSL: Dialect = Dialect {
 };
 
 pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem> {
-    let mut usage = Usage { slots: slots::declared(job.interface, true), ..Usage::default() };
+    let mut usage = Usage { slots: slots::declared_apart(job.interface), ..Usage::default() };
     if let Some(text) = part.wgsl() {
         let entry_points = part.entry_points().iter();
         usage.entry_points = entry_points.map(|it| lower::entry_point(it, &it.name)).collect();

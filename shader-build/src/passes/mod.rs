@@ -4,17 +4,43 @@
 //! does not need it pays for no copy and no second validation. It never asks which target it
 //! serves: each target lists the passes that it needs.
 
+pub mod block_layout;
 pub mod direct3d;
 pub mod edit;
+pub mod glsl;
+pub mod metal;
 #[cfg(feature = "spirv-in")]
 pub mod spirv_in;
+pub mod spirv_out;
 
 mod bake_overrides;
+mod clamp_indices;
+mod flatten_uniforms;
+mod guard_division;
+mod narrow_image_access;
+mod pad_structs;
+mod pair_textures;
 mod polyfill_inverse;
+mod rephrase_builtins;
+mod specialize_handle_arguments;
+mod spell_out_level_zero;
+mod spill_into_continuing;
+mod widen_half_decomposition;
 
 pub use bake_overrides::bake_overrides;
+pub use clamp_indices::clamp_indices;
 pub use edit::{Program, Refusal};
+pub use flatten_uniforms::flatten_uniforms;
+pub use guard_division::guard_division;
+pub use narrow_image_access::narrow_image_access;
+pub use pad_structs::pad_structs;
+pub use pair_textures::{Pairs, pair_textures};
 pub use polyfill_inverse::polyfill_inverse;
+pub use rephrase_builtins::rephrase_builtins;
+pub use specialize_handle_arguments::specialize_handle_arguments;
+pub use spell_out_level_zero::spell_out_level_zero;
+pub use spill_into_continuing::spill_into_continuing;
+pub use widen_half_decomposition::widen_half_decomposition;
 
 /// A transformation of naga's IR, or a check that only refuses.
 pub type Pass = fn(&mut Program) -> Result<(), Refusal>;

@@ -39,6 +39,8 @@ pub struct Builder<'a> {
     /// The index of the entry point, if this is one.
     pub entry_point: Option<usize>,
     info: &'a FunctionInfo,
+    scope: usize,
+    replaced: Option<Value>,
     /// The old expression that each new one stands for.
     origins: Vec<Option<Value>>,
     block: Block,
@@ -50,11 +52,11 @@ pub fn rewrite(module: &mut Module, info: &ModuleInfo, pass: &mut dyn Rewrite) {
     let mut functions = module.functions.take();
     let mut entry_points = mem::take(&mut module.entry_points);
     for (handle, function) in functions.iter_mut() {
-        Builder::new(module, function, None, &info[handle]).rewrite(pass);
+        Builder::new(module, function, None, &info[handle]).rewrite(handle.index(), pass);
     }
     for (index, entry) in entry_points.iter_mut().enumerate() {
         Builder::new(module, &mut entry.function, Some(index), info.get_entry_point(index))
-            .rewrite(pass);
+            .rewrite(functions.len() + index, pass);
     }
     module.functions = functions;
     module.entry_points = entry_points;
@@ -76,10 +78,11 @@ impl<'a> Builder<'a> {
         info: &'a FunctionInfo,
     ) -> Self {
         let (origins, block, span) = (Vec::new(), Block::new(), Span::UNDEFINED);
-        Self { module, function, entry_point, info, origins, block, span }
+        Self { module, function, entry_point, info, scope: 0, replaced: None, origins, block, span }
     }
 
-    fn rewrite(mut self, pass: &mut dyn Rewrite) {
+    fn rewrite(mut self, scope: usize, pass: &mut dyn Rewrite) {
+        self.scope = scope;
         let mut old = mem::replace(&mut self.function.expressions, Arena::new());
         let old_locals = self.function.local_variables.len();
         let mut copies = Copies { values: Vec::new(), statements: Vec::new(), starts: vec![0] };
@@ -87,7 +90,7 @@ impl<'a> Builder<'a> {
             expression_operands(&mut expression, |operand| {
                 *operand = copies.values[operand.index()];
             });
-            self.span = span;
+            (self.span, self.replaced) = (span, Some(handle));
             let value = match pass.expression(&mut self, &expression) {
                 Some(value) => value,
                 None => self.add(expression),
@@ -142,21 +145,26 @@ impl<'a> Builder<'a> {
 
     /// The type that an operand had before this rewrite. What the pass itself added has none.
     pub fn ty(&self, operand: Value) -> &TypeInner {
+        self.resolution(operand).inner_with(&self.module.types)
+    }
+
+    /// As [`ty`](Self::ty), for a type that is in the module, as every struct is.
+    pub fn named_type(&self, operand: Value) -> Option<Handle<Type>> {
+        self.resolution(operand).handle()
+    }
+
+    fn resolution(&self, operand: Value) -> &naga::proc::TypeResolution {
         let origin = self.origins[operand.index()].expect("an operand stands for an expression");
-        self.info[origin].ty.inner_with(&self.module.types)
+        &self.info[origin].ty
+    }
+
+    /// The function's position in `Program::scopes`, and the old expression that is being replaced.
+    pub fn replaced(&self) -> (usize, Value) {
+        (self.scope, self.replaced.expect("an expression is being replaced"))
     }
 
     pub fn add(&mut self, expression: Expression) -> Value {
-        let is_result = matches!(
-            expression,
-            Expression::CallResult(_)
-                | Expression::AtomicResult { .. }
-                | Expression::WorkGroupUniformLoadResult { .. }
-                | Expression::RayQueryProceedResult
-                | Expression::SubgroupBallotResult
-                | Expression::SubgroupOperationResult { .. }
-        );
-        let is_emitted = !is_result && !expression.needs_pre_emit();
+        let is_emitted = !is_result(&expression) && !expression.needs_pre_emit();
         let value = self.function.expressions.append(expression, self.span);
         self.origins.push(None);
         if is_emitted {
@@ -235,4 +243,17 @@ impl<'a> Builder<'a> {
         let ty = self.add_type(ty);
         self.add(Expression::Compose { ty, components })
     }
+}
+
+/// Whether a statement gives the expression its value.
+pub fn is_result(expression: &Expression) -> bool {
+    matches!(
+        expression,
+        Expression::CallResult(_)
+            | Expression::AtomicResult { .. }
+            | Expression::WorkGroupUniformLoadResult { .. }
+            | Expression::RayQueryProceedResult
+            | Expression::SubgroupBallotResult
+            | Expression::SubgroupOperationResult { .. }
+    )
 }

@@ -3,6 +3,8 @@
 
 mod builder;
 mod operands;
+mod retype;
+mod search;
 
 use std::borrow::Cow;
 use std::error::Error;
@@ -10,8 +12,10 @@ use std::error::Error;
 use naga::valid::{Capabilities, FunctionInfo, ModuleInfo, ValidationFlags, Validator};
 use naga::{Block, Expression, Function, Handle, Module, Span, Statement, TypeInner};
 
-pub use builder::{Builder, Rewrite, rewrite};
+pub use builder::{Builder, Rewrite, is_result, rewrite};
 pub use operands::{expression_operands, statement_operands};
+pub use retype::retype;
+pub use search::first_value_of;
 
 /// Why a target cannot hold a shader, and where in the IR.
 #[derive(Debug)]
@@ -24,6 +28,11 @@ pub struct Refusal {
 impl Refusal {
     pub fn new(reason: impl Into<String>, span: Span) -> Self {
         Self { reason: reason.into(), span, help: None }
+    }
+
+    /// Refuses the construct at `found`, if a search found one.
+    pub fn any(found: Option<Span>, reason: &str) -> Result<(), Self> {
+        found.map_or(Ok(()), |span| Err(Self::new(reason, span)))
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
@@ -46,6 +55,7 @@ impl Refusal {
 pub struct Program<'a> {
     pub(super) module: Cow<'a, Module>,
     pub(super) info: Cow<'a, ModuleInfo>,
+    rules: ValidationFlags,
 }
 
 /// A function or an entry point, with what validation found out about it.
@@ -64,7 +74,9 @@ impl<'a> Scope<'a> {
 
 impl<'a> Program<'a> {
     pub fn new(module: &'a Module, info: &'a ModuleInfo) -> Self {
-        Self { module: Cow::Borrowed(module), info: Cow::Borrowed(info) }
+        // The source's control flow was judged when it was read.
+        let rules = ValidationFlags::all() - ValidationFlags::CONTROL_FLOW_UNIFORMITY;
+        Self { module: Cow::Borrowed(module), info: Cow::Borrowed(info), rules }
     }
 
     pub fn module(&self) -> &Module {
@@ -77,7 +89,12 @@ impl<'a> Program<'a> {
 
     /// The same program, whose changes leave this one as it is.
     pub fn fork(&self) -> Program<'_> {
-        Program::new(&self.module, &self.info)
+        Program { rules: self.rules, ..Program::new(&self.module, &self.info) }
+    }
+
+    /// Lets later edits make expressions that WGSL forbids and the writer can write all the same.
+    pub fn leave_wgsl_rules(&mut self) {
+        self.rules -= ValidationFlags::EXPRESSIONS;
     }
 
     pub fn run(&mut self, passes: &[super::Pass]) -> Result<(), Refusal> {
@@ -94,35 +111,20 @@ impl<'a> Program<'a> {
             .map(move |(function, info)| Scope { module, function, info })
     }
 
-    /// The span of the first expression that `wanted` holds for.
-    pub fn find_expression(
-        &self,
-        mut wanted: impl FnMut(Scope, &Expression) -> bool,
-    ) -> Option<Span> {
-        self.scopes().find_map(|scope| {
-            let expressions = &scope.function.expressions;
-            let (handle, _) = expressions.iter().find(|(_, found)| wanted(scope, found))?;
-            Some(expressions.get_span(handle))
-        })
-    }
-
-    /// The span of the first statement, at any depth, that `wanted` holds for.
-    pub fn find_statement(
-        &self,
-        mut wanted: impl FnMut(Scope, &Statement) -> bool,
-    ) -> Option<Span> {
-        self.scopes().find_map(|scope| {
-            let mut statements = statements(&scope.function.body);
-            statements.find(|(found, _)| wanted(scope, found)).map(|(_, span)| span)
-        })
-    }
-
     /// Changes the module and validates it again. `change` is given the facts from before.
     pub fn edit(&mut self, change: impl FnOnce(&mut Module, &ModuleInfo)) -> Result<(), Refusal> {
-        change(self.module.to_mut(), &self.info);
-        // The source's control flow was judged when it was read.
-        let flags = ValidationFlags::all() - ValidationFlags::CONTROL_FLOW_UNIFORMITY;
-        let info = Validator::new(flags, Capabilities::all()).validate(&self.module);
+        self.try_edit(|module, info| {
+            change(module, info);
+            Ok(())
+        })
+    }
+
+    pub fn try_edit(
+        &mut self,
+        change: impl FnOnce(&mut Module, &ModuleInfo) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        change(self.module.to_mut(), &self.info)?;
+        let info = Validator::new(self.rules, Capabilities::all()).validate(&self.module);
         self.info = Cow::Owned(info.map_err(|error| Refusal::invalid(&error))?);
         Ok(())
     }
@@ -132,17 +134,7 @@ impl<'a> Program<'a> {
         &mut self,
         replace: impl FnMut(&mut Builder, &Expression) -> Option<Handle<Expression>>,
     ) -> Result<(), Refusal> {
-        struct Expressions<F>(F);
-        impl<F: FnMut(&mut Builder, &Expression) -> Option<Handle<Expression>>> Rewrite for Expressions<F> {
-            fn expression(
-                &mut self,
-                b: &mut Builder,
-                old: &Expression,
-            ) -> Option<Handle<Expression>> {
-                self.0(b, old)
-            }
-        }
-        self.edit(|module, info| rewrite(module, info, &mut Expressions(replace)))
+        self.edit(|module, info| rewrite_expressions(module, info, replace))
     }
 
     /// Gives each statement to `replace`. See [`Rewrite::statement`].
@@ -157,6 +149,40 @@ impl<'a> Program<'a> {
             }
         }
         self.edit(|module, info| rewrite(module, info, &mut Statements(replace)))
+    }
+}
+
+/// [`Program::replace_expressions`], as one step of a larger edit.
+pub fn rewrite_expressions(
+    module: &mut Module,
+    info: &ModuleInfo,
+    replace: impl FnMut(&mut Builder, &Expression) -> Option<Handle<Expression>>,
+) {
+    struct Expressions<F>(F);
+    impl<F: FnMut(&mut Builder, &Expression) -> Option<Handle<Expression>>> Rewrite for Expressions<F> {
+        fn expression(&mut self, b: &mut Builder, old: &Expression) -> Option<Handle<Expression>> {
+            self.0(b, old)
+        }
+    }
+    rewrite(module, info, &mut Expressions(replace));
+}
+
+/// Visits the statements of `block` and of the blocks in it, in source order.
+pub fn visit_statements_mut(block: &mut Block, visit: &mut impl FnMut(&mut Statement, Span)) {
+    for (statement, span) in block.span_iter_mut() {
+        visit(statement, span.map_or(Span::UNDEFINED, |span| *span));
+        match statement {
+            Statement::Block(inner) => visit_statements_mut(inner, visit),
+            Statement::If { accept: first, reject: second, .. }
+            | Statement::Loop { body: first, continuing: second, .. } => {
+                visit_statements_mut(first, visit);
+                visit_statements_mut(second, visit);
+            }
+            Statement::Switch { cases, .. } => {
+                cases.iter_mut().for_each(|case| visit_statements_mut(&mut case.body, visit));
+            }
+            _ => {}
+        }
     }
 }
 

@@ -1,0 +1,204 @@
+//! GLSL ES, one artifact an entry point.
+//!
+//! The stages of a program share their units and must have one version, so every entry point is
+//! lowered before any is written.
+
+mod limits;
+mod slots;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use naga::back::glsl::{self, WriterFlags};
+use naga::compact::{KeepUnused, compact};
+use naga::proc::BoundsCheckPolicies;
+use naga::{AddressSpace, ImageClass, ShaderStage, TypeInner};
+use shader_runtime::{SlotClass, SlotRole};
+
+use super::lower::{self, Dialect};
+use super::slots::plan;
+use super::{Job, Output};
+use crate::passes::{self, Pairs, Pass, Program, Refusal};
+use crate::problem::Problem;
+use crate::settings::Version;
+use crate::shader::{ArtifactEntryPoint, Language, Slot, Usage};
+use crate::unit::{Part, Unit};
+
+const GLSL_ES: Dialect = Dialect {
+    name: "GLSL ES",
+    capabilities: limits::CAPABILITIES,
+    passes: &[
+        passes::bake_overrides,
+        passes::specialize_handle_arguments,
+        passes::rephrase_builtins,
+    ],
+};
+
+/// Run on each entry point, after the checks that the settings ask for.
+const ENTRY_POINT_PASSES: &[Pass] = &[
+    passes::narrow_image_access,
+    // Padding can move a struct's members under std140 too, so it comes first.
+    passes::pad_structs,
+    passes::flatten_uniforms,
+    // Last, as it must see every value that the others add.
+    passes::spill_into_continuing,
+    limits::check,
+];
+
+const FIRST_INSTANCE: &str = "naga_vs_first_instance";
+
+/// One entry point, ready for the writer.
+struct Stage<'a> {
+    part: &'a dyn Part,
+    program: Program<'a>,
+    /// Its index in `program`.
+    index: usize,
+    entry_point: ArtifactEntryPoint,
+    version: Version,
+}
+
+pub fn write(unit: &Unit, job: &Job) -> Result<Vec<Output>, Problem> {
+    let mut lowered = Vec::new();
+    for part in unit.parts.iter().map(Box::as_ref) {
+        let mut program = lower::lower(part, job, &GLSL_ES)?;
+        lower::require_formats(&program, job, GLSL_ES.name)?;
+        let checks = [
+            (job.options.bounds_checks, passes::clamp_indices as Pass),
+            (job.language == Language::Wgsl, passes::guard_division),
+        ];
+        for (_, pass) in checks.into_iter().filter(|(is_wanted, _)| *is_wanted) {
+            pass(&mut program).map_err(|refusal| lower::refuse(part, refusal))?;
+        }
+        lowered.push((part, program));
+    }
+    let mut stages = Vec::new();
+    for (part, program) in &lowered {
+        stages.extend(split(*part, program, job).map_err(|refusal| lower::refuse(*part, refusal))?);
+    }
+    let (mut pairs, mut used) = (Pairs::default(), BTreeSet::new());
+    for stage in &stages {
+        pairs.collect(&stage.program);
+        used.extend(plan::used(&stage.program));
+    }
+    let plan = slots::Plan::new(job.interface, &pairs, &used)?;
+    let is_drawn = |stage: &Stage| stage.entry_point.stage != shader_runtime::Stage::Compute;
+    let drawn_version = stages.iter().filter(|it| is_drawn(it)).map(|it| it.version).max();
+    let outputs = stages.into_iter().map(|mut stage| {
+        stage.version = drawn_version.filter(|_| is_drawn(&stage)).unwrap_or(stage.version);
+        passes::pair_textures(&mut stage.program, &pairs)
+            .map_err(|it| lower::refuse(stage.part, it))?;
+        stage.write(&plan, job)
+    });
+    outputs.collect()
+}
+
+/// naga's writer judges a version by the whole module, and writes functions that are never called.
+/// So unless all of the module fits the first version, each entry point gets a module of its own.
+fn split<'a>(part: &'a dyn Part, whole: &'a Program, job: &Job) -> Result<Vec<Stage<'a>>, Refusal> {
+    let mut shared = whole.fork();
+    let is_plain = limits::lowest_version(whole).version() == limits::ES_300
+        && shared.run(ENTRY_POINT_PASSES).is_ok();
+    let entry_points = lower::entry_points(part, whole.module()).into_iter().enumerate();
+    let stages = entry_points.map(|(index, entry_point)| {
+        if is_plain {
+            return Ok(Stage {
+                part,
+                program: shared.clone(),
+                index,
+                entry_point,
+                version: limits::ES_300,
+            });
+        }
+        let mut program = whole.fork();
+        program.edit(|module, _| {
+            module.entry_points = vec![module.entry_points.swap_remove(index)];
+            compact(module, KeepUnused::No);
+        })?;
+        program.run(ENTRY_POINT_PASSES)?;
+        let lowest = limits::lowest_version(&program);
+        let version =
+            lowest.within(job.options.hardware.glsl_es, GLSL_ES.name, program.module())?;
+        Ok(Stage { part, program, index: 0, entry_point, version })
+    });
+    stages.collect()
+}
+
+impl Stage<'_> {
+    fn write(self, plan: &slots::Plan, job: &Job) -> Result<Output, Problem> {
+        let (module, info) = (self.program.module(), self.program.info());
+        let entry = &module.entry_points[self.index];
+        let is_used = |(handle, _): &(naga::Handle<naga::GlobalVariable>, _)| {
+            !info.get_entry_point(self.index)[*handle].is_empty()
+        };
+        let globals: Vec<_> = module.global_variables.iter().filter(is_used).collect();
+        let classes = globals.iter().filter_map(|(_, global)| {
+            let class = match (global.space, &module.types[global.ty].inner) {
+                (AddressSpace::Uniform, _) => SlotClass::ConstantBuffer,
+                (AddressSpace::Storage { .. }, _) => SlotClass::Buffer,
+                (_, TypeInner::Image { class: ImageClass::Storage { .. }, .. }) => SlotClass::Image,
+                _ => SlotClass::Texture,
+            };
+            Some((global.binding?, class))
+        });
+        let options = glsl::Options {
+            version: glsl::Version::new_gles(
+                u16::from(self.version.0) * 100 + u16::from(self.version.1) * 10,
+            ),
+            writer_flags: WriterFlags::ADJUST_COORDINATE_SPACE | WriterFlags::FORCE_POINT_SIZE,
+            binding_map: plan.for_naga(&classes.collect()),
+            zero_initialize_workgroup_memory: job.options.zero_workgroup_memory,
+        };
+        let pipeline = glsl::PipelineOptions {
+            shader_stage: entry.stage,
+            entry_point: entry.name.clone(),
+            multiview: None,
+        };
+        let mut text = String::new();
+        // The writer's own checks need functions that GLSL ES lacks.
+        let reflection = glsl::Writer::new(
+            &mut text,
+            module,
+            info,
+            &options,
+            &pipeline,
+            BoundsCheckPolicies::default(),
+        )
+        .and_then(|mut writer| writer.write())
+        .map_err(|error| lower::writer_error(self.part, error))?;
+
+        let textures = reflection.texture_mapping.into_iter().map(|(name, it)| (it.texture, name));
+        let mut symbols = BTreeMap::new();
+        for (handle, symbol) in textures.chain(reflection.uniforms) {
+            let global = &module.global_variables[handle];
+            if let TypeInner::Image { arrayed: true, .. } = module.types[global.ty].inner {
+                passes::glsl::mend_layer_queries(&mut text, &symbol);
+            }
+            symbols.extend(global.binding.map(|binding| (binding, symbol)));
+        }
+        passes::glsl::mend_sample_variables(&mut text);
+
+        let immediates = reflection
+            .immediates_items
+            .first()
+            .and_then(|it| it.access_path.split(['.', '[']).next());
+        let mut slots = plan.slots(&symbols, immediates.map(str::to_owned));
+        if entry.stage == ShaderStage::Vertex && text.contains(FIRST_INSTANCE) {
+            let slot = super::slots::added(
+                "first_instance",
+                SlotRole::SpecialConstants,
+                SlotClass::Uniform,
+                0,
+            );
+            slots.push(Slot { symbol: Some(FIRST_INSTANCE.to_owned()), ..slot });
+        }
+        let extensions = text
+            .lines()
+            .skip(1)
+            .map_while(|line| line.strip_prefix("#extension ")?.split(' ').next());
+        let mut features: Vec<_> = extensions.map(str::to_owned).collect();
+        features.sort();
+        let entry_points = vec![ArtifactEntryPoint { name: "main".to_owned(), ..self.entry_point }];
+        let usage =
+            Usage { entry_points, features, version: Some(self.version.to_string()), slots };
+        Ok(Output { usage, bytes: text.into() })
+    }
+}

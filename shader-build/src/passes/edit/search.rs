@@ -1,0 +1,92 @@
+//! Finding a construct, to see whether a pass applies or to say where a refusal is.
+
+use naga::{Binding, BuiltIn, Expression, Handle, Module, Span, Statement, Type, TypeInner};
+
+use super::{Program, Scope, statements};
+
+impl Program<'_> {
+    /// The span of the first expression that `wanted` holds for.
+    pub fn find_expression(
+        &self,
+        mut wanted: impl FnMut(Scope, &Expression) -> bool,
+    ) -> Option<Span> {
+        self.scopes().find_map(|scope| {
+            let expressions = &scope.function.expressions;
+            let (handle, _) = expressions.iter().find(|(_, found)| wanted(scope, found))?;
+            Some(expressions.get_span(handle))
+        })
+    }
+
+    /// The span of the first statement, at any depth, that `wanted` holds for.
+    pub fn find_statement(
+        &self,
+        mut wanted: impl FnMut(Scope, &Statement) -> bool,
+    ) -> Option<Span> {
+        self.scopes().find_map(|scope| {
+            let mut statements = statements(&scope.function.body);
+            statements.find(|(found, _)| wanted(scope, found)).map(|(_, span)| span)
+        })
+    }
+
+    /// Where a value of the first type that `wanted` holds for is declared.
+    pub fn find_type(&self, wanted: impl Fn(&TypeInner) -> bool) -> Option<Span> {
+        let (ty, _) = self.module.types.iter().find(|(_, ty)| wanted(&ty.inner))?;
+        Some(first_value_of(&self.module, ty))
+    }
+
+    /// The argument or struct that holds the first input or output that `wanted` holds for.
+    pub fn find_binding(&self, wanted: impl Fn(&Binding) -> bool) -> Option<Span> {
+        let types = &self.module.types;
+        self.module.entry_points.iter().find_map(|entry| {
+            let function = &entry.function;
+            let arguments = function.arguments.iter().map(|it| (&it.binding, it.ty));
+            let result = function.result.iter().map(|it| (&it.binding, it.ty));
+            arguments.chain(result).zip(0..).find_map(|((binding, ty), index)| {
+                if let TypeInner::Struct { members, .. } = &types[ty].inner {
+                    let mut bindings = members.iter().filter_map(|it| it.binding.as_ref());
+                    return bindings.any(&wanted).then(|| types.get_span(ty));
+                }
+                binding.as_ref().filter(|it| wanted(it))?;
+                let argument =
+                    function.expressions.fetch_if(|it| *it == Expression::FunctionArgument(index));
+                let last_statement = function.body.span_iter().last().map(|(_, span)| *span);
+                let span = argument.map(|it| function.expressions.get_span(it)).or(last_statement);
+                Some(span.unwrap_or(Span::UNDEFINED))
+            })
+        })
+    }
+
+    pub fn find_built_in(&self, wanted: impl Fn(BuiltIn) -> bool) -> Option<Span> {
+        self.find_binding(|binding| matches!(*binding, Binding::BuiltIn(it) if wanted(it)))
+    }
+}
+
+/// Where a value of `ty` is first declared or built. Most types have no span of their own.
+pub fn first_value_of(module: &Module, ty: Handle<Type>) -> Span {
+    let mut spans = Vec::new();
+    let globals = module.global_variables.iter().filter(|(_, global)| global.ty == ty);
+    spans.extend(globals.map(|(handle, _)| module.global_variables.get_span(handle)));
+    let entry_points = module.entry_points.iter().map(|entry| &entry.function);
+    for function in module.functions.iter().map(|(_, function)| function).chain(entry_points) {
+        let locals = function.local_variables.iter().filter(|(_, local)| local.ty == ty);
+        spans.extend(locals.map(|(handle, _)| function.local_variables.get_span(handle)));
+        let values = function.expressions.iter().filter(|(_, value)| match **value {
+            Expression::Compose { ty: built, .. } | Expression::ZeroValue(built) => built == ty,
+            Expression::FunctionArgument(index) => function.arguments[index as usize].ty == ty,
+            Expression::As { target, .. } => module.types[ty].inner.scalar() == Some(target),
+            Expression::Literal(literal) => module.types[ty].inner == literal.ty_inner(),
+            _ => false,
+        });
+        spans.extend(values.map(|(handle, _)| function.expressions.get_span(handle)));
+    }
+    let holders = module.types.iter().filter(|(_, holder)| match &holder.inner {
+        TypeInner::Struct { members, .. } => members.iter().any(|member| member.ty == ty),
+        TypeInner::Array { base, .. } | TypeInner::BindingArray { base, .. } => *base == ty,
+        _ => false,
+    });
+    let holders = holders.map(|(holder, _)| match module.types.get_span(holder) {
+        span if span.is_defined() => span,
+        _ => first_value_of(module, holder),
+    });
+    spans.into_iter().chain(holders).find(Span::is_defined).unwrap_or(Span::UNDEFINED)
+}

@@ -1,0 +1,44 @@
+//! Passes over emitted Metal, for what naga's IR cannot say.
+//!
+//! They rely on two habits of naga's writer: a parameter of an entry point has a line to itself,
+//! and no name that it takes from the user ends in a digit without an underscore before it.
+
+mod declare_threadgroup_memory;
+mod gather_argument_buffers;
+mod place_buffer_sizes;
+
+use std::fmt::Write;
+
+pub use declare_threadgroup_memory::declare_threadgroup_memory;
+pub use gather_argument_buffers::{Argument, Group, gather_argument_buffers};
+pub use place_buffer_sizes::place_buffer_sizes;
+
+/// The head of an entry point, and what a pass puts around it.
+#[derive(Default)]
+struct Signature {
+    /// Declarations that go before it.
+    before: String,
+    parameters: Vec<String>,
+    /// The first statements of its body.
+    prologue: Vec<String>,
+}
+
+fn edit_signatures(text: &mut String, mut edit: impl FnMut(&mut Signature)) {
+    let mut edited = String::with_capacity(text.len());
+    let mut lines = text.lines();
+    while let Some(line) = lines.next() {
+        let starts = ["vertex ", "fragment ", "kernel ", "[["];
+        if !(line.ends_with('(') && starts.iter().any(|start| line.starts_with(start))) {
+            edited.extend([line, "\n"]);
+            continue;
+        }
+        let parameters = lines.by_ref().take_while(|line| !line.starts_with(')'));
+        let parameters = parameters.map(|line| line.trim_start_matches([',', ' ']).to_owned());
+        let mut signature = Signature { parameters: parameters.collect(), ..Signature::default() };
+        edit(&mut signature);
+        let (before, parameters) = (signature.before, signature.parameters.join("\n, "));
+        _ = writeln!(edited, "{before}{line}\n  {parameters}\n) {{");
+        signature.prologue.iter().for_each(|statement| edited.extend(["    ", statement, "\n"]));
+    }
+    *text = edited;
+}

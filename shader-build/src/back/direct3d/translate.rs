@@ -22,6 +22,8 @@ const PASSES: &[Pass] = &[
     // Before any pass replaces the operation that the user wrote.
     d3d::check_limits,
     d3d::trunc_by_sign,
+    d3d::repack_bitcasts,
+    // Repacking adds shifts.
     d3d::exact_results,
     d3d::vector_logic,
     d3d::wide_atomics,
@@ -70,6 +72,15 @@ pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> 
     let capabilities = hlsl::supported_capabilities() | ADDED;
     let mut program =
         lower::lower(part, job, &Dialect { name: "HLSL", capabilities, passes: PASSES })?;
+    for index in 0..program.module().entry_points.len() {
+        d3d::check_entry_point(&program, index).map_err(|refusal| {
+            if refusal.span.is_defined() {
+                return lower::refuse(part, refusal);
+            }
+            let entry = lower::entry_points(part, program.module()).swap_remove(index);
+            Problem::new(refusal.reason).at(super::dxc::entry_place(part, &entry))
+        })?;
+    }
     // Even in a function that nothing calls, a 16-bit type would need an option and a shader model.
     let narrow = Capabilities::SHADER_FLOAT16 | Capabilities::SHADER_INT16;
     if part.ir(job.interface)?.capabilities.intersects(narrow) {

@@ -18,6 +18,21 @@ const MAX_WORKGROUP_BYTES: u64 = 32 << 10;
 const MAX_UNIFORM_BYTES: u32 = 64 << 10;
 
 pub fn check_limits(program: &mut Program) -> Result<(), Refusal> {
+    if check_module(program).is_ok() {
+        return Ok(());
+    }
+    // A library may hold what this shader never calls.
+    program.edit(|module, _| naga::compact::compact(module, naga::compact::KeepUnused::No))?;
+    check_module(program)
+}
+
+/// A refusal with no span is about the entry point itself.
+pub fn check_entry_point(program: &Program, index: usize) -> Result<(), Refusal> {
+    check_workgroup(program, index)?;
+    check_bindings(program, index)
+}
+
+fn check_module(program: &Program) -> Result<(), Refusal> {
     check_operations(program)?;
     let module = program.module();
     for (handle, global) in module.global_variables.iter() {
@@ -30,10 +45,7 @@ pub fn check_limits(program: &mut Program) -> Result<(), Refusal> {
             return Err(Refusal::new(reason, module.global_variables.get_span(handle)));
         }
     }
-    (0..module.entry_points.len()).try_for_each(|index| {
-        check_workgroup(program, index)?;
-        check_bindings(program, index)
-    })
+    Ok(())
 }
 
 fn check_operations(program: &Program) -> Result<(), Refusal> {
@@ -42,7 +54,8 @@ fn check_operations(program: &Program) -> Result<(), Refusal> {
         name = single_precision_only(scope, it);
         name.is_some()
     }) {
-        let reason = format!("Direct3D has no `{}` of 64-bit floats", name.unwrap_or_default());
+        let reason =
+            format!("`{}` of 64-bit floats cannot be written as HLSL", name.unwrap_or_default());
         return Err(Refusal::new(reason, span).help("convert the operand to a 32-bit float"));
     }
     let barrier = program.find_statement(|_, it| {
@@ -55,7 +68,7 @@ fn check_operations(program: &Program) -> Result<(), Refusal> {
     barrier.map_or(Ok(()), |span| Err(Refusal::new("Direct3D has no subgroup barrier", span)))
 }
 
-/// The name of an operation on doubles that DXC would do in floats.
+/// The name of an operation on doubles that DXC would do in floats, or that naga cannot write.
 fn single_precision_only(scope: Scope, expression: &Expression) -> Option<&'static str> {
     let (name, operand) = match *expression {
         Expression::Math { fun, arg, .. } => match fun {
@@ -65,17 +78,16 @@ fn single_precision_only(scope: Scope, expression: &Expression) -> Option<&'stat
             _ => (fun.try_to_wgsl().unwrap_or("function like this"), arg),
         },
         Expression::Binary { op: BinaryOperator::Modulo, left, .. } => ("%", left),
+        Expression::Bitcast { expr, ty } => {
+            let scalars = [scope.ty(expr).scalar(), scope.module.types[ty].inner.scalar()];
+            return (scalars[0] != scalars[1] && scalars.contains(&Some(Scalar::F64)))
+                .then_some("bitcast");
+        }
         Expression::Relational { argument, .. } => ("isnan` or `isinf", argument),
         Expression::Derivative { expr, .. } => ("dpdx` or `dpdy", expr),
         _ => return None,
     };
     (scope.ty(operand).scalar() == Some(Scalar::F64)).then_some(name)
-}
-
-/// The nearest that the IR comes to the place of an entry point.
-fn entry_span(function: &naga::Function) -> Span {
-    let mut spans = function.expressions.iter().map(|(it, _)| function.expressions.get_span(it));
-    spans.find(Span::is_defined).unwrap_or(Span::UNDEFINED)
 }
 
 fn check_workgroup(program: &Program, index: usize) -> Result<(), Refusal> {
@@ -93,7 +105,7 @@ fn check_workgroup(program: &Program, index: usize) -> Result<(), Refusal> {
             "a workgroup in Direct3D has at most {MAX_INVOCATIONS} invocations and {} along z, and that of `{}` is {size:?}",
             MAX_WORKGROUP_SIZE[2], entry.name
         );
-        return Err(Refusal::new(reason, entry_span(&entry.function)));
+        return Err(Refusal::new(reason, Span::UNDEFINED));
     }
     let mut bytes = 0;
     for (handle, global) in module.global_variables.iter() {
@@ -157,6 +169,6 @@ fn check_bindings(program: &Program, index: usize) -> Result<(), Refusal> {
         lacks.get_or_insert(construct);
     });
     lacks.map_or(Ok(()), |construct| {
-        Err(Refusal::new(format!("Direct3D has no {construct}"), entry_span(&entry.function)))
+        Err(Refusal::new(format!("Direct3D has no {construct}"), Span::UNDEFINED))
     })
 }

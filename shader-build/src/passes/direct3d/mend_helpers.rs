@@ -11,6 +11,9 @@ pub fn mend_helpers(listing: &mut Listing) {
     if !listing.module.special_types.predeclared_types.is_empty() {
         mend_splits(&listing.text, &mut edits);
     }
+    if listing.module.special_types.ray_desc.is_some() {
+        mend_ray_checks(&listing.text, &mut edits);
+    }
     listing.apply(edits);
 }
 
@@ -41,5 +44,14 @@ fn mend_splits(text: &str, edits: &mut Edits) {
     }
     for (at, call) in text.match_indices(" frexp(arg, other)") {
         edits.push((at..at + call.len(), " abs(frexp(arg, other))".to_owned()));
+    }
+}
+
+/// The test of a ray for NaNs has `&&` between vectors, which HLSL has not allowed since 2021.
+fn mend_ray_checks(text: &str, edits: &mut Edits) {
+    for (at, _) in text.match_indices(" & 0x7fffff) != 0))") {
+        edits.extend(
+            text[..at].rfind("&& ").map(|operator| (operator..operator + 1, String::new())),
+        );
     }
 }

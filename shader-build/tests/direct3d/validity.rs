@@ -1,0 +1,112 @@
+//! What we call a success, DXC accepts under both language versions.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use test_kit::{Project, Target, build_file, probe, repository, run};
+
+use crate::container::signature;
+
+/// `dxil` is the same HLSL under DXC's default version.
+fn check(path: &Path) -> Result<(), String> {
+    let built = build_file(path, &[Target::Hlsl, Target::Dxil]);
+    if !built.errors().is_empty() {
+        return Err(built.rendered());
+    }
+    for hlsl in built.all_artifacts().iter().filter(|artifact| artifact.target == Target::Hlsl) {
+        let is_narrow = hlsl.usage.features.iter().any(|name| name == "NativeLowPrecision");
+        for entry in &hlsl.usage.entry_points {
+            let mut dxc = Command::new("dxc");
+            dxc.args(["-HV", "2018", "-E", &entry.name, "-T", entry.profile.as_ref().unwrap()]);
+            run(dxc.args(is_narrow.then_some("-enable-16bit-types")).arg(&hlsl.path))?;
+        }
+    }
+    Ok(())
+}
+
+pub fn files_in(folder: PathBuf) -> Vec<PathBuf> {
+    let files: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!files.is_empty());
+    files
+}
+
+pub fn awkward() -> Vec<PathBuf> {
+    files_in(repository("shader-build/tests/direct3d/awkward"))
+}
+
+fn check_all(paths: Vec<PathBuf>) {
+    let failures: Vec<_> = paths.iter().filter_map(|path| check(path).err()).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+#[ignore = "needs DXC and glslang"]
+fn the_probes_compile() {
+    check_all(
+        ["invalid", "pinned", "panic"].into_iter().flat_map(|it| files_in(probe(it))).collect(),
+    );
+}
+
+#[test]
+#[ignore = "needs DXC and glslang"]
+fn awkward_shaders_compile() {
+    check_all(awkward());
+}
+
+#[test]
+fn trunc_is_floor_or_ceil() {
+    let built = build_file(probe("pinned/hlsl_trunc.wgsl"), &[Target::Hlsl]).assert_ok();
+    let text = built.all_artifacts()[0].text();
+    assert!(
+        text.contains("floor(") && text.contains("ceil(") && !text.contains("trunc("),
+        "{text}"
+    );
+}
+
+#[test]
+#[ignore = "needs DXC"]
+fn a_fragment_shader_links_with_a_vertex_shader_that_it_never_saw() {
+    let vertex = "struct Out {
+            @location(4) @interpolate(flat) id: u32,
+            @location(0) uv: vec2f,
+            @builtin(position) position: vec4f,
+            @location(1) @interpolate(flat) cell: vec2i,
+            @location(5) fog: f32,
+        }
+        @vertex fn main() -> Out { return Out(); }";
+    let fragment = "@fragment
+        fn main(@builtin(front_facing) front: bool, @location(4) @interpolate(flat) id: u32)
+        -> @location(0) u32 { return id + u32(front); }";
+    let project = Project::new().file("shaders/v.wgsl", vertex).file("shaders/f.wgsl", fragment);
+    let built = project.settings("targets = ['dxil']").build().assert_ok();
+    let outputs = signature(&built.artifact("v", Target::Dxil).bytes(), "OSG1");
+    let mut inputs = signature(&built.artifact("f", Target::Dxil).bytes(), "ISG1");
+    inputs.retain(|input| input.semantic != "SV_IsFrontFace0");
+    assert!(inputs.iter().any(|input| input.semantic == "LOC4"));
+    assert!(inputs.iter().all(|input| outputs.contains(input)), "{inputs:?}\n{outputs:?}");
+}
+
+#[test]
+#[ignore = "needs DXC"]
+fn dxil_is_the_same_from_any_folder() {
+    let text = fs::read_to_string(probe("flags/wave_sum.wgsl")).unwrap();
+    let dxil =
+        || crate::build("a.wgsl", &text, "targets = ['dxil']").artifact("a", Target::Dxil).bytes();
+    assert_eq!(dxil(), dxil());
+}
+
+#[test]
+#[ignore = "needs DXC"]
+fn a_member_after_three_rows_keeps_its_offset() {
+    let source = "struct Light { turn: mat3x3f, gain: f32, tints: array<vec3f, 2>, fog: f32 }
+        @group(0) @binding(0) var<uniform> light: Light;
+        @fragment fn main() -> @location(0) f32 { return light.gain + light.fog; }";
+    let hlsl = crate::build("a.wgsl", source, "targets = ['hlsl']").artifact("a", Target::Hlsl);
+    let listing = run(Command::new("dxc").args(["-T", "ps_6_0"]).arg(&hlsl.path)).unwrap();
+    let offset = |member: &str| {
+        let line = listing.lines().find(|line| line.contains(member)).unwrap();
+        line.split_whitespace().last().unwrap()
+    };
+    assert_eq!([" gain;", " tints[2];", " fog;"].map(offset), ["48", "64", "96"]);
+}

@@ -11,6 +11,7 @@ pub mod glsl;
 pub mod metal;
 #[cfg(feature = "spirv-in")]
 pub mod spirv_in;
+pub mod stand_ins;
 pub mod spirv_out;
 
 mod bake_overrides;

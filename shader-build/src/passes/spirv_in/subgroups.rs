@@ -1,0 +1,92 @@
+//! The subgroup operations that are allowed, and those that can be said with them.
+
+use naga::Scalar;
+use rspirv::spirv::{GroupOperation, Op, Scope};
+
+use super::allowed::untranslatable;
+use super::module::{Edit, Instruction, Module, Result};
+use crate::interface::Interface;
+
+pub fn mend(module: &mut Module, _: &Interface) -> Result {
+    use Op::*;
+    module.rewrite(|module, instruction| {
+        let Instruction { op, ty, ref args, .. } = *instruction;
+        if !instruction.is_subgroup() {
+            return Ok(Edit::Keep);
+        }
+        let scope = args[0];
+        if module.bits(scope) != Some(Scope::Subgroup as u64) {
+            return module.refuse("a group operation reaches beyond the subgroup");
+        }
+        if instruction.has_group_operation() && args[1] > GroupOperation::ExclusiveScan as u32 {
+            return module.refuse("clustered subgroup operations have no translation");
+        }
+        let uint = module.numeric(Scalar::U32, 1);
+        // naga reduces and moves only numbers.
+        let through_numbers = |op, at: usize| {
+            let numbers = module.shaped_like(ty, Scalar::U32);
+            let [zero, one] = [0, 1].map(|bits| module.literal(numbers, bits));
+            let mut args = args.clone();
+            args[at] = module.select(args[at], one, zero);
+            module.compare(INotEqual, module.op(op, numbers, &args), zero)
+        };
+        Ok(Edit::Replace(match op {
+            GroupNonUniformElect => {
+                let earlier = [scope, GroupOperation::ExclusiveScan as u32, module.uint(1)];
+                module.compare(
+                    IEqual,
+                    module.op(GroupNonUniformIAdd, uint, &earlier),
+                    module.uint(0),
+                )
+            }
+            GroupNonUniformAllEqual if module.scalar(module.type_of(args[1])) != Scalar::BOOL => {
+                let value = module.type_of(args[1]);
+                let is_float = module.scalar(value).kind == naga::ScalarKind::Float;
+                let first = module.op(GroupNonUniformBroadcastFirst, value, args);
+                let mut same =
+                    module.compare(if is_float { FOrdEqual } else { IEqual }, args[1], first);
+                if module.components(value) > 1 {
+                    same = module.op(All, ty, &[same]);
+                }
+                module.op(GroupNonUniformAll, ty, &[scope, same])
+            }
+            GroupNonUniformBallotBitCount if args[1] == GroupOperation::Reduce as u32 => {
+                let counts = module.unary(BitCount, args[2]);
+                (1..4).fold(module.extract(counts, 0), |sum, at| {
+                    module.binary(IAdd, sum, module.extract(counts, at))
+                })
+            }
+            GroupNonUniformLogicalAnd => through_numbers(GroupNonUniformBitwiseAnd, 2),
+            GroupNonUniformLogicalOr => through_numbers(GroupNonUniformBitwiseOr, 2),
+            GroupNonUniformLogicalXor => through_numbers(GroupNonUniformBitwiseXor, 2),
+            GroupNonUniformQuadSwap if module.bits(args[2]).is_none_or(|way| way > 2) => {
+                return module.refuse("the SPIR-V is malformed: a quad swap has no direction");
+            }
+            GroupNonUniformBroadcast
+            | GroupNonUniformBroadcastFirst
+            | GroupNonUniformShuffle
+            | GroupNonUniformShuffleXor
+            | GroupNonUniformShuffleUp
+            | GroupNonUniformShuffleDown
+            | GroupNonUniformQuadBroadcast
+            | GroupNonUniformQuadSwap => {
+                // naga's broadcast takes a constant lane, and a shuffle any.
+                let is_shuffle = op == GroupNonUniformBroadcast && module.bits(args[2]).is_none();
+                let op = if is_shuffle { GroupNonUniformShuffle } else { op };
+                match module.scalar(ty) {
+                    Scalar::BOOL => through_numbers(op, 1),
+                    _ => module.op(op, ty, args),
+                }
+            }
+            GroupNonUniformAll
+            | GroupNonUniformAny
+            | GroupNonUniformBallot
+            | GroupNonUniformBallotFindLSB
+            | GroupNonUniformBallotFindMSB => return Ok(Edit::Keep),
+            _ if instruction.has_group_operation() && op != GroupNonUniformBallotBitCount => {
+                return Ok(Edit::Keep);
+            }
+            _ => return untranslatable(module, "instruction", format_args!("Op{op:?}")),
+        }))
+    })
+}

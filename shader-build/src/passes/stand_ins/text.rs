@@ -1,0 +1,159 @@
+//! Gives each stand-in its true body, in the text that a writer made.
+
+use naga::{ImageDimension, Module, Span};
+
+use super::{Level, StandIn, WRITTEN_MARK, find};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Hlsl,
+    Msl,
+    GlslEs,
+}
+
+pub fn complete(
+    mut text: String,
+    module: &Module,
+    dialect: Dialect,
+) -> Result<String, (Span, String)> {
+    for stand_in in find(module) {
+        let mark = format!("{WRITTEN_MARK}{}", stand_in.number);
+        // A function is defined before its calls. An artifact of one entry point may not hold it.
+        let Some(start) = text.find(&mark) else { continue };
+        let lost =
+            || (stand_in.span, "the writer's text for a sample was not understood".to_owned());
+        let after =
+            |from: usize, pattern| text[from..].find(pattern).map(|at| from + at).ok_or_else(lost);
+        let (open, body) = (after(start, "(")?, after(start, "{")?);
+        let (close, end) = (after(open, ")")?, after(body, "\n}")?);
+        let call = Call::new(&stand_in, &text[open + 1..close], dialect).ok_or_else(lost)?;
+        let sample = match dialect {
+            Dialect::Hlsl => call.hlsl(),
+            Dialect::Msl => call.msl().ok_or_else(|| stand_in.refusal("Metal"))?,
+            Dialect::GlslEs => call.glsl().ok_or_else(|| stand_in.refusal("GLSL ES"))?,
+        };
+        let name = text[start..open].to_owned();
+        text.replace_range(body + 1..end, &format!("\n    return {sample};"));
+        text = text.replace(&name, &format!("shader_build_sample_{}", stand_in.function.index()));
+    }
+    Ok(text)
+}
+
+/// A stand-in, with the names that the writer gave its arguments.
+struct Call<'a> {
+    of: &'a StandIn<'a>,
+    texture: &'a str,
+    sampler: &'a str,
+    coordinate: &'a str,
+    layer: Option<&'a str>,
+    reference: Option<&'a str>,
+    level: Vec<&'a str>,
+}
+
+impl<'a> Call<'a> {
+    fn new(of: &'a StandIn, parameters: &'a str, dialect: Dialect) -> Option<Self> {
+        // The commas in a Metal texture's type follow an open `<`.
+        let declarations = parameters.split(',').filter(|it| !it.contains('<') || it.contains('>'));
+        let mut names = declarations.filter_map(|it| it.split_whitespace().next_back());
+        Some(Self {
+            of,
+            texture: names.next()?,
+            sampler: if dialect == Dialect::GlslEs { "" } else { names.next()? },
+            coordinate: names.next()?,
+            layer: if of.arrayed { Some(names.next()?) } else { None },
+            reference: if of.compares { Some(names.next()?) } else { None },
+            level: of.level.argument_names().iter().map(|_| names.next()).collect::<Option<_>>()?,
+        })
+    }
+
+    fn axes(&self) -> usize {
+        match self.of.dim {
+            ImageDimension::D1 => 1,
+            ImageDimension::D2 => 2,
+            ImageDimension::D3 | ImageDimension::Cube => 3,
+        }
+    }
+
+    /// The coordinate with `more` after it, in a vector of the family `float`.
+    fn packed(&self, float: &str, more: impl IntoIterator<Item = &'a str>) -> String {
+        let parts: Vec<&str> = [self.coordinate].into_iter().chain(more).collect();
+        match parts.len() {
+            1 => self.coordinate.to_owned(),
+            count => format!("{float}{}({})", self.axes() + count - 1, parts.join(", ")),
+        }
+    }
+
+    fn offset(&self, int: &str) -> Option<String> {
+        let offset = self.of.offset;
+        (!offset.is_empty()).then(|| format!("{int}{}({})", self.axes(), offset.replace(',', ", ")))
+    }
+
+    fn hlsl(&self) -> String {
+        let (method, zero) = match self.of.level {
+            Level::Auto => ("", None),
+            Level::Zero => ("Level", Some("0.0")),
+            Level::Exact => ("Level", None),
+            Level::Bias => ("Bias", None),
+            Level::Gradient => ("Grad", None),
+        };
+        let (coordinate, offset) = (self.packed("float", self.layer), self.offset("int"));
+        let mut args = vec![self.sampler, &coordinate];
+        args.extend(self.reference.into_iter().chain(zero).chain(self.level.iter().copied()));
+        args.extend(offset.as_deref());
+        let compare = if self.of.compares { "Cmp" } else { "" };
+        format!("{}.Sample{compare}{method}({})", self.texture, args.join(", "))
+    }
+
+    fn msl(&self) -> Option<String> {
+        let values = self.level.join(", ");
+        let level = match (self.of.dim, self.of.level) {
+            // A 1D texture has one level, takes no offset, and holds no depth.
+            (ImageDimension::D1, _) if self.of.is_depth || !self.of.offset.is_empty() => {
+                return None;
+            }
+            (ImageDimension::D1, _) | (_, Level::Auto) => None,
+            (_, Level::Zero) => Some("metal::level(0.0)".to_owned()),
+            (_, Level::Exact) => Some(format!("metal::level({values})")),
+            (_, Level::Bias) => Some(format!("metal::bias({values})")),
+            (ImageDimension::Cube, Level::Gradient) => {
+                Some(format!("metal::gradientcube({values})"))
+            }
+            (_, Level::Gradient) => Some(format!("metal::gradient{}d({values})", self.axes())),
+        };
+        let offset = self.offset("metal::int");
+        let mut args = vec![self.sampler, self.coordinate];
+        args.extend(
+            [self.layer, self.reference, level.as_deref(), offset.as_deref()].into_iter().flatten(),
+        );
+        let compare = if self.of.compares { "_compare" } else { "" };
+        Some(format!("{}.sample{compare}({})", self.texture, args.join(", ")))
+    }
+
+    fn glsl(&self) -> Option<String> {
+        use ImageDimension::{Cube, D1, D2, D3};
+        let of = self.of;
+        let exists = match (of.dim, of.arrayed, of.level) {
+            (D1, ..) => false,
+            // naga would not report which sampler goes with the texture.
+            (D3, ..) => !of.is_integer,
+            _ if !of.compares => true,
+            (D2, false, _) | (D2, true, Level::Gradient) => true,
+            (Cube, false, Level::Bias | Level::Gradient) => true,
+            _ => false,
+        };
+        let coordinate = self.packed("vec", self.layer.into_iter().chain(self.reference));
+        let offset = self.offset("ivec");
+        let (function, level) = match of.level {
+            Level::Auto | Level::Bias => ("texture", Vec::new()),
+            Level::Zero => ("textureLod", vec!["0.0"]),
+            Level::Exact => ("textureLod", self.level.clone()),
+            Level::Gradient => ("textureGrad", self.level.clone()),
+        };
+        let bias = self.level.first().copied().filter(|_| of.level == Level::Bias);
+        let mut args = vec![self.texture, &coordinate];
+        args.extend(level.into_iter().chain(offset.as_deref()).chain(bias));
+        let suffix = if offset.is_some() { "Offset" } else { "" };
+        let channel = if of.is_depth && !of.compares { ".x" } else { "" };
+        exists.then(|| format!("{function}{suffix}({}){channel}", args.join(", ")))
+    }
+}

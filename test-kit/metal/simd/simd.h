@@ -1,0 +1,1 @@
+// The vector types of Metal, which `metal_stdlib` has declared already.

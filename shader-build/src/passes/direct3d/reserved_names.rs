@@ -1,5 +1,7 @@
 //! Renames what would clash with a name that DXC, naga's writer or a text pass makes up.
 
+use std::sync::LazyLock;
+
 use naga::{Module, TypeInner};
 
 use crate::passes::edit::functions_mut;
@@ -12,34 +14,28 @@ pub fn is_generated(name: &str) -> bool {
         .any(|prefix| name.starts_with(prefix))
 }
 
-/// Beyond the words that naga knows. Nearly every name is settled by its first letter.
+/// How the names start that naga's writer makes up, and those of DXC that naga does not know.
+const CAPITALIZED: &str = "ALL_MEMORY BARRIER_SEMANTIC Barrier BuiltInTriangle CANDIDATE_ COMMITTED_ \
+    Construct DEVICE_SCOPE DispatchNode EmptyNode FragmentInput_ GROUP_SCOPE GROUP_SHARED GROUP_SYNC \
+    GetCandidateIntersection GetCommittedIntersection GetMat GlobalRootSignature GroupNode HIT_KIND_ \
+    LoadedStorageValue LocalRootSignature MEMORY_TYPE_FLAG NODE_INPUT_ NODE_OUTPUT_ Naga NodeOutput \
+    ProceduralPrimitiveHitGroup RAYTRACING_ RAY_FLAG RWDispatchNode RWGroupNode RWThreadNode \
+    RayDescFrom Raytracing ResourceDescriptorHeap SAMPLER_FEEDBACK_ SamplerDescriptorHeap SetMat \
+    StateObjectConfig SubobjectToExports SubpassInput ThreadNode TriangleHitGroup UAV_MEMORY \
+    VertexOutput_ ZeroValue _Naga _Pragma";
+
+/// Nearly every name is settled by its first letter.
 fn is_reserved(name: &str) -> bool {
-    let prefixes: &[&str] = match name.as_bytes().first() {
-        Some(b'n') => &["naga"],
-        Some(b'N') => &["Naga", "NodeOutput"],
-        Some(b'C') => &["Construct", "COMMITTED_", "CANDIDATE_"],
-        Some(b'Z') => &["ZeroValue"],
-        Some(b'G') => {
-            &["GetMat", "GetCommittedIntersection", "GetCandidateIntersection", "GroupNode"]
+    static PREFIXES: LazyLock<Vec<&str>> = LazyLock::new(|| CAPITALIZED.split(' ').collect());
+    match name.as_bytes().first() {
+        Some(b'A'..=b'Z' | b'_') => {
+            let after = PREFIXES.partition_point(|prefix| *prefix <= name);
+            PREFIXES[..after].last().is_some_and(|prefix| name.starts_with(prefix))
         }
-        Some(b'S') => {
-            &["SetMat", "SamplerDescriptorHeap", "SAMPLER_FEEDBACK_", "StateObjectConfig"]
-        }
-        Some(b'R') => {
-            &["RAY_FLAG", "RayDescFrom", "ResourceDescriptorHeap", "Raytracing", "RAYTRACING_"]
-        }
-        Some(b'B') => &["Barrier", "BuiltInTriangleIntersectionAttributes"],
-        Some(b'H') => &["HIT_KIND_"],
-        Some(b'L') => &["LoadedStorageValue", "LocalRootSignature"],
-        Some(b'V') => &["VertexOutput_"],
-        Some(b'F') => &["FragmentInput_"],
-        Some(b'r') => &["ret_Construct", "ret_ZeroValue"],
-        Some(b'_') => &["_Naga", "_Pragma"],
-        _ => &[],
-    };
-    prefixes.iter().any(|prefix| name.starts_with(prefix))
-        || matches!(name, "vk" | "hlsl" | "std" | "dx")
-        || (name.len() > 12 && is_generated(name))
+        Some(b'n') => name.starts_with("naga"),
+        Some(b'r') => name.starts_with("ret_Construct") || name.starts_with("ret_ZeroValue"),
+        _ => matches!(name, "vk" | "hlsl" | "std" | "dx") || (name.len() > 12 && is_generated(name)),
+    }
 }
 
 pub fn escape(name: &str) -> String {
@@ -103,4 +99,10 @@ fn rename(module: &mut Module) {
             module.types.replace(handle, ty);
         }
     }
+}
+
+#[test]
+fn the_search_finds_every_prefix() {
+    assert!(CAPITALIZED.split(' ').all(|prefix| is_reserved(&format!("{prefix}x"))));
+    assert!(!is_reserved("Light"));
 }

@@ -1,3 +1,5 @@
-//! Entry point.
+//! `cargo shader`.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    cargo_shader::main()
+}

@@ -11,7 +11,7 @@ use crate::driver::Outcome;
 pub fn print_diagnostics(diagnostics: &[Diagnostic]) {
     for diagnostic in distinct(diagnostics) {
         let directive = if diagnostic.level == Level::Error { "error" } else { "warning" };
-        for line in super::error_text(diagnostic).split(['\n', '\r']) {
+        for line in super::generate::error_text(diagnostic).split(['\n', '\r']) {
             println!("cargo::{directive}={line}");
         }
     }

@@ -1,6 +1,7 @@
 //! A build as `build.rs` runs it: settings from cargo, bindings into `OUT_DIR`.
 
 mod directives;
+mod generate;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -8,12 +9,12 @@ use std::sync::Arc;
 
 use shader_cache::Store;
 
-use crate::bindings;
 use crate::config::{Config, Project, Selection};
-use crate::diagnostic::{Diagnostic, Error, Level, distinct};
-use crate::driver::{self, Derived, Outcome, Report, Request};
+use crate::diagnostic::{Diagnostic, Error, Level};
+use crate::driver::{self, Request};
 use crate::problem::Problem;
-use crate::source::{Reader, Sources};
+
+pub use generate::{check_bindings, write_bindings};
 
 /// The folder under `OUT_DIR` that `include_shaders!` reads.
 const FOLDER: &str = "shader-build";
@@ -88,67 +89,6 @@ fn cargo_variable(name: &str) -> Result<std::ffi::OsString, Problem> {
     env::var_os(name).ok_or_else(|| {
         Problem::new(format!("{name} is not set")).help("call shader-build from a `build.rs`")
     })
-}
-
-/// The generator's complaints, each with the name of its shader.
-type Complaints = Vec<(bool, String, Problem)>;
-
-/// Generates the bindings beside the artifacts, and adds what the generator finds to `outcome`.
-pub fn write_bindings(project: &Project, outcome: &mut Outcome) -> Result<(), Error> {
-    let errors = outcome.all_diagnostics().filter(|diagnostic| diagnostic.level == Level::Error);
-    let errors: Vec<_> = distinct(errors).into_iter().map(error_text).collect();
-    let context = driver::encode(&(&errors, &project.derives, project.base.to_string_lossy()));
-    let memo = outcome.derive(&context, |reports| generate(project, reports, errors))?;
-    let complaints: Complaints = postcard::from_bytes(&memo).unwrap_or_default();
-    let found = diagnose(project, &outcome.reports, &complaints);
-    outcome.diagnostics.extend(found);
-    Ok(())
-}
-
-fn generate(project: &Project, reports: &[Report], mut errors: Vec<String>) -> Derived {
-    let shaders: Vec<_> = reports.iter().filter_map(Report::shader).collect();
-    let generate = |errors: &[String]| {
-        let (package_dir, derives) = (&project.base, &project.derives);
-        bindings::generate(&bindings::Request { shaders: &shaders, package_dir, derives, errors })
-    };
-    let mut generated = generate(&errors);
-    let found = [(true, &generated.errors), (false, &generated.warnings)].into_iter();
-    let complaints: Complaints = found
-        .flat_map(|(is_error, list)| {
-            list.iter().map(move |(index, problem)| (is_error, *index, problem))
-        })
-        .map(|(is_error, index, problem)| (is_error, shaders[index].name.clone(), problem.clone()))
-        .collect();
-    if !generated.errors.is_empty() {
-        let diagnostics = diagnose(project, reports, &complaints);
-        errors.extend(diagnostics.iter().filter(|it| it.level == Level::Error).map(error_text));
-        generated = generate(&errors);
-    }
-    let files = generated.files.into_iter().map(|(name, text)| (name, text.into_bytes())).collect();
-    Derived { files, memo: driver::encode(&complaints) }
-}
-
-fn diagnose(project: &Project, reports: &[Report], complaints: &Complaints) -> Vec<Diagnostic> {
-    let sources = Sources::default();
-    let render = |(is_error, shader, problem): &(bool, String, Problem)| {
-        let report = &reports[reports.binary_search_by(|report| report.name.cmp(shader)).ok()?];
-        let level = if *is_error { Level::Error } else { Level::Warning };
-        let mut diagnostic = Diagnostic::render(
-            level,
-            problem,
-            &Reader::new(&sources, &report.roots, &project.base),
-        );
-        diagnostic.shader = Some(shader.clone());
-        diagnostic.in_source = true;
-        Some(diagnostic)
-    };
-    complaints.iter().filter_map(render).collect()
-}
-
-/// rustc and cargo each put their own "error" in front.
-fn error_text(diagnostic: &Diagnostic) -> String {
-    let text = diagnostic.to_string();
-    text.split_once(": ").map_or(text.clone(), |(_, rest)| rest.to_owned())
 }
 
 fn includes_bindings(sources: &Path) -> bool {

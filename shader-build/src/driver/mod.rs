@@ -27,7 +27,7 @@ use rayon::prelude::*;
 use shader_cache::Store;
 
 pub use crate::bindings::reload::{Publisher, restart_reasons};
-pub use crate::build_script::write_bindings;
+pub use crate::build_script::{check_bindings, write_bindings};
 pub use crate::config::{Project, Selection, absolute, parse_value};
 pub use crate::diagnostic::distinct;
 pub use crate::interface::*;
@@ -37,6 +37,7 @@ pub use crate::source::{Place, Root, SourcePath};
 pub use discover::classify;
 pub(crate) use keys::encode;
 pub use report::{Counts, Derived, Outcome, Report};
+pub use state::STATE_FILE;
 
 use crate::diagnostic::{Diagnostic, Error, Level};
 use crate::problem::Problem;
@@ -121,9 +122,7 @@ pub fn build(
         .threads
         .or_else(|| std::thread::available_parallelism().ok())
         .map_or(1, NonZero::get);
-    let built = pool::run(threads, || context.build(&candidates, progress));
-    let mut outcome =
-        built.map_err(|error| Problem::new(format!("cannot start a thread: {error}")))??;
+    let mut outcome = pool::run(threads, || context.build(&candidates, progress))??;
     diagnostics.extend(empty_inputs(project, request, &outcome.reports));
     (outcome.diagnostics, outcome.output) = (diagnostics, output);
     Ok(outcome)
@@ -179,6 +178,7 @@ impl Context<'_> {
             reports: reports.into_iter().map(|(report, _)| report).collect(),
             diagnostics: Vec::new(),
             tools: tools.into_iter().map(|tool| (tool, self.tools.path(tool).ok())).collect(),
+            threads: rayon::current_num_threads(),
             output: None,
             changes,
         })
@@ -207,7 +207,8 @@ impl Context<'_> {
     fn remove_departed(&self, all: &[Candidate]) -> Vec<(String, Vec<u8>)> {
         let (Some(state), Some(out_dir)) = (self.state, self.out_dir) else { return Vec::new() };
         let exists = |name: &str| {
-            name == report::DERIVED || all.binary_search_by(|it| it.name.as_str().cmp(name)).is_ok()
+            name.starts_with(report::DERIVED)
+                || all.binary_search_by(|it| it.name.as_str().cmp(name)).is_ok()
         };
         let remove = |name| {
             let outputs = state.get(name).map(|record| record.outputs);

@@ -39,7 +39,11 @@ impl Crew {
 
 /// Runs `work` in a rayon pool of up to `threads`. One starts on this process's own token, and
 /// each of the others when the jobserver grants one, so a busy build never waits for a token.
-pub fn run<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> io::Result<T> {
+pub fn run<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> Result<T, Problem> {
+    try_run(threads, work).map_err(|error| Problem::new(format!("cannot start a thread: {error}")))
+}
+
+fn try_run<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> io::Result<T> {
     let crew = Arc::new(Mutex::new(Crew::default()));
     let enlist = |worker| {
         crew.lock().unwrap().waiting.push(worker);

@@ -10,14 +10,14 @@ use shader_cache::{Hash, Hasher};
 use super::discover::Candidate;
 use super::out_dir::OutDir;
 use super::state::{self, Record, State};
-use super::{keys, plan};
+use super::{keys, plan, pool};
 use crate::diagnostic::{Diagnostic, Error, Level};
 use crate::problem::Problem;
 use crate::shader::Shader;
 use crate::source::Roots;
 use crate::tools::Tool;
 
-/// The name of the record of the files that are made from all shaders. No shader can have it.
+/// Starts the names of the records of files that are made from all shaders. No shader's name does.
 pub(super) const DERIVED: &str = "/";
 
 /// The body of a shader's [`Record`].
@@ -76,6 +76,13 @@ impl Report {
         self.record.digest
     }
 
+    /// Changes when any file that it read or looked for does.
+    pub fn sources_digest(&self) -> Hash {
+        let inputs =
+            self.record.inputs.iter().map(|(path, seen)| (path, seen.map(|seen| seen.hash)));
+        keys::of("sources", &inputs.collect::<Vec<_>>())
+    }
+
     /// Whether it has artifacts from this state of its sources.
     pub fn has_artifacts(&self) -> bool {
         self.record.artifacts > 0
@@ -106,6 +113,7 @@ pub struct Outcome {
     pub diagnostics: Vec<Diagnostic>,
     /// The outside compilers that it depends on, and where those that were found are.
     pub(crate) tools: Vec<(Tool, Option<PathBuf>)>,
+    pub(super) threads: usize,
     pub(super) output: Option<(OutDir, State)>,
     pub(super) changes: Vec<(String, Vec<u8>)>,
 }
@@ -154,24 +162,28 @@ impl Outcome {
     /// `context`, which stands for all else that `make` reads. Returns the memo.
     pub fn derive(
         &mut self,
+        name: &str,
         context: &[u8],
-        make: impl FnOnce(&[Report]) -> Derived,
+        make: impl FnOnce(&[Report]) -> Derived + Send,
     ) -> Result<Vec<u8>, Error> {
-        let Some((out_dir, state)) = &self.output else { return Ok(make(&self.reports).memo) };
+        let Some((out_dir, state)) = &self.output else {
+            return Ok(pool::run(self.threads, || make(&self.reports))?.memo);
+        };
+        let name = &format!("{DERIVED}{name}");
         let mut hasher = Hasher::new("derived");
         hasher.field(*keys::COMPILER).field(context);
         let digests: Vec<_> =
             self.reports.iter().flat_map(|report| *report.digest().as_bytes()).collect();
         let key = Some(hasher.field(digests).finish());
 
-        let mut before = state.get(DERIVED).unwrap_or_default();
+        let mut before = state.get(name).unwrap_or_default();
         if before.key == key
             && let Ok(is_restamped) = plan::check_outputs(Some(out_dir), &mut before.outputs)
         {
-            self.changes.extend(is_restamped.then(|| state::frame(DERIVED, Some(&before))));
+            self.changes.extend(is_restamped.then(|| state::frame(name, Some(&before))));
             return Ok(before.body);
         }
-        let Derived { files, memo } = make(&self.reports);
+        let Derived { files, memo } = pool::run(self.threads, || make(&self.reports))?;
         let mut record = Record { key, body: memo, ..Record::default() };
         let mut old: std::collections::HashMap<_, _> = before.outputs.into_iter().collect();
         for (path, bytes) in files {
@@ -181,7 +193,7 @@ impl Outcome {
             record.outputs.push((path, seen));
         }
         old.iter().for_each(|(path, seen)| out_dir.remove(path, seen));
-        self.changes.push(state::frame(DERIVED, Some(&record)));
+        self.changes.push(state::frame(name, Some(&record)));
         Ok(record.body)
     }
 

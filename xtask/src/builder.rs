@@ -1,0 +1,61 @@
+//! What every command that compiles shares: the cache, and one member's build.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use shader_build::driver::{self, Derived, Outcome, Project, Report, Request};
+use shader_cache::Store;
+
+use crate::failure::Failure;
+use crate::json::manifest;
+use crate::output::{Bar, Output};
+
+pub struct Builder {
+    store: Arc<Store>,
+    output: Output,
+    has_warned: AtomicBool,
+}
+
+impl Builder {
+    pub fn new(output: &Output) -> Result<Self, Failure> {
+        let store = Store::from_environment()?;
+        Ok(Self { store: Arc::new(store), output: *output, has_warned: AtomicBool::new(false) })
+    }
+
+    /// The outcome still holds its folder's lock, for [`write_manifest`].
+    pub fn compile(
+        &self,
+        package: Option<&str>,
+        project: &Project,
+        request: &Request,
+    ) -> Result<Outcome, Failure> {
+        request.out_dir.as_deref().map(manifest::check_is_ours).transpose()?;
+        driver::build(project, request, &self.store, &Bar::new())
+            .map_err(|error| Failure::from(error).in_package(package))
+    }
+
+    /// Writes the new entries to the cache. It comes last, since nothing waits for it.
+    pub fn flush(&self) {
+        if let (Err(error), Some(folder)) = (self.store.flush(), self.store.folder())
+            && !self.has_warned.swap(true, Ordering::Relaxed)
+        {
+            self.output.warning(format!(
+                "cannot write to the cache in {}: {error}",
+                folder.path().display()
+            ));
+        }
+    }
+}
+
+/// Completes the output folder. A fault in doing so fails the build, as an artifact's would.
+pub fn write_manifest(package: Option<&str>, outcome: &mut Outcome) {
+    let make = |reports: &[Report]| {
+        let text = manifest::document(&manifest::entries(package, reports, ""));
+        Derived { files: vec![(manifest::FILE.to_owned(), text)], memo: Vec::new() }
+    };
+    let context = format!("{} {package:?}", env!("CARGO_PKG_VERSION"));
+    let faults = [outcome.derive("manifest", context.as_bytes(), make).err(), outcome.save().err()];
+    outcome
+        .diagnostics
+        .extend(faults.iter().flatten().flat_map(|error| error.diagnostics()).cloned());
+}

@@ -8,6 +8,7 @@ use super::outline::{self, Item};
 use super::text::{Origin, Text};
 use super::tokens::Tokens;
 use crate::interface::Declaration;
+use crate::problem::Problem;
 use crate::reflect::ir::Declarations;
 use crate::source::{Place, Source, SourcePath};
 
@@ -22,6 +23,9 @@ pub struct Linked {
     pub text: Text,
     /// The shader's own file is the first.
     pub files: Vec<File>,
+    /// The names of the imported bindings whose group is not here in whole.
+    pub partial_groups: Vec<Place>,
+    pub warnings: Vec<Problem>,
 }
 
 impl Linked {
@@ -31,7 +35,12 @@ impl Linked {
         for &token in tokens.list {
             text.push(token.kind, &tokens.text[token.span()], Origin::new(0, token));
         }
-        Self { text: text.finish(), files: vec![file] }
+        Self {
+            text: text.finish(),
+            files: vec![file],
+            partial_groups: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     pub fn place(&self, origin: Origin) -> Place {
@@ -55,6 +64,14 @@ pub fn imported_by(files: &[File], path: &SourcePath) -> Vec<Place> {
     std::iter::successors(first, |origin| files[origin.file as usize].imported_at)
         .map(|origin| files[origin.file as usize].path.at(origin.span()))
         .collect()
+}
+
+/// Adds the imports that lead to the place of the fault.
+pub fn with_imports(mut problem: Problem, files: &[File]) -> Problem {
+    if let Some((place, _)) = problem.labels.first().filter(|_| problem.imported_by.is_empty()) {
+        problem.imported_by = imported_by(files, &place.file);
+    }
+    problem
 }
 
 /// The declarations of a linked module, by the names that they have there.

@@ -3,54 +3,40 @@
 //! A shader's tokens, and those that it imports, are written out as one module in one layout. That
 //! text is what naga reads, the `wgsl` artifact and the fingerprint, all at once.
 
+mod defines;
 mod errors;
+#[cfg(feature = "imports")]
+mod imports;
+mod limits;
 mod linked;
 mod outline;
+mod scanned;
 mod text;
 mod tokens;
+mod untyped;
 
 use std::sync::Arc;
 
+use naga::front::wgsl::ImplementedEnableExtension;
 use shader_cache::Hash;
 
 use self::linked::{File, Index, Linked};
-use self::tokens::Tokens;
+use self::scanned::Scanned;
 use crate::interface::Interface;
 use crate::problem::Problem;
 use crate::reflect;
+use crate::settings::Defines;
 use crate::source::{Place, Source};
 use crate::unit::{Input, Ir, Part, PartEntryPoint, Unit};
 
-const STAGE_ATTRIBUTES: &[&str] = &[
-    "vertex",
-    "fragment",
-    "compute",
-    "task",
-    "mesh",
-    "ray_generation",
-    "any_hit",
-    "closest_hit",
-    "miss",
-];
-
 pub fn has_entry_point(input: &Input) -> Result<bool, Problem> {
-    let source = read(input)?;
-    let tokens = Tokens { text: source.text(), list: &tokens::scan(source.text()) };
-    Ok((0..tokens.list.len()).any(|index| {
-        tokens.is(index, b'@') && STAGE_ATTRIBUTES.contains(&tokens.text_of(index + 1))
-    }))
+    Ok(Scanned::unchecked(&*read(input)?)?.has_entry_point)
 }
 
 pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
-    let source = read(input)?;
-    let tokens = Tokens { text: source.text(), list: &tokens::scan(source.text()) };
-    let file = File { path: input.file.path.clone(), source: source.clone(), imported_at: None };
-    let linked = Linked::plain(file, tokens);
-    let module = naga::front::wgsl::parse_str(&linked.text.text)
-        .map_err(|error| errors::of_parser(&error, &linked))?;
-    let ir = reflect::features::validate(module)
-        .map_err(|error| errors::of_validator(&error, &linked))?;
-    let interface = reflect::ir::reflect(&ir, &Index::new(&linked))?;
+    let mut linked = link(input)?;
+    let (ir, interface) = analyse(&mut linked, input.defines)
+        .map_err(|problem| linked::with_imports(problem, &linked.files))?;
     let entry_points = ir.module.entry_points.iter().zip(&interface.entry_points);
     let entry_points = entry_points.map(|(in_module, reflected)| PartEntryPoint {
         source_name: reflected.declaration.name.clone(),
@@ -59,12 +45,73 @@ pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
         workgroup_size: reflected.workgroup_size,
         place: reflected.declaration.place.clone(),
     });
+    let entry_points = entry_points.collect();
+    let interface = reflect::ir::sorted(interface);
     Ok(Unit {
         fingerprint: Hash::of(linked.text.text.as_bytes()),
-        parts: vec![Box::new(Module { entry_points: entry_points.collect(), linked, ir })],
+        warnings: std::mem::take(&mut linked.warnings),
+        parts: vec![Box::new(Module { entry_points, linked, ir })],
         interface,
-        warnings: Vec::new(),
     })
+}
+
+fn link(input: &Input) -> Result<Linked, Problem> {
+    let (source, path) = (read(input)?, &input.file.path);
+    let scanned = Scanned::of(&source, path)?;
+    match &scanned.first_wesl {
+        None => {
+            let file = File { path: path.clone(), source: source.clone(), imported_at: None };
+            Ok(Linked::plain(file, scanned.tokens(&source)))
+        }
+        #[cfg(feature = "imports")]
+        Some(_) => imports::link(input, &source),
+        #[cfg(not(feature = "imports"))]
+        Some(bytes) => Err(Problem::new("this build of shader-build reads no `import` or `@if`")
+            .at(path.at(bytes.clone()))
+            .help("turn its cargo feature `imports` on")),
+    }
+}
+
+fn analyse(linked: &mut Linked, defines: &Defines) -> Result<(Ir, Interface), Problem> {
+    let index = Index::new(linked);
+    limits::check_declarations(&index)?;
+    let module = naga::front::wgsl::parse_str(&linked.text.text)
+        .map_err(|error| errors::of_parser(&error, &index))?;
+    // Only naga knows the type of an override, so a shader whose default changes is read twice.
+    if let Some(text) = defines::set_overrides(&module, &index, defines)? {
+        linked.text = text;
+        return analyse(linked, &Defines::new());
+    }
+    let mut ir = reflect::features::validate(module)
+        .map_err(|error| errors::of_validator(&error, &index))?;
+
+    let mut interface = reflect::ir::reflect(&ir, &index)?;
+    interface.constants.extend(untyped::constants(&ir.module, &index));
+    interface.wgpu_features = wgpu_features(&mut ir, &index);
+    for resource in &mut interface.resources {
+        resource.shared_group = !linked.partial_groups.contains(&resource.declaration.place);
+    }
+    Ok((ir, interface))
+}
+
+/// wgpu refuses an `enable` that the device lacks, even if nothing uses it.
+fn wgpu_features(ir: &mut Ir, index: &Index) -> Vec<String> {
+    let tokens = index.linked.text.tokens();
+    let directives = index.items.iter().filter(|item| tokens.text_of(item.keyword) == "enable");
+    let words = directives.flat_map(|item| item.tokens.clone()).map(|at| tokens.text_of(at));
+    let known = ImplementedEnableExtension::all();
+    let enabled = words.filter_map(|word| known.iter().find(|it| it.to_ident() == word));
+    let least = ir.capabilities;
+    for extension in enabled {
+        // Where an extension stands for several capabilities, any one of them lets it pass.
+        let any_of = extension.capability();
+        if !ir.capabilities.intersects(any_of) {
+            ir.capabilities.extend(any_of.iter().next());
+        }
+    }
+    let features = reflect::features::wgpu_features(ir);
+    ir.capabilities = least;
+    features
 }
 
 fn read(input: &Input) -> Result<Arc<Source>, Problem> {

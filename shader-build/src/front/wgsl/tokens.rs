@@ -53,6 +53,12 @@ impl<'a> Tokens<'a> {
         self.list.get(index).map_or("", |token| &self.text[token.span()])
     }
 
+    /// The bytes from the first token of `range`, which has one, to its last.
+    pub fn bytes(self, range: Range<usize>) -> Range<usize> {
+        let last = self.list[range.end.min(self.list.len()) - 1];
+        self.list[range.start].start as usize..last.end as usize
+    }
+
     pub fn kind(self, index: usize) -> Option<Kind> {
         self.list.get(index).map(|token| token.kind)
     }

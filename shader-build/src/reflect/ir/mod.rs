@@ -18,6 +18,7 @@ pub trait Declarations {
     fn fields(&self, name: &str) -> Vec<Declaration>;
 }
 
+/// Entry points are in the order of the module, and the features are left to the caller.
 pub fn reflect(ir: &Ir, names: &dyn Declarations) -> Result<Interface, Problem> {
     let mut structs = Structs::new(&ir.module, names);
     Ok(Interface {
@@ -27,7 +28,7 @@ pub fn reflect(ir: &Ir, names: &dyn Declarations) -> Result<Interface, Problem> 
         overrides: overrides(&ir.module, names),
         constants: constants(&ir.module, names),
         structs: structs.list,
-        wgpu_features: super::features::wgpu_features(ir),
+        wgpu_features: Vec::new(),
         workgroup_memory: resources::workgroup_memory(ir),
     })
 }
@@ -45,7 +46,7 @@ fn overrides(module: &naga::Module, names: &dyn Declarations) -> Vec<Override> {
             default: item.init.and_then(|init| values::components(module, init)?.pop()),
         })
     });
-    in_source_order(named.collect(), |item| &item.declaration)
+    named.collect()
 }
 
 fn constants(module: &naga::Module, names: &dyn Declarations) -> Vec<Constant> {
@@ -57,11 +58,20 @@ fn constants(module: &naga::Module, names: &dyn Declarations) -> Vec<Constant> {
             components: values::components(module, item.init)?,
         })
     });
-    in_source_order(plain.collect(), |item| &item.declaration)
+    plain.collect()
 }
 
 /// naga orders declarations by their uses, which an edit to a body would change.
-pub fn in_source_order<T>(mut items: Vec<T>, declaration: impl Fn(&T) -> &Declaration) -> Vec<T> {
+pub fn sorted(interface: Interface) -> Interface {
+    Interface {
+        entry_points: in_source_order(interface.entry_points, |item| &item.declaration),
+        overrides: in_source_order(interface.overrides, |item| &item.declaration),
+        constants: in_source_order(interface.constants, |item| &item.declaration),
+        ..interface
+    }
+}
+
+fn in_source_order<T>(mut items: Vec<T>, declaration: impl Fn(&T) -> &Declaration) -> Vec<T> {
     items.sort_by(|a, b| {
         let (a, b) = (&declaration(a).place, &declaration(b).place);
         (&a.file, a.span.start).cmp(&(&b.file, b.span.start))

@@ -5,10 +5,11 @@ use naga::{
     TypeInner,
 };
 use shader_runtime::{
-    Access, Count, Dimension, ResourceKind, SampleKind, SamplerKind, Stages, StorageFormat,
+    Access, Count, Dimension, ResourceKind, SampleKind, SamplerKind, StorageFormat,
     StorageTextureType, TextureType,
 };
 
+use super::entry_points::stage;
 use super::types::Structs;
 use super::{Declarations, in_source_order, values};
 use crate::interface::{Declaration, Immediates, Resource};
@@ -54,11 +55,11 @@ pub fn bindings(
                 kind: kind.ok_or_else(|| cannot_be_bound(declaration))?,
                 count,
                 ty: structs.reflect(ty),
-                visibility: Stages::default(),
+                visibility: users(ir, *handle).map(|entry| stage(entry.stage)).collect(),
                 dynamic_offset: false,
                 shared_group: false,
                 register: None,
-                only_for: (sharing.len() > 1).then(|| users(ir, names, *handle)),
+                only_for: (sharing.len() > 1).then(|| user_names(ir, names, *handle)),
             });
         }
     }
@@ -76,9 +77,9 @@ pub fn immediates(
         Ok(Immediates {
             ty: structs.reflect(global.ty).ok_or_else(|| cannot_be_bound(&declaration))?,
             declaration,
-            visibility: Stages::default(),
+            visibility: users(ir, handle).map(|entry| stage(entry.stage)).collect(),
             register: None,
-            only_for: several.then(|| users(ir, names, handle)),
+            only_for: several.then(|| user_names(ir, names, handle)),
         })
     });
     reflected.collect()
@@ -108,12 +109,15 @@ fn cannot_be_bound(declaration: &Declaration) -> Problem {
         .at(declaration.place.clone())
 }
 
-fn users(ir: &Ir, names: &dyn Declarations, global: Handle<GlobalVariable>) -> Vec<String> {
+fn users(ir: &Ir, global: Handle<GlobalVariable>) -> impl Iterator<Item = &naga::EntryPoint> {
     let entry_points = ir.module.entry_points.iter().enumerate();
     entry_points
-        .filter(|(index, _)| !ir.info.get_entry_point(*index)[global].is_empty())
-        .map(|(_, entry)| names.declaration(&entry.name).name)
-        .collect()
+        .filter(move |(index, _)| !ir.info.get_entry_point(*index)[global].is_empty())
+        .map(|(_, entry)| entry)
+}
+
+fn user_names(ir: &Ir, names: &dyn Declarations, global: Handle<GlobalVariable>) -> Vec<String> {
+    users(ir, global).map(|entry| names.declaration(&entry.name).name).collect()
 }
 
 fn kind(space: AddressSpace, ty: &TypeInner) -> Option<ResourceKind> {

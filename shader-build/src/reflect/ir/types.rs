@@ -92,12 +92,8 @@ impl<'a> Structs<'a> {
             Some(Member { declaration, offset: field.offset, ty: self.reflect(field.ty)? })
         });
         let members = members.collect::<Option<Vec<_>>>()?;
-        let size = match members.last() {
-            Some(Member { ty: Type::Array { length: None, .. }, offset, .. }) => *offset,
-            _ => span,
-        };
         self.indices.insert(ty, self.list.len());
-        self.list.push(Struct { declaration: self.names.declaration(name), members, size });
+        self.list.push(Struct { declaration: self.names.declaration(name), members, size: span });
         Some(self.list.len() - 1)
     }
 }

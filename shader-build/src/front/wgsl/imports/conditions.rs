@@ -1,0 +1,175 @@
+//! `@if`, `@elif` and `@else`: which tokens each one guards, and which of them a variant keeps.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+
+use wesl::syntax::{BinaryOperator, Expression, LiteralExpression, UnaryOperator};
+
+use super::Fault;
+use crate::front::wgsl::outline;
+use crate::front::wgsl::tokens::{Kind, Token, Tokens};
+
+/// The conditions of one file.
+#[derive(Default)]
+pub struct Conditions {
+    /// In the order of the text.
+    branches: Vec<Branch>,
+    /// The names that the conditions ask for, each with the bytes of its first use.
+    pub flags: BTreeMap<String, Range<usize>>,
+}
+
+struct Branch {
+    /// The declaration, member, parameter, statement or clause, with all its attributes.
+    node: Range<usize>,
+    attribute: Range<usize>,
+    /// `None` for `@else`.
+    condition: Option<Expression>,
+    /// The branch that an `@elif` or an `@else` follows.
+    previous: Option<usize>,
+}
+
+impl Conditions {
+    pub fn find(tokens: Tokens) -> Result<Self, Fault> {
+        let mut found = Self::default();
+        let mut ending_at = HashMap::new();
+        // For each open bracket, whether commas part what is in it.
+        let mut lists = Vec::new();
+        let mut index = 0;
+        while let Some(kind) = tokens.kind(index) {
+            if kind != Kind::Symbol(b'@') {
+                if kind.opens() {
+                    let is_struct = tokens.text_of(index.wrapping_sub(2)) == "struct";
+                    lists.push(is_struct || kind != Kind::Symbol(b'{'));
+                } else if kind.closes() {
+                    lists.pop();
+                }
+                index += 1;
+                continue;
+            }
+            let (start, body) = (index, tokens.skip_attributes(index));
+            index = body;
+            let mut guards = (start..body).filter(|at| is_condition(tokens, *at));
+            let Some(at) = guards.next() else { continue };
+            let fault = |at: usize, message: &str| Fault::new(tokens.bytes(at..at + 2), message);
+            if let Some(second) = guards.next() {
+                return Err(fault(
+                    second,
+                    "one `@if`, `@elif` or `@else` is all that this may have",
+                ));
+            }
+            let end = match lists.last() {
+                None => outline::item_end(tokens, body),
+                Some(true) => element_end(tokens, body),
+                Some(false) => statement_end(tokens, body),
+            };
+            let word = tokens.text_of(at + 1);
+            let previous = ending_at.get(&start).copied().filter(|_| word != "if");
+            if word != "if" && previous.is_none() {
+                return Err(fault(at, &format!("`@{word}` must follow an `@if` or an `@elif`")));
+            }
+            let (attribute, condition) = match word {
+                "else" => (at..at + 2, None),
+                _ if tokens.is(at + 2, b'(') => {
+                    ending_at.insert(end, found.branches.len());
+                    let after = tokens.skip(at + 2);
+                    (at..after, Some(found.parse(tokens, at + 2..after)?))
+                }
+                _ => return Err(fault(at, &format!("`@{word}` needs a condition"))),
+            };
+            found.branches.push(Branch { node: start..end, attribute, condition, previous });
+        }
+        Ok(found)
+    }
+
+    fn parse(&mut self, tokens: Tokens, brackets: Range<usize>) -> Result<Expression, Fault> {
+        let mut inner = brackets.start + 1..brackets.end - 1;
+        inner.end -= usize::from(tokens.is(inner.end - 1, b','));
+        for index in inner.clone() {
+            let span = tokens.list[index].span();
+            match tokens.text_of(index) {
+                "(" | ")" | "!" | "&&" | "||" | "true" | "false" => {}
+                name if tokens.kind(index) == Some(Kind::Word) && !tokens.is(index + 1, b'(') => {
+                    self.flags.entry(name.to_owned()).or_insert(span);
+                }
+                _ => {
+                    let message = "a condition holds only names, `!`, `&&`, `||` and parentheses";
+                    return Err(Fault::new(span, message));
+                }
+            }
+        }
+        let bytes = tokens.bytes(if inner.is_empty() { brackets } else { inner });
+        super::grammar::expression(tokens.text, bytes)
+    }
+
+    /// The tokens that are left when the flags for which `is_on` holds are on.
+    pub fn apply(&self, tokens: &[Token], is_on: &dyn Fn(&str) -> bool) -> Vec<Token> {
+        let mut kept = Vec::with_capacity(tokens.len());
+        // For each branch, whether it or one before it in its chain was chosen.
+        let mut settled = Vec::with_capacity(self.branches.len());
+        let mut next = 0;
+        for branch in &self.branches {
+            let too_late = branch.previous.is_some_and(|previous| settled[previous]);
+            let chosen = !too_late && branch.condition.as_ref().is_none_or(|it| holds(it, is_on));
+            settled.push(too_late || chosen);
+            let dropped = if chosen { &branch.attribute } else { &branch.node };
+            if branch.node.start >= next {
+                kept.extend(&tokens[next..dropped.start]);
+                next = dropped.end;
+            }
+        }
+        kept.extend(&tokens[next..]);
+        kept
+    }
+}
+
+fn holds(condition: &Expression, is_on: &dyn Fn(&str) -> bool) -> bool {
+    match condition {
+        Expression::Literal(LiteralExpression::Bool(value)) => *value,
+        Expression::Parenthesized(inner) => holds(&inner.expression, is_on),
+        Expression::TypeOrIdentifier(flag) => is_on(&flag.ident.name()),
+        Expression::Unary(not) if not.operator == UnaryOperator::LogicalNegation => {
+            !holds(&not.operand, is_on)
+        }
+        Expression::Binary(and) if and.operator == BinaryOperator::ShortCircuitAnd => {
+            holds(&and.left, is_on) && holds(&and.right, is_on)
+        }
+        Expression::Binary(or) => holds(&or.left, is_on) || holds(&or.right, is_on),
+        _ => false,
+    }
+}
+
+fn is_condition(tokens: Tokens, index: usize) -> bool {
+    tokens.is(index, b'@') && matches!(tokens.text_of(index + 1), "if" | "elif" | "else")
+}
+
+/// The end of a member or a parameter, with its comma.
+fn element_end(tokens: Tokens, start: usize) -> usize {
+    through(tokens, start, b',')
+}
+
+fn statement_end(tokens: Tokens, start: usize) -> usize {
+    match tokens.text_of(start) {
+        "if" => {
+            let mut end = through(tokens, start, b'{');
+            while tokens.text_of(end) == "else" {
+                end = through(tokens, end, b'{');
+            }
+            end
+        }
+        "{" | "switch" | "case" | "default" | "loop" | "continuing" | "for" | "while" => {
+            through(tokens, start, b'{')
+        }
+        _ => through(tokens, start, b';'),
+    }
+}
+
+/// The index after the next `symbol` and what it opens, or else the end of the bracket around.
+fn through(tokens: Tokens, mut index: usize, symbol: u8) -> usize {
+    while let Some(kind) = tokens.kind(index).filter(|kind| !kind.closes()) {
+        index = tokens.skip(index);
+        if kind == Kind::Symbol(symbol) {
+            break;
+        }
+    }
+    index
+}

@@ -1,0 +1,66 @@
+//! WESL: `import`, `@if` and `constants::`.
+//!
+//! The `wesl` crate reads the syntax, once for each file of a build. A shader is then linked by
+//! copying the tokens of the declarations that it reaches, so a link costs what it writes, however
+//! large the imported files are, and every token keeps its place in the user's file.
+
+mod conditions;
+mod grammar;
+mod module;
+mod resolve;
+mod scopes;
+mod select;
+mod write;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use self::module::Memo;
+use self::resolve::Resolver;
+use self::select::Selector;
+use super::linked::{self, Linked};
+use super::scanned::Scanned;
+use crate::problem::Problem;
+use crate::source::{Source, SourcePath};
+use crate::unit::Input;
+
+/// A problem in a file's text. It has no path, since shaders may know one file by several.
+#[derive(Clone)]
+pub struct Fault {
+    bytes: Range<usize>,
+    message: String,
+}
+
+impl Fault {
+    fn new(bytes: Range<usize>, message: impl Into<String>) -> Self {
+        Self { bytes, message: message.into() }
+    }
+
+    fn in_file(self, path: &SourcePath) -> Problem {
+        Problem::new(self.message).at(path.at(self.bytes))
+    }
+}
+
+pub fn link(input: &Input, source: &Arc<Source>) -> Result<Linked, Problem> {
+    link_files(input, source).map_err(|problem| {
+        // Broken syntax is the likelier cause, and the better message.
+        let path = &input.file.path;
+        let scanned = Scanned::of(source, path).ok();
+        let fault = scanned.and_then(|scanned| scanned.memo.check_syntax(source.text()).err());
+        fault.map_or(problem, |fault| fault.in_file(path))
+    })
+}
+
+fn link_files(input: &Input, source: &Arc<Source>) -> Result<Linked, Problem> {
+    let mut selector = Selector::new(Resolver::new(input, source)?);
+    let text = selector.select().and_then(|()| write::write(&selector));
+    let text = text.map_err(|problem| linked::with_imports(problem, &selector.resolver.files))?;
+    let partial_groups = selector.partial.iter().filter_map(|id| {
+        let (tokens, item) = selector.item(*id);
+        Some(selector.resolver.files[id.file].path.at(tokens.list[item.name?].span()))
+    });
+    let partial_groups = partial_groups.collect();
+    let Resolver { files, warnings, .. } = selector.resolver;
+    let warnings = warnings.into_iter().map(|it| linked::with_imports(it, &files)).collect();
+    Ok(Linked { text, files, partial_groups, warnings })
+}

@@ -1,0 +1,310 @@
+//! From a path to the file and the declaration that it names.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use wesl::ModulePath;
+use wesl::syntax::PathOrigin;
+
+use super::module::{Module, Name, Reference, Referent};
+use crate::front::wgsl::limits::MAX_IMPORT_DEPTH;
+use crate::front::wgsl::linked::{self, File};
+use crate::front::wgsl::scanned::Scanned;
+use crate::front::wgsl::text::Origin;
+use crate::front::wgsl::tokens::Tokens;
+use crate::problem::Problem;
+use crate::settings::Value;
+use crate::source::{Place, Root, Source, SourcePath};
+use crate::unit::Input;
+
+const EXTENSIONS: [&str; 4] = ["wesl", "wgsl", "WESL", "WGSL"];
+
+/// The name of the file that holds what is imported from a package itself.
+const PACKAGE_FILE: &str = "package";
+
+/// An item of one of the files.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id {
+    pub file: usize,
+    pub item: usize,
+}
+
+#[derive(Clone, Copy)]
+pub enum Target<'a> {
+    Item(Id),
+    /// `constants::NAME`.
+    Define(&'a Value),
+}
+
+/// The files that one shader has reached. Its own is the first.
+pub struct Resolver<'a> {
+    pub input: &'a Input<'a>,
+    pub files: Vec<File>,
+    /// One for each of `files`.
+    pub modules: Vec<Arc<Module>>,
+    pub warnings: Vec<Problem>,
+    /// By path, less the extension.
+    by_stem: HashMap<SourcePath, usize>,
+    imports: HashMap<(usize, usize), Target<'a>>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(input: &'a Input<'a>, source: &Arc<Source>) -> Result<Self, Problem> {
+        let mut resolver = Self {
+            input,
+            files: Vec::new(),
+            modules: Vec::new(),
+            warnings: Vec::new(),
+            by_stem: HashMap::new(),
+            imports: HashMap::new(),
+        };
+        resolver.add(input.file.path.clone(), source.clone(), None)?;
+        Ok(resolver)
+    }
+
+    pub fn tokens(&self, file: usize) -> Tokens<'_> {
+        Tokens { text: self.files[file].source.text(), list: &self.modules[file].tokens }
+    }
+
+    pub fn place(&self, origin: Origin) -> Place {
+        self.files[origin.file as usize].path.at(origin.span())
+    }
+
+    pub fn origin(&self, file: usize, reference: &Reference) -> Origin {
+        let bytes = self.tokens(file).bytes(reference.tokens.clone());
+        Origin { file: file as u32, start: bytes.start as u32, end: bytes.end as u32 }
+    }
+
+    pub fn reference(&mut self, file: usize, reference: &Reference) -> Result<Target<'a>, Problem> {
+        match &reference.to {
+            Referent::Name(Name::Item(item)) => Ok(Target::Item(Id { file, item: *item })),
+            Referent::Name(Name::Import(import)) => self.import(file, *import),
+            Referent::Path(path, via) => {
+                let used_at = self.origin(file, reference);
+                let import =
+                    via.map(|via| Origin::new(file, self.modules[file].imports[via].token));
+                self.path(path, import.unwrap_or(used_at), used_at, 0)
+            }
+        }
+    }
+
+    pub fn import(&mut self, file: usize, import: usize) -> Result<Target<'a>, Problem> {
+        if let Some(known) = self.imports.get(&(file, import)) {
+            return Ok(*known);
+        }
+        let target = self.follow(file, import, 0)?;
+        self.imports.insert((file, import), target);
+        Ok(target)
+    }
+
+    fn follow(&mut self, file: usize, import: usize, hops: usize) -> Result<Target<'a>, Problem> {
+        let module = self.modules[file].clone();
+        let origin = Origin::new(file, module.imports[import].token);
+        self.path(&module.imports[import].path, origin, origin, hops)
+    }
+
+    /// `hops` counts the `@publish` imports that have led here.
+    fn path(
+        &mut self,
+        path: &ModulePath,
+        imported_at: Origin,
+        used_at: Origin,
+        hops: usize,
+    ) -> Result<Target<'a>, Problem> {
+        let fail = |this: &Self, message| Problem::new(message).at(this.place(used_at));
+        let Some((name, parents)) = path.components.split_last() else {
+            return Err(fail(self, format!("`{path}` is a package, and no declaration")));
+        };
+        if is_constants(path) && parents.is_empty() {
+            return self.define(name, used_at);
+        }
+        let file =
+            self.load(&ModulePath::new(path.origin.clone(), parents.to_vec()), imported_at)?;
+        let module = &self.modules[file];
+        let shown = || self.input.reader.display(&self.files[file].path);
+        match module.names.get(name).copied() {
+            Some(Name::Item(item)) => Ok(Target::Item(Id { file, item })),
+            Some(Name::Import(import)) => {
+                let there = self.place(Origin::new(file, module.imports[import].token));
+                if hops > MAX_IMPORT_DEPTH || there == self.place(used_at) {
+                    let message =
+                        format!("`{name}` is imported in a cycle, and no file declares it");
+                    Err(fail(self, message).label(there, "imported again here"))
+                } else if module.imports[import].public {
+                    self.follow(file, import, hops + 1)
+                } else {
+                    Err(fail(self, format!("{} only imports `{name}` itself", shown()))
+                        .label(there, "imported here")
+                        .help("import it from the file that declares it, or mark that import `@publish`"))
+                }
+            }
+            None => {
+                let mut known: Vec<_> = module.names.keys().map(String::as_str).collect();
+                known.sort_unstable();
+                let problem = fail(self, format!("{} declares no `{name}`", shown()));
+                Err(if self.is_switched_off(file, name) {
+                    problem.note("the name is there, but an `@if` that is off leaves it out")
+                } else {
+                    problem.suggest(name, known)
+                })
+            }
+        }
+    }
+
+    fn is_switched_off(&self, file: usize, name: &str) -> bool {
+        let File { source, path, .. } = &self.files[file];
+        Scanned::of(source, path).is_ok_and(|scanned| {
+            let tokens = scanned.tokens(source);
+            let items = crate::front::wgsl::outline::items(tokens);
+            items.iter().filter_map(|item| item.name).any(|at| tokens.text_of(at) == name)
+        })
+    }
+
+    fn define(&self, name: &str, used_at: Origin) -> Result<Target<'a>, Problem> {
+        let defines = self.input.defines;
+        defines.get(name).map(Target::Define).ok_or_else(|| {
+            Problem::new(format!("`constants::{name}` has no value"))
+                .at(self.place(used_at))
+                .help(format!(
+                    "set `{name}` under `defines` or `variants`, or with `-D {name}=VALUE`"
+                ))
+                .suggest(name, defines.keys().map(String::as_str))
+        })
+    }
+
+    /// Whether `path` names a module that has a file or a folder's worth of them.
+    pub fn is_module(&mut self, path: &ModulePath, at: Origin) -> bool {
+        path.components.is_empty() || self.load(path, at).is_ok()
+    }
+
+    /// Whether the settings know the package that `path` starts in.
+    pub fn knows_package(&self, path: &ModulePath) -> bool {
+        match &path.origin {
+            PathOrigin::Package(name) => self.input.reader.roots.packages.contains_key(name),
+            _ => true,
+        }
+    }
+
+    fn load(&mut self, path: &ModulePath, at: Origin) -> Result<usize, Problem> {
+        let stem = self.stem(path, at)?;
+        if let Some(known) = self.by_stem.get(&stem) {
+            return Ok(*known);
+        }
+        let reader = self.input.reader;
+        let candidate = |extension| {
+            SourcePath::new(stem.root.clone(), format!("{}.{extension}", stem.relative))
+        };
+        for path in EXTENSIONS.map(candidate) {
+            let source = reader.text(&path).map_err(|problem| self.imported(problem, at))?;
+            if let Some(source) = source {
+                return self.add(path, source, Some(at)).map_err(|error| self.imported(error, at));
+            }
+        }
+        let [wesl, wgsl] = [0, 1].map(|index| reader.display(&candidate(EXTENSIONS[index])));
+        Err(Problem::new(format!("cannot find the module `{path}`: there is no {wesl} or {wgsl}"))
+            .at(self.place(at)))
+    }
+
+    /// Adds the way to a file that could not be loaded.
+    fn imported(&self, mut problem: Problem, at: Origin) -> Problem {
+        let place = self.place(at);
+        if problem.labels.is_empty() {
+            return problem.at(place);
+        }
+        problem.imported_by = linked::imported_by(&self.files, &place.file);
+        problem.imported_by.insert(0, place);
+        problem
+    }
+
+    /// The file of the module `path`, as the file of `at` names it, less the extension.
+    fn stem(&self, path: &ModulePath, at: Origin) -> Result<SourcePath, Problem> {
+        let importer = &self.files[at.file as usize].path;
+        let (root, components) = match &path.origin {
+            PathOrigin::Package(name) if !self.knows_package(path) => {
+                let known = self.input.reader.roots.packages.keys().map(String::as_str);
+                return Err(Problem::new(format!("there is no package `{name}`"))
+                    .at(self.place(at))
+                    .help(format!("for a file among your own shaders, write `package::{name}`"))
+                    .help(format!(
+                        "for another folder, set `packages.{name}` or `--package-dir {name}=DIR`"
+                    ))
+                    .suggest(name, known));
+            }
+            PathOrigin::Package(name) => (Root::Package(name.clone()), path.components.clone()),
+            PathOrigin::Absolute => (importer.root.clone(), path.components.clone()),
+            PathOrigin::Relative(_) => {
+                let own = stem_of(importer).relative;
+                let own = own.split('/').filter(|_| own != PACKAGE_FILE).map(str::to_owned);
+                let own = ModulePath::new(PathOrigin::Relative(0), own.collect());
+                let joined = own.join_path(path);
+                let PathOrigin::Relative(above) = joined.origin else { unreachable!() };
+                let parents = std::iter::repeat_n("..".to_owned(), above);
+                (importer.root.clone(), parents.chain(joined.components).collect())
+            }
+        };
+        let mut relative = components.join("/");
+        if components.last().is_none_or(|last| last == "..") {
+            relative = [&components[..], &[PACKAGE_FILE.to_owned()]].concat().join("/");
+        }
+        Ok(SourcePath::new(root, relative))
+    }
+
+    fn add(
+        &mut self,
+        path: SourcePath,
+        source: Arc<Source>,
+        imported_at: Option<Origin>,
+    ) -> Result<usize, Problem> {
+        // Two packages, or a link, may lead to a file that is already here.
+        let known = self.files.iter().position(|file| Arc::ptr_eq(&file.source, &source));
+        let index = known.unwrap_or(self.files.len());
+        if known.is_none() {
+            let chain = std::iter::successors(imported_at, |origin| {
+                self.files[origin.file as usize].imported_at
+            });
+            if chain.count() > MAX_IMPORT_DEPTH {
+                let message =
+                    format!("imports are nested past the limit of {MAX_IMPORT_DEPTH} files");
+                return Err(Problem::new(message));
+            }
+            let module = self.read(&path, &source, imported_at.is_some())?;
+            self.modules.push(module);
+            self.files.push(File { path: path.clone(), source, imported_at });
+        }
+        self.by_stem.insert(stem_of(&path), index);
+        Ok(index)
+    }
+
+    fn read(
+        &mut self,
+        path: &SourcePath,
+        source: &Source,
+        is_imported: bool,
+    ) -> Result<Arc<Module>, Problem> {
+        let scanned = Scanned::of(source, path)?;
+        let (memo, tokens) = (&scanned.memo, scanned.tokens(source));
+        // naga reads all of a shader's own file, but only what is used of an imported one.
+        if is_imported {
+            memo.check_syntax(tokens.text).map_err(|fault| fault.in_file(path))?;
+        }
+        let conditions = memo.conditions(tokens).map_err(|fault| fault.in_file(path))?;
+        for (flag, span) in &conditions.flags {
+            let value = self.input.defines.get(flag);
+            if let Some(value) = value.filter(|value| !matches!(value, Value::Bool(_))) {
+                let message =
+                    format!("`{flag}` is {value} and no boolean, so `@if` takes it as off");
+                self.warnings.push(Problem::new(message).at(path.at(span.clone())));
+            }
+        }
+        memo.module(tokens, self.input.defines).map_err(|fault| fault.in_file(path))
+    }
+}
+
+pub fn is_constants(path: &ModulePath) -> bool {
+    matches!(&path.origin, PathOrigin::Package(name) if name == "constants")
+}
+
+pub fn stem_of(path: &SourcePath) -> SourcePath {
+    let stem = path.relative.rsplit_once('.').map_or(path.relative.as_str(), |(stem, _)| stem);
+    SourcePath::new(path.root.clone(), stem)
+}

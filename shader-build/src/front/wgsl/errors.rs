@@ -4,6 +4,7 @@ use std::error::Error;
 
 use naga::common::wgsl::TypeContext;
 use naga::front::wgsl::ParseError;
+use naga::proc::TypeResolution;
 use naga::valid::{EntryPointError, ValidationError};
 use naga::{Expression, Function, Module, Scalar, Span, TypeInner, VectorSize, WithSpan};
 
@@ -195,7 +196,10 @@ fn with_wgsl_types(message: &str, module: &Module) -> String {
             .map(|columns| [Bi, Tri, Quad].map(|rows| TypeInner::Matrix { columns, rows, scalar }));
         let types = vectors.into_iter().chain(matrices.into_iter().flatten());
         for ty in types.chain([TypeInner::Scalar(scalar)]) {
-            let name = format!("`{}`", module.to_ctx().type_inner_to_string(&ty));
+            let name = format!(
+                "`{}`",
+                module.to_ctx().type_resolution_to_string(&TypeResolution::Value(ty.clone()))
+            );
             message = message.replace(&format!("Value({ty:?})"), &name);
             message = message.replace(&format!("{ty:?}"), &name);
         }

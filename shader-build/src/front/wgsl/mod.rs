@@ -17,7 +17,7 @@ mod untyped;
 
 use std::sync::Arc;
 
-use naga::front::wgsl::ImplementedEnableExtension;
+use naga::front::wgsl::{EnableExtension, ImplementedEnableExtension};
 use shader_cache::Hash;
 
 use self::linked::{File, Index, Linked};
@@ -100,7 +100,9 @@ fn wgpu_features(ir: &mut Ir, index: &Index) -> Vec<String> {
     let directives = index.items.iter().filter(|item| tokens.text_of(item.keyword) == "enable");
     let words = directives.flat_map(|item| item.tokens.clone()).map(|at| tokens.text_of(at));
     let known = ImplementedEnableExtension::all();
-    let enabled = words.filter_map(|word| known.iter().find(|it| it.to_ident() == word));
+    let enabled = words.filter_map(|word| {
+        known.iter().find(|it| EnableExtension::Implemented(**it).to_ident() == word)
+    });
     let least = ir.capabilities;
     for extension in enabled {
         // Where an extension stands for several capabilities, any one of them lets it pass.

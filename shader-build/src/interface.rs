@@ -160,7 +160,7 @@ pub struct Struct {
     pub declaration: Declaration,
     /// In the order of their offsets.
     pub members: Vec<Member>,
-    /// With a runtime-sized array, the bytes before it.
+    /// With a runtime-sized array, at least the bytes before it; from WGSL, with one element.
     pub size: u32,
 }
 

@@ -51,6 +51,7 @@ pub struct Sheet<'a> {
     pub entries: Vec<Entry>,
     pub problems: Vec<Problem>,
     files: &'a Probes,
+    settings: &'a Settings,
     blocks_nest: bool,
     comments: BTreeMap<&'a SourcePath, Comments<'a>>,
     /// Indices into `entries`, by file and the end of their comment.
@@ -66,6 +67,7 @@ impl<'a> Sheet<'a> {
             entries: Vec::new(),
             problems: Vec::new(),
             files,
+            settings,
             blocks_nest,
             comments: BTreeMap::new(),
             by_comment: BTreeMap::new(),
@@ -157,6 +159,11 @@ impl<'a> Sheet<'a> {
                     let is_excused = subject.is_none()
                         || entry.note.is_for_vertex_inputs() && may_serve_others(&place.file);
                     (!is_excused || !could_take(&code, &entry.note)).then(|| entry.misplaced())
+                }
+                // A table for many shaders may name what only some of them have.
+                (Origin::Settings(key), subject) if !self.settings.required_notes.contains(key) => {
+                    let is_wrong = subject.is_some() && !entry.note.is_for_vertex_inputs();
+                    is_wrong.then(|| entry.misplaced())
                 }
                 (Origin::Settings(_), Some(_)) => Some(entry.misplaced()),
                 (Origin::Settings(key), None) => self.unknown_key(key),

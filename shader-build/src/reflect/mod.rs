@@ -48,7 +48,7 @@ pub fn finish(units: Vec<Unit>, files: &[ShaderFile], input: &Input) -> Result<U
         sampling::settle_combined(&mut unit.interface);
         // Other languages make their IR once, and that must wait for the union of the variants.
         if is_wgsl || input.settings.variants.is_empty() {
-            problems.extend(sampling::check(&unit));
+            problems.extend(sampling::check(&mut unit));
         }
     }
     if problems.is_empty() {

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use shader_runtime::{ResourceKind, SamplerKind};
+
 use super::merge::{self, Layouts};
 use crate::interface::{Declaration, EntryPoint, Immediates, Inputs, Interface, Resource, Varying};
 use crate::problem::Problem;
@@ -163,12 +165,7 @@ fn resources(into: &mut Interface, resources: Vec<Resource>) -> Vec<Conflict> {
             continue;
         };
         let old = &mut into.resources[index];
-        // WGSL's declarations say all, and there a use never makes a texture one of depth.
-        let is_wgsl = [".wgsl", ".wesl"]
-            .iter()
-            .any(|it| old.declaration.place.file.relative.to_lowercase().ends_with(it));
-        let kind =
-            merge::kind_by_use(old.kind, new.kind).filter(|_| !is_wgsl || old.kind == new.kind);
+        let kind = unite_kinds(old, &new);
         let has_same_contents = match (&old.ty, &new.ty) {
             (Some(a), Some(b)) => layouts.are_equal(a, b),
             (a, b) => a == b,
@@ -198,6 +195,20 @@ fn resources(into: &mut Interface, resources: Vec<Resource>) -> Vec<Conflict> {
         group.iter_mut().for_each(|resource| resource.shared_group = is_shared);
     }
     conflicts
+}
+
+fn unite_kinds(old: &Resource, new: &Resource) -> Option<ResourceKind> {
+    use SamplerKind::{Filtering, NonFiltering};
+    let path = old.declaration.place.file.relative.to_lowercase();
+    match (old.kind, new.kind) {
+        (ResourceKind::Sampler(Filtering), kind @ ResourceKind::Sampler(NonFiltering))
+        | (kind @ ResourceKind::Sampler(NonFiltering), ResourceKind::Sampler(Filtering)) => {
+            Some(kind)
+        }
+        // WGSL declares depth and comparison, so there they cannot come from a use.
+        (a, b) if path.ends_with(".wgsl") || path.ends_with(".wesl") => (a == b).then_some(a),
+        (a, b) => merge::kind_by_use(a, b),
+    }
 }
 
 fn entry_point(into: &mut EntryPoint, other: EntryPoint) -> Vec<Conflict> {

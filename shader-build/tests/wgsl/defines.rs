@@ -1,6 +1,6 @@
 //! `@if`, `constants::` and the defaults of overrides.
 
-use shader_build::driver::Value;
+use shader_build::Value;
 use test_kit::{Built, Config, Level, Target, build_files, probe};
 
 use crate::{MAIN, assert_error, build, interface, linked, project};

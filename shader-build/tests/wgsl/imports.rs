@@ -142,11 +142,7 @@ fn a_group_that_is_not_whole_is_not_shared() {
 fn errors_point_into_the_imported_file_and_show_the_way_there() {
     for (library, place, piece) in [
         ("fn c() -> f32 {\n  /* é */ return nope;\n}", "c.wesl:2:18", "`nope`"),
-        (
-            "fn c() -> f32 {\n  let x = 1u + 2u;\n  let b = true; return 1.0 * b;\n}",
-            "c.wesl:3:",
-            "`c`",
-        ),
+        ("fn c() -> f32 {\n  let x = 1.0;\n  if x {} return x;\n}", "c.wesl:3:", "`c`"),
         ("fn c() -> f32 { return 1; }\nfn unused() { let = 1; }", "c.wesl:2:19", "unexpected"),
         ("#define_import_path c\nfn c() -> f32 { return 1; }", "c.wesl:1:1", "naga_oil"),
         ("fn c() -> f32 { return 1; }\nconst_assert 1 > 2;", "c.wesl:2:14", "const_assert"),
@@ -179,6 +175,26 @@ fn what_is_missing_is_named_with_where_we_looked() {
     ] {
         assert_error(&link(source, &library), pieces);
     }
+}
+
+#[test]
+fn an_import_may_be_unused_in_this_variant() {
+    let library = "@if(FOG) const density = 1;";
+    let source = "import package::{b, b::density, folder}; import absent::thing;
+                  @if(FOG) const A = density + folder::file::X;";
+    link(source, &[("b.wesl", library)]).assert_ok();
+}
+
+#[test]
+fn a_section_holds_several_declarations() {
+    let library = "const A = B + C;
+        @if(OFF) { const B = 1; const C = 2; }
+        @else { @if(!OFF) import super::c::C; @if(OFF) { const B = 4; } @else const B = 8; }";
+    let text = linked(link(
+        "const X = package::b::A;",
+        &[("b.wesl", library), ("c.wesl", "const C = 16;")],
+    ));
+    assert!(text.ends_with("const A = B + C;\nconst B = 8;\nconst C = 16;\n"), "{text}");
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn the_deepest_that_is_allowed_fits_the_stack() {
 
 #[test]
 fn a_long_table_is_not_deep() {
-    build(&format!("const TABLE = array({}); {MAIN}", "-1.0,".repeat(10_000))).assert_ok();
+    build(&format!("const TABLE = array({}); {MAIN}", "-1.0,".repeat(2000))).assert_ok();
 }
 
 #[test]

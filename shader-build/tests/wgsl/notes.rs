@@ -164,14 +164,21 @@ fn visibility_is_the_files_stages_less_those_that_may_not_write() {
 fn what_cannot_be_filtered_needs_a_sampler_that_does_not() {
     let rest = "@group(0) @binding(1) var s: sampler;
                 @fragment fn fs() { _ = textureGather(0, image, s, vec2f()); }";
-    for texture in
-        [format!("// shader-build: unfilterable\n{TEXTURE}"), TEXTURE.replace("f32", "u32")]
-    {
-        assert_error(
-            &build(&format!("{texture}\n{rest}")),
-            &["`image`", "non-filtering` on the line above `s`"],
+    let floats = format!("// shader-build: unfilterable\n{TEXTURE}");
+    let integers = TEXTURE.replace("f32", "u32");
+    let help = "non-filtering` on the line above `s`";
+    assert_error(&build(&format!("{floats}\n{rest}")), &["`image`", help]);
+    let built = build(&format!("{integers}\n{rest}"));
+    assert!(built.rendered().starts_with("warning") && built.rendered().contains(help));
+    assert_eq!(
+        interface(built).resources[1].kind,
+        ResourceKind::Sampler(SamplerKind::NonFiltering)
+    );
+    for texture in [floats, integers] {
+        assert_eq!(
+            build(&format!("{texture}\n// shader-build: non-filtering\n{rest}")).rendered(),
+            ""
         );
-        build(&format!("{texture}\n// shader-build: non-filtering\n{rest}")).assert_ok();
     }
 }
 

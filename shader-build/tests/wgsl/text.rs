@@ -1,6 +1,7 @@
 //! The `wgsl` artifact and the interface of a plain file.
 
-use shader_build::driver::{Type, Value};
+use shader_build::Value;
+use shader_build::driver::Type;
 use test_kit::{Target, build_file, probe};
 
 use crate::{MAIN, build, interface, linked, project, resource, resource_names};

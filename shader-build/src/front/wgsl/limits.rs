@@ -11,7 +11,7 @@ use crate::problem::Problem;
 
 const MAX_BRACKETS: usize = 127;
 /// Operators, indices and member accesses that are nested in one another, as in `a + b + c`.
-const MAX_OPERATORS: u32 = 2048;
+const MAX_OPERATORS: u32 = 1024;
 /// Arms of `else if` that are nested in one another.
 const MAX_ARMS: u32 = 1024;
 const MAX_DECLARATIONS: usize = 16_384;

@@ -39,8 +39,7 @@ pub fn constants(module: &Module, index: &Index) -> Vec<Constant> {
 
 fn literal(tokens: Tokens, item: &Item) -> Option<(Scalar, Value)> {
     let range = item.initializer(tokens)?;
-    let range = if tokens.is(range.start, b'-') { (range, 2) } else { (range, 1) };
-    let (range, length) = range;
+    let length = 1 + usize::from(tokens.is(range.start, b'-'));
     if range.len() != length || tokens.kind(range.end - 1) != Some(Kind::Literal) {
         return None;
     }
@@ -76,26 +75,18 @@ fn compute(index: &Index, names: &[usize]) -> Option<Vec<Constant>> {
     for name in names {
         text += &format!("var<private> shader_build_{name} = {};", tokens.text_of(*name));
     }
-    let Ok(module) = naga::front::wgsl::parse_str(&text) else {
-        // One of them does not fit its default type. Halving finds the others.
-        let (left, right) = names.split_at(names.len() / 2);
-        let halves = [left, right].map(|half| Some(half).filter(|_| names.len() > 1));
-        return Some(
-            halves
-                .into_iter()
-                .flatten()
-                .filter_map(|half| compute(index, half))
-                .flatten()
-                .collect(),
-        );
-    };
+    let module = naga::front::wgsl::parse_str(&text).ok()?;
     let constants = module.global_variables.iter().filter_map(|(_, variable)| {
         let name = variable.name.as_ref()?.strip_prefix("shader_build_")?.parse().ok()?;
         let (_, scalar) = module.types[variable.ty].inner.vector_size_and_scalar()?;
-        Some(Constant {
-            declaration: index.declaration_at(name),
+        let components = values::components(&module, variable.init?)?;
+        // naga rounds a whole number that is too large for `i32` to an `f32`.
+        let may_be_rounded = |it: &Value| matches!(it, Value::Float(it) if it.abs() > 2e9);
+        let declaration = index.declaration_at(name);
+        (!components.iter().any(may_be_rounded)).then(|| Constant {
+            declaration,
             scalar: types::scalar(scalar),
-            components: values::components(&module, variable.init?)?,
+            components,
         })
     });
     Some(constants.collect())

@@ -22,10 +22,18 @@ struct Branch {
     /// The declaration, member, parameter, statement or clause, with all its attributes.
     node: Range<usize>,
     attribute: Range<usize>,
+    /// Whether the node is `{ … }` around declarations, and so loses its braces when it is chosen.
+    is_section: bool,
     /// `None` for `@else`.
     condition: Option<Expression>,
     /// The branch that an `@elif` or an `@else` follows.
     previous: Option<usize>,
+}
+
+impl Branch {
+    fn section_marks(&self) -> [Range<usize>; 2] {
+        [self.attribute.start..self.attribute.end + 1, self.node.end - 1..self.node.end]
+    }
 }
 
 impl Conditions {
@@ -57,7 +65,11 @@ impl Conditions {
                     "one `@if`, `@elif` or `@else` is all that this may have",
                 ));
             }
+            let is_section = lists.is_empty() && tokens.is(body, b'{');
+            // What is in a section is still at the top of the file.
+            index += usize::from(is_section);
             let end = match lists.last() {
+                None if is_section => tokens.skip(body),
                 None => outline::item_end(tokens, body),
                 Some(true) => element_end(tokens, body),
                 Some(false) => statement_end(tokens, body),
@@ -76,7 +88,19 @@ impl Conditions {
                 }
                 _ => return Err(fault(at, &format!("`@{word}` needs a condition"))),
             };
-            found.branches.push(Branch { node: start..end, attribute, condition, previous });
+            if is_section && (attribute != (start..body) || !tokens.is(end - 1, b'}')) {
+                return Err(fault(
+                    at,
+                    "a section is a condition alone, then declarations in braces",
+                ));
+            }
+            found.branches.push(Branch {
+                node: start..end,
+                attribute,
+                is_section,
+                condition,
+                previous,
+            });
         }
         Ok(found)
     }
@@ -101,21 +125,31 @@ impl Conditions {
         super::grammar::expression(tokens.text, bytes)
     }
 
+    /// The tokens that open and close sections.
+    pub fn section_marks(&self) -> impl Iterator<Item = Range<usize>> {
+        self.branches.iter().filter(|branch| branch.is_section).flat_map(Branch::section_marks)
+    }
+
     /// The tokens that are left when the flags for which `is_on` holds are on.
     pub fn apply(&self, tokens: &[Token], is_on: &dyn Fn(&str) -> bool) -> Vec<Token> {
-        let mut kept = Vec::with_capacity(tokens.len());
+        let mut dropped = Vec::new();
         // For each branch, whether it or one before it in its chain was chosen.
         let mut settled = Vec::with_capacity(self.branches.len());
-        let mut next = 0;
         for branch in &self.branches {
             let too_late = branch.previous.is_some_and(|previous| settled[previous]);
             let chosen = !too_late && branch.condition.as_ref().is_none_or(|it| holds(it, is_on));
             settled.push(too_late || chosen);
-            let dropped = if chosen { &branch.attribute } else { &branch.node };
-            if branch.node.start >= next {
-                kept.extend(&tokens[next..dropped.start]);
-                next = dropped.end;
+            match (chosen, branch.is_section) {
+                (true, true) => dropped.extend(branch.section_marks()),
+                (true, false) => dropped.push(branch.attribute.clone()),
+                (false, _) => dropped.push(branch.node.clone()),
             }
+        }
+        dropped.sort_by_key(|range| range.start);
+        let (mut kept, mut next) = (Vec::with_capacity(tokens.len()), 0);
+        for range in dropped {
+            kept.extend(&tokens[next..range.start.max(next)]);
+            next = next.max(range.end);
         }
         kept.extend(&tokens[next..]);
         kept

@@ -8,8 +8,12 @@ use wesl::ModulePath;
 use wesl::syntax::{Expression, ImportContent, ImportStatement, PathOrigin, Span, TranslationUnit};
 
 use super::Fault;
-use crate::front::wgsl::outline::Item;
+use super::conditions::Conditions;
+use crate::front::wgsl::outline::{self, Item};
 use crate::front::wgsl::tokens::{Token, Tokens};
+
+/// A declaration that is no longer than any import.
+const STAND_IN: &[u8] = b"var a;";
 
 /// A name that an `import` brings into a file. It stands for a declaration or for a module.
 pub struct Import {
@@ -21,9 +25,28 @@ pub struct Import {
     pub token: Token,
 }
 
-/// Checks a whole file, with the parts that no shader uses.
-pub fn check(text: &str) -> Result<(), Fault> {
-    let Err(error) = text.parse::<TranslationUnit>() else { return Ok(()) };
+/// Checks a whole file, with the parts that no shader uses. This release of wesl has no sections,
+/// so it is not shown their marks, nor the imports that they may hold.
+pub fn check(tokens: Tokens, conditions: &Conditions) -> Result<(), Fault> {
+    let text = tokens.text;
+    let mut hidden: Vec<_> = conditions.section_marks().collect();
+    if !hidden.is_empty() {
+        let imports = (0..tokens.list.len()).filter(|at| tokens.text_of(*at) == "import");
+        hidden.extend(imports.map(|at| at..outline::item_end(tokens, at)));
+    }
+    let mut shown = text.as_bytes().to_vec();
+    for range in hidden {
+        let is_statement = tokens.text_of(range.start) == "import";
+        let bytes = &mut shown[tokens.bytes(range)];
+        bytes.fill(b' ');
+        // Something must stay for the attributes of an import to stand before.
+        if is_statement {
+            bytes[..STAND_IN.len()].copy_from_slice(STAND_IN);
+        }
+    }
+    let Err(error) = String::from_utf8_lossy(&shown).parse::<TranslationUnit>() else {
+        return Ok(());
+    };
     // naga knows more built-in values and address spaces than wesl does, and judges those itself.
     let is_nagas_to_judge = error.error.to_string().starts_with("invalid `");
     if is_nagas_to_judge { Ok(()) } else { Err(fault(text, 0, error.span, error.error)) }

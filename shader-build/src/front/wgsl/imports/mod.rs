@@ -46,7 +46,8 @@ pub fn link(input: &Input, source: &Arc<Source>) -> Result<Linked, Problem> {
         // Broken syntax is the likelier cause, and the better message.
         let path = &input.file.path;
         let scanned = Scanned::of(source, path).ok();
-        let fault = scanned.and_then(|scanned| scanned.memo.check_syntax(source.text()).err());
+        let fault =
+            scanned.and_then(|scanned| scanned.memo.check_syntax(scanned.tokens(source)).err());
         fault.map_or(problem, |fault| fault.in_file(path))
     })
 }

@@ -26,8 +26,8 @@ pub struct Memo {
 }
 
 impl Memo {
-    pub fn check_syntax(&self, text: &str) -> Result<(), Fault> {
-        self.syntax.get_or_init(|| grammar::check(text)).clone()
+    pub fn check_syntax(&self, tokens: Tokens) -> Result<(), Fault> {
+        self.syntax.get_or_init(|| grammar::check(tokens, self.conditions(tokens)?)).clone()
     }
 
     pub fn conditions(&self, tokens: Tokens) -> Result<&Conditions, Fault> {

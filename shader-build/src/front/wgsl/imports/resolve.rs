@@ -1,6 +1,6 @@
 //! From a path to the file and the declaration that it names.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use wesl::ModulePath;
@@ -9,9 +9,10 @@ use wesl::syntax::PathOrigin;
 use super::module::{Module, Name, Reference, Referent};
 use crate::front::wgsl::limits::MAX_IMPORT_DEPTH;
 use crate::front::wgsl::linked::{self, File};
+use crate::front::wgsl::outline;
 use crate::front::wgsl::scanned::Scanned;
 use crate::front::wgsl::text::Origin;
-use crate::front::wgsl::tokens::Tokens;
+use crate::front::wgsl::tokens::{Kind, Tokens};
 use crate::problem::Problem;
 use crate::settings::Value;
 use crate::source::{Place, Root, Source, SourcePath};
@@ -151,13 +152,34 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// The tokens of a file before `@if` has dropped any.
+    fn all_tokens(&self, file: usize) -> Tokens<'_> {
+        let source = &self.files[file].source;
+        Scanned::unchecked(source).map_or(self.tokens(file), |scanned| scanned.tokens(source))
+    }
+
     fn is_switched_off(&self, file: usize, name: &str) -> bool {
-        let File { source, path, .. } = &self.files[file];
-        Scanned::of(source, path).is_ok_and(|scanned| {
-            let tokens = scanned.tokens(source);
-            let items = crate::front::wgsl::outline::items(tokens);
-            items.iter().filter_map(|item| item.name).any(|at| tokens.text_of(at) == name)
-        })
+        let has_name = |tokens: Tokens| {
+            (0..tokens.list.len()).filter(|at| tokens.text_of(*at) == name).count()
+        };
+        has_name(self.all_tokens(file)) > has_name(self.tokens(file))
+    }
+
+    /// The names that paths in the code of the shader's own file start with, in any variant.
+    pub fn path_prefixes(&self) -> HashSet<String> {
+        let tokens = self.all_tokens(0);
+        let (mut prefixes, mut at) = (HashSet::new(), 0);
+        while let Some(kind) = tokens.kind(at) {
+            if kind == Kind::Word && tokens.text_of(at) == "import" {
+                at = outline::item_end(tokens, at);
+                continue;
+            }
+            if kind == Kind::Operator && tokens.text_of(at) == "::" {
+                prefixes.insert(tokens.text_of(at.wrapping_sub(1)).to_owned());
+            }
+            at += 1;
+        }
+        prefixes
     }
 
     fn define(&self, name: &str, used_at: Origin) -> Result<Target<'a>, Problem> {
@@ -172,9 +194,17 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    /// Whether `path` names a module that has a file or a folder's worth of them.
-    pub fn is_module(&mut self, path: &ModulePath, at: Origin) -> bool {
-        path.components.is_empty() || self.load(path, at).is_ok()
+    /// Whether an import that names no declaration of this variant is right all the same: it names
+    /// a module, or something that other variants have.
+    pub fn is_sound(&mut self, path: &ModulePath, at: Origin) -> Result<bool, Problem> {
+        let Some((name, parents)) = path.components.split_last() else { return Ok(true) };
+        if self.find(path, at)?.is_some() {
+            return Ok(true);
+        }
+        let parent = self.find(&ModulePath::new(path.origin.clone(), parents.to_vec()), at)?;
+        Ok(parent.is_some_and(|file| {
+            self.modules[file].names.contains_key(name) || self.is_switched_off(file, name)
+        }))
     }
 
     /// Whether the settings know the package that `path` starts in.
@@ -186,23 +216,31 @@ impl<'a> Resolver<'a> {
     }
 
     fn load(&mut self, path: &ModulePath, at: Origin) -> Result<usize, Problem> {
+        if let Some(file) = self.find(path, at)? {
+            return Ok(file);
+        }
+        let stem = self.input.reader.display(&self.stem(path, at)?);
+        let message =
+            format!("cannot find the module `{path}`: there is no {stem}.wesl or {stem}.wgsl");
+        Err(Problem::new(message).at(self.place(at)))
+    }
+
+    fn find(&mut self, path: &ModulePath, at: Origin) -> Result<Option<usize>, Problem> {
         let stem = self.stem(path, at)?;
         if let Some(known) = self.by_stem.get(&stem) {
-            return Ok(*known);
+            return Ok(Some(*known));
         }
-        let reader = self.input.reader;
-        let candidate = |extension| {
-            SourcePath::new(stem.root.clone(), format!("{}.{extension}", stem.relative))
-        };
-        for path in EXTENSIONS.map(candidate) {
-            let source = reader.text(&path).map_err(|problem| self.imported(problem, at))?;
+        for extension in EXTENSIONS {
+            let path = SourcePath::new(stem.root.clone(), format!("{}.{extension}", stem.relative));
+            let source = self.input.reader.text(&path).map_err(|it| self.imported(it, at))?;
             if let Some(source) = source {
-                return self.add(path, source, Some(at)).map_err(|error| self.imported(error, at));
+                return self
+                    .add(path, source, Some(at))
+                    .map(Some)
+                    .map_err(|it| self.imported(it, at));
             }
         }
-        let [wesl, wgsl] = [0, 1].map(|index| reader.display(&candidate(EXTENSIONS[index])));
-        Err(Problem::new(format!("cannot find the module `{path}`: there is no {wesl} or {wgsl}"))
-            .at(self.place(at)))
+        Ok(None)
     }
 
     /// Adds the way to a file that could not be loaded.
@@ -285,7 +323,7 @@ impl<'a> Resolver<'a> {
         let (memo, tokens) = (&scanned.memo, scanned.tokens(source));
         // naga reads all of a shader's own file, but only what is used of an imported one.
         if is_imported {
-            memo.check_syntax(tokens.text).map_err(|fault| fault.in_file(path))?;
+            memo.check_syntax(tokens).map_err(|fault| fault.in_file(path))?;
         }
         let conditions = memo.conditions(tokens).map_err(|fault| fault.in_file(path))?;
         for (flag, span) in &conditions.flags {

@@ -8,8 +8,10 @@ use std::ops::Range;
 
 use super::module::Reference;
 use super::resolve::{self, Id, Resolver, Target};
+use crate::front::wgsl::defines;
+use crate::front::wgsl::outline::Item;
 use crate::front::wgsl::text::Origin;
-use crate::front::wgsl::{defines, outline};
+use crate::front::wgsl::tokens::Tokens;
 use crate::problem::Problem;
 
 /// Items, each with the targets of its references.
@@ -33,8 +35,12 @@ impl<'a> Selector<'a> {
     pub fn select(&mut self) -> Result<(), Problem> {
         let own = (0..self.resolver.modules[0].items.len()).map(|item| Id { file: 0, item });
         self.selected = self.reach(own.collect())?;
-        for import in 0..self.resolver.modules[0].imports.len() {
-            self.keep_import(import)?;
+        let (module, prefixes) = (self.resolver.modules[0].clone(), self.resolver.path_prefixes());
+        for (index, import) in module.imports.iter().enumerate() {
+            // One that paths start with is a module, or a folder of them.
+            if !prefixes.contains(&import.local_name) {
+                self.keep_import(index)?;
+            }
         }
         self.complete_groups();
         Ok(())
@@ -74,20 +80,10 @@ impl<'a> Selector<'a> {
         if resolve::is_constants(&import.path) || !self.resolver.knows_package(&import.path) {
             return Ok(());
         }
-        let text = self.resolver.tokens(0).text;
-        let is_prefix = |item| {
-            let mut references = module.uses(text, item).references.iter();
-            references.any(
-                |it| matches!(it.to, super::module::Referent::Path(_, Some(via)) if via == index),
-            )
-        };
-        if (0..module.items.len()).any(is_prefix) {
-            return Ok(());
-        }
         let id = match self.resolver.import(0, index) {
             Ok(Target::Item(id)) => id,
             Ok(Target::Define(_)) => return Ok(()),
-            Err(_) if self.resolver.is_module(&import.path, Origin::new(0, import.token)) => {
+            Err(_) if self.resolver.is_sound(&import.path, Origin::new(0, import.token))? => {
                 return Ok(());
             }
             Err(problem) => return Err(problem),
@@ -107,7 +103,7 @@ impl<'a> Selector<'a> {
         Ok(())
     }
 
-    pub fn item(&self, id: Id) -> (crate::front::wgsl::tokens::Tokens<'_>, &outline::Item) {
+    pub fn item(&self, id: Id) -> (Tokens<'_>, &Item) {
         (self.resolver.tokens(id.file), &self.resolver.modules[id.file].items[id.item])
     }
 

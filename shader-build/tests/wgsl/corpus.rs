@@ -36,7 +36,8 @@ fn link_with_wesl(shader: &Shader) -> String {
     let Root::Package(package) = &path.root else { panic!("{path:?} is in no package") };
     let components = path.relative.trim_end_matches(".wesl").split('/').map(str::to_owned);
     let root = ModulePath::new(PathOrigin::Package(package.clone()), components.collect());
-    let mut options = CompileOptions { validate: false, ..CompileOptions::default() };
+    let mut options =
+        CompileOptions { validate: false, keep_root: true, ..CompileOptions::default() };
     for (name, value) in &shader.settings.defines {
         options.features.flags.insert(name.clone(), (*value == Value::Bool(true)).into());
     }

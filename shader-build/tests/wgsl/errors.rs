@@ -26,12 +26,12 @@ fn one_entry_point_cannot_use_two_declarations_of_a_binding() {
 #[test]
 fn validation_errors_quote_the_code_and_no_handles() {
     for (source, pieces) in [
-        ("fn f(x: u32) -> f32 { return x; }", &["`f`", "`x`", "`f32`"][..]),
+        ("fn f(x: u32) -> f32 { return x; }", &["2:30", "`u32`", "`f32`"][..]),
         ("fn f() -> f32 { }", &["`f`", "`f32`"]),
         ("fn f(x: u32) { var v = 1.0; v = x; }", &["u32", "f32"]),
-        ("fn f(x: u32) {} fn g(y: f32) { f(y); }", &["`g`", "`f`", "`y`", "`u32`"]),
+        ("fn f(x: u32) {} fn g(y: f32) { f(y); }", &["2:34", "`u32`"]),
         ("fn f(x: vec3f, y: vec2u) { _ = x * y; }", &["`x`", "`y`", "`vec2<u32>`"]),
-        ("fn f(x: f32) { if x {} }", &["`x`", "condition"]),
+        ("fn f(x: f32) { if x {} }", &["2:16", "`x`", "condition"]),
         ("fn f(t: texture_2d<f32>) { _ = textureLoad(t, 0.5, 0); }", &["coordinate"]),
         (
             "struct S { a: array<f32, 4>, b: bool } @group(0) @binding(0) var<uniform> u: S;",
@@ -44,14 +44,12 @@ fn validation_errors_quote_the_code_and_no_handles() {
         ),
     ] {
         let built = build(&format!("{MAIN}\n{source}"));
-        println!("{}", built.error());
-        let _ = pieces;
+
+        assert_error(&built, pieces);
+        assert_error(&built, &["a.wgsl:2:"]);
         let shown = built.error().to_string();
         let has_handle = shown.split('[').skip(1).any(|rest| rest.starts_with(char::is_numeric));
-        assert!(
-            true || !has_handle && !shown.contains("naga::") && !shown.contains("kind:"),
-            "{shown}"
-        );
+        assert!(!has_handle && !shown.contains("naga::") && !shown.contains("kind:"), "{shown}");
     }
 }
 

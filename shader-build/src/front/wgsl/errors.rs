@@ -5,8 +5,11 @@ use std::error::Error;
 use naga::common::wgsl::TypeContext;
 use naga::front::wgsl::ParseError;
 use naga::proc::TypeResolution;
-use naga::valid::{EntryPointError, ValidationError};
-use naga::{Expression, Function, Module, Scalar, Span, TypeInner, VectorSize, WithSpan};
+use naga::valid::{EntryPointError, FunctionError, ValidationError};
+use naga::{
+    Block, Expression, Function, Handle, Module, Scalar, Span, Statement, TypeInner, VectorSize,
+    WithSpan,
+};
 
 use super::linked::{Index, Linked};
 use crate::problem::Problem;
@@ -24,7 +27,27 @@ pub fn of_parser(error: &ParseError, index: &Index) -> Problem {
     for (span, label) in error.labels() {
         problem = problem.label(locate(span, index.linked), with_users_names(label, index));
     }
+    // naga puts a named value where it is declared, but the fault is where it is used.
+    if let [(value, about_value), (usage, about_usage)] = error.labels().collect::<Vec<_>>()[..]
+        && about_value.starts_with("this expression has type")
+        && about_usage.ends_with("required here")
+        && is_other_statement(value, usage, index)
+    {
+        problem.labels.reverse();
+    }
     error.notes().map(|note| with_users_names(note, index)).fold(problem, Problem::note)
+}
+
+/// Whether `usage` is in a function's body, in a statement that does not hold `value`.
+fn is_other_statement(value: Span, usage: Span, index: &Index) -> bool {
+    let (Some(value), Some(usage)) = (value.to_range(), usage.to_range()) else { return false };
+    let tokens = index.linked.text.tokens();
+    let between = tokens.text.get(value.start.min(usage.start)..value.start.max(usage.start));
+    between.is_some_and(|between| between.contains([';', '{']))
+        && index.items.iter().filter(|item| tokens.text_of(item.keyword) == "fn").any(|item| {
+            let body = tokens.find(item.tokens.clone(), b'{');
+            body.is_some_and(|body| tokens.bytes(body..item.tokens.end).contains(&usage.start))
+        })
 }
 
 pub fn of_validator(error: &WithSpan<ValidationError>, index: &Index) -> Problem {
@@ -42,13 +65,24 @@ pub fn of_validator(error: &WithSpan<ValidationError>, index: &Index) -> Problem
     };
     let wording = Wording { module: &module, function, index };
 
-    let first: &dyn Error = error.as_inner();
+    let first: &(dyn Error + 'static) = error.as_inner();
     let causes = std::iter::successors(Some(first), |cause| (*cause).source());
     let causes = causes.map(|cause| cause.to_string());
     let causes =
         causes.filter(|it| !(it.starts_with("Expression [") && it.ends_with("is invalid")));
     let causes: Vec<_> = causes.map(|cause| wording.plain(&cause)).collect();
     let mut problem = Problem::new(causes.join(": "));
+
+    let branch =
+        std::iter::successors(Some(first), |cause| (*cause).source()).find_map(|cause| match cause
+            .downcast_ref(
+        )? {
+            FunctionError::InvalidIfType(on) | FunctionError::InvalidSwitchType(on) => {
+                find_branch(&function?.body, *on)
+            }
+            _ => None,
+        });
+    problem = problem.at(branch.and_then(|span| locate(span, index.linked)));
 
     // naga lists the widest span first. One that holds a narrower one adds nothing.
     for (span, label) in error.spans().collect::<Vec<_>>().into_iter().rev() {
@@ -71,9 +105,27 @@ pub fn of_validator(error: &WithSpan<ValidationError>, index: &Index) -> Problem
     problem
 }
 
+/// The start of the `if` or `switch` on `value`.
+fn find_branch(block: &Block, value: Handle<Expression>) -> Option<Span> {
+    block.span_iter().find_map(|(statement, span)| match statement {
+        Statement::If { condition: on, .. } | Statement::Switch { selector: on, .. }
+            if *on == value =>
+        {
+            span.to_range().map(|range| (range.start..range.start + 1).into())
+        }
+        Statement::If { accept: first, reject: second, .. }
+        | Statement::Loop { body: first, continuing: second, .. } => {
+            find_branch(first, value).or_else(|| find_branch(second, value))
+        }
+        Statement::Switch { cases, .. } => cases.iter().find_map(|it| find_branch(&it.body, value)),
+        Statement::Block(inner) => find_branch(inner, value),
+        _ => None,
+    })
+}
+
 fn binding_collision(
     module: &Module,
-    global: naga::Handle<naga::GlobalVariable>,
+    global: Handle<naga::GlobalVariable>,
     entry_point: &str,
     index: &Index,
 ) -> Problem {

@@ -12,7 +12,7 @@ use super::conditions::Conditions;
 use crate::front::wgsl::outline::{self, Item};
 use crate::front::wgsl::tokens::{Token, Tokens};
 
-/// A declaration that is no longer than any import.
+/// Stands in for an import or a directive, under its attributes. It is no longer than any keyword.
 const STAND_IN: &[u8] = b"var a;";
 
 /// A name that an `import` brings into a file. It stands for a declaration or for a module.
@@ -26,22 +26,20 @@ pub struct Import {
 }
 
 /// Checks a whole file, with the parts that no shader uses. This release of wesl has no sections,
-/// so it is not shown their marks, nor the imports that they may hold.
+/// so it is not shown their marks, nor the imports and directives that they may hold.
 pub fn check(tokens: Tokens, conditions: &Conditions) -> Result<(), Fault> {
     let text = tokens.text;
-    let mut hidden: Vec<_> = conditions.section_marks().collect();
-    if !hidden.is_empty() {
-        let imports = (0..tokens.list.len()).filter(|at| tokens.text_of(*at) == "import");
-        hidden.extend(imports.map(|at| at..outline::item_end(tokens, at)));
-    }
     let mut shown = text.as_bytes().to_vec();
-    for range in hidden {
-        let is_statement = tokens.text_of(range.start) == "import";
-        let bytes = &mut shown[tokens.bytes(range)];
-        bytes.fill(b' ');
-        // Something must stay for the attributes of an import to stand before.
-        if is_statement {
-            bytes[..STAND_IN.len()].copy_from_slice(STAND_IN);
+    if conditions.section_marks().next().is_some() {
+        conditions.section_marks().for_each(|mark| shown[tokens.bytes(mark)].fill(b' '));
+        let starts_header = |at: &usize| {
+            matches!(tokens.text_of(*at), "import" | "enable" | "requires" | "diagnostic")
+                && !tokens.is(at.wrapping_sub(1), b'@')
+        };
+        for at in (0..tokens.list.len()).filter(starts_header) {
+            let statement = &mut shown[tokens.bytes(at..outline::item_end(tokens, at))];
+            statement.fill(b' ');
+            statement[..STAND_IN.len()].copy_from_slice(STAND_IN);
         }
     }
     let Err(error) = String::from_utf8_lossy(&shown).parse::<TranslationUnit>() else {

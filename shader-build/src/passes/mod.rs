@@ -11,8 +11,8 @@ pub mod glsl;
 pub mod metal;
 #[cfg(feature = "spirv-in")]
 pub mod spirv_in;
-pub mod stand_ins;
 pub mod spirv_out;
+pub mod stand_ins;
 
 mod bake_overrides;
 mod clamp_indices;

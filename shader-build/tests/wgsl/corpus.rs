@@ -13,6 +13,8 @@ use test_kit::{Target, corpus};
 use wesl::syntax::PathOrigin;
 use wesl::{CompileOptions, EscapeMangler, ModulePath, ResolveError, Resolver};
 
+const OP_FUNCTION: u32 = 54;
+
 /// Each package of the corpus is the `src` of its crate.
 struct Packages<'a>(&'a Shader);
 
@@ -36,8 +38,7 @@ fn link_with_wesl(shader: &Shader) -> String {
     let Root::Package(package) = &path.root else { panic!("{path:?} is in no package") };
     let components = path.relative.trim_end_matches(".wesl").split('/').map(str::to_owned);
     let root = ModulePath::new(PathOrigin::Package(package.clone()), components.collect());
-    let mut options =
-        CompileOptions { validate: false, keep_root: true, ..CompileOptions::default() };
+    let mut options = CompileOptions { validate: false, ..CompileOptions::default() };
     for (name, value) in &shader.settings.defines {
         options.features.flags.insert(name.clone(), (*value == Value::Bool(true)).into());
     }
@@ -73,12 +74,13 @@ fn instructions(text: &str) -> BTreeMap<String, Vec<u32>> {
     module.entry_points.iter().map(write).collect()
 }
 
-/// Sorted, since the two linkers order declarations differently, and that renumbers all ids.
+/// Those of the functions. Sorted, since the two linkers order declarations differently, and that renumbers all ids.
 fn opcodes(words: &[u32]) -> Vec<u32> {
     let starts = std::iter::successors(Some(5), |at| {
         Some(at + (words[*at] >> 16) as usize).filter(|at| *at < words.len())
     });
-    let mut opcodes: Vec<_> = starts.map(|at| words[at]).collect();
+    let mut opcodes: Vec<_> =
+        starts.map(|at| words[at]).skip_while(|word| word & 0xffff != OP_FUNCTION).collect();
     opcodes.sort_unstable();
     opcodes
 }
@@ -89,21 +91,11 @@ fn every_row_builds_and_links_as_wesl_does() {
     let rows = corpus::rows().into_iter().filter(|row| matches!(&*row.language, "wgsl" | "wesl"));
     let mut count = 0;
     for row in rows {
-        let built = row.build(&[Target::Wgsl]);
-        if !built.errors().is_empty() {
-            println!("{}\n{}", row.name, built.rendered());
-        }
-        if !built.errors().is_empty() {
-            continue;
-        }
+        let built = row.build(&[Target::Wgsl]).assert_ok();
         if row.language == "wesl" {
-            let ours = built.all_artifacts()[0].text();
-            let theirs = link_with_wesl(&built.shaders[0]);
-            if instructions(&ours) != instructions(&theirs) {
-                println!("DIFF {}", row.name);
-                fs::write("/tmp/wgsl_ours", &ours).unwrap();
-                fs::write("/tmp/wgsl_theirs", theirs).unwrap();
-            }
+            let (ours, theirs) =
+                (built.all_artifacts()[0].text(), link_with_wesl(&built.shaders[0]));
+            assert!(instructions(&ours) == instructions(&theirs), "{}", row.name);
         }
         count += 1;
     }

@@ -34,7 +34,9 @@ fn is_reserved(name: &str) -> bool {
         }
         Some(b'n') => name.starts_with("naga"),
         Some(b'r') => name.starts_with("ret_Construct") || name.starts_with("ret_ZeroValue"),
-        _ => matches!(name, "vk" | "hlsl" | "std" | "dx") || (name.len() > 12 && is_generated(name)),
+        _ => {
+            matches!(name, "vk" | "hlsl" | "std" | "dx") || (name.len() > 12 && is_generated(name))
+        }
     }
 }
 

@@ -155,7 +155,9 @@ impl Module {
                 module.line.set(instruction.line);
                 if instruction.op != Op::Variable {
                     instruction.ids_mut().for_each(|id| *id = mover.value(*id));
-                } else if let Some(initial) = instruction.args.get(1).copied().filter(|&id| is_moved(id)) {
+                } else if let Some(initial) =
+                    instruction.args.get(1).copied().filter(|&id| is_moved(id))
+                {
                     module.store(instruction.id, mover.value(initial));
                     instruction.args.truncate(1);
                 }

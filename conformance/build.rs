@@ -1,3 +1,5 @@
-//! Entry point.
+//! Builds `shaders/`, so that tests can use real bindings.
 
-fn main() {}
+fn main() {
+    shader_build::compile();
+}

@@ -68,7 +68,7 @@ pub fn type_lint(ident: &str) -> Option<&'static str> {
 }
 
 /// The identifiers of one namespace, such as a struct's fields.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scope(HashSet<String>);
 
 impl Scope {

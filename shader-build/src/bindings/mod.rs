@@ -1,9 +1,14 @@
 //! Rust from [`Shader`]s.
+//!
+//! `plan` decides which types there are, in which module and under which name. `write` turns that
+//! into thin code over `shader-runtime`, once for wgpu and once for any other engine.
 
 mod data;
 mod ident;
+mod plan;
 pub(crate) mod reload;
 mod text;
+mod write;
 
 use std::path::Path;
 
@@ -31,6 +36,11 @@ pub struct Generated {
     pub warnings: Vec<(usize, Problem)>,
 }
 
-pub fn generate(_request: &Request) -> Generated {
-    Generated::default()
+pub fn generate(request: &Request) -> Generated {
+    let (plan, mut errors) = plan::Plan::new(request.shaders);
+    let files = write::files(&plan, request, &mut errors);
+    let warnings = plan.shaders.iter().flat_map(|shader| {
+        shader.wgpu.warnings.iter().map(|warning| (shader.index, warning.clone()))
+    });
+    Generated { files, errors, warnings: warnings.collect() }
 }

@@ -1,9 +1,32 @@
-//! Everything that names wgpu 31.
+//! Everything that names wgpu 31: typed textures, buffers, groups and pipelines.
 
 mod buffer;
+mod group;
+mod pass;
+mod pipeline;
 mod reload;
+mod requirements;
 mod texture;
+mod vertex;
 
 pub use buffer::*;
+pub use group::{Group, GroupAt};
+pub use pass::{DrawPass, Pass};
+pub use pipeline::*;
 pub use reload::reload;
+pub use requirements::Requirements;
 pub use texture::*;
+pub use vertex::{Index, Indices, Vertices};
+/// The version of wgpu that this module is for.
+pub use wgpu;
+
+/// What only generated code names.
+#[doc(hidden)]
+pub mod glue {
+    pub use super::group::{GroupWriter, group_layout};
+    pub use super::pipeline::load::Sources;
+    pub use super::pipeline::needs::{AnyOf, Gap, Immediates, SetsGroup};
+    pub use super::pipeline::stages::{
+        Center, Centroid, Either, Flat, Joins, Linear, Perspective, Reads, Sample, Writes,
+    };
+}

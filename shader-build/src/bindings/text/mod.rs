@@ -44,13 +44,29 @@ impl Code {
         body(self);
         self.indent -= INDENT;
         self.wants_gap = false;
-        if self.text.len() == opened && !self.text.trim_end_matches([' ', '{', '\n']).is_empty() {
-            let brace_stands_alone = self.text.lines().next_back().map(str::trim) == Some("{");
-            if !brace_stands_alone {
-                self.text.pop();
-                return self.text.push_str("}\n");
-            }
+        let brace_stands_alone = || self.text.lines().next_back().map(str::trim) == Some("{");
+        if self.text.len() == opened && !brace_stands_alone() {
+            self.text.insert(opened - 1, '}');
+        } else {
+            self.verbatim("}");
         }
+    }
+
+    /// An `impl` with no items, and `bounds` as its where clause.
+    pub fn empty_impl(&mut self, head: &str, bounds: &[String]) {
+        match bounds {
+            [] => return self.block(head, |_| {}),
+            [only]
+                if self.indent + head.len() + only.len() + " where ".len() <= wrap::MAX_WIDTH =>
+            {
+                return self.verbatim(format!("{head} where {only} {{}}"));
+            }
+            _ => {}
+        }
+        self.verbatim(head);
+        self.verbatim("where");
+        bounds.iter().for_each(|bound| self.verbatim(format!("    {bound},")));
+        self.verbatim("{");
         self.verbatim("}");
     }
 

@@ -2,7 +2,7 @@
 
 use super::INDENT;
 
-const MAX_WIDTH: usize = 100;
+pub const MAX_WIDTH: usize = 100;
 /// The most that the items of a call, tuple or array take on one line.
 const LIST_WIDTH: usize = 60;
 /// The same for the fields of a struct literal.

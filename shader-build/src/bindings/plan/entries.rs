@@ -1,0 +1,61 @@
+//! The names of entry points, and what each binds.
+
+use super::Plan;
+use crate::bindings::ident::{Scope, camel, ident};
+
+/// The values of a shader's module that have fixed names.
+const OUR_VALUES: &[&str] = &[
+    "DXIL",
+    "GLSL_ES",
+    "HLSL",
+    "INTERFACE",
+    "MSL",
+    "ORIGIN",
+    "REQUIREMENTS",
+    "SPIRV",
+    "SPIRV_WGPU",
+    "WGSL",
+];
+
+#[derive(Default)]
+pub struct EntryPlan {
+    /// The function that gives it.
+    pub function: String,
+    /// The type that stands for it.
+    pub marker: String,
+    /// Each buffer's place in [`Plan::structs`], and whether it is per instance.
+    pub vertex_buffers: Vec<(usize, bool)>,
+    /// Whether it reads a vertex input that no vertex format can hold.
+    pub lacks_vertex_format: bool,
+    /// Places in [`Plan::groups`], by index, each with whether any other reading of it would do.
+    pub groups: Vec<(usize, bool)>,
+}
+
+pub fn name(plan: &mut Plan) {
+    for shader in &mut plan.shaders {
+        let types = &mut plan.modules.all[shader.module].our_types;
+        let entry_points = &shader.interface.entry_points;
+        let mut values = Scope::with(OUR_VALUES);
+        let (mut seen, mut repeated) = (Scope::default(), Scope::default());
+        for name in entry_points.iter().map(|entry| &entry.declaration.name) {
+            if seen.contains(name) { &mut repeated } else { &mut seen }.claim(name.clone());
+        }
+        for entry in entry_points {
+            let mut name = entry.declaration.name.clone();
+            // The stages of a GLSL shader are all called `main`.
+            if repeated.contains(&name) {
+                name = format!("{}_{name}", entry.stage);
+            }
+            let mut marker = camel(&name);
+            let after_group = marker.strip_prefix("Group").unwrap_or_default();
+            if after_group.starts_with(|c: char| c.is_ascii_digit()) {
+                marker.insert_str(0, "Entry");
+            } else if types.contains(&marker) {
+                marker.push_str("Entry");
+            }
+            let function = values.claim(ident(&name));
+            let marker = types.claim(marker);
+            shader.entries.push(EntryPlan { function, marker, ..EntryPlan::default() });
+        }
+    }
+}

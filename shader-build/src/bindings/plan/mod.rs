@@ -1,0 +1,135 @@
+//! Which Rust items the shaders make, where each stands, and what it is called.
+//!
+//! A type belongs to the file that declares it, so shaders that import one thing share one type.
+//! Where defines make them see it differently, each version is a type of its own in that file's
+//! module, and each shader re-exports its own under the plain name.
+
+mod entries;
+mod groups;
+mod modules;
+mod obstacles;
+mod structs;
+mod vertex;
+mod wgpu;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+pub use entries::EntryPlan;
+pub use groups::GroupItem;
+pub use modules::{GENERATED, ModuleId, Modules};
+pub use structs::StructItem;
+pub use vertex::{Attribute, locations};
+pub use wgpu::{Requirements, WgpuPlan};
+
+use super::data::Types;
+use super::text::Code;
+use crate::interface::Interface;
+use crate::problem::Problem;
+use crate::shader::{Language, Shader};
+
+/// Up to this many identical copies all convert to each other. More convert to and from the
+/// first, since the pairs grow with the square of their number.
+const MAX_PAIRED_COPIES: usize = 16;
+
+pub struct Plan<'a> {
+    pub modules: Modules,
+    pub shaders: Vec<ShaderPlan<'a>>,
+    pub structs: Vec<StructItem>,
+    pub groups: Vec<GroupItem>,
+}
+
+pub struct ShaderPlan<'a> {
+    /// Its place in the request.
+    pub index: usize,
+    pub shader: &'a Shader,
+    pub module: ModuleId,
+    /// The shader's, with its vertex structs added.
+    pub interface: Cow<'a, Interface>,
+    /// For each of the interface's structs, its place in [`Plan::structs`].
+    pub structs: Vec<usize>,
+    /// The structs of other modules that its own re-exports, each with its name there.
+    pub imported_structs: Vec<(usize, String)>,
+    /// Places in [`Plan::groups`], by index, each with its name in the shader's module.
+    pub groups: Vec<(usize, String)>,
+    /// One for each of the interface's entry points.
+    pub entries: Vec<EntryPlan>,
+    pub wgpu: WgpuPlan,
+}
+
+impl<'a> Plan<'a> {
+    /// A shader with an error is left out.
+    pub fn new(shaders: &'a [Shader]) -> (Self, Vec<(usize, Problem)>) {
+        let mut plan =
+            Self { modules: Modules::new(), shaders: vec![], structs: vec![], groups: vec![] };
+        let mut errors = Vec::new();
+        for (index, shader) in shaders.iter().enumerate() {
+            match check_structs(shader).and_then(|()| plan.modules.add(shader)) {
+                Ok(module) => plan.shaders.push(ShaderPlan::new(index, shader, module)),
+                Err(problem) => errors.push((index, problem)),
+            }
+        }
+        entries::name(&mut plan);
+        structs::add(&mut plan);
+        groups::add(&mut plan);
+        for index in 0..plan.shaders.len() {
+            plan.shaders[index].wgpu = WgpuPlan::new(&plan.shaders[index], &plan.groups);
+        }
+        (plan, errors)
+    }
+}
+
+impl<'a> ShaderPlan<'a> {
+    fn new(index: usize, shader: &'a Shader, module: ModuleId) -> Self {
+        Self {
+            index,
+            shader,
+            module,
+            interface: Cow::Borrowed(&shader.interface),
+            structs: Vec::new(),
+            imported_structs: Vec::new(),
+            groups: Vec::new(),
+            entries: Vec::new(),
+            wgpu: WgpuPlan::default(),
+        }
+    }
+}
+
+/// Only a SPIR-V file can state a layout that Rust has no type for.
+fn check_structs(shader: &Shader) -> Result<(), Problem> {
+    if shader.language != Language::Spirv {
+        return Ok(());
+    }
+    let types = Types::new(&shader.interface, &|_| String::new());
+    (0..shader.interface.structs.len())
+        .try_for_each(|index| types.write_struct(&mut Code::default(), index, "", &[]))
+}
+
+/// Each `(to, from)` that gets a `From`, among items of which those with one key are copies.
+pub fn conversions<K: Ord>(keys: impl IntoIterator<Item = K>) -> Vec<(usize, usize)> {
+    let mut classes = BTreeMap::<K, Vec<usize>>::new();
+    for (index, key) in keys.into_iter().enumerate() {
+        classes.entry(key).or_default().push(index);
+    }
+    let mut pairs = Vec::new();
+    for copies in classes.values() {
+        let hubs = if copies.len() <= MAX_PAIRED_COPIES { copies.len() } else { 1 };
+        for (position, &hub) in copies[..hubs].iter().enumerate() {
+            pairs.extend(copies[position + 1..].iter().flat_map(|&it| [(hub, it), (it, hub)]));
+        }
+    }
+    pairs.sort_unstable();
+    pairs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::conversions;
+
+    #[test]
+    fn few_copies_pair_up_and_many_share_a_hub() {
+        assert_eq!(conversions(["a", "b", "a"]), [(0, 2), (2, 0)]);
+        assert_eq!(conversions([(); 16]).len(), 16 * 15);
+        assert_eq!(conversions([(); 500]).len(), 2 * 499);
+    }
+}

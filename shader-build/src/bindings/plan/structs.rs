@@ -1,0 +1,192 @@
+//! One Rust struct for each version of each declared struct.
+
+use std::collections::HashMap;
+
+use super::vertex::{self, Attribute};
+use super::{ModuleId, Modules, Plan, ShaderPlan};
+use crate::bindings::data::signature;
+use crate::bindings::ident::{camel, type_ident};
+use crate::interface::{Declaration, Inputs, Struct, Type};
+use shader_runtime::Stage;
+
+pub struct StructItem {
+    pub module: ModuleId,
+    pub ident: String,
+    /// A shader that has it, and its place among that shader's structs.
+    pub source: (usize, usize),
+    /// Equal for identical copies.
+    pub signature: String,
+    /// Set where a vertex shader reads it.
+    pub attributes: Option<Vec<Attribute>>,
+    role: Role,
+}
+
+/// In the order in which structs get a name that they compete for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    Buffer,
+    Vertex,
+    LooseInputs,
+}
+
+/// Its module, its signature, the structs in it, and its vertex layout.
+type Key = (ModuleId, String, Vec<usize>, Option<Vec<Attribute>>);
+
+#[derive(Default)]
+struct Table {
+    items: Vec<StructItem>,
+    by_key: HashMap<Key, usize>,
+    /// The structs of buffers, by module and name.
+    by_name: HashMap<(ModuleId, String), Vec<usize>>,
+}
+
+pub fn add(plan: &mut Plan) {
+    let Plan { modules, shaders, .. } = plan;
+    let mut table = Table::default();
+    for (index, shader) in shaders.iter_mut().enumerate() {
+        while let Some(declared) = shader.interface.structs.get(shader.structs.len()) {
+            let module = modules.of(&declared.declaration.place.file);
+            table.add_next(shader, index, module, Role::Buffer, None);
+        }
+    }
+    let mut borrowed = Vec::new();
+    for index in 0..shaders.len() {
+        table.add_vertex_buffers(modules, shaders, index, &mut borrowed);
+    }
+    plan.structs = table.items;
+    name(plan, &borrowed);
+}
+
+impl Table {
+    /// Adds the first of the shader's structs that has no item yet.
+    fn add_next(
+        &mut self,
+        shader: &mut ShaderPlan,
+        shader_index: usize,
+        module: ModuleId,
+        role: Role,
+        attributes: Option<Vec<Attribute>>,
+    ) -> usize {
+        let index = shader.structs.len();
+        let declared = &shader.interface.structs[index];
+        let inner = declared.members.iter().filter_map(|member| inner_struct(&member.ty));
+        let inner = inner.map(|inner| shader.structs[inner]).collect();
+        let signature = signature(&shader.interface, index);
+        let key = (module, signature.clone(), inner, attributes.clone());
+        let id = *self.by_key.entry(key).or_insert(self.items.len());
+        if id == self.items.len() {
+            if role == Role::Buffer {
+                let name = declared.declaration.name.clone();
+                self.by_name.entry((module, name)).or_default().push(id);
+            }
+            let (ident, source) = (String::new(), (shader_index, index));
+            self.items.push(StructItem { module, ident, source, signature, attributes, role });
+        }
+        shader.structs.push(id);
+        id
+    }
+
+    /// `borrowed` gets each shader and buffer struct that serves it as a vertex struct.
+    fn add_vertex_buffers(
+        &mut self,
+        modules: &Modules,
+        shaders: &mut [ShaderPlan],
+        index: usize,
+        borrowed: &mut Vec<(usize, usize)>,
+    ) {
+        let entry_points = shaders[index].shader.interface.entry_points.iter().enumerate();
+        for (entry, point) in entry_points.filter(|(_, point)| point.stage == Stage::Vertex) {
+            for inputs in point.inputs.iter().filter(|inputs| !inputs.varyings.is_empty()) {
+                let shared = self.buffer_struct(modules, shaders, inputs);
+                borrowed.extend(shared.map(|id| (index, id)));
+                let shader = &mut shaders[index];
+                let id = shared.or_else(|| {
+                    let (declaration, module, role) = match &inputs.structure {
+                        Some(it) => (it.clone(), modules.of(&it.place.file), Role::Vertex),
+                        None => {
+                            let kind = if inputs.per_instance { "Instance" } else { "Input" };
+                            let name = format!("{}{kind}", shader.entries[entry].marker);
+                            let place = point.declaration.place.clone();
+                            let declaration = Declaration { name, docs: String::new(), place };
+                            (declaration, shader.module, Role::LooseInputs)
+                        }
+                    };
+                    let (packed, attributes) = vertex::pack(declaration, &inputs.varyings)?;
+                    shader.interface.to_mut().structs.push(packed);
+                    Some(self.add_next(shader, index, module, role, Some(attributes)))
+                });
+                let entry = &mut shader.entries[entry];
+                entry.vertex_buffers.extend(id.map(|id| (id, inputs.per_instance)));
+                entry.lacks_vertex_format |= id.is_none();
+            }
+        }
+    }
+
+    /// The same struct as some buffer holds it, so that a compute shader's output can be drawn.
+    fn buffer_struct(
+        &mut self,
+        modules: &Modules,
+        shaders: &[ShaderPlan],
+        inputs: &Inputs,
+    ) -> Option<usize> {
+        let declaration = inputs.structure.as_ref()?;
+        let key = (modules.of(&declaration.place.file), declaration.name.clone());
+        self.by_name.get(&key)?.iter().copied().find(|&id| {
+            let item = &mut self.items[id];
+            vertex::read_in_place(declared(shaders, item), &inputs.varyings)
+                .is_some_and(|found| *item.attributes.get_or_insert_with(|| found.clone()) == found)
+        })
+    }
+}
+
+fn declared<'a>(shaders: &'a [ShaderPlan], item: &StructItem) -> &'a Struct {
+    &shaders[item.source.0].interface.structs[item.source.1]
+}
+
+fn inner_struct(ty: &Type) -> Option<usize> {
+    match ty {
+        Type::Array { element, .. } => inner_struct(element),
+        Type::Struct(index) => Some(*index),
+        _ => None,
+    }
+}
+
+fn name(plan: &mut Plan, borrowed: &[(usize, usize)]) {
+    let Plan { modules, shaders, structs, .. } = plan;
+    // In a file that is both a shader and imported, the plain name means what that shader sees.
+    let mut is_foreign = vec![true; structs.len()];
+    for shader in shaders.iter() {
+        shader.structs.iter().for_each(|&id| is_foreign[id] &= structs[id].module != shader.module);
+    }
+    let mut order: Vec<_> = (0..structs.len()).collect();
+    order.sort_by_key(|&id| (structs[id].role, is_foreign[id]));
+    for id in order {
+        let item = &structs[id];
+        let (shader, declaration) = (&shaders[item.source.0], &declared(shaders, item).declaration);
+        let types = &mut modules.all[item.module].types;
+        let mut ident = type_ident(&declaration.name);
+        if types.contains(&ident) {
+            let mut files = shader.shader.files.iter();
+            let stage =
+                files.find(|file| file.path == declaration.place.file).and_then(|it| it.stage);
+            let suffix = match (item.role, stage) {
+                (Role::Vertex, _) if item.module == shader.module => "Vertex".to_owned(),
+                (_, Some(stage)) => camel(stage.name()),
+                _ => format!("For{}", camel(&shader.shader.name)),
+            };
+            ident = type_ident(&format!("{}{suffix}", declaration.name));
+        }
+        structs[id].ident = types.claim(ident);
+    }
+
+    let own = shaders.iter().enumerate();
+    let own = own.flat_map(|(index, shader)| shader.structs.iter().map(move |&id| (index, id)));
+    for (index, id) in own.chain(borrowed.iter().copied()).collect::<Vec<_>>() {
+        let name = type_ident(&declared(shaders, &structs[id]).declaration.name);
+        let shader = &mut shaders[index];
+        let types = &mut modules.all[shader.module].types;
+        if structs[id].module != shader.module && !types.contains(&name) {
+            shader.imported_structs.push((id, types.claim(name)));
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! Entry points: a function that gives each, and a type that tells the compiler what it needs.
+
+use shader_runtime::{Scalar, Stage, Target};
+
+use super::constants::{open_overrides, write_overrides};
+use super::interface::{artifacts_name, workgroup_sizes};
+use super::{Flavor, Writer, our_path, short, struct_path, write_requirements};
+use crate::bindings::data::{Types, scalar_name};
+use crate::bindings::ident::{snake_lint, type_lint};
+use crate::bindings::plan::{EntryPlan, Plan, ShaderPlan, locations};
+use crate::bindings::text::{Code, list, option, quoted, tuple};
+use crate::interface::{EntryPoint, Interpolation, Sampling, Varying};
+
+/// An entry point, with all that its code is written from.
+struct Entry<'a> {
+    plan: &'a Plan<'a>,
+    shader: &'a ShaderPlan<'a>,
+    index: usize,
+    point: &'a EntryPoint,
+    names: &'a EntryPlan,
+}
+
+impl Writer<'_> {
+    pub(super) fn entries(&mut self, shader: &ShaderPlan) {
+        let plan = self.plan;
+        for (index, point) in shader.interface.entry_points.iter().enumerate() {
+            let entry = Entry { plan, shader, index, point, names: &shader.entries[index] };
+            entry.write_function(&mut self.parts[shader.module].common);
+            entry.write_marker(&mut self.parts[shader.module].common);
+            if shader.wgpu.obstacles[index].is_none() {
+                entry.write_for_wgpu(self.flavored(shader.module, Flavor::Wgpu));
+            }
+        }
+        write_overrides(&mut self.parts[shader.module].common, open_overrides(shader.shader));
+        let code = self.flavored(shader.module, Flavor::Wgpu);
+        write_other_readings(code, plan, shader);
+        write_requirements(code, "What this shader needs of a device.", &shader.wgpu.requirements);
+    }
+}
+
+impl Entry<'_> {
+    fn write_function(&self, code: &mut Code) {
+        let EntryPlan { function, marker, .. } = self.names;
+        let has_variants = !self.shader.shader.settings.variants.is_empty();
+        let needs_overrides = open_overrides(self.shader.shader).iter().any(|it| it.required);
+        let arguments =
+            [("variant: Variant", has_variants), ("overrides: Overrides", needs_overrides)];
+        let arguments =
+            list(arguments.into_iter().filter_map(|(text, is_on)| is_on.then_some(text)));
+        let variant = if has_variants { "variant.index()" } else { "0" };
+        let (keyword, body) = match needs_overrides {
+            true => ("fn", format!("rt::Entry::with({variant}, overrides)")),
+            false => ("const fn", format!("rt::Entry::new({variant})")),
+        };
+        code.gap();
+        code.comment(&self.point.declaration.docs, format!("A {} entry point.", self.point.stage));
+        code.allow(snake_lint(function));
+        code.block(
+            format!("pub {keyword} {function}({arguments}) -> rt::Entry<{marker}>"),
+            |code| {
+                code.line(body);
+            },
+        );
+    }
+
+    fn write_marker(&self, code: &mut Code) {
+        let EntryPlan { function, marker, .. } = self.names;
+        code.gap();
+        code.doc(format!("Stands for {} in types.", quoted(function)));
+        if let Some(obstacle) = &self.shader.wgpu.obstacles[self.index] {
+            code.verbatim("///");
+            code.comment(&format!("wgpu cannot run it: {obstacle}."), "");
+        }
+        code.allow(type_lint(marker));
+        code.line("#[derive(Clone, Copy, Debug)]");
+        code.line(format!("pub enum {marker} {{}}"));
+        if let [size] = workgroup_sizes(self.shader.shader, self.point)[..]
+            && self.point.workgroup_size_overrides.iter().all(Option::is_none)
+        {
+            code.gap();
+            code.block(format!("impl {marker}"), |code| {
+                code.doc("The size of its workgroups.");
+                code.line(format!("pub const WORKGROUP_SIZE: [u32; 3] = {size:?};"));
+            });
+        }
+        code.gap();
+        code.block(format!("impl rt::EntryPoint for {marker}"), |code| {
+            code.line("type Shader = Shader;");
+            code.line("const INTERFACE: &rt::Interface = &INTERFACE;");
+            code.line(format!("const INDEX: usize = {};", self.index));
+        });
+    }
+
+    fn write_for_wgpu(&self, code: &mut Code) {
+        let marker = &self.names.marker;
+        let sources = [Target::Wgsl, Target::SpirvWgpu].map(|target| {
+            let is_built = self.shader.shader.artifacts.iter().any(|it| it.target == target);
+            option(is_built.then(|| format!("&{}", artifacts_name(target))))
+        });
+        code.gap();
+        code.block(format!("impl wg::Loadable for {marker}"), |code| {
+            code.line(format!("type Groups = {};", self.groups()));
+            code.line(format!("type Immediates = {};", self.immediates()));
+            code.line(format!(
+                "const SOURCES: glue::Sources = glue::Sources::new({});",
+                list(sources)
+            ));
+        });
+        code.gap();
+        match self.point.stage {
+            Stage::Vertex => self.write_vertex(code),
+            Stage::Fragment => self.write_fragment(code),
+            Stage::Compute => code.block(format!("impl wg::ComputeShader for {marker}"), |_| {}),
+            _ => {}
+        }
+    }
+
+    fn groups(&self) -> String {
+        let mut types = Vec::new();
+        for &(id, is_free) in &self.names.groups {
+            let name = group_name(self.shader, id);
+            types.resize(self.plan.groups[id].index as usize, "glue::Gap".to_owned());
+            types.push(if is_free { format!("glue::AnyOf<{name}>") } else { name.to_owned() });
+        }
+        tuple(&types)
+    }
+
+    fn immediates(&self) -> String {
+        let Self { plan, shader, point, .. } = *self;
+        let own = shader.interface.immediates.iter().find(|immediates| {
+            let names = immediates.only_for.as_ref();
+            names.is_none_or(|names| {
+                names.contains(&point.declaration.name)
+                    && immediates.visibility.contains(point.stage)
+            })
+        });
+        let path = |index: usize| struct_path(plan, shader.module, shader.structs[index]);
+        let types = Types::new(&shader.interface, &path);
+        own.map_or("glue::Gap".to_owned(), |own| {
+            format!("glue::Immediates<{}>", short(types.name(&own.ty)))
+        })
+    }
+
+    fn write_vertex(&self, code: &mut Code) {
+        let marker = &self.names.marker;
+        let buffers = self.names.vertex_buffers.iter().map(|&(id, per_instance)| {
+            let step = if per_instance { "PerInstance" } else { "PerVertex" };
+            format!("wg::{step}<{}>", struct_path(self.plan, self.shader.module, id))
+        });
+        code.block(format!("impl wg::VertexShader for {marker}"), |code| {
+            code.line(format!("type Buffers = {};", tuple(&buffers.collect::<Vec<_>>())));
+            code.line("type Outputs = Self;");
+        });
+        code.gap();
+        for bound in self.point.outputs.iter().flat_map(writes) {
+            code.block(format!("impl {bound} for {marker}"), |_| {});
+        }
+    }
+
+    fn write_fragment(&self, code: &mut Code) {
+        let marker = &self.names.marker;
+        let outputs = self.point.outputs.iter().filter(|it| it.blend_source.unwrap_or(0) == 0);
+        let outputs = outputs.flat_map(|it| locations(it).map(|at| (at, sample_kind(it.scalar))));
+        let mut outputs: Vec<_> = outputs.collect();
+        outputs.sort_unstable();
+        outputs.dedup_by_key(|(location, _)| *location);
+        let kinds: Vec<_> = outputs.iter().map(|(_, kind)| format!("texture::{kind}")).collect();
+        code.block(format!("impl wg::FragmentShader for {marker}"), |code| {
+            code.line(format!("type Outputs = {};", tuple(&kinds)));
+        });
+
+        let inputs = self.point.inputs.iter().flat_map(|inputs| &inputs.varyings);
+        let bounds: Vec<_> = inputs.flat_map(writes).map(|bound| format!("E: {bound}")).collect();
+        code.gap();
+        code.empty_impl(&format!("impl<E> glue::Reads<E> for {marker}"), &bounds);
+    }
+}
+
+fn group_name<'a>(shader: &'a ShaderPlan, id: usize) -> &'a str {
+    shader.groups.iter().find(|(own, _)| *own == id).map_or("", |(_, name)| name)
+}
+
+/// Lets a vertex shader that uses no shared binding join any reading of the group.
+fn write_other_readings(code: &mut Code, plan: &Plan, shader: &ShaderPlan) {
+    let same_index =
+        |a: &(usize, _), b: &(usize, _)| plan.groups[a.0].index == plan.groups[b.0].index;
+    for readings in shader.groups.chunk_by(same_index) {
+        let (first, first_name) = &readings[0];
+        // An imported group's readings are joined by the first shader that has them.
+        let is_ours = |id: usize| plan.shaders[plan.groups[id].shader].index == shader.index;
+        for (id, _) in readings[1..].iter().filter(|(id, _)| is_ours(*first) || is_ours(*id)) {
+            let name =
+                our_path(plan, shader.module, plan.groups[*id].module, &plan.groups[*id].ident);
+            code.gap();
+            code.block(format!("impl glue::Joins<{name}> for glue::AnyOf<{first_name}>"), |code| {
+                code.line(format!("type Joined = {name};"));
+            });
+        }
+    }
+}
+
+fn sample_kind(scalar: Scalar) -> &'static str {
+    match scalar.name().as_bytes()[0] {
+        b'f' => "Float",
+        b'i' => "Sint",
+        _ => "Uint",
+    }
+}
+
+/// The trait of a vertex shader that writes `varying`, for each of its locations.
+fn writes(varying: &Varying) -> impl Iterator<Item = String> {
+    let ty = match (short(scalar_name(varying.scalar)), varying.components) {
+        (scalar, 1) => scalar,
+        (scalar, components) => format!("[{scalar}; {components}]"),
+    };
+    let interpolation = match varying.interpolation {
+        Interpolation::Perspective if sample_kind(varying.scalar) == "Float" => "Perspective",
+        Interpolation::Linear => "Linear",
+        _ => "Flat",
+    };
+    let manner = match (interpolation, varying.sampling) {
+        ("Perspective", Sampling::Center) => String::new(),
+        (_, Sampling::Center | Sampling::First) => format!(", glue::{interpolation}"),
+        (_, sampling) => format!(", glue::{interpolation}, glue::{sampling:?}"),
+    };
+    locations(varying).map(move |location| format!("glue::Writes<{location}, {ty}{manner}>"))
+}

@@ -1,0 +1,166 @@
+//! A shader's interface and its artifacts, as constant data.
+
+use shader_runtime::{SlotRole, Stage, Stages, Target};
+
+use super::Writer;
+use crate::bindings::data::min_binding_size;
+use crate::bindings::plan::{ShaderPlan, locations};
+use crate::bindings::reload::origin;
+use crate::bindings::text::{Code, list, literal, option};
+use crate::interface::{EntryPoint, Interface, Varying};
+use crate::shader::{ArtifactEntryPoint, Shader, Slot, Usage};
+
+impl Writer<'_> {
+    pub(super) fn interface(&mut self, plan: &ShaderPlan) {
+        let (shader, code) = (plan.shader, &mut self.parts[plan.module].common);
+        code.gap();
+        code.doc("Stands for this shader in types.");
+        code.line("#[derive(Debug)]");
+        code.line("pub enum Shader {}");
+
+        // Most variants are called alike, and share one description.
+        let mut usages = Vec::new();
+        let usage_of = shader.artifacts.iter().map(|artifact| {
+            let text = usage(&shader.interface, artifact.target, &artifact.usage);
+            usages.iter().position(|known| *known == text).unwrap_or_else(|| {
+                usages.push(text);
+                usages.len() - 1
+            })
+        });
+        let usage_of: Vec<_> = usage_of.collect();
+        for &target in Target::ALL {
+            write_artifacts(code, shader, target, &usage_of);
+        }
+        write_interface(code, plan, &usages);
+    }
+}
+
+pub fn artifacts_name(target: Target) -> String {
+    target.name().replace('-', "_").to_uppercase()
+}
+
+fn write_artifacts(code: &mut Code, shader: &Shader, target: Target, usage_of: &[usize]) {
+    let own = (0..shader.artifacts.len()).filter(|&index| shader.artifacts[index].target == target);
+    let own: Vec<_> = own.collect();
+    if own.is_empty() {
+        return;
+    }
+    let all = list(own.iter().map(|&index| {
+        let path = literal(&shader.artifacts[index].path);
+        format!("rt::__artifact!(INTERFACE.usages[{}], {path})", usage_of[index])
+    }));
+    let by_variant = list(shader.variants.iter().map(|variant| {
+        let places = variant.artifacts.iter().filter_map(|index| own.binary_search(index).ok());
+        format!("&{:?}", places.collect::<Vec<_>>())
+    }));
+    code.gap();
+    code.doc(format!("The shader as `{target}`. A binary holds it only if it is used."));
+    code.line(format!(
+        "pub static {}: rt::Artifacts<Shader> = rt::Artifacts::new(&[{all}], &[{by_variant}]);",
+        artifacts_name(target)
+    ));
+}
+
+fn write_interface(code: &mut Code, plan: &ShaderPlan, usages: &[String]) {
+    let (shader, interface) = (plan.shader, &plan.shader.interface);
+    let immediates = interface.immediates.iter().map(|it| {
+        let (name, size) = (literal(&it.declaration.name), min_binding_size(interface, &it.ty));
+        format!("rt::ImmediatesInfo::new({name}, {size}, {})", stages(it.visibility))
+    });
+    let overrides = interface.overrides.iter().map(|it| {
+        let (name, id, key) = (literal(&it.declaration.name), option(it.id), literal(&it.key));
+        format!("rt::OverrideInfo::new({name}, {id}, {key}, rt::Scalar::{:?})", it.scalar)
+    });
+    let fields = [
+        ("entry_points", list(interface.entry_points.iter().map(|it| entry_point(shader, it)))),
+        ("groups", list(plan.groups.iter().map(|(_, name)| format!("{name}::LAYOUT")))),
+        ("immediates", list(immediates)),
+        ("overrides", list(overrides)),
+        ("wgpu_features", list(plan.wgpu.requirements.features.iter().map(|it| literal(it)))),
+        ("usages", list(usages)),
+    ];
+    let fields = list(fields.map(|(name, items)| format!("{name}: &[{items}]")));
+    code.gap();
+    code.doc("What the shader declares, and where each target expects it.");
+    code.line(format!(
+        "pub static INTERFACE: rt::Interface = rt::Interface::new(rt::InterfaceParts {{ name: {}, origin: ORIGIN, {fields} }});",
+        literal(&shader.name)
+    ));
+    code.gap();
+    for line in format!("const ORIGIN: rt::reload::Origin = {};", origin(shader)).lines() {
+        code.verbatim(line);
+    }
+}
+
+pub fn stages(stages: Stages) -> String {
+    format!("rt::Stages::of(&[{}])", list(stages.iter().map(|it| format!("rt::Stage::{it:?}"))))
+}
+
+/// One size for each variant, or one for all of them, or none in a stage that has no workgroups.
+pub fn workgroup_sizes(shader: &Shader, point: &EntryPoint) -> Vec<[u32; 3]> {
+    if !matches!(point.stage, Stage::Compute | Stage::Task | Stage::Mesh) {
+        return Vec::new();
+    }
+    let sizes = shader.variants.iter().map(|variant| {
+        let usages = variant.artifacts.iter().map(|&index| &shader.artifacts[index].usage);
+        let built =
+            usages.flat_map(|usage| &usage.entry_points).find(|built| is_same(built, point));
+        built.map_or(point.workgroup_size, |built| built.workgroup_size)
+    });
+    let mut sizes: Vec<_> = sizes.collect();
+    if sizes.iter().all(|size| *size == sizes[0]) {
+        sizes.truncate(1);
+    }
+    sizes
+}
+
+fn is_same(built: &ArtifactEntryPoint, point: &EntryPoint) -> bool {
+    built.stage == point.stage && built.source_name == point.declaration.name
+}
+
+fn entry_point(shader: &Shader, point: &EntryPoint) -> String {
+    let inputs = list(point.inputs.iter().flat_map(|inputs| &inputs.varyings).flat_map(varyings));
+    let outputs = list(point.outputs.iter().flat_map(varyings));
+    let overrides = point.workgroup_size_overrides.iter().enumerate();
+    let overrides = overrides.filter_map(|(axis, name)| Some((axis, name.as_ref()?)));
+    format!(
+        "rt::EntryPointInfo::new({}, rt::Stage::{:?}, &[{inputs}], &[{outputs}], &{:?}, &{:?})",
+        literal(&point.declaration.name),
+        point.stage,
+        workgroup_sizes(shader, point),
+        overrides.collect::<Vec<_>>(),
+    )
+}
+
+fn varyings(varying: &Varying) -> impl Iterator<Item = String> {
+    let Varying { declaration, scalar, components, .. } = varying;
+    locations(varying).map(move |location| {
+        let name = literal(&declaration.name);
+        format!("rt::Varying::new({name}, {location}, rt::Scalar::{scalar:?}, {components})")
+    })
+}
+
+fn usage(interface: &Interface, target: Target, usage: &Usage) -> String {
+    let symbols = usage.entry_points.iter().filter_map(|built| {
+        let index = interface.entry_points.iter().position(|point| is_same(built, point))?;
+        let (name, profile) = (literal(&built.name), option(built.profile.as_deref().map(literal)));
+        Some(format!("rt::Symbol::new({index}, c{name}, {profile})"))
+    });
+    format!(
+        "rt::Usage::new(rt::Target::{target:?}, {}, &{:?}, &[{}], &[{}])",
+        option(usage.version.as_deref().map(literal)),
+        usage.features,
+        list(symbols),
+        list(usage.slots.iter().map(slot)),
+    )
+}
+
+fn slot(Slot { name, role, resource, class, space, index, symbol }: &Slot) -> String {
+    let place = format!("rt::SlotClass::{class:?}, {space}, {index}");
+    match (role, resource, symbol) {
+        (SlotRole::Resource, Some(at), None) => format!("rt::Slot::of({name:?}, {at:?}, {place})"),
+        _ => format!(
+            "rt::Slot::new({name:?}, rt::SlotRole::{role:?}, {resource:?}, {place}, {symbol:?})"
+        ),
+    }
+}

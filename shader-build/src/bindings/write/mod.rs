@@ -1,0 +1,183 @@
+//! The text of the bindings.
+//!
+//! Each module holds what the user named (structs, constants, other modules) and re-exports our
+//! own items by a glob from a reserved submodule. So the user's names win, and no name of theirs
+//! is in scope where our code stands.
+
+mod constants;
+mod entries;
+mod fields;
+mod groups;
+mod interface;
+mod structs;
+mod variants;
+
+use super::Request;
+use super::ident::snake_lint;
+use super::plan::{GENERATED, ModuleId, Modules, Plan, Requirements};
+use super::text::{Code, list, literal, quoted};
+use crate::problem::Problem;
+
+/// What `include_shaders!` is asked for.
+#[derive(Clone, Copy, PartialEq)]
+enum Flavor {
+    Engine,
+    Wgpu,
+}
+
+const FLAVORS: [(Flavor, &str); 2] =
+    [(Flavor::Engine, "shaders.rs"), (Flavor::Wgpu, "shaders_wgpu_31.rs")];
+
+/// A game uses only part of its bindings, and rustc cannot know that they are generated.
+const UNUSED: [&str; 2] = ["dead_code", "unused_imports"];
+
+/// The code of one module.
+struct Parts {
+    /// What the user named.
+    user: Code,
+    /// Our items that differ by flavor, in the order of [`FLAVORS`].
+    flavored: [Code; 2],
+    /// Our items that are the same in both.
+    common: Code,
+}
+
+struct Writer<'a> {
+    plan: &'a Plan<'a>,
+    request: &'a Request<'a>,
+    parts: Vec<Parts>,
+}
+
+pub fn files(
+    plan: &Plan,
+    request: &Request,
+    errors: &mut Vec<(usize, Problem)>,
+) -> Vec<(String, String)> {
+    let parts = plan.modules.all.iter().map(|module| {
+        let ours = || Code::nested(module.depth + 1);
+        Parts { user: Code::nested(module.depth), flavored: [ours(), ours()], common: ours() }
+    });
+    let mut writer = Writer { plan, request, parts: parts.collect() };
+    plan.shaders.iter().for_each(|shader| writer.constants(shader));
+    writer.structs(errors);
+    for shader in &plan.shaders {
+        writer.entries(shader);
+        writer.variants(shader);
+        writer.interface(shader);
+    }
+    writer.groups();
+    writer.totals();
+    FLAVORS.map(|(flavor, name)| (name.to_owned(), writer.file(flavor))).into()
+}
+
+impl Writer<'_> {
+    fn flavored(&mut self, module: ModuleId, flavor: Flavor) -> &mut Code {
+        &mut self.parts[module].flavored[flavor as usize]
+    }
+
+    /// What is said of all the shaders together.
+    fn totals(&mut self) {
+        let plan = self.plan;
+        let mut total = Requirements::default();
+        for shader in plan.shaders.iter().filter(|shader| shader.wgpu.is_built) {
+            total.add(&shader.wgpu.requirements);
+        }
+        let code = self.flavored(Modules::ROOT, Flavor::Wgpu);
+        write_requirements(code, "What all the shaders together need of a device.", &total);
+
+        let interfaces = plan.shaders.iter().map(|shader| {
+            format!("&{}", our_path(plan, Modules::ROOT, shader.module, "INTERFACE"))
+        });
+        let code = &mut self.parts[Modules::ROOT].common;
+        code.doc("The interface of every shader, by name.");
+        code.line(format!("pub static INTERFACES: &[&rt::Interface] = &[{}];", list(interfaces)));
+    }
+
+    fn file(&self, flavor: Flavor) -> String {
+        let mut code = Code::default();
+        code.verbatim("// Written by shader-build. Edit the shaders, not this file.");
+        for error in self.request.errors {
+            code.gap();
+            code.verbatim(format!("::core::compile_error! {{ {} }}", literal(error)));
+        }
+        self.module_body(&mut code, Modules::ROOT, flavor);
+        code.into_text()
+    }
+
+    fn module_body(&self, code: &mut Code, id: ModuleId, flavor: Flavor) {
+        let (module, parts) = (&self.plan.modules.all[id], &self.parts[id]);
+        let unused = || UNUSED.into_iter().filter(|_| id == Modules::ROOT);
+        let flavored = &parts.flavored[flavor as usize];
+        let has_ours = !flavored.is_empty() || !parts.common.is_empty();
+        if has_ours {
+            code.gap();
+            code.allow(unused().skip(1));
+            code.line(format!("pub use self::{GENERATED}::*;"));
+        }
+        code.gap();
+        code.append(&parts.user);
+        if has_ours {
+            code.gap();
+            code.doc("The items that shader-build names, for when one of yours hides one.");
+            code.allow(unused());
+            code.block(format!("pub mod {GENERATED}"), |code| {
+                code.line("use ::shader_runtime::{self as rt, buffer, texture};");
+                if flavor == Flavor::Wgpu {
+                    code.gap();
+                    code.line("use ::shader_runtime::wgpu_31::{self as wg, glue, wgpu};");
+                }
+                code.gap();
+                code.append(flavored);
+                code.gap();
+                code.append(&parts.common);
+            });
+        }
+        for (ident, &child) in &module.children {
+            // The bindings are usually included in a module called `shaders`.
+            let parent = if id == Modules::ROOT { "shaders" } else { &module.ident };
+            let repeats = (ident == parent).then_some("clippy::module_inception");
+            code.gap();
+            code.doc(format!("From {}.", quoted(&self.plan.modules.all[child].name)));
+            code.allow(unused().chain(snake_lint(ident)).chain(repeats));
+            code.block(format!("pub mod {ident}"), |code| self.module_body(code, child, flavor));
+        }
+    }
+}
+
+/// The path from our submodule of `from` to our item `name` of `to`.
+fn our_path(plan: &Plan, from: ModuleId, to: ModuleId, name: &str) -> String {
+    if from == to {
+        return name.to_owned();
+    }
+    format!("super::{}", plan.modules.path(from, to, &format!("{GENERATED}::{name}")))
+}
+
+/// The path from our submodule of `from` to one of the plan's structs.
+fn struct_path(plan: &Plan, from: ModuleId, id: usize) -> String {
+    let item = &plan.structs[id];
+    format!("super::{}", plan.modules.path(from, item.module, &item.ident))
+}
+
+/// A type as our submodules name it.
+fn short(ty: String) -> String {
+    ty.replace("::shader_runtime::data::", "rt::data::")
+}
+
+fn write_reexport(code: &mut Code, path: &str, name: &str) {
+    let start = if path.starts_with("super::") { "" } else { "self::" };
+    let is_renamed = path.rsplit("::").next() != Some(name);
+    let rename = if is_renamed { format!(" as {name}") } else { String::new() };
+    // A gap keeps rustfmt from sorting them, which it does differently in each edition.
+    code.gap();
+    code.line(format!("pub use {start}{path}{rename};"));
+    code.gap();
+}
+
+fn write_requirements(code: &mut Code, doc: &str, requirements: &Requirements) {
+    let features = list(requirements.features.iter().map(|name| literal(name)));
+    let limits = list(requirements.limits.iter().map(|limit| format!("{limit:?}")));
+    code.gap();
+    code.doc(doc);
+    code.line(format!(
+        "pub const REQUIREMENTS: wg::Requirements = wg::Requirements::new(&[{features}], &[{limits}]);"
+    ));
+}

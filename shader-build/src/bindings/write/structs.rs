@@ -1,0 +1,56 @@
+//! Structs, their vertex layouts, their re-exports, and the conversions between their copies.
+
+use super::{Writer, struct_path, write_reexport};
+use crate::bindings::data::Types;
+use crate::bindings::plan::{Attribute, conversions};
+use crate::bindings::text::list;
+use crate::problem::Problem;
+
+impl Writer<'_> {
+    pub(super) fn structs(&mut self, errors: &mut Vec<(usize, Problem)>) {
+        let plan = self.plan;
+        let path = |from, id: usize| {
+            plan.modules.path(from, plan.structs[id].module, &plan.structs[id].ident)
+        };
+        for shader in &plan.shaders {
+            for (id, name) in &shader.imported_structs {
+                write_reexport(
+                    &mut self.parts[shader.module].user,
+                    &path(shader.module, *id),
+                    name,
+                );
+            }
+        }
+        for (id, item) in plan.structs.iter().enumerate() {
+            let (shader, parts) = (&plan.shaders[item.source.0], &mut self.parts[item.module]);
+            let inner = |index: usize| path(item.module, shader.structs[index]);
+            let types = Types::new(&shader.interface, &inner);
+            let written = types.write_struct(
+                &mut parts.user,
+                item.source.1,
+                &item.ident,
+                self.request.derives,
+            );
+            errors.extend(written.err().map(|problem| (shader.index, problem)));
+
+            let Some(attributes) = &item.attributes else { continue };
+            let attributes =
+                list(attributes.iter().map(|Attribute { location, offset, format }| {
+                    format!(
+                        "rt::Attribute::new({location}, {offset}, rt::VertexFormat::{format:?})"
+                    )
+                }));
+            let head = format!("impl rt::Vertex for {}", struct_path(plan, item.module, id));
+            parts.common.gap();
+            parts.common.block(head, |code| {
+                code.line(format!("const ATTRIBUTES: &[rt::Attribute] = &[{attributes}];"));
+            });
+        }
+        for (to, from) in conversions(plan.structs.iter().map(|item| &item.signature)) {
+            let item = &plan.structs[to];
+            let types = Types::new(&plan.shaders[item.source.0].interface, &|_| String::new());
+            let code = &mut self.parts[item.module].user;
+            types.write_from(code, &item.ident, &path(item.module, from));
+        }
+    }
+}

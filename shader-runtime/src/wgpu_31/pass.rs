@@ -1,0 +1,73 @@
+//! The encoders on which groups, buffers and pipelines are set.
+
+/// A render pass, a compute pass or a render bundle's encoder.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a pass or a render bundle's encoder")]
+pub trait Pass: Encoder {}
+
+/// A render pass or a render bundle's encoder.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot draw",
+    label = "this needs a render pass or a render bundle's encoder"
+)]
+pub trait DrawPass: Pass + DrawEncoder {}
+
+pub trait Encoder {
+    fn bind_group(&mut self, index: u32, group: &wgpu::BindGroup, offsets: &[u32]);
+    fn bind_immediates(&mut self, bytes: &[u8]);
+    fn bind_vertices(&mut self, slot: u32, buffer: wgpu::BufferSlice<'_>);
+}
+
+pub trait DrawEncoder {
+    fn bind_pipeline(&mut self, pipeline: &wgpu::RenderPipeline);
+    fn bind_indices(&mut self, buffer: wgpu::BufferSlice<'_>, format: wgpu::IndexFormat);
+}
+
+macro_rules! pass {
+    ($pass:ty, $bind_vertices:item) => {
+        impl Pass for $pass {}
+
+        impl Encoder for $pass {
+            fn bind_group(&mut self, index: u32, group: &wgpu::BindGroup, offsets: &[u32]) {
+                self.set_bind_group(index, group, offsets);
+            }
+
+            fn bind_immediates(&mut self, bytes: &[u8]) {
+                self.set_immediates(0, bytes);
+            }
+
+            $bind_vertices
+        }
+    };
+}
+
+macro_rules! draw_pass {
+    ($pass:ty) => {
+        pass!(
+            $pass,
+            fn bind_vertices(&mut self, slot: u32, buffer: wgpu::BufferSlice<'_>) {
+                self.set_vertex_buffer(slot, buffer);
+            }
+        );
+
+        impl DrawPass for $pass {}
+
+        impl DrawEncoder for $pass {
+            fn bind_pipeline(&mut self, pipeline: &wgpu::RenderPipeline) {
+                self.set_pipeline(pipeline);
+            }
+
+            fn bind_indices(&mut self, buffer: wgpu::BufferSlice<'_>, format: wgpu::IndexFormat) {
+                self.set_index_buffer(buffer, format);
+            }
+        }
+    };
+}
+
+draw_pass!(wgpu::RenderPass<'_>);
+draw_pass!(wgpu::RenderBundleEncoder<'_>);
+pass!(
+    wgpu::ComputePass<'_>,
+    fn bind_vertices(&mut self, _: u32, _: wgpu::BufferSlice<'_>) {
+        unreachable!("no compute pipeline needs a vertex buffer");
+    }
+);

@@ -1,0 +1,26 @@
+//! Pipelines whose entry points the compiler has checked against each other.
+//!
+//! Bindings describe each entry point in types (`stages`). Joining two gives a list of what the
+//! pipeline needs (`needs`), which makes its layout and checks what `bind` is given. The checks are
+//! trait bounds, so `cargo check` shows them, and each trait carries the words for its own mistake.
+
+mod compute;
+mod list;
+pub(super) mod load;
+pub(super) mod needs;
+mod render;
+pub(super) mod stages;
+mod targets;
+mod vertex_input;
+
+pub use compute::{ComputePipeline, ComputePipelineBuilder};
+pub use load::LoadedEntry;
+pub use needs::{Arguments, PerInstance, PerVertex};
+pub use render::{RenderPipeline, RenderPipelineBuilder};
+pub use stages::{ComputeShader, Follows, FragmentShader, Loadable, VertexShader};
+pub use targets::{ColorTargets, DepthFormat};
+pub use vertex_input::{Fed, VertexBuffers};
+
+/// Stands for the entry points of a pipeline that has forgotten them.
+#[derive(Clone, Copy, Debug)]
+pub enum Untyped {}

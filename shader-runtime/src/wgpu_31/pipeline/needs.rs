@@ -1,0 +1,276 @@
+//! What a pipeline needs before it draws, as a tree of types: groups, vertex buffers, immediates.
+
+use core::marker::PhantomData;
+
+use super::list::Tuple;
+use crate::wgpu_31::group::group_layout;
+use crate::wgpu_31::vertex::vertex_format;
+use crate::wgpu_31::{Group, GroupAt, Pass, Storage, Vertices};
+use crate::{GroupLayout, Vertex};
+
+/// A group index that a shader leaves out, or no immediates.
+pub struct Gap;
+
+/// A block of immediates.
+pub struct Immediates<T>(PhantomData<T>);
+
+/// The group `G`, or another reading of it where two declarations share a binding.
+pub struct AnyOf<G>(PhantomData<G>);
+
+/// A vertex buffer with one `T` for each vertex.
+#[derive(Debug)]
+pub struct PerVertex<T>(PhantomData<T>);
+
+/// A vertex buffer with one `T` for each instance.
+#[derive(Debug)]
+pub struct PerInstance<T>(PhantomData<T>);
+
+/// A tree of needs, as values.
+#[derive(Clone, Debug, Default)]
+pub struct Description {
+    groups: Vec<&'static GroupLayout>,
+    immediate_size: u32,
+    pub(super) vertex_buffers: Vec<Option<VertexLayout>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct VertexLayout {
+    pub stride: u64,
+    pub step_mode: wgpu::VertexStepMode,
+    pub attributes: Vec<wgpu::VertexAttribute>,
+}
+
+impl Description {
+    pub(super) fn of<N: Need>() -> Self {
+        let mut description = Self::default();
+        N::describe(&mut description);
+        description
+    }
+
+    pub(super) fn layout(&self, device: &wgpu::Device, label: &str) -> wgpu::PipelineLayout {
+        let mut layouts = Vec::new();
+        for group in &self.groups {
+            layouts.resize(group.index as usize, None);
+            layouts.push(Some(group_layout(device, group)));
+        }
+        device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some(label),
+            bind_group_layouts: &layouts.iter().map(Option::as_ref).collect::<Vec<_>>(),
+            immediate_size: self.immediate_size,
+        })
+    }
+}
+
+pub trait Need {
+    fn describe(_: &mut Description) {}
+}
+
+impl Need for () {}
+
+impl Need for Gap {}
+
+impl<First: Need, Rest: Need> Need for (First, Rest) {
+    fn describe(description: &mut Description) {
+        First::describe(description);
+        Rest::describe(description);
+    }
+}
+
+impl<G: Group> Need for G {
+    fn describe(description: &mut Description) {
+        description.groups.push(G::LAYOUT);
+    }
+}
+
+impl<G: Group> Need for AnyOf<G> {
+    fn describe(description: &mut Description) {
+        G::describe(description);
+    }
+}
+
+impl<T> Need for Immediates<T> {
+    fn describe(description: &mut Description) {
+        description.immediate_size = size_of::<T>().next_multiple_of(4) as u32;
+    }
+}
+
+/// All that a pipeline needs, as a tuple of references: its groups by index, then its vertex
+/// buffers, then its immediates.
+pub trait Arguments<Needs> {
+    #[doc(hidden)]
+    fn set(self, pass: &mut impl Pass);
+}
+
+impl<A: Tuple, Needs: Consumes<A::List, Left: Spent>> Arguments<Needs> for A {
+    fn set(self, pass: &mut impl Pass) {
+        Needs::consume(self.into_list(), pass, &mut 0);
+    }
+}
+
+/// A need that takes what it wants from the front of the list `A`.
+pub trait Consumes<A> {
+    type Left;
+    fn consume(list: A, pass: &mut impl Pass, next_slot: &mut u32) -> Self::Left;
+}
+
+impl<A, First: Consumes<A>, Rest: Consumes<First::Left>> Consumes<A> for (First, Rest) {
+    type Left = Rest::Left;
+
+    fn consume(list: A, pass: &mut impl Pass, next_slot: &mut u32) -> Self::Left {
+        Rest::consume(First::consume(list, pass, next_slot), pass, next_slot)
+    }
+}
+
+macro_rules! consumes_nothing {
+    ($($need:ty),*) => {$(
+        impl<A> Consumes<A> for $need {
+            type Left = A;
+
+            fn consume(list: A, _: &mut impl Pass, _: &mut u32) -> A {
+                list
+            }
+        }
+    )*};
+}
+consumes_nothing!((), Gap);
+
+#[diagnostic::on_unimplemented(
+    message = "the pipeline also needs `{Wanted}`",
+    label = "something is missing here",
+    note = "give its groups by index, then its vertex buffers, then its immediates"
+)]
+pub trait HasNext<Wanted> {
+    type Next;
+    type Left;
+    fn split(self) -> (Self::Next, Self::Left);
+}
+
+impl<Wanted, Next, Left> HasNext<Wanted> for (Next, Left) {
+    type Next = Next;
+    type Left = Left;
+
+    fn split(self) -> Self {
+        self
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "the pipeline is given more than it needs",
+    label = "it has no use for `{Self}`"
+)]
+pub trait Spent {}
+
+impl Spent for () {}
+
+#[diagnostic::on_unimplemented(
+    message = "the pipeline needs the group `{G}` here, not `{Self}`",
+    note = "give its groups by index, then its vertex buffers, then its immediates",
+    note = "give a group that has dynamic offsets as `&group.at(offset)`"
+)]
+pub trait SetsGroup<G> {
+    fn set_group(&self, pass: &mut impl Pass);
+}
+
+impl<G: Group, const OFFSETS: usize> SetsGroup<G> for GroupAt<'_, G, OFFSETS> {
+    fn set_group(&self, pass: &mut impl Pass) {
+        self.set(pass);
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<G, T: SetsGroup<G>> SetsGroup<G> for &T {
+    fn set_group(&self, pass: &mut impl Pass) {
+        T::set_group(self, pass);
+    }
+}
+
+macro_rules! consumes_group {
+    ($($need:ty),*) => {$(
+        impl<G: Group, A: HasNext<G, Next: SetsGroup<G>>> Consumes<A> for $need {
+            type Left = A::Left;
+
+            fn consume(list: A, pass: &mut impl Pass, _: &mut u32) -> A::Left {
+                let (group, left) = list.split();
+                group.set_group(pass);
+                left
+            }
+        }
+    )*};
+}
+consumes_group!(G, AnyOf<G>);
+
+#[diagnostic::on_unimplemented(
+    message = "the pipeline needs a vertex buffer of `{T}` here, not `{Self}`",
+    note = "that is a `&Vertices<{T}>`, or a `&Storage<[{T}]>` with the usage `VERTEX`"
+)]
+pub trait HoldsVertices<T> {
+    fn vertices(&self) -> wgpu::BufferSlice<'_>;
+}
+
+impl<T: Vertex> HoldsVertices<T> for &Vertices<T> {
+    fn vertices(&self) -> wgpu::BufferSlice<'_> {
+        self.slice()
+    }
+}
+
+impl<T: Vertex + crate::data::Fixed, Access> HoldsVertices<T> for &Storage<[T], Access> {
+    fn vertices(&self) -> wgpu::BufferSlice<'_> {
+        self.slice()
+    }
+}
+
+macro_rules! vertex_buffer {
+    ($($need:ident => $step_mode:ident),*) => {$(
+        impl<T: Vertex> Need for $need<T> {
+            fn describe(description: &mut Description) {
+                let layout = vertex_layout::<T>(wgpu::VertexStepMode::$step_mode);
+                description.vertex_buffers.push(Some(layout));
+            }
+        }
+
+        impl<T, A: HasNext<Vertices<T>, Next: HoldsVertices<T>>> Consumes<A> for $need<T> {
+            type Left = A::Left;
+
+            fn consume(list: A, pass: &mut impl Pass, next_slot: &mut u32) -> A::Left {
+                let (buffer, left) = list.split();
+                pass.bind_vertices(*next_slot, buffer.vertices());
+                *next_slot += 1;
+                left
+            }
+        }
+    )*};
+}
+vertex_buffer!(PerVertex => Vertex, PerInstance => Instance);
+
+fn vertex_layout<T: Vertex>(step_mode: wgpu::VertexStepMode) -> VertexLayout {
+    let attributes = T::ATTRIBUTES.iter().map(|attribute| wgpu::VertexAttribute {
+        format: vertex_format(attribute.format),
+        offset: attribute.offset.into(),
+        shader_location: attribute.location,
+    });
+    VertexLayout { stride: size_of::<T>() as u64, step_mode, attributes: attributes.collect() }
+}
+
+#[diagnostic::on_unimplemented(message = "the pipeline's immediates are a `&{T}`, not `{Self}`")]
+pub trait HoldsImmediates<T> {
+    fn bytes(&self) -> &[u8];
+}
+
+impl<T: bytemuck::Pod> HoldsImmediates<T> for &T {
+    fn bytes(&self) -> &[u8] {
+        bytemuck::bytes_of(*self)
+    }
+}
+
+impl<T, A: HasNext<T, Next: HoldsImmediates<T>>> Consumes<A> for Immediates<T> {
+    type Left = A::Left;
+
+    fn consume(list: A, pass: &mut impl Pass, _: &mut u32) -> A::Left {
+        let (value, left) = list.split();
+        match value.bytes() {
+            words if words.len().is_multiple_of(4) => pass.bind_immediates(words),
+            bytes => pass.bind_immediates(&[bytes, &[0; 4][bytes.len() % 4..]].concat()),
+        }
+        left
+    }
+}

@@ -123,13 +123,11 @@ pub struct Aligned<T: ?Sized>(pub T);
 #[macro_export]
 macro_rules! __artifact {
     ($usage:expr, $path:literal $(,)?) => {
-        $crate::Artifact::new(
-            &$usage,
-            &$crate::Aligned(*::core::include_bytes!(::core::concat!(
-                ::core::env!("OUT_DIR"),
-                "/shader-build/",
-                $path
-            ))),
-        )
+        const {
+            const BYTES: &$crate::Aligned<[u8]> = &$crate::Aligned(*::core::include_bytes!(
+                ::core::concat!(::core::env!("OUT_DIR"), "/shader-build/", $path)
+            ));
+            $crate::Artifact::new(&$usage, BYTES)
+        }
     };
 }

@@ -106,6 +106,7 @@ fn shader_stages(stages: Stages, features: wgpu::Features) -> wgpu::ShaderStages
     })
 }
 
+#[doc(hidden)]
 pub fn group_layout(device: &wgpu::Device, layout: &GroupLayout) -> wgpu::BindGroupLayout {
     let entries: Vec<_> = layout_entries(layout, device.features()).collect();
     let descriptor =
@@ -170,6 +171,7 @@ pub struct GroupWriter<'a> {
     entries: Vec<(u32, bool, Handles<'a>)>,
 }
 
+#[doc(hidden)]
 impl<'a> GroupWriter<'a> {
     pub fn new(layout: &'static GroupLayout) -> Self {
         Self { layout, entries: Vec::with_capacity(layout.resources.len()) }

@@ -15,6 +15,7 @@ pub struct Sources {
     spirv: Option<ArtifactList>,
 }
 
+#[doc(hidden)]
 impl Sources {
     pub const fn new<S>(wgsl: Option<&Artifacts<S>>, spirv: Option<&Artifacts<S>>) -> Self {
         const fn list<S>(artifacts: Option<&Artifacts<S>>) -> Option<ArtifactList> {

@@ -162,12 +162,14 @@ pub trait Spent {}
 
 impl Spent for () {}
 
+/// What `bind` takes for the group `G`.
 #[diagnostic::on_unimplemented(
     message = "the pipeline needs the group `{G}` here, not `{Self}`",
     note = "give its groups by index, then its vertex buffers, then its immediates",
     note = "give a group that has dynamic offsets as `&group.at(offset)`"
 )]
 pub trait SetsGroup<G> {
+    /// Sets it at its own index.
     fn set_group(&self, pass: &mut impl Pass);
 }
 

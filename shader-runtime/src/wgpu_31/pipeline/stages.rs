@@ -73,6 +73,7 @@ where
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a fragment shader")]
 pub trait Reads<V> {}
 
+/// A vertex shader with this output.
 #[diagnostic::on_unimplemented(
     message = "the fragment shader reads `{T}` at location {LOCATION}, which `{Self}` does not write",
     label = "this fragment shader does not fit the vertex shader",
@@ -80,13 +81,13 @@ pub trait Reads<V> {}
 )]
 pub trait Writes<const LOCATION: u32, T, Interpolation = Perspective, Sampling = Center> {}
 
-pub struct Perspective;
-pub struct Linear;
-pub struct Flat;
-pub struct Center;
-pub struct Centroid;
-pub struct Sample;
-pub struct Either;
+macro_rules! manners {
+    ($($name:ident)*) => {$(
+        /// A word of `@interpolate`.
+        pub struct $name;
+    )*};
+}
+manners!(Perspective Linear Flat Center Centroid Sample Either);
 
 pub trait JoinsAll<Other> {
     type Joined: Need;
@@ -104,12 +105,14 @@ impl<A: Joins<B>, As: JoinsAll<Bs>, B, Bs> JoinsAll<(B, Bs)> for (A, As) {
     type Joined = (A::Joined, As::Joined);
 }
 
+/// What two stages have at one group index, where a pipeline can serve both.
 #[diagnostic::on_unimplemented(
     message = "the vertex shader has the group `{Self}` where the fragment shader has `{Other}`",
     label = "these shaders declare different groups at one index",
     note = "declare the group in a file that both import, or give one of them another index"
 )]
 pub trait Joins<Other> {
+    /// What the pipeline has there.
     type Joined: Need;
 }
 

@@ -29,6 +29,15 @@ fn main() {
     put(u32(atomicSub(&tally[zero()], -4)));
     put(u32(atomicMax(&tally[0], -9)));
     put(arrayLength(&input));
+    var n = zero();
+    loop {
+        let before = n;
+        n += 10u;
+        continuing {
+            put(before);
+            break if before > 5u;
+        }
+    }
     var small = array(1u, 2u, 3u);
     put(small[2u + zero()]);
 }

@@ -10,7 +10,7 @@ use super::registers::{IMMEDIATES, Registers, SPECIAL_CONSTANTS};
 use crate::back::Job;
 use crate::back::lower::{self, Dialect};
 use crate::passes::direct3d::{self as d3d, Listing, TextPass};
-use crate::passes::{self, Pass, Program};
+use crate::passes::{self, Pass, Program, Refusal, stand_ins};
 use crate::problem::Problem;
 use crate::reflect::features::{Flag, Needs, direct3d_needs, for_each_binding};
 use crate::settings::Version;
@@ -21,6 +21,8 @@ const PASSES: &[Pass] = &[
     passes::polyfill_inverse,
     // Before any pass replaces the operation that the user wrote.
     d3d::check_limits,
+    passes::spill_into_continuing,
+    passes::widen_half_decomposition,
     d3d::trunc_by_sign,
     d3d::repack_bitcasts,
     // Repacking adds shifts.
@@ -45,6 +47,7 @@ const TEXT_PASSES: &[TextPass] = &[
     d3d::whole_matrices,
     d3d::layered_textures,
     d3d::mend_helpers,
+    d3d::pad_payloads,
     d3d::link_varyings,
     d3d::select_calls,
     d3d::float_suffixes,
@@ -124,6 +127,8 @@ pub fn write(
     let reflection = hlsl::Writer::new(&mut text, &options, &pipeline)
         .write(module, program.info(), None)
         .map_err(|error| lower::writer_error(part, error))?;
+    let text = stand_ins::complete(text, module, stand_ins::Dialect::Hlsl)
+        .map_err(|(span, reason)| lower::refuse(part, Refusal::new(reason, span)))?;
     let source = &part.ir(job.interface)?.module;
     let mut listing = Listing { text, module, source, registers: &registers.bindings };
     TEXT_PASSES.iter().for_each(|pass| pass(&mut listing));

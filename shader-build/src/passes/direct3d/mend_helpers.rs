@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use super::Listing;
-use super::text::{Edits, end_of, line_at, word_before};
+use super::text::{Edits, end_of, line_at};
 
 pub fn mend_helpers(listing: &mut Listing) {
     let mut edits = Edits::new();
     drop_repeated_queries(&listing.text, &mut edits);
     if !listing.module.special_types.predeclared_types.is_empty() {
-        mend_splits(&listing.text, &mut edits);
+        mend_frexp(&listing.text, &mut edits);
     }
     if listing.module.special_types.ray_desc.is_some() {
         mend_ray_checks(&listing.text, &mut edits);
@@ -29,19 +29,8 @@ fn drop_repeated_queries(text: &str, edits: &mut Edits) {
     }
 }
 
-/// `modf` and `frexp` of an `f16` take a `half`, or they clash with those of an `f32`. And the
-/// fraction of `frexp` gets its sign once, whether or not the compiler has kept it.
-fn mend_splits(text: &str, edits: &mut Edits) {
-    for helper in [" naga_modf(float", " naga_frexp(float"] {
-        for (at, _) in text.match_indices(helper) {
-            if word_before(text, at).contains("f16")
-                && text[line_at(text, at)].ends_with(" arg) {\n")
-            {
-                let end = at + helper.len();
-                edits.push((end - "float".len()..end, "half".to_owned()));
-            }
-        }
-    }
+/// The fraction of `frexp` gets its sign once, whether or not the compiler has kept it.
+fn mend_frexp(text: &str, edits: &mut Edits) {
     for (at, call) in text.match_indices(" frexp(arg, other)") {
         edits.push((at..at + call.len(), " abs(frexp(arg, other))".to_owned()));
     }

@@ -14,6 +14,7 @@ use naga::{
 
 use super::Flag;
 use crate::passes::edit::statements;
+use crate::passes::stand_ins::{self, Level, StandIn};
 use crate::settings::Version;
 
 /// More unordered access views than this need `64UAVs`.
@@ -45,6 +46,17 @@ impl Needs {
         if self.floor.is_none_or(|(known, _)| known < model) {
             self.floor = Some((model, span));
         }
+    }
+
+    fn of_sample(sample: &StandIn) -> Self {
+        let flag = match sample.level {
+            _ if sample.is_integer => Some(Flag::AdvancedTextureOps),
+            _ if !sample.compares => None,
+            Level::Auto => None,
+            Level::Zero | Level::Exact => Some(Flag::AdvancedTextureOps),
+            Level::Bias | Level::Gradient => Some(Flag::SampleCmpGradientOrBias),
+        };
+        Self { flags: flag.map(|flag| (flag, sample.span)).into_iter().collect(), floor: None }
     }
 
     fn extend(&mut self, other: &Self) {
@@ -87,8 +99,12 @@ impl Needs {
 pub fn direct3d_needs(module: &Module, info: &ModuleInfo) -> Vec<Needs> {
     // A function comes after those that it calls.
     let mut functions = Vec::with_capacity(module.functions.len());
+    let mut stand_ins = stand_ins::find(module).peekable();
     for (handle, function) in module.functions.iter() {
-        functions.push(Walk { module, function, info: &info[handle] }.needs(&functions));
+        functions.push(match stand_ins.next_if(|stand_in| stand_in.function == handle) {
+            Some(stand_in) => Needs::of_sample(&stand_in),
+            None => Walk { module, function, info: &info[handle] }.needs(&functions),
+        });
     }
     let entry_points = module.entry_points.iter().enumerate().map(|(index, entry)| {
         let walk = Walk { module, function: &entry.function, info: info.get_entry_point(index) };

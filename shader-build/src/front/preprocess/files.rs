@@ -1,0 +1,118 @@
+//! Finding and reading what `#include` names.
+
+use std::collections::HashMap;
+use std::path::{Component, PathBuf};
+use std::sync::Arc;
+
+use super::clean::clean;
+use super::map::File;
+use super::token::{Token, tokens};
+use crate::problem::Problem;
+use crate::source::{Reader, Root, SourcePath};
+
+pub struct Files<'a> {
+    reader: &'a Reader<'a>,
+    read: HashMap<SourcePath, Arc<File>>,
+}
+
+/// What follows `#include`.
+pub struct Header {
+    pub name: String,
+    is_quoted: bool,
+}
+
+impl Header {
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let is_quoted = text.starts_with('"');
+        let (name, _) = text.strip_prefix(['"', '<'])?.split_once(if is_quoted { '"' } else { '>' })?;
+        Some(Self { name: name.replace('\\', "/"), is_quoted })
+    }
+}
+
+impl<'a> Files<'a> {
+    pub fn new(reader: &'a Reader<'a>) -> Self {
+        Self { reader, read: HashMap::new() }
+    }
+
+    pub fn read(&mut self, path: &SourcePath) -> Result<Option<Arc<File>>, Problem> {
+        if let Some(known) = self.read.get(path) {
+            return Ok(Some(known.clone()));
+        }
+        let Some(source) = self.reader.text(path)? else { return Ok(None) };
+        let clean = clean(source.text())
+            .map_err(|at| Problem::new("this comment never ends").at(path.at(at..at + 2)))?;
+        let file = Arc::new(File { path: path.clone(), source, clean });
+        self.read.insert(path.clone(), file.clone());
+        Ok(Some(file))
+    }
+
+    /// `includers` are the files that are being read, innermost first. Each miss goes through the
+    /// reader too, so a new file that shadows the one found here changes the key.
+    pub fn find(&mut self, header: &Header, includers: &[SourcePath]) -> Result<Arc<File>, Problem> {
+        let name = &header.name;
+        if name.starts_with('/') || name.contains(':') {
+            return Err(Problem::new(format!("cannot include `{name}`: its path is absolute"))
+                .help("add its folder to `include` in the settings, and name it from there"));
+        }
+        let beside = includers.iter().filter(|_| header.is_quoted).map(|includer| {
+            (includer.root.clone(), includer.relative.rsplit_once('/').map_or("", |(at, _)| at))
+        });
+        let roots = (0..self.reader.roots.include.len()).map(Root::Include).chain([Root::Dir]);
+        for (root, folder) in beside.chain(roots.map(|root| (root, ""))) {
+            if let Some(file) = self.read(&SourcePath::new(root, join(folder, name)))? {
+                return Ok(file);
+            }
+        }
+        Err(Problem::new(format!("cannot find `{name}` to include"))
+            .help("add its folder to `include` in the settings, or give it with -I"))
+    }
+
+    /// The same for a file whichever root it was reached from.
+    pub fn identity(&self, path: &SourcePath) -> PathBuf {
+        let mut identity = PathBuf::new();
+        for component in self.reader.roots.resolve(path).components() {
+            match component {
+                Component::ParentDir => _ = identity.pop(),
+                other => identity.push(other),
+            }
+        }
+        identity
+    }
+}
+
+fn join(folder: &str, name: &str) -> String {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(name.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+/// The name of a line's directive, and the text after it.
+pub fn directive(line: &str) -> Option<(&str, &str)> {
+    let text = line.trim_ascii_start().strip_prefix('#')?.trim_ascii_start();
+    let end = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    Some(text.split_at(end.unwrap_or(text.len())))
+}
+
+/// The macro of an `#ifndef` that encloses all of `text`.
+pub fn guard(text: &str) -> Option<Token> {
+    let mut lines = text.lines();
+    let ("ifndef", name) = directive(lines.next()?)? else { return None };
+    let mut depth = 0;
+    for (name, _) in lines.by_ref().filter_map(directive) {
+        match name {
+            "if" | "ifdef" | "ifndef" => depth += 1,
+            "else" | "elif" if depth == 0 => return None,
+            "endif" if depth == 0 => break,
+            "endif" => depth -= 1,
+            _ => {}
+        }
+    }
+    tokens(name, 0).next().filter(|_| lines.next().is_none())
+}

@@ -77,6 +77,9 @@ pub trait HlslSource {
 
     /// The user's text behind a line and column of [`text`](Self::text), both from 1.
     fn locate(&self, line: usize, column: usize) -> Option<Place>;
+
+    /// Whether it needs `-enable-16bit-types`, which also changes what `half` means.
+    fn has_16_bit_types(&self) -> bool;
 }
 
 /// What a front end is asked to compile: one file of one variant.

@@ -1,9 +1,13 @@
 //! Source text in, a [`Unit`] out. Each language has a folder or a file of its own.
 
 #[cfg(feature = "spirv-in")]
+mod compiled;
+#[cfg(feature = "spirv-in")]
 mod glsl;
 #[cfg(feature = "spirv-in")]
 mod hlsl;
+#[cfg(feature = "spirv-in")]
+mod preprocess;
 #[cfg(feature = "spirv-in")]
 mod spirv;
 mod wgsl;
@@ -41,7 +45,7 @@ pub fn compile(
 ) -> Result<Unit, Vec<Problem>> {
     let (mut units, mut problems) = (Vec::new(), Vec::new());
     for file in files {
-        match compile_file(language, &Input { file, ..*input }) {
+        match compile_file(language, files, &Input { file, ..*input }) {
             Ok(unit) => units.push(unit),
             Err(found) => problems.extend(found),
         }
@@ -52,13 +56,18 @@ pub fn compile(
     reflect::finish(units, files, input)
 }
 
-fn compile_file(language: Language, input: &Input) -> Result<Unit, Vec<Problem>> {
+#[cfg_attr(not(feature = "spirv-in"), expect(unused_variables))]
+fn compile_file(
+    language: Language,
+    files: &[ShaderFile],
+    input: &Input,
+) -> Result<Unit, Vec<Problem>> {
     match language {
         Language::Wgsl => wgsl::compile(input),
         #[cfg(feature = "spirv-in")]
         Language::Glsl => glsl::compile(input),
         #[cfg(feature = "spirv-in")]
-        Language::Hlsl => hlsl::compile(input),
+        Language::Hlsl => hlsl::compile(files, input),
         #[cfg(feature = "spirv-in")]
         Language::Spirv => spirv::compile(input),
         #[cfg(not(feature = "spirv-in"))]

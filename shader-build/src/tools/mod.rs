@@ -1,5 +1,7 @@
 //! The outside compilers: finding them, knowing their versions, and running them.
 
+#[cfg(feature = "spirv-in")]
+mod compile;
 mod find;
 mod process;
 

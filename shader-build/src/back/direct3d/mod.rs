@@ -98,7 +98,7 @@ fn compile_source(target: Target, part: &dyn Part, job: &Job) -> Result<Vec<Outp
 }
 
 fn source_request<'a>(hlsl: &'a dyn HlslSource, entry: &'a ArtifactEntryPoint) -> dxc::Request<'a> {
-    dxc::Request { text: hlsl.text(), entry, has_16_bit_types: hlsl.text().contains("16_t") }
+    dxc::Request { text: hlsl.text(), entry, has_16_bit_types: hlsl.has_16_bit_types() }
 }
 
 /// An HLSL source is one artifact, however many entry points it has.

@@ -1,9 +1,160 @@
-//! hlsl sources.
+//! HLSL, by DXC.
+//!
+//! One interface must be true of both the SPIR-V and the DXIL, and whatever an entry point uses.
+//! DXC promises neither: it numbers only what is used, and each output in a way of its own. So the
+//! text is first rewritten to leave DXC no choice, and then compiled once for each entry point.
+
+mod dxc;
+mod edits;
+mod entry_points;
+mod globals;
+mod hoist;
+mod layout;
+mod numbering;
+mod rewrite;
+mod stand_in;
+mod varyings;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use shader_runtime::Target;
+
+use self::dxc::Dxc;
+pub use self::entry_points::has_entry_point;
+use self::globals::Globals;
+use self::numbering::Numbering;
+use self::rewrite::Form;
+use super::compiled::{self, Code, CompiledPart, Declarations, DxcText, unusable, words};
+use super::preprocess::{Dialect, Flat, flatten};
+use crate::interface::Interface;
 use crate::problem::Problem;
+use crate::reflect::spirv::{Module, Reflection};
+use crate::shader::ShaderFile;
 use crate::unit::{Input, Unit};
-pub fn compile(_input: &Input) -> Result<Unit, Vec<Problem>> {
-    todo!()
+
+const BUILTINS: &[&str] = &[
+    "__SHADER_TARGET_",
+    "__SHADER_STAGE_",
+    "__DXC_VERSION_",
+    "__HLSL_ENABLE_",
+    "__SPIRV_M",
+    "__has_",
+    "__LINE__",
+];
+const FOR_DXIL: Dialect = Dialect {
+    predefined: &[("__hlsl_dx_compiler", "1"), ("__HLSL_VERSION", "2021")],
+    builtins: BUILTINS,
+};
+const FOR_SPIRV: Dialect = Dialect {
+    predefined: &[("__hlsl_dx_compiler", "1"), ("__HLSL_VERSION", "2021"), ("__spirv__", "1")],
+    builtins: BUILTINS,
+};
+
+/// `files` are all the stages of the shader, which share one numbering.
+pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>> {
+    let texts = Texts::read(input)?;
+    let (for_spirv, for_dxil) =
+        (Declarations::parse(&texts.for_spirv)?, Declarations::parse(texts.for_dxil())?);
+    let entries = entry_points::find(&for_spirv, input)?;
+    let (globals, dxil_globals) = (Globals::find(&for_spirv)?, Globals::find(&for_dxil)?);
+    let numbering = number(files, input, &[&globals, &dxil_globals]);
+
+    let has = |target| input.settings.targets.contains(&target);
+    let direct3d_layout = has(Target::Hlsl) || has(Target::Dxil);
+    let has_16_bit_types = texts
+        .for_spirv
+        .has_token(|it| ["float16_t", "int16_t", "uint16_t"].iter().any(|ty| it.starts_with(ty)));
+    let edits = rewrite::rewrite(&dxil_globals, &numbering, &entries, Form::Dxil(input.defines));
+    let hlsl = Arc::new(DxcText { source: edits.snapshot(), has_16_bit_types });
+    let edits = rewrite::rewrite(&globals, &numbering, &entries, Form::Spirv { direct3d_layout });
+    let mut dxc = Dxc::new(input.tools, &texts.for_spirv, direct3d_layout, has_16_bit_types)?;
+
+    dxc.place_heaps(numbering.next_binding());
+
+    let mut reflection = Reflection::new(&input.file.path);
+    let (mut modules, mut has_stand_in) = (Vec::new(), false);
+    for entry in &entries {
+        let edits = entry_points::alone(edits.clone(), entry);
+        let source = Arc::new(edits.snapshot());
+        let (bytes, refusal) = match dxc.spirv(&source, entry, &[])? {
+            Ok(bytes) => (bytes, None),
+            Err(errors) => stand_in::compile(&mut dxc, &hlsl.source, edits, entry, errors)
+                .map(|(bytes, refusal)| (bytes, Some(refusal)))?,
+        };
+        let (mut words, mut module) = compiled::load(&bytes, input.defines, unusable)?;
+        if direct3d_layout && globals.has_push_constants() {
+            words = words::uniforms_to_push_constants(&words, rewrite::PUSH_CONSTANT_SET);
+            module = Module::parse(&words).map_err(unusable)?;
+        }
+        let unused = reflection.add(&module).map_err(unusable)?;
+        has_stand_in |= refusal.is_some();
+        modules.push(refusal.map_or(Ok((words, source, unused)), Err));
+    }
+
+    let mut interface = reflection.finish();
+    if has_stand_in {
+        stand_in::mend(&mut interface, &globals);
+    }
+    numbering.add_registers(&mut interface, &globals)?;
+    compiled::name_declarations(&mut interface, &for_spirv, &globals.aliases);
+    varyings::name(&mut interface, &for_spirv);
+    let mut warnings = dxc.into_warnings();
+    if direct3d_layout && (has(Target::Spirv) || has(Target::SpirvWgpu)) {
+        warnings.extend(layout::scalar_layout_warnings(&interface));
+    }
+    layout::transpose_matrices(&mut interface);
+
+    let shared = shared_bindings(&interface);
+    let parts = modules.into_iter().zip(interface.entry_points.chunks(1)).map(|(module, entry)| {
+        let code = module.map(|(words, source, unused)| {
+            let others = unused.iter().filter(|it| shared.contains(&(it.group, it.binding)));
+            Code::compiled(
+                words::without_variables(&words, &others.map(|it| it.variable).collect()),
+                source,
+            )
+        });
+        CompiledPart::new(entry, code, Some(hlsl.clone()))
+    });
+    let parts = parts.collect();
+    Ok(compiled::unit(interface, parts, warnings))
 }
-pub fn has_entry_point(_input: &Input) -> Result<bool, Problem> {
-    todo!()
+
+/// A source reads differently for each output where it asks for `__spirv__`.
+struct Texts {
+    for_spirv: Flat,
+    for_dxil: Option<Flat>,
+}
+
+impl Texts {
+    fn read(input: &Input) -> Result<Self, Problem> {
+        let for_spirv = flatten(input, &FOR_SPIRV)?;
+        let for_dxil = for_spirv.text.contains("__spirv__").then(|| flatten(input, &FOR_DXIL));
+        Ok(Self { for_dxil: for_dxil.transpose()?, for_spirv })
+    }
+
+    fn for_dxil(&self) -> &Flat {
+        self.for_dxil.as_ref().unwrap_or(&self.for_spirv)
+    }
+}
+
+fn number(files: &[ShaderFile], input: &Input, own: &[&Globals]) -> Numbering {
+    let requests = |file: &ShaderFile| -> Result<_, Problem> {
+        if file == input.file {
+            return Ok(numbering::Requests::of(own));
+        }
+        let texts = Texts::read(&Input { file, ..*input })?;
+        let (for_spirv, for_dxil) =
+            (Declarations::parse(&texts.for_spirv)?, Declarations::parse(texts.for_dxil())?);
+        Ok(numbering::Requests::of(&[&Globals::find(&for_spirv)?, &Globals::find(&for_dxil)?]))
+    };
+    // The faults of another file are reported when that one is compiled.
+    let all = files.iter().filter_map(|file| Some((requests(file).ok()?, file == input.file)));
+    Numbering::new(all.collect())
+}
+
+/// Where resources share a binding, each module keeps only the one that it uses.
+fn shared_bindings(interface: &Interface) -> HashSet<(u32, u32)> {
+    let shared = interface.resources.iter().filter(|resource| resource.only_for.is_some());
+    shared.map(|resource| (resource.group, resource.binding)).collect()
 }

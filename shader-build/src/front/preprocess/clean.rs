@@ -107,7 +107,10 @@ mod tests {
         let clean = clean(source).unwrap();
         assert_eq!(clean.text, "  a + \"//\";b\n");
         for wanted in ['a', '+', 'b'] {
-            assert_eq!(Some(clean.shifts.origin(clean.text.find(wanted).unwrap())), source.find(wanted));
+            assert_eq!(
+                Some(clean.shifts.origin(clean.text.find(wanted).unwrap())),
+                source.find(wanted)
+            );
         }
     }
 

@@ -90,7 +90,9 @@ impl Conditions {
             if self.uncertain.contains(&token.text) {
                 return true;
             }
-            if let Some(known) = self.macros.table.get(&token.text) && seen.insert(&token.text) {
+            if let Some(known) = self.macros.table.get(&token.text)
+                && seen.insert(&token.text)
+            {
                 pending.extend(&known.body);
             }
         }
@@ -121,7 +123,9 @@ impl Conditions {
 
     fn enter(&mut self, is_earlier_taken: Truth, holds: Truth) {
         let not = |truth: Truth| truth.map(|value| !value);
-        let and = |a: Truth, b: Truth| if a == Some(false) || b == Some(false) { Some(false) } else { a.and(b) };
+        let and = |a: Truth, b: Truth| {
+            if a == Some(false) || b == Some(false) { Some(false) } else { a.and(b) }
+        };
         self.branches.push(Branch {
             is_taken: and(self.is_live(), and(not(is_earlier_taken), holds)),
             is_earlier_taken: not(and(not(is_earlier_taken), not(holds))),

@@ -25,7 +25,8 @@ impl Header {
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
         let is_quoted = text.starts_with('"');
-        let (name, _) = text.strip_prefix(['"', '<'])?.split_once(if is_quoted { '"' } else { '>' })?;
+        let (name, _) =
+            text.strip_prefix(['"', '<'])?.split_once(if is_quoted { '"' } else { '>' })?;
         Some(Self { name: name.replace('\\', "/"), is_quoted })
     }
 }
@@ -49,7 +50,11 @@ impl<'a> Files<'a> {
 
     /// `includers` are the files that are being read, innermost first. Each miss goes through the
     /// reader too, so a new file that shadows the one found here changes the key.
-    pub fn find(&mut self, header: &Header, includers: &[SourcePath]) -> Result<Arc<File>, Problem> {
+    pub fn find(
+        &mut self,
+        header: &Header,
+        includers: &[SourcePath],
+    ) -> Result<Arc<File>, Problem> {
         let name = &header.name;
         if name.starts_with('/') || name.contains(':') {
             return Err(Problem::new(format!("cannot include `{name}`: its path is absolute"))

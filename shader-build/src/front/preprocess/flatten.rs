@@ -96,7 +96,10 @@ impl Walk<'_> {
             if !is_ours {
                 return Err(self.map.problem("this `#if` has no `#endif` in its file", span));
             }
-            self.line(&Line { text: "#endif", inclusion, start, following: "" }, &mut vec![(span, false)])?;
+            self.line(
+                &Line { text: "#endif", inclusion, start, following: "" },
+                &mut vec![(span, false)],
+            )?;
         }
         self.includers.remove(0);
         Ok(())
@@ -111,14 +114,17 @@ impl Walk<'_> {
                 let mut found = tokens(&self.text[span.clone()], span.start);
                 self.unexpanded.extend(found.by_ref().take(room));
                 if found.next().is_some() {
-                    let message = format!("the shader has more than the limit of {MAX_TOKENS} tokens");
+                    let message =
+                        format!("the shader has more than the limit of {MAX_TOKENS} tokens");
                     return Err(self.map.problem(message, span));
                 }
             }
             return Ok(());
         };
         match name {
-            "if" | "ifdef" | "ifndef" | "elif" | "else" | "endif" => self.branch(line, name, rest, open)?,
+            "if" | "ifdef" | "ifndef" | "elif" | "else" | "endif" => {
+                self.branch(line, name, rest, open)?
+            }
             "include" | "include_next" | "import" if is_dead || name != "include" => {
                 self.emit(line, "#error this file was not included")?;
             }
@@ -164,7 +170,8 @@ impl Walk<'_> {
             return line.text.to_owned();
         }
         let inclusion = &self.map.inclusions[line.inclusion];
-        let before = &inclusion.file.source.text()[..inclusion.place(line.start..line.start).span.start];
+        let before =
+            &inclusion.file.source.text()[..inclusion.place(line.start..line.start).span.start];
         line.text.replace("__LINE__", &(before.matches('\n').count() + 1).to_string())
     }
 
@@ -197,7 +204,11 @@ impl Walk<'_> {
         };
         let answered = self.answer_includes(&condition);
         let answered = self.defines.answer_tests(&answered, line.following);
-        let text = if answered == condition { line.text } else { &format!("#{keyword} {}", answered.trim()) };
+        let text = if answered == condition {
+            line.text
+        } else {
+            &format!("#{keyword} {}", answered.trim())
+        };
         let span = self.emit(line, text)?;
         let condition: Vec<_> = tokens(&answered, span.start).take(MAX_TOKENS).collect();
         let test = |conditions: &mut Conditions| -> Result<Truth, Overflow> {
@@ -210,7 +221,9 @@ impl Walk<'_> {
                 test(&mut self.conditions).map(|holds| self.conditions.open(holds))
             }
             _ if open.last().is_none_or(|(_, is_ours)| *is_ours) => {
-                return Err(self.map.problem(format!("this `#{name}` has no `#if` in its file"), span));
+                return Err(self
+                    .map
+                    .problem(format!("this `#{name}` has no `#if` in its file"), span));
             }
             "endif" => {
                 open.pop();
@@ -248,7 +261,8 @@ impl Walk<'_> {
             return Ok(());
         }
         let next = format!("SHADER_BUILD_ONCE_{}", self.once_guards.len());
-        let name = self.once_guards.entry(self.files.identity(&self.includers[0])).or_insert(next).clone();
+        let name =
+            self.once_guards.entry(self.files.identity(&self.includers[0])).or_insert(next).clone();
         if open.is_empty() {
             self.line(&Line { text: &format!("#ifndef {name}"), ..*line }, open)?;
             open[0].1 = true;
@@ -275,7 +289,8 @@ impl Walk<'_> {
         }
         if self.includers.len() > MAX_INCLUDE_DEPTH {
             let Some(length) = self.includers.iter().position(|path| *path == file.path) else {
-                let message = format!("includes are nested deeper than the limit of {MAX_INCLUDE_DEPTH}");
+                let message =
+                    format!("includes are nested deeper than the limit of {MAX_INCLUDE_DEPTH}");
                 return Err(here(Problem::new(message)));
             };
             let message = format!("`{}` includes itself", file.path.relative);
@@ -284,7 +299,8 @@ impl Walk<'_> {
             return Err(problem);
         }
         if self.map.inclusions.len() > MAX_INCLUSIONS {
-            let message = format!("the shader includes more than the limit of {MAX_INCLUSIONS} files");
+            let message =
+                format!("the shader includes more than the limit of {MAX_INCLUSIONS} files");
             return Err(here(Problem::new(message)));
         }
         chain.insert(0, place);
@@ -300,7 +316,8 @@ impl Walk<'_> {
             let text = spell(&self.conditions.macros.expand(tokens).ok()?);
             Header::parse(&if text.starts_with('<') { text.replace(' ', "") } else { text })
         });
-        let header = header.ok_or_else(|| Problem::new("expected \"file\" or <file> after `#include`"))?;
+        let header =
+            header.ok_or_else(|| Problem::new("expected \"file\" or <file> after `#include`"))?;
         self.files.find(&header, &self.includers)
     }
 

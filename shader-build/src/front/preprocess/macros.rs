@@ -164,7 +164,9 @@ impl Macros {
             self.spend(piece.iter().map(|token| 1 + token.text.len() / 16).sum(), name)?;
             let pastes = follows("##") && can_paste;
             can_paste = pastes || !piece.is_empty();
-            if let Some(left) = result.last_mut().filter(|l| pastes && !piece.is_empty() && !l.is(",")) {
+            if let Some(left) =
+                result.last_mut().filter(|l| pastes && !piece.is_empty() && !l.is(","))
+            {
                 *left = left.with_text(&format!("{}{}", left.text, piece.remove(0).text));
             }
             result.append(&mut piece);

@@ -123,15 +123,16 @@ impl Snapshot {
     }
 
     fn flat_span(&self, span: Range<usize>) -> Range<usize> {
-        let flat = |offset: usize| {
-            match self.edits[..self.edits.partition_point(|(at, _)| at.start <= offset)].last() {
-                Some((at, replaced)) if offset < at.end => replaced.clone(),
-                Some((at, replaced)) => {
-                    let offset = replaced.end + (offset - at.end);
-                    offset..offset + 1
-                }
-                None => offset..offset + 1,
+        let flat = |offset: usize| match self.edits
+            [..self.edits.partition_point(|(at, _)| at.start <= offset)]
+            .last()
+        {
+            Some((at, replaced)) if offset < at.end => replaced.clone(),
+            Some((at, replaced)) => {
+                let offset = replaced.end + (offset - at.end);
+                offset..offset + 1
             }
+            None => offset..offset + 1,
         };
         flat(span.start).start..flat(span.end.saturating_sub(1).max(span.start)).end
     }

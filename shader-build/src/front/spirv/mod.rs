@@ -1,6 +1,28 @@
-//! spirv sources.
+//! SPIR-V files, taken as they are.
+
+use std::collections::HashSet;
+
+use super::compiled::{self, Code, CompiledPart};
 use crate::problem::Problem;
+use crate::reflect::spirv::Reflection;
 use crate::unit::{Input, Unit};
-pub fn compile(_input: &Input) -> Result<Unit, Vec<Problem>> {
-    todo!()
+
+pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
+    let path = &input.file.path;
+    let refused = |fault| {
+        let message = format!("{} is not usable SPIR-V: {fault}", input.reader.display(path));
+        Problem::new(message).at(path.at(0..0))
+    };
+    let source = input.reader.bytes(path)?.ok_or_else(|| refused("it is gone".into()))?;
+    let (words, module) = compiled::load(source.bytes(), input.defines, refused)?;
+    let mut reflection = Reflection::new(path);
+    reflection.add(&module).map_err(refused)?;
+    let mut interface = reflection.finish();
+
+    let mut taken = HashSet::new();
+    for structure in &mut interface.structs {
+        compiled::distinguish(&mut structure.declaration.name, &mut taken);
+    }
+    let part = CompiledPart::new(&interface.entry_points, Ok(Code::verbatim(words)), None);
+    Ok(compiled::unit(interface, vec![part], Vec::new()))
 }

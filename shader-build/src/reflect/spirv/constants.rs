@@ -18,7 +18,9 @@ pub fn fold(constant: &Instruction, module: &Module) -> Option<i64> {
         (Op::SpecConstantOp, [Operand::LiteralSpecConstantOpInteger(op), operands @ ..]) => {
             let value = |operand: &Operand| module.integers.get(&operand.id_ref_any()?).copied();
             if let (Op::CompositeExtract, [vector, Operand::LiteralBit32(index)]) = (op, operands) {
-                return value(module.get(vector.id_ref_any()?).ok()?.operands.get(*index as usize)?);
+                return value(
+                    module.get(vector.id_ref_any()?).ok()?.operands.get(*index as usize)?,
+                );
             }
             apply(*op, &operands.iter().map(value).collect::<Option<Vec<_>>>()?)?
         }
@@ -38,7 +40,8 @@ pub fn fold(constant: &Instruction, module: &Module) -> Option<i64> {
 
 /// Whether [`fold`] knows the operation with so many operands.
 pub fn is_folded(op: Op, operands: usize) -> bool {
-    (op, operands) == (Op::CompositeExtract, 2) || [1; 3].get(..operands).is_some_and(|ones| apply(op, ones).is_some())
+    (op, operands) == (Op::CompositeExtract, 2)
+        || [1; 3].get(..operands).is_some_and(|ones| apply(op, ones).is_some())
 }
 
 fn apply(op: Op, operands: &[i64]) -> Option<i64> {
@@ -54,7 +57,9 @@ fn apply(op: Op, operands: &[i64]) -> Option<i64> {
         (Op::UMod | Op::SRem, &[a, b]) => a.checked_rem(b)?,
         (Op::SMod, &[a, b]) => a.checked_rem(b)?.checked_add(b)? % b,
         (Op::ShiftLeftLogical, &[a, b]) => a.checked_shl(b.try_into().ok()?)?,
-        (Op::ShiftRightLogical | Op::ShiftRightArithmetic, &[a, b]) => a.checked_shr(b.try_into().ok()?)?,
+        (Op::ShiftRightLogical | Op::ShiftRightArithmetic, &[a, b]) => {
+            a.checked_shr(b.try_into().ok()?)?
+        }
         (Op::BitwiseOr | Op::LogicalOr, &[a, b]) => a | b,
         (Op::BitwiseAnd | Op::LogicalAnd, &[a, b]) => a & b,
         (Op::BitwiseXor, &[a, b]) => a ^ b,
@@ -64,7 +69,13 @@ fn apply(op: Op, operands: &[i64]) -> Option<i64> {
         (Op::UGreaterThan | Op::SGreaterThan, &[a, b]) => (a > b).into(),
         (Op::ULessThanEqual | Op::SLessThanEqual, &[a, b]) => (a <= b).into(),
         (Op::UGreaterThanEqual | Op::SGreaterThanEqual, &[a, b]) => (a >= b).into(),
-        (Op::Select, &[condition, a, b]) => if condition != 0 { a } else { b },
+        (Op::Select, &[condition, a, b]) => {
+            if condition != 0 {
+                a
+            } else {
+                b
+            }
+        }
         _ => return None,
     })
 }
@@ -76,7 +87,9 @@ pub fn default(constant: &Instruction, scalar: Scalar, module: &Module) -> Optio
         (Scalar::Bool, _) => return Some(Value::Bool(integer()? != 0)),
         (Scalar::F16, Some(Operand::LiteralBit32(bits))) => half_to_f64(*bits as u16),
         // By way of its shortest text, so that 0.1 stays 0.1.
-        (Scalar::F32, Some(Operand::LiteralBit32(bits))) => f32::from_bits(*bits).to_string().parse().ok()?,
+        (Scalar::F32, Some(Operand::LiteralBit32(bits))) => {
+            f32::from_bits(*bits).to_string().parse().ok()?
+        }
         (Scalar::F64, Some(Operand::LiteralBit64(bits))) => f64::from_bits(*bits),
         _ => return integer().map(Value::Integer),
     };

@@ -15,7 +15,13 @@ const MAX_LOCATIONS: u32 = 1024;
 impl Reflector<'_> {
     pub(super) fn entry_point(&mut self, entry: &Instruction) -> Result<EntryPoint, Fault> {
         let module = self.module;
-        let [Operand::ExecutionModel(model), function, Operand::LiteralString(name), variables @ ..] = &entry.operands[..] else {
+        let [
+            Operand::ExecutionModel(model),
+            function,
+            Operand::LiteralString(name),
+            variables @ ..,
+        ] = &entry.operands[..]
+        else {
             return Err(malformed(entry));
         };
         if module.operand(entry, 1)?.class.opcode != Op::Function {
@@ -50,7 +56,9 @@ impl Reflector<'_> {
             let variable = module.get(variable)?;
             match storage_class(variable) {
                 Some(StorageClass::Input) => self.varyings(variable, stage, true, &mut inputs)?,
-                Some(StorageClass::Output) => self.varyings(variable, stage, false, &mut entry_point.outputs)?,
+                Some(StorageClass::Output) => {
+                    self.varyings(variable, stage, false, &mut entry_point.outputs)?
+                }
                 _ => {}
             }
         }
@@ -60,15 +68,26 @@ impl Reflector<'_> {
         if entry_point.outputs.iter().all(|output| output.blend_source != Some(1)) {
             entry_point.outputs.iter_mut().for_each(|output| output.blend_source = None);
         } else {
-            entry_point.outputs.iter_mut().for_each(|output| _ = output.blend_source.get_or_insert(0));
+            entry_point
+                .outputs
+                .iter_mut()
+                .for_each(|output| _ = output.blend_source.get_or_insert(0));
         }
         if !inputs.is_empty() {
-            entry_point.inputs.push(Inputs { structure: None, varyings: inputs, per_instance: false });
+            entry_point.inputs.push(Inputs {
+                structure: None,
+                varyings: inputs,
+                per_instance: false,
+            });
         }
         Ok(entry_point)
     }
 
-    fn workgroup_size(&mut self, axes: &[Operand], entry_point: &mut EntryPoint) -> Result<(), Fault> {
+    fn workgroup_size(
+        &mut self,
+        axes: &[Operand],
+        entry_point: &mut EntryPoint,
+    ) -> Result<(), Fault> {
         for (index, (axis, letter)) in axes.iter().zip(['x', 'y', 'z']).enumerate() {
             let Some(constant) = axis.id_ref_any() else {
                 entry_point.workgroup_size[index] = literal(axis).unwrap_or(0);
@@ -121,20 +140,25 @@ struct Walk<'a> {
     steps: u32,
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
     /// `path` is the variable, then each member on the way to this value.
-    fn value(&mut self, mut ty: &Instruction, path: &mut Vec<Target>) -> Result<(), Fault> {
+    fn value(&mut self, mut ty: &'a Instruction, path: &mut Vec<Target>) -> Result<(), Fault> {
         let module = self.reflector.module;
         let own = path[path.len() - 1];
         if module.has(own, Decoration::BuiltIn) {
             return Ok(());
         }
-        let too_many = || format!("inputs or outputs take more than the limit of {MAX_LOCATIONS} locations");
+        let too_many =
+            || format!("inputs or outputs take more than the limit of {MAX_LOCATIONS} locations");
         self.location = module.number(own, Decoration::Location).or(self.location);
         self.steps += 1;
         let mut count = 1_u32;
         while let op @ (Op::TypeArray | Op::TypeMatrix) = ty.class.opcode {
-            let length = if op == Op::TypeArray { module.count(module.operand(ty, 1)?)? } else { width(ty)? };
+            let length = if op == Op::TypeArray {
+                module.count(module.operand(ty, 1)?)?
+            } else {
+                width(ty)?
+            };
             (count, ty) = (count.saturating_mul(length), module.operand(ty, 0)?);
         }
         if count.max(self.steps).max(self.found.len() as u32) > MAX_LOCATIONS {
@@ -151,7 +175,10 @@ impl Walk<'_> {
 
         let name = module.name(own).map(names::varying).filter(|name| !name.is_empty());
         let location = self.location.ok_or_else(|| {
-            format!("the input or output `{}` has no location", name.map_or(format!("%{}", id(ty)), String::from))
+            format!(
+                "the input or output `{}` has no location",
+                name.map_or(format!("%{}", id(ty)), String::from)
+            )
         })?;
         let (scalar, components) = components(module, ty)?;
         let locations = count * (scalar.size() * components).div_ceil(16);
@@ -159,7 +186,10 @@ impl Walk<'_> {
         self.location.ok_or_else(too_many)?;
         let has = |decoration| path.iter().any(|target| module.has(*target, decoration));
         self.found.push(Varying {
-            declaration: self.reflector.found.declare(name.map_or(format!("location_{location}"), String::from)),
+            declaration: self
+                .reflector
+                .found
+                .declare(name.map_or(format!("location_{location}"), String::from)),
             location,
             scalar,
             components,

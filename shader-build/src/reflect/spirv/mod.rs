@@ -22,6 +22,7 @@ use shader_runtime::{Access, ResourceKind, SampleKind, SamplerKind, Stage, Stage
 pub use self::constants::half_to_f64;
 pub use self::module::{Fault, HEADER_WORDS, Module, instructions, opcode, words};
 use self::module::{id, whole};
+pub use self::types::scalar;
 use crate::interface::{Declaration, Immediates, Interface, Override, Resource, Struct};
 use crate::source::{Place, SourcePath};
 
@@ -79,7 +80,9 @@ impl Reflection {
     pub fn add(&mut self, module: &Module) -> Result<Vec<Unused>, Fault> {
         let workgroup_constant = module.instructions.iter().find(|it| {
             it.class.opcode.is_constant()
-                && entry_points::is_workgroup_size(module.decoration(whole(it), Decoration::BuiltIn))
+                && entry_points::is_workgroup_size(
+                    module.decoration(whole(it), Decoration::BuiltIn),
+                )
         });
         let modes = module.all(Op::ExecutionMode).chain(module.all(Op::ExecutionModeId)).collect();
         let (uses, layouts) = (uses::Uses::new(module), types::Layouts::new(module));
@@ -131,7 +134,9 @@ impl Reflection {
         let kind = resource.kind;
         let (known, known_users) = self.resources.entry(key).or_insert((resource, Vec::new()));
         let is_told_by_use = match kind {
-            ResourceKind::Texture(texture) | ResourceKind::CombinedSampler(texture, _) => texture.sample == SampleKind::Depth,
+            ResourceKind::Texture(texture) | ResourceKind::CombinedSampler(texture, _) => {
+                texture.sample == SampleKind::Depth
+            }
             ResourceKind::StorageTexture(texture) => texture.access == Access::Atomic,
             other => other == ResourceKind::Sampler(SamplerKind::Comparison),
         };
@@ -150,7 +155,9 @@ impl Reflector<'_> {
         let globals = module.instructions.iter().take_while(|it| it.class.opcode != Op::Function);
         let variables: Vec<_> = globals.filter_map(|it| Some((it, storage_class(it)?))).collect();
         let resources = variables.iter().filter(|(_, class)| is_bound(*class));
-        let blocks = module.all(Op::TypeStruct).filter(|it| module.has(module::member(it, 0), Decoration::Offset));
+        let blocks = module
+            .all(Op::TypeStruct)
+            .filter(|it| module.has(module::member(it, 0), Decoration::Offset));
         for (what, count, limit) in [
             ("entry points", module.all(Op::EntryPoint).count(), MAX_ENTRY_POINTS),
             ("resources", resources.count(), MAX_RESOURCES),
@@ -178,7 +185,8 @@ impl Reflector<'_> {
                 }
             }
             let interface = &mut self.found.interface;
-            interface.workgroup_memory = interface.workgroup_memory.max(memory.try_into().unwrap_or(u32::MAX));
+            interface.workgroup_memory =
+                interface.workgroup_memory.max(memory.try_into().unwrap_or(u32::MAX));
             stages.push(entry_point.stage);
             interface.entry_points.push(entry_point);
         }
@@ -196,7 +204,11 @@ impl Reflector<'_> {
                 }
             } else {
                 let resource @ Resource { group, binding, .. } = self.resource(variable, class)?;
-                unused.extend(users.is_empty().then(|| Unused { variable: id(variable), group, binding }));
+                unused.extend(users.is_empty().then(|| Unused {
+                    variable: id(variable),
+                    group,
+                    binding,
+                }));
                 self.found.add_resource(resource, users);
             }
         }
@@ -208,7 +220,9 @@ impl Reflector<'_> {
         let known = self.found.interface.overrides.drain(..);
         let mut overrides: BTreeMap<_, _> = known.map(|known| (known.id, known)).collect();
         for constant in module.instructions.iter().filter(|it| it.class.opcode.is_constant()) {
-            let Some(spec_id) = module.number(whole(constant), Decoration::SpecId) else { continue };
+            let Some(spec_id) = module.number(whole(constant), Decoration::SpecId) else {
+                continue;
+            };
             let name = module.name(whole(constant));
             if name.is_none() && overrides.contains_key(&Some(spec_id)) {
                 continue;

@@ -89,13 +89,15 @@ impl Module {
                     }
                 }
                 (Op::Decorate | Op::MemberDecorate, operands) => {
-                    if let Some((target, [Operand::Decoration(kind), rest @ ..])) = target(operands) {
+                    if let Some((target, [Operand::Decoration(kind), rest @ ..])) = target(operands)
+                    {
                         self.decorations.insert((target, *kind), rest.first().cloned());
                     }
                 }
                 (Op::DecorationGroup, _) => {
                     return Err("it has decoration groups, which SPIR-V has deprecated: \
-                                `spirv-opt --flatten-decorations` removes them".into());
+                                `spirv-opt --flatten-decorations` removes them"
+                        .into());
                 }
                 // Nothing here follows a pointer from inside a type, so those may form cycles.
                 (Op::TypePointer, _) => _ = depths.insert(instruction.result_id, 0),
@@ -105,10 +107,13 @@ impl Module {
                     for part in ids(instruction) {
                         let is_earlier = self.definitions.get(&part).is_some_and(|at| *at < index);
                         let known = depths.get(&Some(part)).copied().or(is_earlier.then_some(0));
-                        depth = depth.max(1 + known.ok_or(format!("%{part} is used before it is defined"))?);
+                        depth = depth
+                            .max(1 + known.ok_or(format!("%{part} is used before it is defined"))?);
                     }
                     if depth > MAX_TYPE_DEPTH {
-                        return Err(format!("types are nested deeper than the limit of {MAX_TYPE_DEPTH}"));
+                        return Err(format!(
+                            "types are nested deeper than the limit of {MAX_TYPE_DEPTH}"
+                        ));
                     }
                     depths.insert(instruction.result_id, depth);
                 }
@@ -194,7 +199,8 @@ impl Module {
     pub fn count(&self, constant: &Instruction) -> Result<u32, Fault> {
         let value = self.integers.get(&id(constant)).and_then(|value| (*value).try_into().ok());
         value.filter(|count| *count > 0).ok_or_else(|| {
-            let name = self.name(whole(constant)).map_or(format!("%{}", id(constant)), String::from);
+            let name =
+                self.name(whole(constant)).map_or(format!("%{}", id(constant)), String::from);
             format!("the length `{name}` is not a whole number above zero")
         })
     }
@@ -202,7 +208,13 @@ impl Module {
 
 fn is_terminator(op: Op) -> bool {
     rspirv::grammar::reflect::is_block_terminator(op)
-        || matches!(op, Op::TerminateInvocation | Op::TerminateRayKHR | Op::IgnoreIntersectionKHR | Op::EmitMeshTasksEXT)
+        || matches!(
+            op,
+            Op::TerminateInvocation
+                | Op::TerminateRayKHR
+                | Op::IgnoreIntersectionKHR
+                | Op::EmitMeshTasksEXT
+        )
 }
 
 /// A copy without what makes rspirv's parser panic or fail on valid input: an instruction that is
@@ -247,7 +259,9 @@ impl Consumer for Module {
 
 fn target(operands: &[Operand]) -> Option<(Target, &[Operand])> {
     match operands {
-        [Operand::IdRef(id), Operand::LiteralBit32(member), rest @ ..] => Some(((*id, Some(*member)), rest)),
+        [Operand::IdRef(id), Operand::LiteralBit32(member), rest @ ..] => {
+            Some(((*id, Some(*member)), rest))
+        }
         [Operand::IdRef(id), rest @ ..] => Some(((*id, None), rest)),
         _ => None,
     }
@@ -278,5 +292,9 @@ pub fn literal(operand: &Operand) -> Option<u32> {
 }
 
 pub fn malformed(instruction: &Instruction) -> Fault {
-    format!("%{}, an Op{}, does not fit where it is used", id(instruction), instruction.class.opname)
+    format!(
+        "%{}, an Op{}, does not fit where it is used",
+        id(instruction),
+        instruction.class.opname
+    )
 }

@@ -2,7 +2,8 @@
 
 pub fn structure(name: &str) -> &str {
     // DXC's `type.ConstantBuffer.Light`, and a path of Rust or HLSL.
-    let name = name.strip_prefix("type.").map_or(name, |rest| rest.rsplit('.').next().unwrap_or(rest));
+    let name =
+        name.strip_prefix("type.").map_or(name, |rest| rest.rsplit('.').next().unwrap_or(rest));
     let name = name.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or(name);
     // Slang makes a copy of a struct for each layout.
     let name = name.strip_prefix("SLANG_ParameterGroup_").unwrap_or(name);

@@ -3,8 +3,8 @@
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
 use shader_runtime::{
-    Access, Count, Dimension, ResourceKind, SampleKind, SamplerKind, Scalar, Stages,
-    StorageFormat, StorageTextureType, TextureType,
+    Access, Count, Dimension, ResourceKind, SampleKind, SamplerKind, Scalar, Stages, StorageFormat,
+    StorageTextureType, TextureType,
 };
 
 use super::module::{Fault, id, malformed, member, whole};
@@ -13,7 +13,11 @@ use super::{Reflector, names};
 use crate::interface::{Immediates, Resource, Type};
 
 impl Reflector<'_> {
-    pub(super) fn resource(&mut self, variable: &Instruction, class: StorageClass) -> Result<Resource, Fault> {
+    pub(super) fn resource(
+        &mut self,
+        variable: &Instruction,
+        class: StorageClass,
+    ) -> Result<Resource, Fault> {
         let module = self.module;
         let (mut ty, mut count) = (module.pointee(variable)?, Count::One);
         while let op @ (Op::TypeArray | Op::TypeRuntimeArray) = ty.class.opcode {
@@ -27,10 +31,14 @@ impl Reflector<'_> {
         let group = module.number(whole(variable), Decoration::DescriptorSet).unwrap_or(0);
         let binding = module.number(whole(variable), Decoration::Binding);
         let name = self.variable_name(variable, ty);
-        let binding = binding.ok_or_else(|| format!("`{}` has no binding", name.as_deref().unwrap_or("a resource")))?;
+        let binding = binding.ok_or_else(|| {
+            format!("`{}` has no binding", name.as_deref().unwrap_or("a resource"))
+        })?;
         let (kind, contents) = self.kind(variable, class, ty)?;
         Ok(Resource {
-            declaration: self.found.declare(name.unwrap_or_else(|| format!("binding_{group}_{binding}"))),
+            declaration: self
+                .found
+                .declare(name.unwrap_or_else(|| format!("binding_{group}_{binding}"))),
             group,
             binding,
             kind,
@@ -71,9 +79,12 @@ impl Reflector<'_> {
     ) -> Result<(ResourceKind, Option<Type>), Fault> {
         let module = self.module;
         let is_compared = self.uses.compared.contains(&id(variable));
-        let sampler = |compares| if compares { SamplerKind::Comparison } else { SamplerKind::Filtering };
+        let sampler =
+            |compares| if compares { SamplerKind::Comparison } else { SamplerKind::Filtering };
         let kind = match (class, ty.class.opcode) {
-            (StorageClass::Uniform, Op::TypeStruct) if !module.has(whole(ty), Decoration::BufferBlock) => {
+            (StorageClass::Uniform, Op::TypeStruct)
+                if !module.has(whole(ty), Decoration::BufferBlock) =>
+            {
                 return Ok((ResourceKind::UniformBuffer, Some(self.block(ty, true)?)));
             }
             (StorageClass::Uniform | StorageClass::StorageBuffer, Op::TypeStruct) => {
@@ -86,22 +97,32 @@ impl Reflector<'_> {
                 };
                 return Ok((ResourceKind::StorageBuffer(access), Some(self.block(ty, false)?)));
             }
-            (StorageClass::UniformConstant, Op::TypeSampler) => ResourceKind::Sampler(sampler(is_compared)),
+            (StorageClass::UniformConstant, Op::TypeSampler) => {
+                ResourceKind::Sampler(sampler(is_compared))
+            }
             (StorageClass::UniformConstant, Op::TypeImage) => self.image(variable, ty)?,
-            (StorageClass::UniformConstant, Op::TypeSampledImage) => match self.image(variable, module.operand(ty, 0)?)? {
-                ResourceKind::Texture(texture) => {
-                    ResourceKind::CombinedSampler(texture, sampler(texture.sample == SampleKind::Depth))
+            (StorageClass::UniformConstant, Op::TypeSampledImage) => {
+                match self.image(variable, module.operand(ty, 0)?)? {
+                    ResourceKind::Texture(texture) => ResourceKind::CombinedSampler(
+                        texture,
+                        sampler(texture.sample == SampleKind::Depth),
+                    ),
+                    other => other,
                 }
-                other => other,
-            },
+            }
             (StorageClass::UniformConstant, Op::TypeAccelerationStructureKHR) => {
-                let wanted = Operand::Capability(rspirv::spirv::Capability::RayQueryPositionFetchKHR);
-                let vertex_return = module.all(Op::Capability).any(|it| it.operands.contains(&wanted));
+                let wanted =
+                    Operand::Capability(rspirv::spirv::Capability::RayQueryPositionFetchKHR);
+                let vertex_return =
+                    module.all(Op::Capability).any(|it| it.operands.contains(&wanted));
                 ResourceKind::AccelerationStructure { vertex_return }
             }
             _ => {
                 let name = module.name(whole(variable)).unwrap_or("a resource");
-                return Err(format!("`{name}` is an Op{}, which no binding can hold", ty.class.opname));
+                return Err(format!(
+                    "`{name}` is an Op{}, which no binding can hold",
+                    ty.class.opname
+                ));
             }
         };
         Ok((kind, None))
@@ -110,7 +131,17 @@ impl Reflector<'_> {
     fn image(&self, variable: &Instruction, image: &Instruction) -> Result<ResourceKind, Fault> {
         use Operand::LiteralBit32 as Number;
         let module = self.module;
-        let [_, Operand::Dim(dim), Number(depth), Number(arrayed), Number(samples), Number(sampled), Operand::ImageFormat(format), ..] = image.operands[..] else {
+        let [
+            _,
+            Operand::Dim(dim),
+            Number(depth),
+            Number(arrayed),
+            Number(samples),
+            Number(sampled),
+            Operand::ImageFormat(format),
+            ..,
+        ] = image.operands[..]
+        else {
             return Err(malformed(image));
         };
         let dimension = match (dim, arrayed != 0) {
@@ -137,7 +168,13 @@ impl Reflector<'_> {
             (_, true) => Access::Write,
             _ => Access::ReadWrite,
         };
-        let storage = StorageTextureType::new(dimension, sample, multisampled, storage_format(format), access);
+        let storage = StorageTextureType::new(
+            dimension,
+            sample,
+            multisampled,
+            storage_format(format),
+            access,
+        );
         let is_depth = depth == 1 || self.uses.compared.contains(&id(variable));
         Ok(match (dim, sampled == 2) {
             (Dim::DimSubpassData, _) => {
@@ -147,7 +184,9 @@ impl Reflector<'_> {
             (Dim::DimBuffer, true) => ResourceKind::StorageTexelBuffer(storage),
             (Dim::DimBuffer, false) => ResourceKind::TexelBuffer(sample),
             (_, true) => ResourceKind::StorageTexture(storage),
-            _ if is_depth && sample == SampleKind::Float => ResourceKind::Texture(texture(SampleKind::Depth)),
+            _ if is_depth && sample == SampleKind::Float => {
+                ResourceKind::Texture(texture(SampleKind::Depth))
+            }
             _ => ResourceKind::Texture(texture(sample)),
         })
     }
@@ -155,12 +194,14 @@ impl Reflector<'_> {
 
 fn storage_format(format: ImageFormat) -> Option<StorageFormat> {
     // SPIR-V's `Rgba8ui` is our `rgba8uint`, and its plain `Rgba8` is `rgba8unorm`.
-    const ENDINGS: [(&str, &str); 5] = [("snorm", "snorm"), ("ui", "uint"), ("i", "sint"), ("f", "float"), ("", "unorm")];
+    const ENDINGS: [(&str, &str); 5] =
+        [("snorm", "snorm"), ("ui", "uint"), ("i", "sint"), ("f", "float"), ("", "unorm")];
     if format == ImageFormat::R11fG11fB10f {
         return Some(StorageFormat::Rg11b10Ufloat);
     }
     let name = format!("{format:?}").to_lowercase();
-    let (channels, ending) = ENDINGS.iter().find_map(|(from, to)| Some((name.strip_suffix(from)?, to)))?;
+    let (channels, ending) =
+        ENDINGS.iter().find_map(|(from, to)| Some((name.strip_suffix(from)?, to)))?;
     StorageFormat::from_name(&format!("{channels}{ending}"))
 }
 

@@ -63,7 +63,8 @@ impl Layouts {
         };
         for ty in &module.instructions {
             if ty.class.opcode == Op::TypeStruct {
-                let offset = |index| Some((module.number(member(ty, index), Decoration::Offset)?, index));
+                let offset =
+                    |index| Some((module.number(member(ty, index), Decoration::Offset)?, index));
                 let mut offsets: Vec<_> = (0..ty.operands.len()).filter_map(offset).collect();
                 offsets.sort_unstable();
                 for pair in offsets.windows(2) {
@@ -145,7 +146,8 @@ impl Reflector<'_> {
             let name = module.name(target).map_or(format!("member_{index}"), String::from);
             let offset = module.number(target, Decoration::Offset);
             members.push(Member {
-                offset: offset.ok_or_else(|| format!("`{name}` is in a buffer and has no Offset"))?,
+                offset: offset
+                    .ok_or_else(|| format!("`{name}` is in a buffer and has no Offset"))?,
                 ty: self.layout(module.operand(ty, index)?, target, 1)?,
                 declaration: self.found.declare(name),
             });
@@ -200,12 +202,15 @@ fn is_runtime_sized(interface: &Interface, ty: &Type) -> bool {
 
 /// Slang lays an array or a matrix out as a struct around one array.
 fn unwrap_slang(name: &str, members: &[Member]) -> Option<Type> {
-    let [Member { offset: 0, ty: array @ Type::Array { element, length, stride }, .. }] = members else {
+    let [Member { offset: 0, ty: array @ Type::Array { element, length, stride }, .. }] = members
+    else {
         return None;
     };
     match (&**element, *length) {
         _ if name.starts_with("_Array_") => Some(array.clone()),
-        (&Type::Vector { scalar, size }, Some(count @ 2..=4)) if name.starts_with("_MatrixStorage_") => {
+        (&Type::Vector { scalar, size }, Some(count @ 2..=4))
+            if name.starts_with("_MatrixStorage_") =>
+        {
             let row_major = !name.contains("ColMajor");
             let (columns, rows) = if row_major { (size, count) } else { (count, size) };
             Some(Type::Matrix { scalar, columns, rows, stride: *stride, row_major })
@@ -222,13 +227,20 @@ pub fn natural_sizes(module: &Module) -> HashMap<Word, (u64, u64)> {
         let part = |operand: &Operand| sizes.get(&operand.id_ref_any()?).copied();
         let repeated = |count: u32| {
             let (size, alignment) = part(ty.operands.first()?)?;
-            Some((round(size, alignment).saturating_mul(count.into()).min(u32::MAX.into()), alignment))
+            Some((
+                round(size, alignment).saturating_mul(count.into()).min(u32::MAX.into()),
+                alignment,
+            ))
         };
         let size = match ty.class.opcode {
             Op::TypeMatrix => width(ty).ok().and_then(repeated),
-            Op::TypeArray => module.operand(ty, 1).and_then(|it| module.count(it)).ok().and_then(repeated),
+            Op::TypeArray => {
+                module.operand(ty, 1).and_then(|it| module.count(it)).ok().and_then(repeated)
+            }
             Op::TypeStruct => {
-                let place = |(end, most): (u64, u64), (size, alignment)| (round(end, alignment) + size, most.max(alignment));
+                let place = |(end, most): (u64, u64), (size, alignment)| {
+                    (round(end, alignment) + size, most.max(alignment))
+                };
                 let (end, alignment) = ty.operands.iter().filter_map(part).fold((0, 1), place);
                 Some((round(end, alignment), alignment))
             }

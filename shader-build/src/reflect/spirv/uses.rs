@@ -24,7 +24,9 @@ impl Uses {
         for instruction in &module.instructions {
             match instruction.class.opcode {
                 Op::Function => function = id(instruction),
-                Op::FunctionParameter => parameters.entry(function).or_default().push(id(instruction)),
+                Op::FunctionParameter => {
+                    parameters.entry(function).or_default().push(id(instruction))
+                }
                 Op::Variable if function == 0 => _ = globals.insert(id(instruction)),
                 _ => {}
             }
@@ -33,14 +35,26 @@ impl Uses {
         // A function's id stands for what it returns.
         let (mut named, mut sources) = (Graph::new(), Graph::new());
         let (mut compared, mut atomic) = (Vec::new(), Vec::new());
-        for instruction in module.instructions.iter().skip_while(|it| it.class.opcode != Op::Function) {
+        for instruction in
+            module.instructions.iter().skip_while(|it| it.class.opcode != Op::Function)
+        {
             let (result, mut operands) = (id(instruction), ids(instruction));
-            let mut flows = |into: Word, from: Option<Word>| sources.entry(into).or_default().extend(from);
+            let mut flows =
+                |into: Word, from: Option<Word>| sources.entry(into).or_default().extend(from);
             match instruction.class.opcode {
                 Op::Function => function = result,
-                Op::Load | Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain
-                | Op::CopyObject | Op::CompositeExtract | Op::Image => flows(result, operands.next()),
-                Op::SampledImage | Op::Phi | Op::Select | Op::CompositeConstruct | Op::CompositeInsert => {
+                Op::Load
+                | Op::AccessChain
+                | Op::InBoundsAccessChain
+                | Op::PtrAccessChain
+                | Op::CopyObject
+                | Op::CompositeExtract
+                | Op::Image => flows(result, operands.next()),
+                Op::SampledImage
+                | Op::Phi
+                | Op::Select
+                | Op::CompositeConstruct
+                | Op::CompositeInsert => {
                     operands.for_each(|operand| flows(result, Some(operand)));
                 }
                 Op::Store | Op::CopyMemory => flows(operands.next().unwrap_or(0), operands.next()),
@@ -49,7 +63,9 @@ impl Uses {
                     let callee = operands.next().unwrap_or(0);
                     named.entry(function).or_default().push(callee);
                     flows(result, Some(callee));
-                    for (parameter, argument) in parameters.get(&callee).into_iter().flatten().zip(operands) {
+                    for (parameter, argument) in
+                        parameters.get(&callee).into_iter().flatten().zip(operands)
+                    {
                         flows(*parameter, Some(argument));
                     }
                 }
@@ -57,7 +73,10 @@ impl Uses {
                 _ if instruction.class.opname.contains("Dref") => compared.extend(operands.next()),
                 _ => {}
             }
-            named.entry(function).or_default().extend(ids(instruction).filter(|id| globals.contains(id)));
+            named
+                .entry(function)
+                .or_default()
+                .extend(ids(instruction).filter(|id| globals.contains(id)));
         }
         for list in named.values_mut() {
             list.sort_unstable();

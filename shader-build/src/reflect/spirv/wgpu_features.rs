@@ -12,9 +12,13 @@ pub fn of_module(module: &Module, stages: &[Stage]) -> Vec<&'static str> {
     for instruction in module.instructions.iter().take_while(|it| it.class.opcode != Op::Function) {
         let found = instruction.operands.iter().filter_map(|operand| match operand {
             Operand::Capability(capability) => of_capability(*capability),
-            Operand::ExecutionMode(ExecutionMode::EarlyFragmentTests) => Some("SHADER_EARLY_DEPTH_TEST"),
+            Operand::ExecutionMode(ExecutionMode::EarlyFragmentTests) => {
+                Some("SHADER_EARLY_DEPTH_TEST")
+            }
             Operand::BuiltIn(BuiltIn::DrawIndex) => Some("SHADER_DRAW_INDEX"),
-            Operand::BuiltIn(BuiltIn::PrimitiveId) if stages.contains(&Stage::Fragment) => Some("PRIMITIVE_INDEX"),
+            Operand::BuiltIn(BuiltIn::PrimitiveId) if stages.contains(&Stage::Fragment) => {
+                Some("PRIMITIVE_INDEX")
+            }
             _ => None,
         });
         features.extend(found);
@@ -54,7 +58,8 @@ fn of_capability(capability: C) -> Option<&'static str> {
 
 /// A 16-bit type counts even where it is only copied, which takes no capability of its own.
 pub fn of_types(module: &Module) -> impl Iterator<Item = &'static str> {
-    let is_16_bit = |op| module.all(op).any(|ty| ty.operands.first() == Some(&Operand::LiteralBit32(16)));
+    let is_16_bit =
+        |op| module.all(op).any(|ty| ty.operands.first() == Some(&Operand::LiteralBit32(16)));
     let types = [(Op::TypeFloat, "SHADER_F16"), (Op::TypeInt, "SHADER_I16")];
     types.into_iter().filter(move |(op, _)| is_16_bit(*op)).map(|(_, feature)| feature)
 }
@@ -71,8 +76,12 @@ fn of_resource(resource: &Resource) -> Vec<&'static str> {
     let mut features = match (resource.count, resource.kind) {
         (Count::One, _) => vec![],
         (_, Kind::UniformBuffer) => vec!["BUFFER_BINDING_ARRAY"],
-        (_, Kind::StorageBuffer(_)) => vec!["BUFFER_BINDING_ARRAY", "STORAGE_RESOURCE_BINDING_ARRAY"],
-        (_, Kind::StorageTexture(_)) => vec!["TEXTURE_BINDING_ARRAY", "STORAGE_RESOURCE_BINDING_ARRAY"],
+        (_, Kind::StorageBuffer(_)) => {
+            vec!["BUFFER_BINDING_ARRAY", "STORAGE_RESOURCE_BINDING_ARRAY"]
+        }
+        (_, Kind::StorageTexture(_)) => {
+            vec!["TEXTURE_BINDING_ARRAY", "STORAGE_RESOURCE_BINDING_ARRAY"]
+        }
         (_, Kind::AccelerationStructure { .. }) => vec!["ACCELERATION_STRUCTURE_BINDING_ARRAY"],
         _ => vec!["TEXTURE_BINDING_ARRAY"],
     };
@@ -80,7 +89,15 @@ fn of_resource(resource: &Resource) -> Vec<&'static str> {
         Kind::AccelerationStructure { .. } => features.push("EXPERIMENTAL_RAY_QUERY"),
         Kind::StorageTexture(texture) => {
             features.extend((texture.access == Access::Atomic).then_some("TEXTURE_ATOMIC"));
-            if let Some(Format::R16Unorm | Format::R16Snorm | Format::Rg16Unorm | Format::Rg16Snorm | Format::Rgba16Unorm | Format::Rgba16Snorm) = texture.format {
+            if let Some(
+                Format::R16Unorm
+                | Format::R16Snorm
+                | Format::Rg16Unorm
+                | Format::Rg16Snorm
+                | Format::Rgba16Unorm
+                | Format::Rgba16Snorm,
+            ) = texture.format
+            {
                 features.push("TEXTURE_FORMAT_16BIT_NORM");
             }
         }

@@ -1,0 +1,105 @@
+//! Compilers that are missing, slow, hung or broken.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use test_kit::{Built, Project, Target, run};
+
+const SHADER: &str = "#version 450\n#include \"value.h\"\nlayout(location = 0) out float x;\nvoid main() { x = VALUE; }";
+const FAKE: &str = "SHADER_GLSLANG";
+
+/// Tests share one environment, so `body` runs in a process of its own, with a script for glslang.
+/// The script starts in a folder of its own and finds the project in `$PROJECT`.
+fn with_fake_glslang(variables: &[(&str, &str)], script: &str, body: impl FnOnce(Project)) {
+    if std::env::var_os("SHADER_TEST_CHILD").is_some() {
+        let project = Project::new()
+            .file("shaders/a.frag", SHADER)
+            .file("shaders/value.h", "#define VALUE 1.0");
+        let path = std::env::var(FAKE).unwrap();
+        if !script.is_empty() {
+            fs::write(
+                &path,
+                format!("#!/bin/sh\nPROJECT='{}'\n{script}", project.path("").display()),
+            )
+            .unwrap();
+            fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
+        }
+        return body(project);
+    }
+    let (scratch, test) = (Project::new(), std::thread::current());
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.args(["--exact", test.name().unwrap(), "--include-ignored"]);
+    command
+        .env("SHADER_TEST_CHILD", "1")
+        .env(FAKE, scratch.path("glslang"))
+        .envs(variables.iter().copied());
+    let output = run(&mut command).unwrap_or_else(|output| panic!("{output}"));
+    assert!(output.contains("1 passed"), "{output}");
+}
+
+#[test]
+fn a_missing_compiler_is_an_error_that_says_how_to_install_it() {
+    with_fake_glslang(&[], "", |project| {
+        let built =
+            project.file("shaders/b.wgsl", "@compute @workgroup_size(1) fn main() {}").build();
+        assert!(built.error().to_string().contains("install the Vulkan SDK"));
+        built.artifact("b", Target::Wgsl);
+    });
+}
+
+#[test]
+fn a_hung_compiler_is_stopped_with_all_that_it_started() {
+    let script =
+        "[ \"$1\" = --version ] && echo fake && exit\nsleep 600 & echo $! > \"$PROJECT/pid\"; wait";
+    with_fake_glslang(&[("SHADER_TOOL_TIMEOUT", "2")], script, |project| {
+        assert!(project.build().error().message.contains("did not finish in 2 s"));
+        let pid = fs::read_to_string(project.path("pid")).unwrap();
+        let state =
+            run(Command::new("ps").args(["-o", "state=", "-p", pid.trim()])).unwrap_or_default();
+        assert!(!state.starts_with('S'), "it still sleeps");
+    });
+}
+
+#[test]
+fn a_compiler_that_crashes_or_writes_nothing_is_an_error() {
+    let script = "[ \"$1\" = --version ] && echo fake && exit\n[ -e \"$PROJECT/crash\" ] && echo ouch && kill -SEGV $$\ntrue";
+    with_fake_glslang(&[], script, |project| {
+        assert!(project.build().error().message.contains("named no error"));
+        assert!(project.file("crash", "").build().error().to_string().contains("ouch"));
+    });
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_file_that_changes_during_a_compile_is_not_stored_under_its_old_key() {
+    let script = "[ \"$1\" = --version ] || echo '#define VALUE 2.0' > \"$PROJECT/shaders/value.h\"\nexec glslang \"$@\"";
+    with_fake_glslang(&[], script, |project| {
+        let holds = |built: Built, value: f32| {
+            let bytes = built.assert_ok().artifact("a", Target::Spirv).bytes();
+            bytes.as_chunks().0.contains(&value.to_le_bytes())
+        };
+        assert!(holds(project.build(), 1.0));
+        assert!(holds(project.build(), 2.0));
+        assert!(holds(project.file("shaders/value.h", "#define VALUE 1.0").build(), 1.0));
+    });
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_hit_or_a_comment_compiles_nothing_and_a_new_version_compiles_again() {
+    let script =
+        "[ \"$1\" = --version ] && echo 1 && exit\necho >> \"$PROJECT/runs\"\nexec glslang \"$@\"";
+    with_fake_glslang(&[], script, |project| {
+        let runs = |project: Project| {
+            project.build().assert_ok();
+            fs::read(project.path("runs")).unwrap().len()
+        };
+        assert_eq!(runs(project.clone()), 1);
+        assert_eq!(runs(project.settings("variants = { UNUSED = [1, 2] }")), 1);
+        assert_eq!(runs(project.file("shaders/value.h", "// One.\n#define VALUE 1.0")), 1);
+        let path = std::env::var(FAKE).unwrap();
+        fs::write(&path, fs::read_to_string(&path).unwrap().replace("echo 1", "echo 22")).unwrap();
+        assert!(runs(project) > 1);
+    });
+}

@@ -1,6 +1,7 @@
 //! What the tests share: scratch projects, real validators and the corpus.
 
 pub mod corpus;
+pub mod metal;
 mod project;
 mod validate;
 

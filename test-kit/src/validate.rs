@@ -28,6 +28,7 @@ pub fn validate(artifact: &ArtifactFile) -> Result<(), String> {
     let path = &artifact.path;
     match artifact.target {
         Target::Spirv | Target::SpirvWgpu => spirv(artifact),
+        Target::Msl => crate::metal::check(path),
         Target::Hlsl => hlsl(artifact),
         Target::Dxil => dxil(&artifact.bytes()),
         Target::GlslEs => run(Command::new("glslang").arg(path)).map(drop),

@@ -35,7 +35,9 @@ template <class T> struct components<T, 3> { T x, y, z; };
 template <class T> struct components<T, 4> { T x, y, z, w; };
 
 template <class T, int N> struct alignas(sizeof(T) * (N == 3 ? 4 : N)) vec : components<T, N> {
-    static vec<T, 2> SWIZZLE16();
+    static T r;
+    static vec<T, 3> rgb;
+    static vec<T, 2> SWIZZLE16(), rg;
     static vec<T, 3> SWIZZLE64();
     static vec<T, 4> SWIZZLE64(x), SWIZZLE64(y), SWIZZLE64(z), SWIZZLE64(w);
     vec() = default;

@@ -19,7 +19,20 @@ pub fn check_text(text: &str) -> Result<(), String> {
     fs::write(&file, text).unwrap();
     let mut command = Command::new("clang++");
     // The target is one that has 16-bit floats.
-    command.args(["-fsyntax-only", "-xc++", "-std=c++20", "--target=aarch64-none-elf", "-nostdinc"]);
-    command.args(["-Wno-everything", "-Werror=c++11-narrowing", "-ferror-limit=4", "-fno-caret-diagnostics"]);
+    command.args([
+        "-fsyntax-only",
+        "-xc++",
+        "-std=c++20",
+        "--target=aarch64-none-elf",
+        "-nostdinc",
+    ]);
+    command.args([
+        "-Wno-everything",
+        "-Werror=c++11-narrowing",
+        "-ferror-limit=4",
+        "-fno-caret-diagnostics",
+    ]);
+    // As in Metal, `1.0` is a `float`.
+    command.args(["-Xclang", "-cl-single-precision-constant"]);
     run(command.arg("-I").arg(repository("test-kit/metal")).arg(file.path())).map(drop)
 }

@@ -1,14 +1,14 @@
 //! The steps that every target takes between a part's IR and naga's writer.
 
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{Capabilities, EntryPointError, ValidationError, ValidationFlags, Validator};
 use naga::{Module, Span};
 
 use shader_runtime::ResourceKind;
 
 use super::Job;
 use crate::interface::Resource;
-use crate::passes::edit::first_value_of;
+use crate::passes::edit::{argument_span, first_value_of};
 use crate::passes::{Pass, Program, Refusal};
 use crate::problem::Problem;
 use crate::shader::ArtifactEntryPoint;
@@ -56,13 +56,17 @@ fn check_capabilities(
 pub fn first_use(module: &Module, capabilities: Capabilities) -> Option<Span> {
     let flags = ValidationFlags::all() - ValidationFlags::CONTROL_FLOW_UNIFORMITY;
     let error = Validator::new(flags, Capabilities::all() - capabilities).validate(module).err()?;
-    let span = Refusal::invalid(&error).span;
-    Some(match error.as_inner() {
-        naga::valid::ValidationError::Type { handle, .. } if !span.is_defined() => {
-            first_value_of(module, *handle)
+    let narrower = match error.as_inner() {
+        ValidationError::Type { handle, .. } => Some(first_value_of(module, *handle)),
+        ValidationError::EntryPoint {
+            name, source: EntryPointError::Argument(index, _), ..
+        } => {
+            let entry = module.entry_points.iter().find(|entry| entry.name == *name);
+            entry.map(|entry| argument_span(module, &entry.function, *index))
         }
-        _ => span,
-    })
+        _ => None,
+    };
+    Some(narrower.filter(Span::is_defined).unwrap_or_else(|| Refusal::invalid(&error).span))
 }
 
 /// Puts a refusal at the user's line or, where the IR has lost that, at the first entry point.

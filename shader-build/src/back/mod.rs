@@ -13,6 +13,7 @@ mod wgsl;
 use shader_runtime::Target;
 
 use crate::interface::Interface;
+use crate::passes;
 use crate::problem::Problem;
 use crate::settings::Options;
 use crate::shader::{Language, Usage};
@@ -54,6 +55,13 @@ pub fn write(target: Target, unit: &Unit, job: &Job) -> Result<Vec<Output>, Prob
         Target::Hlsl | Target::Dxil => direct3d::write(target, unit, job),
         _ => Err(Problem::new("this release cannot write that target")),
     }?;
+    if job.language != Language::Wgsl
+        && outputs.iter().any(|it| passes::stand_ins::is_left_in(&it.bytes))
+    {
+        return Err(Problem::new(
+            "a texture sample in this shader cannot be written for this target",
+        ));
+    }
     direct3d::check_hardware(target, unit, job, &outputs)?;
     Ok(outputs)
 }

@@ -1,19 +1,24 @@
 //! WGSL: a WGSL source's own linked text, and naga's writer for the other languages.
 
 use naga::back::wgsl::{WriterFlags, supported_capabilities, write_string};
+use naga::{BuiltIn, Expression, ImageClass, ImageDimension, RelationalFunction, TypeInner};
 
 use super::lower::{self, Dialect};
 use super::{Job, Output, slots};
-use crate::passes;
+use crate::passes::{self, Program, Refusal};
 use crate::problem::Problem;
+use crate::reflect::features;
 use crate::shader::Usage;
 use crate::unit::{Part, Unit};
 
 const WGSL: Dialect = Dialect {
     name: "WGSL",
     capabilities: supported_capabilities(),
-    passes: &[passes::polyfill_inverse],
+    passes: &[passes::polyfill_inverse, passes::refuse_memory_barriers, check],
 };
+
+/// GLSL and HLSL let a derivative stand in any control flow, and a browser would refuse that.
+const DERIVATIVES_ANYWHERE: &str = "diagnostic(off, derivative_uniformity);\n";
 
 pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem> {
     let mut usage = Usage { slots: slots::declared_apart(job.interface), ..Usage::default() };
@@ -24,19 +29,65 @@ pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem>
         return Ok(Output { usage, bytes: text.into() });
     }
     let program = lower::lower(part, job, &WGSL)?;
-    let text = write_string(program.module(), program.info(), WriterFlags::empty())
+    lower::require_formats(&program, job, WGSL.name)?;
+    let mut text = write_string(program.module(), program.info(), WriterFlags::empty())
         .map_err(|error| lower::writer_error(part, error))?;
+    if program.module().entry_points.iter().any(|it| it.stage == naga::ShaderStage::Fragment) {
+        text.insert_str(0, DERIVATIVES_ANYWHERE);
+    }
 
     // The writer also writes what WGSL cannot say, so only reading it back shows that it is WGSL.
     let lacking =
         |reason: &str| lower::writer_error(part, format!("WGSL cannot say this: {reason}"));
     let module = naga::front::wgsl::parse_str(&text).map_err(|error| lacking(error.message()))?;
-    let written = crate::reflect::features::validate(module)
-        .map_err(|error| lacking(&passes::Refusal::invalid(&error).reason))?;
+    let written =
+        features::validate(module).map_err(|error| lacking(&Refusal::invalid(&error).reason))?;
     usage.entry_points = lower::entry_points(part, program.module());
     for (entry, written) in usage.entry_points.iter_mut().zip(&written.module.entry_points) {
         entry.name.clone_from(&written.name);
     }
-    usage.features = crate::reflect::features::wgpu_features(&written);
+    usage.features = features::wgpu_features(&written);
     Ok(Output { usage, bytes: text.into() })
+}
+
+fn check(program: &mut Program) -> Result<(), Refusal> {
+    passes::stand_ins::refuse(program.module())?;
+    let lacks = |found, what| Refusal::any(found, &format!("WGSL has no {what}"));
+    let texture = |wanted: fn(ImageDimension, bool, ImageClass) -> bool| {
+        program.find_type(|ty| matches!(*ty, TypeInner::Image { dim, arrayed, class } if wanted(dim, arrayed, class)))
+    };
+    lacks(texture(|dim, arrayed, _| dim == ImageDimension::D1 && arrayed), "1D array textures")?;
+    lacks(
+        texture(|dim, _, class| dim == ImageDimension::D1 && class.is_depth()),
+        "1D depth textures",
+    )?;
+    lacks(
+        texture(|_, arrayed, class| arrayed && class.is_multisampled()),
+        "multisampled array textures",
+    )?;
+    lacks(
+        texture(|dim, _, class| {
+            dim == ImageDimension::Cube && matches!(class, ImageClass::Storage { .. })
+        }),
+        "cube storage textures",
+    )?;
+    for (built_in, what) in [
+        (BuiltIn::PointSize, "point size"),
+        (BuiltIn::PointCoord, "point coordinate"),
+        (BuiltIn::CullDistance, "cull distances"),
+        (BuiltIn::BaseVertex, "base vertex"),
+        (BuiltIn::BaseInstance, "base instance"),
+    ] {
+        lacks(program.find_built_in(|it| it == built_in), what)?;
+    }
+    let is_class_test = |it: &Expression| {
+        matches!(
+            it,
+            Expression::Relational {
+                fun: RelationalFunction::IsNan | RelationalFunction::IsInf,
+                ..
+            }
+        )
+    };
+    lacks(program.find_expression(|_, it| is_class_test(it)), "test for NaN or infinity")
 }

@@ -55,7 +55,16 @@ pub fn clamp_indices(program: &mut Program) -> Result<(), Refusal> {
 }
 
 fn access(b: &mut Builder, base: Value, index: Value) -> Option<Value> {
-    let index = match b.ty(base).indexable_length_resolved(b.module).ok()? {
+    let pointee = match *b.ty(base) {
+        TypeInner::Pointer { base, .. } => &b.module.types[base].inner,
+        ref value => value,
+    };
+    let length = match *pointee {
+        TypeInner::BindingArray { size: ArraySize::Dynamic, .. } => return None,
+        TypeInner::BindingArray { size, .. } => size.resolve(b.module.to_ctx()).ok()?,
+        _ => b.ty(base).indexable_length_resolved(b.module).ok()?,
+    };
+    let index = match length {
         IndexableLength::Known(length) => {
             let last = b.literal(Literal::U32(length - 1));
             b.math(Min, &[index, last])

@@ -6,7 +6,8 @@ use std::num::NonZeroU32;
 
 use naga::BinaryOperator::{Add, And, Multiply, ShiftRight};
 use naga::{
-    ArraySize, Expression, GlobalVariable, Handle, Literal, Scalar, Type, TypeInner, VectorSize,
+    AddressSpace, ArraySize, Expression, GlobalVariable, Handle, Literal, Scalar, Type, TypeInner,
+    VectorSize,
 };
 
 use super::block_layout::Rules;
@@ -29,7 +30,18 @@ struct Address {
 pub fn flatten_uniforms(program: &mut Program) -> Result<(), Refusal> {
     let module = program.module();
     let mut sizes = HashMap::new();
-    for (global, ty) in Rules::Std140.misfits(module) {
+    // What std430 would pad is flattened too, if a storage buffer may share the type.
+    let uniforms =
+        module.global_variables.iter().filter(|(_, it)| it.space == AddressSpace::Uniform);
+    let mut layouts = None;
+    for (global, &GlobalVariable { ty, .. }) in uniforms {
+        let layouts = layouts
+            .get_or_insert_with(|| [Rules::Std140, Rules::Std430].map(|it| it.lay_out(module)));
+        if layouts[0][ty.index()].agrees
+            && (layouts[1][ty.index()].agrees || Rules::Std430.misfits(module).is_empty())
+        {
+            continue;
+        }
         let size = module.types[ty].inner.size(module.to_ctx());
         let span = module.global_variables.get_span(global);
         Refusal::any(

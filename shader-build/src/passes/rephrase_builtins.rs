@@ -2,19 +2,23 @@
 //!
 //! - `abs` of an unsigned number, which it takes for signed;
 //! - `pack4xU8` and `pack4xU8Clamp`, which it writes with no brackets around them;
-//! - `textureSampleBaseClampToEdge`, which it does not clamp.
+//! - `textureSampleBaseClampToEdge`, which it does not clamp;
+//! - a texel offset with one value for all axes, at which it panics.
 
 use naga::BinaryOperator::{Divide, Subtract};
 use naga::MathFunction::{Abs, Clamp, Min, Pack4xI8, Pack4xU8, Pack4xU8Clamp};
-use naga::{Expression, ImageQuery, Literal, Scalar, VectorSize};
+use naga::{Arena, Expression, Handle, ImageQuery, Literal, Scalar, VectorSize};
 
+use super::edit::Builder;
 use super::{Program, Refusal};
 
 pub fn rephrase_builtins(program: &mut Program) -> Result<(), Refusal> {
     let applies = program.find_expression(|scope, it| match *it {
         Expression::Math { fun: Abs, arg, .. } => scope.ty(arg).scalar() == Some(Scalar::U32),
         Expression::Math { fun, .. } => matches!(fun, Pack4xU8 | Pack4xU8Clamp),
-        Expression::ImageSample { clamp_to_edge, .. } => clamp_to_edge,
+        Expression::ImageSample { clamp_to_edge, offset, .. } => {
+            clamp_to_edge || offset.is_some_and(|it| has_splat(&scope.function.expressions, it))
+        }
         _ => false,
     });
     if applies.is_none() {
@@ -32,6 +36,15 @@ pub fn rephrase_builtins(program: &mut Program) -> Result<(), Refusal> {
             }
             let signed = b.convert(arg, Scalar::I32);
             Some(b.math(Pack4xI8, &[signed]))
+        }
+        Expression::ImageSample { offset: Some(vector), .. } => {
+            let (ty, components) = (b.ty(vector).clone(), scalars(b, vector));
+            let mut sample = old.clone();
+            if let Expression::ImageSample { offset, .. } = &mut sample {
+                *offset =
+                    Some(if components.len() > 1 { b.compose(ty, components) } else { vector });
+            }
+            Some(b.add(sample))
         }
         Expression::ImageSample { image, clamp_to_edge: true, .. } => {
             let size =
@@ -51,6 +64,24 @@ pub fn rephrase_builtins(program: &mut Program) -> Result<(), Refusal> {
         }
         _ => None,
     })
+}
+
+fn has_splat(arena: &Arena<Expression>, value: Handle<Expression>) -> bool {
+    match &arena[value] {
+        Expression::Compose { components, .. } => components.iter().any(|&it| has_splat(arena, it)),
+        other => matches!(other, Expression::Splat { .. }),
+    }
+}
+
+/// The components of a constant vector, with each splat spelt out.
+fn scalars(b: &Builder, vector: Handle<Expression>) -> Vec<Handle<Expression>> {
+    match &b.function.expressions[vector] {
+        Expression::Splat { size, value } => vec![*value; *size as usize],
+        Expression::Compose { components, .. } => {
+            components.iter().flat_map(|&it| scalars(b, it)).collect()
+        }
+        _ => vec![vector],
+    }
 }
 
 #[test]

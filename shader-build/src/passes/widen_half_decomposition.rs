@@ -1,5 +1,5 @@
 //! Does `modf` and `frexp` of 16-bit floats in 32 bits, where the result is the same. naga's
-//! helpers for them take only `float`.
+//! helpers for them take only `float`, and its 16-bit exponent is invalid in SPIR-V.
 
 use naga::{Expression, MathFunction, PredeclaredType, Scalar};
 
@@ -25,10 +25,10 @@ pub fn widen_half_decomposition(program: &mut Program) -> Result<(), Refusal> {
         });
         let wide = b.convert(arg, Scalar::F32);
         let parts = b.math(fun, &[wide]);
-        let [fraction, mut other] = [0, 1].map(|member| b.index(parts, member));
-        if fun == MathFunction::Modf {
-            other = b.convert(other, Scalar::F16);
-        }
+        let [fraction, other] = [0, 1].map(|member| b.index(parts, member));
+        // naga gives the exponent the width of the fraction.
+        let other =
+            b.convert(other, if fun == MathFunction::Modf { Scalar::F16 } else { Scalar::I16 });
         let components = vec![b.convert(fraction, Scalar::F16), other];
         Some(b.add(Expression::Compose { ty, components }))
     })?;

@@ -47,6 +47,7 @@ fn each_is_valid_or_refused_at_its_line() {
             None => faults.push(text),
         }
     }
-    faults.extend(expected.iter().map(|it| format!("{} is not refused for {}", it.file, it.target)));
+    faults
+        .extend(expected.iter().map(|it| format!("{} is not refused for {}", it.file, it.target)));
     assert_none(&faults);
 }

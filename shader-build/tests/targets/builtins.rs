@@ -13,13 +13,16 @@ const FLOAT: &str = "abs(a); acos(a); acosh(a); asin(a); asinh(a); atan(a); atan
     log(a); log2(a); max(a, b); min(a, b); mix(a, b, c); mix(a, b, s); modf(a).whole; pow(a, b);
     radians(a); round(a); saturate(a); sign(a); sin(a); sinh(a); smoothstep(a, b, c); sqrt(a);
     step(a, b); tan(a); tanh(a); trunc(a); -a; a % b; a % s; s % a; a / s; s - a; I(a); U(a); B(a)";
-const FLOAT_VECTOR: &str = "dot(a, b); faceForward(a, b, c); normalize(a); reflect(a, b); refract(a, b, s)";
-const F32: &str = "quantizeToF16(a); dpdx(a); dpdyCoarse(a); fwidthFine(a); bitcast<U>(a); bitcast<T>(a)";
+const FLOAT_VECTOR: &str =
+    "dot(a, b); faceForward(a, b, c); normalize(a); reflect(a, b); refract(a, b, s)";
+const F32: &str =
+    "quantizeToF16(a); dpdx(a); dpdyCoarse(a); fwidthFine(a); bitcast<U>(a); bitcast<T>(a)";
 const INTEGER: &str = "abs(a); clamp(a, b, c); countLeadingZeros(a); countOneBits(a); countTrailingZeros(a);
     extractBits(a, u32(s), 3u); firstLeadingBit(a); firstTrailingBit(a); insertBits(a, b, u32(s), 3u);
     max(a, b); min(a, b); reverseBits(a); ~a; a & b; a | b; a ^ b; a << U(b); a >> U(b); a / b; a % b;
     a / s; s % a; a * s; bitcast<I>(a); bitcast<U>(a); bitcast<F>(a); F(a); B(a)";
-const ANY: &str = "a + b; a - b; a * b; a < b; a == b; !(a >= b); (a < b) & (b < c); (a < b) | (b < c);
+const ANY: &str =
+    "a + b; a - b; a * b; a < b; a == b; !(a >= b); (a < b) & (b < c); (a < b) | (b < c);
     (a < b) != (b < c); all(a > b); any(a <= b); select(a, b, a != c); select(a, b, s > S(1));
     select(a < b, b < c, a < c); T()";
 const PACKING: &str = "pack4x8snorm(vec4f(f32(s))); pack4x8unorm(vec4f(f32(s))); pack2x16snorm(vec2f(f32(s)));
@@ -44,7 +47,8 @@ fn expressions(scalar: &str, size: u32) -> Vec<&'static str> {
 }
 
 fn shader(scalar: &str, size: u32, expressions: &[&str]) -> String {
-    let of = |scalar: &str| if size == 1 { scalar.to_owned() } else { format!("vec{size}<{scalar}>") };
+    let of =
+        |scalar: &str| if size == 1 { scalar.to_owned() } else { format!("vec{size}<{scalar}>") };
     let mut text = if scalar == "f16" { "enable f16;\n" } else { "" }.to_owned();
     for (name, ty) in [("T", scalar), ("I", "i32"), ("U", "u32"), ("F", "f32"), ("B", "bool")] {
         writeln!(text, "alias {name} = {};", of(ty)).unwrap();

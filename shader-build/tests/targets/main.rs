@@ -17,7 +17,9 @@ fn build(file: &str, source: &str, settings: &str) -> Built {
 fn faults(built: &Built) -> Vec<String> {
     let artifacts = built.all_artifacts();
     let invalid = artifacts.iter().filter_map(|it| Some((it, validate(it).err()?)));
-    invalid.map(|(it, fault)| format!("{}: {fault}", it.path.file_name().unwrap().display())).collect()
+    invalid
+        .map(|(it, fault)| format!("{}: {fault}", it.path.file_name().unwrap().display()))
+        .collect()
 }
 
 #[track_caller]

@@ -3,7 +3,7 @@
 use naga::valid::Capabilities as C;
 use naga::{
     AddressSpace, Binding, BuiltIn, Expression, ImageClass, ImageDimension, ImageQuery,
-    MathFunction as M, Sampling, ShaderStage, Span, Statement, StorageAccess, StorageFormat as F,
+    MathFunction as M, SampleLevel, Sampling, ShaderStage, Span, StorageAccess, StorageFormat as F,
     TypeInner,
 };
 
@@ -21,7 +21,6 @@ const MAX_VARIABLE_SIZE: u32 = 1 << 20;
 
 pub const CAPABILITIES: C = C::IMMEDIATES
     .union(C::PRIMITIVE_INDEX)
-    .union(C::CLIP_DISTANCES)
     .union(C::EARLY_DEPTH_TEST)
     .union(C::MULTISAMPLED_SHADING)
     .union(C::DUAL_SOURCE_BLENDING)
@@ -48,6 +47,18 @@ pub fn check(program: &mut Program) -> Result<(), Refusal> {
         query(ImageQuery::NumSamples),
         "GLSL ES cannot ask a texture for its number of samples",
     )?;
+    let shifts_layers = program.find_expression(|scope, it| {
+        let Expression::ImageSample { image, depth_ref: Some(_), offset: Some(_), level, .. } = *it
+        else {
+            return false;
+        };
+        matches!(level, SampleLevel::Auto | SampleLevel::Bias(_))
+            && matches!(scope.ty(image), TypeInner::Image { arrayed: true, .. })
+    });
+    Refusal::any(
+        shifts_layers,
+        "GLSL ES needs a level or gradients to compare an array texture with an offset",
+    )?;
     let base =
         program.find_built_in(|it| matches!(it, BuiltIn::BaseInstance | BuiltIn::BaseVertex));
     Refusal::any(base, "GLSL ES has no base vertex or base instance")?;
@@ -58,12 +69,6 @@ pub fn check(program: &mut Program) -> Result<(), Refusal> {
         "GLSL ES takes a flat value from the last vertex, never the first",
     )
     .map_err(|refusal| refusal.help("write `@interpolate(flat, either)` if any vertex will do"))?;
-    Refusal::any(
-        program.find_statement(|_, it| {
-            matches!(it, Statement::ImageAtomic { array_index: Some(_), .. })
-        }),
-        "atomics on an array texture are not written for GLSL ES",
-    )?;
 
     let module = program.module();
     let misfit =

@@ -28,6 +28,7 @@ const GLSL_ES: Dialect = Dialect {
     capabilities: limits::CAPABILITIES,
     passes: &[
         passes::bake_overrides,
+        passes::fill_stand_ins,
         passes::specialize_handle_arguments,
         passes::rephrase_builtins,
     ],
@@ -35,10 +36,11 @@ const GLSL_ES: Dialect = Dialect {
 
 /// Run on each entry point, after the checks that the settings ask for.
 const ENTRY_POINT_PASSES: &[Pass] = &[
+    passes::refuse_layered_atomics,
     passes::narrow_image_access,
-    // Padding can move a struct's members under std140 too, so it comes first.
-    passes::pad_structs,
+    // A uniform buffer cannot hold a padded struct, so it stops using such types first.
     passes::flatten_uniforms,
+    passes::pad_structs,
     // Last, as it must see every value that the others add.
     passes::spill_into_continuing,
     limits::check,
@@ -175,6 +177,7 @@ impl Stage<'_> {
             symbols.extend(global.binding.map(|binding| (binding, symbol)));
         }
         passes::glsl::mend_sample_variables(&mut text);
+        passes::glsl::mend_subgroups(&mut text);
 
         let immediates = reflection
             .immediates_items

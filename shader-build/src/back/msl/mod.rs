@@ -3,14 +3,17 @@
 mod slots;
 
 use naga::back::msl::{self, EntryPointResources};
+use naga::proc::BoundsCheckPolicies;
 use naga::valid::Capabilities as C;
-use naga::{ArraySize, Barrier, BuiltIn, ImageClass, Statement, TypeInner};
+use naga::{
+    ArraySize, Barrier, BuiltIn, Expression, ImageClass, ImageDimension, Statement, TypeInner,
+};
 
 use super::lower::{self, Dialect};
 use super::slots::plan;
 use super::version::Lowest;
 use super::{Job, Output};
-use crate::passes::{self, Program, Refusal, metal};
+use crate::passes::{self, Program, Refusal, metal, stand_ins};
 use crate::problem::Problem;
 use crate::settings::Version;
 use crate::shader::{Language, Usage};
@@ -20,8 +23,10 @@ const PASSES: &[passes::Pass] = &[
     passes::bake_overrides,
     passes::polyfill_inverse,
     passes::widen_half_decomposition,
+    passes::copy_pointer_arguments,
+    passes::refuse_layered_atomics,
+    passes::refuse_memory_barriers,
     check,
-    // Last, as what it makes is not valid WGSL.
     passes::spell_out_level_zero,
 ];
 
@@ -50,7 +55,18 @@ const VERSIONS: &[(C, Version)] = &[
 pub fn write(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
     let dialect =
         Dialect { name: "Metal", capabilities: msl::supported_capabilities(), passes: PASSES };
-    let program = lower::lower(part, job, &dialect)?;
+    let mut program = lower::lower(part, job, &dialect)?;
+    let mut bounds_check_policies = lower::bounds_checks(job);
+    if job.options.bounds_checks
+        && program.find_type(|ty| matches!(ty, TypeInner::BindingArray { .. })).is_some()
+    {
+        // The writer's own checks take a binding array for a buffer's runtime-sized array.
+        passes::clamp_indices(&mut program).map_err(|refusal| lower::refuse(part, refusal))?;
+        bounds_check_policies = BoundsCheckPolicies {
+            image_load: bounds_check_policies.image_load,
+            ..BoundsCheckPolicies::default()
+        };
+    }
     let module = program.module();
     let version = lowest_version(&program, part.ir(job.interface)?.capabilities, job)
         .within(job.options.hardware.metal, "Metal", module)
@@ -70,7 +86,7 @@ pub fn write(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
         inline_samplers: Vec::new(),
         spirv_cross_compatibility: false,
         fake_missing_bindings: false,
-        bounds_check_policies: lower::bounds_checks(job),
+        bounds_check_policies,
         zero_initialize_workgroup_memory: job.options.zero_workgroup_memory,
         // Metal's compiler takes a loop to end, and may drop a bounds check on that ground.
         force_loop_bounding: is_checked,
@@ -87,8 +103,12 @@ pub fn write(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
         vertex_buffer_mappings: Vec::new(),
         binding_array_length_map: Default::default(),
     };
-    let (mut text, written) = msl::write_string(module, program.info(), &options, &pipeline)
+    let (text, written) = msl::write_string(module, program.info(), &options, &pipeline)
         .map_err(|error| lower::writer_error(part, error))?;
+    let mut text = stand_ins::complete(text, module, stand_ins::Dialect::Msl)
+        .map_err(|refusal| lower::refuse(part, refusal.into()))?;
+    metal::name_barycentrics(&mut text);
+    metal::separate_attributes(&mut text);
     metal::place_buffer_sizes(&mut text, |global| {
         plan.size_word(module.global_variables.iter().nth(global)?.1.binding?)
     });
@@ -128,6 +148,9 @@ fn for_entry_point(
 fn lowest_version(program: &Program, capabilities: C, job: &Job) -> Lowest {
     let mut lowest = Lowest::new(Version(1, 2));
     lowest.need_capabilities(capabilities, VERSIONS);
+    lowest.need(Version(2, 3), "a comparison at a chosen level", || {
+        stand_ins::find(program.module()).find(|it| it.compares).map(|it| it.span)
+    });
     lowest.need(Version(2, 0), "argument buffers", || {
         job.options.argument_buffers.then_some(naga::Span::UNDEFINED)
     });
@@ -157,6 +180,10 @@ fn check(program: &mut Program) -> Result<(), Refusal> {
         program.find_type(has_no_length),
         "Metal needs a length for a binding array of buffers that have runtime-sized arrays",
     )?;
+    let is_1d_depth = |ty: &TypeInner| matches!(ty, TypeInner::Image { dim: ImageDimension::D1, class, .. } if class.is_depth());
+    Refusal::any(program.find_type(is_1d_depth), "Metal has no 1D depth textures")?;
+    let has_1d_offset = program.find_expression(|scope, it| matches!(*it, Expression::ImageSample { image, offset: Some(_), .. } if matches!(scope.ty(image), TypeInner::Image { dim: ImageDimension::D1, .. })));
+    Refusal::any(has_1d_offset, "Metal cannot sample a 1D texture with an offset")?;
     let is_external =
         |ty: &TypeInner| matches!(ty, TypeInner::Image { class: ImageClass::External, .. });
     Refusal::any(

@@ -18,12 +18,19 @@ use crate::settings::Version;
 use crate::shader::{ArtifactEntryPoint, Language, Slot, Usage};
 use crate::unit::Part;
 
-const PASSES: &[passes::Pass] = &[passes::bake_overrides];
+const PASSES: &[passes::Pass] = &[
+    passes::bake_overrides,
+    passes::fill_stand_ins,
+    passes::copy_pointer_arguments,
+    passes::widen_half_decomposition,
+];
 
 const WORD_PASSES: &[spirv_out::Pass] = &[
     spirv_out::array_sample_mask,
     spirv_out::query_size_without_level,
     spirv_out::declare_descriptor_arrays,
+    spirv_out::pass_images_by_pointer,
+    spirv_out::order_subgroup_barriers,
     spirv_out::unlay_workgroup_types,
 ];
 
@@ -95,6 +102,10 @@ fn from_ir(part: &dyn Part, job: &Job, flip_y: bool) -> Result<Binary, Problem> 
     let mut flags = WriterFlags::FORCE_POINT_SIZE | WriterFlags::CLAMP_FRAG_DEPTH;
     flags.set(WriterFlags::ADJUST_COORDINATE_SPACE, flip_y);
     let mut bounds_check_policies = lower::bounds_checks(job);
+    if job.options.bounds_checks {
+        // Clamping an unsigned coordinate makes invalid SPIR-V.
+        bounds_check_policies.image_load = BoundsCheckPolicy::ReadZeroSkipWrite;
+    }
     let has_no_length =
         |ty: &_| matches!(ty, TypeInner::BindingArray { size: ArraySize::Dynamic, .. });
     if module.types.iter().any(|(_, ty)| has_no_length(&ty.inner)) {

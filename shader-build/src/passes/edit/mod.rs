@@ -15,7 +15,7 @@ use naga::{Block, Expression, Function, Handle, Module, Span, Statement, TypeInn
 pub use builder::{Builder, Rewrite, is_result, rewrite};
 pub use operands::{expression_operands, statement_operands};
 pub use retype::retype;
-pub use search::first_value_of;
+pub use search::{argument_span, first_value_of};
 
 /// Why a target cannot hold a shader, and where in the IR.
 #[derive(Debug)]
@@ -47,6 +47,12 @@ impl Refusal {
             cause = source;
         }
         Self::new(cause.to_string(), span)
+    }
+}
+
+impl From<(Span, String)> for Refusal {
+    fn from((span, reason): (Span, String)) -> Self {
+        Self::new(reason, span)
     }
 }
 
@@ -94,7 +100,7 @@ impl<'a> Program<'a> {
 
     /// Lets later edits make expressions that WGSL forbids and the writer can write all the same.
     pub fn leave_wgsl_rules(&mut self) {
-        self.rules -= ValidationFlags::EXPRESSIONS;
+        self.rules -= ValidationFlags::EXPRESSIONS | ValidationFlags::BLOCKS;
     }
 
     pub fn run(&mut self, passes: &[super::Pass]) -> Result<(), Refusal> {

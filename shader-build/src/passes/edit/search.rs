@@ -47,10 +47,11 @@ impl Program<'_> {
                     return bindings.any(&wanted).then(|| types.get_span(ty));
                 }
                 binding.as_ref().filter(|it| wanted(it))?;
-                let argument =
-                    function.expressions.fetch_if(|it| *it == Expression::FunctionArgument(index));
                 let last_statement = function.body.span_iter().last().map(|(_, span)| *span);
-                let span = argument.map(|it| function.expressions.get_span(it)).or(last_statement);
+                let is_argument = (index as usize) < function.arguments.len();
+                let span = is_argument
+                    .then(|| argument_span(&self.module, function, index))
+                    .or(last_statement);
                 Some(span.unwrap_or(Span::UNDEFINED))
             })
         })
@@ -88,5 +89,16 @@ pub fn first_value_of(module: &Module, ty: Handle<Type>) -> Span {
         span if span.is_defined() => span,
         _ => first_value_of(module, holder),
     });
-    spans.into_iter().chain(holders).find(Span::is_defined).unwrap_or(Span::UNDEFINED)
+    let spans = spans.into_iter().chain(holders).filter(Span::is_defined);
+    spans.min_by_key(|span| span.to_range().map(|it| it.start)).unwrap_or(Span::UNDEFINED)
+}
+
+/// Where an argument is named or, for a struct, where that is declared.
+pub fn argument_span(module: &Module, function: &naga::Function, index: u32) -> Span {
+    let ty = function.arguments[index as usize].ty;
+    if let TypeInner::Struct { .. } = module.types[ty].inner {
+        return module.types.get_span(ty);
+    }
+    let value = function.expressions.fetch_if(|it| *it == Expression::FunctionArgument(index));
+    value.map_or(Span::UNDEFINED, |value| function.expressions.get_span(value))
 }

@@ -4,6 +4,8 @@
 
 mod mend_layer_queries;
 mod mend_sample_variables;
+mod mend_subgroups;
 
 pub use mend_layer_queries::mend_layer_queries;
 pub use mend_sample_variables::mend_sample_variables;
+pub use mend_subgroups::mend_subgroups;

@@ -6,6 +6,8 @@
 mod array_sample_mask;
 mod declare_descriptor_arrays;
 mod flip_y;
+mod order_subgroup_barriers;
+mod pass_images_by_pointer;
 mod query_size_without_level;
 mod renumber_bindings;
 mod unlay_workgroup_types;
@@ -15,6 +17,8 @@ use std::ops::Range;
 pub use array_sample_mask::array_sample_mask;
 pub use declare_descriptor_arrays::declare_descriptor_arrays;
 pub use flip_y::flip_y;
+pub use order_subgroup_barriers::order_subgroup_barriers;
+pub use pass_images_by_pointer::pass_images_by_pointer;
 pub use query_size_without_level::query_size_without_level;
 pub use renumber_bindings::renumber_bindings;
 pub use unlay_workgroup_types::unlay_workgroup_types;
@@ -32,6 +36,7 @@ pub mod op {
     pub const TYPE_INT: u16 = 21;
     pub const TYPE_FLOAT: u16 = 22;
     pub const TYPE_IMAGE: u16 = 25;
+    pub const TYPE_SAMPLER: u16 = 26;
     pub const TYPE_ARRAY: u16 = 28;
     pub const TYPE_RUNTIME_ARRAY: u16 = 29;
     pub const TYPE_STRUCT: u16 = 30;
@@ -40,6 +45,7 @@ pub mod op {
     pub const CONSTANT_NULL: u16 = 46;
     pub const FUNCTION: u16 = 54;
     pub const FUNCTION_PARAMETER: u16 = 55;
+    pub const FUNCTION_CALL: u16 = 57;
     pub const VARIABLE: u16 = 59;
     pub const LOAD: u16 = 61;
     pub const STORE: u16 = 62;
@@ -48,11 +54,14 @@ pub mod op {
     pub const MEMBER_DECORATE: u16 = 72;
     pub const COMPOSITE_CONSTRUCT: u16 = 80;
     pub const COMPOSITE_EXTRACT: u16 = 81;
+    pub const SAMPLED_IMAGE: u16 = 86;
     pub const IMAGE_QUERY_SIZE_LOD: u16 = 103;
     pub const IMAGE_QUERY_SIZE: u16 = 104;
     pub const F_NEGATE: u16 = 127;
     pub const EMIT_VERTEX: u16 = 218;
     pub const EMIT_STREAM_VERTEX: u16 = 220;
+    pub const CONTROL_BARRIER: u16 = 224;
+    pub const MEMORY_BARRIER: u16 = 225;
     pub const RETURN: u16 = 253;
 }
 

@@ -19,7 +19,7 @@ fn shadow(t: texture_depth_2d, by: sampler_comparison, p: vec3f) -> f32 {
     var r = textureSample(d2, s, p.xy, vec2(1)) + textureSampleLevel(d2, s, p.xy, u) + textureSample(da, s, p.xy, u);
     r += textureSampleLevel(dc, s, p, 1) + textureSample(dca, s, p, u) + textureLoad(dm, vec2(u), u);
     r += textureLoad(da, vec2(u), u, u) + textureSampleCompare(d2, c, p.xy, p.z, vec2(1));
-    r += textureSampleCompare(da, c, p.xy, u, p.z, vec2(1)) + textureSampleCompareLevel(da, c, p.xy, u, p.z, vec2(1));
+    r += textureSampleCompare(da, c, p.xy, u, p.z) + textureSampleCompareLevel(da, c, p.xy, u, p.z, vec2(1));
     r += textureSampleCompare(dc, c, p, p.z) + textureSampleCompareLevel(dc, c, p, p.z);
     r += textureSampleCompare(dca, c, p, u, p.z) + textureSampleCompareLevel(dca, c, p, u, p.z);
     r += f32(textureNumLayers(da) + textureNumLayers(dca) + textureDimensions(dc, u).x + textureDimensions(dm).x);

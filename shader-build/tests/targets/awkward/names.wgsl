@@ -1,5 +1,5 @@
 struct Group0 { input: f32, output: f32, float2: f32, half: f32, gl_Foo: f32, a__b: f32, größe: f32 }
-struct texture2D { vertex: f32, kernel: f32, NAN: f32, lowp: f32, M_PI_F: f32 }
+struct texture2D { vertex: f32, kernel: f32, NAN: f32, dvec: f32, M_PI_F: f32 }
 @group(0) @binding(0) var<uniform> group0: Group0;
 @group(0) @binding(1) var image: texture_2d<f32>;
 @group(0) @binding(2) var sampler2D: sampler;

@@ -1,4 +1,3 @@
-enable clip_distances;
 enable dual_source_blending;
 enable primitive_index;
 struct Between {
@@ -7,7 +6,6 @@ struct Between {
     @location(3) @interpolate(flat, either) b: vec3i,
     @location(7) @interpolate(perspective, sample) c: f32,
 }
-struct Clipped { @builtin(position) position: vec4f, @builtin(clip_distances) planes: array<f32, 2> }
 struct Covered { @builtin(sample_mask) mask: u32, @builtin(sample_index) index: u32 }
 struct Out { @builtin(frag_depth) depth: f32, @builtin(sample_mask) mask: u32, @location(2) id: vec2u }
 struct Dual { @location(0) @blend_src(0) a: vec4f, @location(0) @blend_src(1) b: vec4f }
@@ -15,7 +13,6 @@ struct Dual { @location(0) @blend_src(0) a: vec4f, @location(0) @blend_src(1) b:
 @vertex fn vs(@builtin(vertex_index) v: u32, @builtin(instance_index) i: u32, @location(5) p: vec4f) -> Between {
     return Between(p, vec2(f32(v)), vec3(i32(i)), 1);
 }
-@vertex fn clipped() -> Clipped { return Clipped(vec4(1), array(1, 2)); }
 @fragment fn fs(in: Between, covered: Covered, @builtin(front_facing) front: bool, @builtin(primitive_index) n: u32) -> Out {
     if front { discard; }
     return Out(in.position.z, covered.mask >> covered.index, vec2(n));

@@ -4,12 +4,12 @@
 @group(0) @binding(3) var s3: texture_storage_3d<rgba32uint, write>;
 @group(0) @binding(4) var counts: texture_storage_2d<r32uint, atomic>;
 
-fn put(t: texture_storage_3d<rgba32uint, write>, at: vec3u) { textureStore(t, at, vec4(textureDimensions(t), 1)); }
+fn get_first(t: texture_storage_2d_array<rgba8sint, read>) -> vec4i { return textureLoad(t, textureDimensions(t), 0); }
 
 @compute @workgroup_size(2, 2) fn main(@builtin(global_invocation_id) id: vec3u) {
     textureStore(s1, id.x, textureLoad(s1, i32(id.y)) + f32(textureDimensions(s1)));
     textureBarrier();
     textureStore(s2, id.xy, vec4f(textureLoad(sa, id.xy, textureNumLayers(sa) - 1)));
-    put(s3, id);
+    textureStore(s3, id, vec4u(get_first(sa)));
     if id.x > 1 { textureAtomicMax(counts, id.xy, id.z); textureAtomicAdd(counts, vec2i(id.xy), 1u); }
 }

@@ -77,10 +77,11 @@ fn the_walk_agrees_with_dxc_on_awkward_shaders() {
 #[test]
 #[ignore = "needs DXC"]
 fn one_entry_point_does_not_raise_the_model_of_another() {
-    let source = "enable f16;
-        @group(0) @binding(0) var<storage, read_write> data: array<u32>;
-        @compute @workgroup_size(1) fn narrow() { data[0] = bitcast<u32>(bitcast<vec2h>(data[1]) * 2h); }
-        @compute @workgroup_size(1) fn plain() { data[0] = 1u; }";
+    let source = "enable f16; enable wgpu_int16;
+        struct Data { words: array<u32, 2>, unused: i16 }
+        @group(0) @binding(0) var<storage, read_write> data: Data;
+        @compute @workgroup_size(1) fn narrow() { data.words[0] = u32(f16(data.words[1]) * 2h); }
+        @compute @workgroup_size(1) fn plain() { let all = data; data.words[0] = all.words[1]; }";
     let built = crate::build("a.wgsl", source, "targets = ['hlsl', 'dxil']").assert_ok();
     let dxil = built.artifacts("a", Target::Dxil);
     assert_eq!(dxil.iter().flat_map(profiles).collect::<Vec<_>>(), ["cs_6_2", "cs_6_0"]);

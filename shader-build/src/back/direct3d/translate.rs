@@ -60,6 +60,8 @@ const ADDED: Capabilities = Capabilities::CLIP_DISTANCES
     .union(Capabilities::SUBGROUP_VERTEX_STAGE)
     .union(Capabilities::SUBGROUP_BARRIER);
 
+const NARROW: Capabilities = Capabilities::SHADER_FLOAT16.union(Capabilities::SHADER_INT16);
+
 /// Without the option `half` means `float`, and a load of one reads four bytes.
 const NEEDS_16_BIT_TYPES: &str =
     "#if !__HLSL_ENABLE_16_BIT\n#error compile this with -enable-16bit-types\n#endif\n\n";
@@ -84,9 +86,9 @@ pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> 
             Problem::new(refusal.reason).at(super::dxc::entry_place(part, &entry))
         })?;
     }
-    // Even in a function that nothing calls, a 16-bit type would need an option and a shader model.
-    let narrow = Capabilities::SHADER_FLOAT16 | Capabilities::SHADER_INT16;
-    if part.ir(job.interface)?.capabilities.intersects(narrow) {
+    // A function that nothing calls could not be compiled without the option for 16-bit types.
+
+    if part.ir(job.interface)?.capabilities.intersects(NARROW) {
         let pruned = program.edit(|module, _| compact(module, KeepUnused::No));
         pruned.map_err(|refusal| lower::refuse(part, refusal))?;
     }
@@ -129,14 +131,21 @@ pub fn write(
         .map_err(|error| lower::writer_error(part, error))?;
     let text = stand_ins::complete(text, module, stand_ins::Dialect::Hlsl)
         .map_err(|(span, reason)| lower::refuse(part, Refusal::new(reason, span)))?;
-    let source = &part.ir(job.interface)?.module;
-    let mut listing = Listing { text, module, source, registers: &registers.bindings };
+    let ir = part.ir(job.interface)?;
+    let mut listing = Listing { text, module, source: &ir.module, registers: &registers.bindings };
     TEXT_PASSES.iter().for_each(|pass| pass(&mut listing));
-    let mut text = listing.text;
 
-    let has_16_bit_types = add_needs_of_text(&text, &options, &mut needs);
+    let has_16_bit_types = needs.iter().any(|it| it.flags.contains_key(&Flag::NativeLowPrecision));
     if has_16_bit_types {
-        text.insert_str(0, NEEDS_16_BIT_TYPES);
+        // The option is given for a whole file.
+        needs.iter_mut().for_each(|it| it.add(Flag::NativeLowPrecision, Span::UNDEFINED));
+        listing.text.insert_str(0, NEEDS_16_BIT_TYPES);
+    } else if ir.capabilities.intersects(NARROW) {
+        d3d::widen_unused_shorts(&mut listing);
+    }
+    let text = listing.text;
+    if options.shader_model >= ShaderModel::V6_4 && text.contains("dot4add_") {
+        needs.iter_mut().for_each(|it| it.add_model(Version(6, 4), Span::UNDEFINED));
     }
     let points = lower::entry_points(part, module);
     let entries = points.into_iter().zip(reflection.entry_point_names).zip(needs);
@@ -147,23 +156,6 @@ pub fn write(
     let entries = entries.collect::<Result<_, Problem>>()?;
     let has_special_constants = options.special_constants_binding.is_some();
     Ok(Translation { text, entries, has_16_bit_types, has_special_constants })
-}
-
-/// Adds what every entry point of the file needs for the file to compile, and tells whether that
-/// includes 16-bit types.
-fn add_needs_of_text(text: &str, options: &hlsl::Options, needs: &mut [Needs]) -> bool {
-    let has_16_bit_types = text.contains("int16_t")
-        || needs.iter().any(|needs| needs.flags.contains_key(&Flag::NativeLowPrecision));
-    let has_packed_dot = options.shader_model >= ShaderModel::V6_4 && text.contains("dot4add_");
-    for needs in needs {
-        if has_16_bit_types {
-            needs.add(Flag::NativeLowPrecision, Span::UNDEFINED);
-        }
-        if has_packed_dot {
-            needs.add_model(Version(6, 4), Span::UNDEFINED);
-        }
-    }
-    has_16_bit_types
 }
 
 fn options(module: &Module, registers: &Registers, job: &Job) -> hlsl::Options {

@@ -12,7 +12,7 @@ pub fn layered_textures(listing: &mut Listing) {
         }
         _ => false,
     };
-    if !listing.module.types.iter().any(|(_, ty)| is_layered(&ty.inner)) {
+    if listing.count_types(is_layered) == 0 {
         return;
     }
     listing.text = listing.text.replace("Texture2DArrayMS<", "Texture2DMSArray<");

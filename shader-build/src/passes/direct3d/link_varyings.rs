@@ -8,10 +8,11 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use naga::{ArraySize, Binding, BuiltIn, ShaderStage, TypeInner};
+use naga::{ArraySize, Binding, BuiltIn, EarlyDepthTest, ShaderStage, TypeInner};
 
 use super::Listing;
 use super::text::{Edits, end_of, word_at, word_starts};
+use crate::reflect::features::for_each_binding;
 
 /// One line of a struct that naga wrote for an entry point.
 struct Member<'a> {
@@ -29,20 +30,43 @@ struct Interface<'a> {
 }
 
 pub fn link_varyings(listing: &mut Listing) {
+    let (text, module) = (&listing.text, listing.module);
     // A mesh shader links by name and type, and has no fillers.
-    let is_packed = listing.module.entry_points.iter().any(|it| it.stage == ShaderStage::Mesh)
-        || listing.text.contains(" : primitive");
-    let text = &listing.text;
-    let mut edits = Edits::new();
-    for (outputs, distances) in interfaces(text, "struct VertexOutput_").zip(distances(listing)) {
-        lay_out_outputs(text, &outputs, distances, is_packed, &mut edits);
+    let mut is_packed = module.entry_points.iter().any(|it| it.stage == ShaderStage::Mesh);
+    for entry in &module.entry_points {
+        for_each_binding(module, &entry.function, |binding, _, _| {
+            is_packed |= matches!(binding, Binding::Location { per_primitive: true, .. });
+        });
     }
-    if !is_packed {
-        for inputs in interfaces(text, "struct FragmentInput_") {
-            lay_out_inputs(text, &inputs, &mut edits);
-        }
+    let mut edits = Edits::new();
+    // Structs, functions and entry points are all in one order, so each search goes on from the last.
+    let mut searched = 0;
+    for (distances, outputs) in distances(listing).zip(interfaces(text, "struct VertexOutput_")) {
+        let function =
+            next_function(text, &format!("\n{} ", outputs.name), &outputs, &mut searched);
+        lay_out_outputs(text, function, &outputs, distances, is_packed, &mut edits);
+    }
+    let fragment_shaders = module.entry_points.iter().filter(|it| {
+        !is_packed && it.stage == ShaderStage::Fragment && !it.function.arguments.is_empty()
+    });
+    searched = 0;
+    for (entry, inputs) in fragment_shaders.zip(interfaces(text, "struct FragmentInput_")) {
+        let function = next_function(text, &format!("({} ", inputs.name), &inputs, &mut searched);
+        lay_out_inputs(text, function, &inputs, entry.early_depth_test, &mut edits);
     }
     listing.apply(edits);
+}
+
+/// The rest of the function whose header holds `header`.
+fn next_function(
+    text: &str,
+    header: &str,
+    interface: &Interface,
+    searched: &mut usize,
+) -> Range<usize> {
+    let start = end_of(text, interface.body.end.max(*searched), header);
+    *searched = end_of(text, start, "\n}\n");
+    start..*searched
 }
 
 fn interfaces<'a>(text: &'a str, opening: &'a str) -> impl Iterator<Item = Interface<'a>> {
@@ -155,6 +179,7 @@ impl Member<'_> {
 
 fn lay_out_outputs(
     text: &str,
+    function: Range<usize>,
     outputs: &Interface,
     [clip, cull]: [u32; 2],
     is_packed: bool,
@@ -174,7 +199,8 @@ fn lay_out_outputs(
         }
     }
     edits.push((outputs.body.clone(), body));
-    for (at, _) in text.match_indices(&format!("const {} ", outputs.name)) {
+    for (at, _) in text[function.clone()].match_indices(&format!("const {} ", outputs.name)) {
+        let at = function.start + at;
         let list = end_of(text, at, "{ ")..end_of(text, at, " };") - 3;
         let values: Vec<_> = text[list.clone()].split(", ").collect();
         let values = rows.iter().map(|row| match *row {
@@ -194,24 +220,26 @@ fn declare_distances(member: &Member, count: u32, body: &mut String) {
     }
 }
 
-fn lay_out_inputs(text: &str, inputs: &Interface, edits: &mut Edits) {
+fn lay_out_inputs(
+    text: &str,
+    function: Range<usize>,
+    inputs: &Interface,
+    depth_test: Option<EarlyDepthTest>,
+    edits: &mut Edits,
+) {
     let mut body = String::new();
     let has_position = inputs.members.iter().any(|it| it.semantic == "SV_Position");
     if !has_position && inputs.members.iter().any(|it| it.location().is_some()) {
         // Conservative depth allows no other interpolation of the position.
-        let is_conservative =
-            text.contains(" : SV_DepthGreaterEqual") || text.contains(" : SV_DepthLessEqual");
+        let is_conservative = matches!(depth_test, Some(EarlyDepthTest::Allow { .. }));
         let modifiers = if is_conservative { "noperspective centroid " } else { "" };
         _ = writeln!(body, "    {modifiers}float4 naga_position : SV_Position;");
     }
     inputs.rows().iter().for_each(|row| inputs.declare(row, &mut body));
     edits.push((inputs.body.clone(), body));
 
-    let parameter = end_of(text, inputs.body.end, &format!("({} ", inputs.name));
-    let access = format!("{}.", word_at(text, parameter));
-    // The arguments are all copied out at the top of the function.
-    let function = &text[parameter..end_of(text, parameter, "\n}\n")];
-    for start in word_starts(function, &access).map(|at| parameter + at) {
+    let access = format!("{}.", word_at(text, function.start));
+    for start in word_starts(&text[function.clone()], &access).map(|at| function.start + at) {
         let name = word_at(text, start + access.len());
         let is_located = |it: &&Member| it.name == name && it.location().is_some();
         let Some(member) = inputs.members.iter().find(is_located) else { continue };

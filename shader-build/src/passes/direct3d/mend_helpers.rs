@@ -2,12 +2,21 @@
 
 use std::collections::HashSet;
 
+use naga::{ImageClass, TypeInner};
+
 use super::Listing;
 use super::text::{Edits, end_of, line_at};
 
 pub fn mend_helpers(listing: &mut Listing) {
     let mut edits = Edits::new();
-    drop_repeated_queries(&listing.text, &mut edits);
+    let is_storage =
+        |ty: &TypeInner| matches!(ty, TypeInner::Image { class: ImageClass::Storage { .. }, .. });
+    if listing.count_types(is_storage) > 1 {
+        drop_repeated_queries(&listing.text, &mut edits);
+    }
+    if listing.count_types(|ty| ty.scalar_width() == Some(8)) > 0 {
+        mend_wide_masks(&listing.text, &mut edits);
+    }
     if !listing.module.special_types.predeclared_types.is_empty() {
         mend_frexp(&listing.text, &mut edits);
     }
@@ -42,5 +51,12 @@ fn mend_ray_checks(text: &str, edits: &mut Edits) {
         edits.extend(
             text[..at].rfind("&& ").map(|operator| (operator..operator + 1, String::new())),
         );
+    }
+}
+
+/// `insertBits` of 64 bits has a mask of 32.
+fn mend_wide_masks(text: &str, edits: &mut Edits) {
+    for (at, mask) in text.match_indices("uint mask = ((18446744073709551615u") {
+        edits.push((at..at + mask.len(), "uint64_t mask = ((0xffffffffffffffffull".to_owned()));
     }
 }

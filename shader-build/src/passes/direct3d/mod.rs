@@ -24,6 +24,7 @@ mod unsized_spaces;
 mod vector_logic;
 mod whole_matrices;
 mod wide_atomics;
+mod widen_unused_shorts;
 
 pub use buffer_arrays::{disguise_buffer_arrays, index_buffer_arrays};
 pub use check_limits::{check_entry_point, check_limits};
@@ -46,6 +47,7 @@ pub use unsized_spaces::{unsized_space, unsized_spaces};
 pub use vector_logic::vector_logic;
 pub use whole_matrices::whole_matrices;
 pub use wide_atomics::wide_atomics;
+pub use widen_unused_shorts::widen_unused_shorts;
 
 /// A transformation of emitted HLSL.
 pub type TextPass = fn(&mut Listing);

@@ -57,13 +57,10 @@ fn is_packed_alike(module: &Module, ty: Handle<Type>) -> bool {
 }
 
 pub fn declare_raw_uniforms(listing: &mut Listing) {
-    let was_uniform = |global: &GlobalVariable| {
-        listing.source.global_variables.iter().any(|(_, it)| {
-            it.space == AddressSpace::Uniform
-                && it.binding == global.binding
-                && is_same_name(it, global)
-        })
-    };
+    let uniforms = listing.source.global_variables.iter().map(|(_, global)| global);
+    let uniforms: BTreeSet<_> =
+        uniforms.filter(|it| it.space == AddressSpace::Uniform).map(identity).collect();
+    let was_uniform = |global| uniforms.contains(&identity(global));
     let (text, module) = (&listing.text, listing.module);
     let mut edits = Edits::new();
     for (global, line, name) in listing.byte_buffers().filter(|(global, ..)| was_uniform(global)) {
@@ -90,10 +87,9 @@ uint naga_word_{name}(uint naga_at) {{ return {name}[min(naga_at / 16u, {last}u)
     listing.apply(edits);
 }
 
-/// Whether `later` is `earlier`, perhaps with a reserved name escaped.
-fn is_same_name(earlier: &GlobalVariable, later: &GlobalVariable) -> bool {
-    let escaped = earlier.name.as_deref().map(super::reserved_names::escape);
-    later.name == earlier.name || later.name == escaped
+/// What no pass changes. The binding alone may be shared.
+fn identity(global: &GlobalVariable) -> (Option<naga::ResourceBinding>, &str) {
+    (global.binding, super::reserved_names::unescaped(global.name.as_deref().unwrap_or_default()))
 }
 
 fn define_load(buffer: &str, ty: &str, text: &mut String) {

@@ -40,8 +40,14 @@ fn is_reserved(name: &str) -> bool {
     }
 }
 
-pub fn escape(name: &str) -> String {
-    format!("user_{name}")
+const ESCAPE: &str = "user_";
+
+fn escape(name: &str) -> String {
+    format!("{ESCAPE}{name}")
+}
+
+pub fn unescaped(name: &str) -> &str {
+    name.trim_start_matches(ESCAPE)
 }
 
 pub fn reserved_names(program: &mut Program) -> Result<(), Refusal> {
@@ -93,7 +99,7 @@ fn rename(module: &mut Module) {
     for (handle, mut ty) in structs {
         // An arena holds no type twice, so the new name must be unlike any other.
         while module.types.get(&ty).is_some()
-            && ty.name.as_deref().is_some_and(|name| is_reserved(name.trim_start_matches("user_")))
+            && ty.name.as_deref().is_some_and(|name| is_reserved(unescaped(name)))
         {
             ty.name = ty.name.as_deref().map(escape);
         }

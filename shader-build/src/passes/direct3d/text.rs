@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use naga::{ArraySize, GlobalVariable, Module};
+use naga::{ArraySize, GlobalVariable, Module, TypeInner};
 
 /// HLSL as naga wrote it.
 pub struct Listing<'a> {
@@ -32,6 +32,11 @@ impl Listing<'_> {
         }
         edited.push_str(&self.text[copied..]);
         self.text = edited;
+    }
+
+    /// How many of the module's types `wanted` holds for. It is cheaper than a search of the text.
+    pub fn count_types(&self, wanted: impl Fn(&TypeInner) -> bool) -> usize {
+        self.module.types.iter().filter(|(_, ty)| wanted(&ty.inner)).count()
     }
 
     /// The clause that puts a resource in its register of this class.

@@ -13,8 +13,7 @@ use super::Listing;
 use super::text::{Edits, end_of, line_at, word_at, word_before, word_starts};
 
 pub fn whole_matrices(listing: &mut Listing) {
-    let mut types = listing.module.types.iter();
-    if !types.any(|(_, ty)| matches!(ty.inner, TypeInner::Matrix { rows: VectorSize::Bi, .. })) {
+    if listing.count_types(|ty| matches!(ty, TypeInner::Matrix { rows: VectorSize::Bi, .. })) == 0 {
         return;
     }
     let mut edits = Edits::new();

@@ -82,9 +82,7 @@ flags! {
     ResourceHeap "ResourceDescriptorHeapIndexing" 6 6 [] [] ["ResourceDescriptorHeap"]
     SamplerHeap "SamplerDescriptorHeapIndexing" 6 6 [] [] ["SamplerDescriptorHeap"]
     Reserved "Reserved27" 6 0 [] [] []
-    Atomic64OnHeap "AtomicInt64OnHeapResource" 6 6
-        ["SHADER_INT64_ATOMIC_ALL_OPS", "SHADER_INT64_ATOMIC_MIN_MAX"] ["Int64Atomics"]
-        ["Interlocked"]
+    Atomic64OnHeap "AtomicInt64OnHeapResource" 6 6 [] [] ["Interlocked"]
     AdvancedTextureOps "AdvancedTextureOps" 6 7 [] []
         ["SampleCmpLevel(", "GatherRaw", "RWTexture2DMS", "Sample(", "SampleLevel(", "Load("]
     WriteableMsaa "WriteableMSAATextures" 6 7 [] ["StorageImageMultisample"] ["RWTexture2DMS"]

@@ -33,12 +33,8 @@ pub type RenderTarget<D, F> = Texture<D, F, usage::Render>;
 /// A texture that shaders write to.
 pub type StorageTexture<D, F> = Texture<D, F, usage::Storage>;
 
-impl<D, F, U> Texture<D, F, U>
-where
-    D: TextureShape + ShapeOf<F, U>,
-    F: TextureFormat,
-    U: Usage + UsageOf<F>,
-{
+// Rules are bounds of methods, since rustc shows their messages only there.
+impl<D: TextureShape, F: TextureFormat, U: Usage> Texture<D, F, U> {
     /// A texture of zeroes with one mip. [`TextureShape`] says how `size` is written.
     ///
     /// wgpu reports a size beyond the device's limits, and a format that needs a feature.
@@ -46,14 +42,19 @@ where
     /// # Panics
     /// If a multisampled texture is given one sample.
     #[track_caller]
-    pub fn new(device: &wgpu::Device, label: &str, size: D::Size) -> Self {
+    pub fn new(device: &wgpu::Device, label: &str, size: D::Size) -> Self
+    where
+        D: ShapeOf<F, U>,
+        U: UsageOf<F>,
+    {
         Self::create(device, label, size, 1)
     }
 
     /// A texture of zeroes with `mips` mips, or as many as its size allows if those are fewer.
     pub fn with_mips(device: &wgpu::Device, label: &str, size: D::Size, mips: u32) -> Self
     where
-        D: SingleSampled,
+        D: ShapeOf<F, U> + SingleSampled,
+        U: UsageOf<F>,
     {
         Self::create(device, label, size, mips)
     }
@@ -61,16 +62,18 @@ where
     /// A texture with one mip, whose texel at `[x, y, layer or z]` is what `texel` gives.
     pub fn from_fn(
         device: &wgpu::Device,
+        queue: &wgpu::Queue,
         label: &str,
         size: D::Size,
         texel: impl FnMut([u32; 3]) -> F::Texel,
     ) -> Self
     where
-        D: SingleSampled,
+        D: ShapeOf<F, U> + SingleSampled,
+        U: UsageOf<F>,
         F: ColorFormat,
     {
         let texture = Self::new(device, label, size);
-        texture.fill(&device.queue(), 0, texel);
+        texture.fill(queue, 0, texel);
         texture
     }
 
@@ -95,9 +98,7 @@ where
             texture_binding_view_dimension: Some(D::RAW),
         }))
     }
-}
 
-impl<D: TextureShape, F: TextureFormat, U: Usage> Texture<D, F, U> {
     /// A texture that was made with wgpu, if it has this type's shape, format and usage.
     pub fn from_raw(raw: &wgpu::Texture) -> Result<Self, TextureError> {
         check_format(raw, F::RAW)?;
@@ -227,15 +228,17 @@ impl<D: TextureShape, F: TextureFormat, U: Usage> Texture<D, F, U> {
         let shape = if D::RAW == TextureViewDimension::D3 { D::RAW } else { D2::RAW };
         Part::indexed(self.raw(), mip..=mip, layer..=layer).view(shape, TextureAspect::All)
     }
-}
 
-impl<D: TextureShape + SingleSampled, F: ColorFormat, U: Usage> Texture<D, F, U> {
     /// Uploads one mip: row after row, then layer after layer.
     ///
     /// # Panics
     /// If `texels` does not hold exactly that mip.
     #[track_caller]
-    pub fn write(&self, queue: &wgpu::Queue, mip: u32, texels: &[F::Texel]) {
+    pub fn write(&self, queue: &wgpu::Queue, mip: u32, texels: &[F::Texel])
+    where
+        D: SingleSampled,
+        F: ColorFormat,
+    {
         let size = self.mip_size(mip);
         let wgpu::Extent3d { width, height, depth_or_array_layers: depth } = size;
         assert!(
@@ -254,7 +257,11 @@ impl<D: TextureShape + SingleSampled, F: ColorFormat, U: Usage> Texture<D, F, U>
 
     /// Uploads one mip, whose texel at `[x, y, layer or z]` is what `texel` gives.
     #[track_caller]
-    pub fn fill(&self, queue: &wgpu::Queue, mip: u32, texel: impl FnMut([u32; 3]) -> F::Texel) {
+    pub fn fill(&self, queue: &wgpu::Queue, mip: u32, texel: impl FnMut([u32; 3]) -> F::Texel)
+    where
+        D: SingleSampled,
+        F: ColorFormat,
+    {
         let wgpu::Extent3d { width, height, depth_or_array_layers: depth } = self.mip_size(mip);
         let rows = (0..depth).flat_map(|z| (0..height).map(move |y| (y, z)));
         let places = rows.flat_map(|(y, z)| (0..width).map(move |x| [x, y, z]));

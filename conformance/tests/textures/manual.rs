@@ -1,0 +1,32 @@
+//! The examples in `docs/textures.md`.
+
+use conformance::gpu::Gpu;
+use shader_runtime::wgpu_31::{format::*, *};
+
+fn make(device: &wgpu::Device, queue: &wgpu::Queue) {
+    let checks = Texture::<D2, R8Unorm>::from_fn(device, queue, "checks", [8, 8], |[x, y, _]| {
+        if (x + y) % 2 == 0 { 0 } else { 255 }
+    });
+    let cascades = RenderTarget::<D2Array, Depth32Float>::new(device, "shadows", [1024, 1024, 4]);
+    let nearest_cascade: wgpu::TextureView = cascades.target_at(0, 0);
+
+    let bloom = StorageTexture::<D2, Rgba16Float>::with_mips(device, "bloom", [512, 512], 5);
+    let (from, to) = (bloom.mips(0..1), bloom.storage::<Write>(1));
+
+    let linear = Sampler::linear(device, wgpu::AddressMode::Repeat);
+
+    assert!(albedo(device, checks.raw()).is_ok() && albedo(device, cascades.raw()).is_err());
+    assert_eq!(nearest_cascade.texture(), cascades.raw());
+    assert_eq!(from.raw().texture(), to.raw().texture());
+    assert_eq!(linear.clone().into_raw(), *linear.raw());
+}
+
+fn albedo(device: &wgpu::Device, loaded: &wgpu::Texture) -> Result<View<D2, Float>, TextureError> {
+    View::from_texture(device, loaded)
+}
+
+#[test]
+fn the_examples_run() {
+    let gpu = Gpu::noop();
+    make(&gpu.device, &gpu.queue);
+}

@@ -16,6 +16,7 @@ use serde_json::Value;
 #[derive(Default)]
 pub struct Rustc {
     out_dir: Option<PathBuf>,
+    edition: Option<u32>,
 }
 
 /// What came of a snippet.
@@ -69,7 +70,12 @@ impl Rustc {
 
     /// Sets `OUT_DIR`, where `include_shaders!` looks.
     pub fn bindings(self, out_dir: impl AsRef<Path>) -> Self {
-        Self { out_dir: Some(out_dir.as_ref().to_owned()) }
+        Self { out_dir: Some(out_dir.as_ref().to_owned()), ..self }
+    }
+
+    /// Compiles in this edition, and not in 2024.
+    pub fn edition(self, edition: u32) -> Self {
+        Self { edition: Some(edition), ..self }
     }
 
     /// Checks `source`, as `cargo check` does.
@@ -145,7 +151,8 @@ impl Rustc {
         let sibling = Path::new(env!("CARGO")).with_file_name(program);
         let output = Command::new(if sibling.exists() { &sibling } else { Path::new(program) })
             .current_dir(folder.path())
-            .args(["main.rs", "--edition=2024", "--error-format=json"])
+            .args(["main.rs", "--error-format=json"])
+            .arg(format!("--edition={}", self.edition.unwrap_or(2024)))
             .args(flags)
             .args(&*LIBRARIES)
             .envs(self.out_dir.iter().map(|out_dir| ("OUT_DIR", out_dir)))

@@ -1,9 +1,16 @@
 //! Generated bindings, with wgpu, Vulkan, rustc, clippy and rustfmt as their judges.
 
+mod corpus;
+mod engine;
+mod manual;
+mod mistakes;
+mod names;
+mod pipelines;
+mod requirements;
+mod sharing;
+mod support;
+mod vulkan;
+
 mod shaders {
     shader_runtime::include_shaders!(wgpu_31);
-}
-
-mod plain {
-    shader_runtime::include_shaders!();
 }

@@ -29,6 +29,15 @@ impl Code {
         self.text.push('\n');
     }
 
+    /// A field whose type holds a `dyn`. Where that is too long for its line, rustfmt breaks it in
+    /// edition 2021 and not in 2024, so it is told to keep the broken form.
+    pub fn dyn_field(&mut self, line: String) {
+        if self.indent + line.len() > wrap::MAX_WIDTH {
+            self.verbatim("#[rustfmt::skip]");
+        }
+        self.line(line);
+    }
+
     /// A line that rustfmt leaves alone: a comment, or one inside `a_macro! { … }`.
     pub fn verbatim(&mut self, line: impl AsRef<str>) {
         self.start_line();

@@ -85,9 +85,15 @@ fn assignment(out: &mut String, left: &str, right: &str, indent: usize, after: u
 
 /// Writes an expression or a type on a line of which `taken` columns are otherwise in use.
 fn expression(out: &mut String, text: &str, indent: usize, taken: usize) {
-    let Some(list) = List::parse(text).filter(|_| !is_one_line(text, taken)) else {
+    if is_one_line(text, taken) {
         return out.push_str(text);
-    };
+    }
+    if let Some((before, element, after)) = array_type(text) {
+        out.push_str(before);
+        expression(out, element, indent, taken + before.len() + after.len());
+        return out.push_str(after);
+    }
+    let Some(list) = List::parse(text) else { return out.push_str(text) };
     out.push_str(list.head);
     out.push(list.open);
     match list.items[..] {
@@ -140,7 +146,9 @@ fn is_one_line(text: &str, taken: usize) -> bool {
 }
 
 fn has_narrow_lists(text: &str) -> bool {
-    let Some(list) = List::parse(text) else { return true };
+    let Some(list) = List::parse(text) else {
+        return array_type(text).is_none_or(|(_, element, _)| has_narrow_lists(element));
+    };
     let limit = match (list.open, &list.items[..]) {
         ('{', _) => FIELDS_WIDTH,
         ('<', _) => MAX_WIDTH,
@@ -148,6 +156,13 @@ fn has_narrow_lists(text: &str) -> bool {
         _ => LIST_WIDTH,
     };
     width(list.inside) <= limit && list.items.iter().all(|item| has_narrow_lists(item))
+}
+
+/// `[element; length]`, cut before and after its element.
+fn array_type(text: &str) -> Option<(&str, &str, &str)> {
+    let start = outside(text.strip_suffix(']')?).last()? + 1;
+    let end = start + find_outside(&text[start..], "; ")?;
+    Some((&text[..start], &text[start..end], &text[end..]))
 }
 
 /// Text that ends in a bracketed list.

@@ -164,7 +164,7 @@ impl Entry<'_> {
         let mut outputs: Vec<_> = outputs.collect();
         outputs.sort_unstable();
         outputs.dedup_by_key(|(location, _)| *location);
-        let kinds: Vec<_> = outputs.iter().map(|(_, kind)| format!("texture::{kind}")).collect();
+        let kinds: Vec<_> = outputs.iter().map(|(_, kind)| format!("tex::{kind}")).collect();
         code.block(format!("impl wg::FragmentShader for {marker}"), |code| {
             code.line(format!("type Outputs = {};", tuple(&kinds)));
         });

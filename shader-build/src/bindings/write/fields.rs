@@ -49,15 +49,15 @@ pub fn field_type(resource: &Resource, types: &Types, flavor: Flavor) -> String 
 
 fn element_type(resource: &Resource, kind: ResourceKind, types: &Types, flavor: Flavor) -> String {
     let handle = handle_type(resource, kind, flavor);
-    let buffer = |name| format!("&'a dyn buffer::{name}<{handle}, {}>", contents(resource, types));
+    let buffer = |name| format!("&'a dyn buf::{name}<{handle}, {}>", contents(resource, types));
     let texture = |name, markers: &[String]| {
-        let markers = list(markers.iter().map(|marker| format!("texture::{marker}")));
-        format!("&'a dyn texture::{name}<{handle}, {markers}>")
+        let markers = list(markers.iter().map(|marker| format!("tex::{marker}")));
+        format!("&'a dyn tex::{name}<{handle}, {markers}>")
     };
     let storage = |shape, it: StorageTextureType| {
         let format = match it.format {
             Some(format) => format!("format::{format:?}"),
-            None => format!("format::AnyFormat<texture::{:?}>", it.sample),
+            None => format!("format::AnyFormat<tex::{:?}>", it.sample),
         };
         texture("BindStorageTexture", &[shape, format, format!("{:?}", it.access)])
     };
@@ -87,7 +87,7 @@ fn element_type(resource: &Resource, kind: ResourceKind, types: &Types, flavor: 
             texture("BindAccelerationStructure", &[hits.to_owned()])
         }
         _ if flavor == Flavor::Wgpu => "&'a wg::ExternalTexture".to_owned(),
-        _ => format!("&'a texture::ExternalTexture<{handle}>"),
+        _ => format!("&'a tex::ExternalTexture<{handle}>"),
     }
 }
 

@@ -121,7 +121,7 @@ impl Group<'_> {
             for (resource, field) in &self.fields {
                 code.comment(&resource.declaration.docs, format!("Binding {}.", resource.binding));
                 let ty = fields::field_type(resource, &self.types, flavor);
-                code.line(format!("pub {field}: {ty},"));
+                code.dyn_field(format!("pub {field}: {ty},"));
             }
         });
     }

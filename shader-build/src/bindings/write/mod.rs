@@ -120,7 +120,7 @@ impl Writer<'_> {
             code.doc("The items that shader-build names, for when one of yours hides one.");
             code.allow(unused());
             code.block(format!("pub mod {GENERATED}"), |code| {
-                code.line("use ::shader_runtime::{self as rt, buffer, texture};");
+                code.line("use ::shader_runtime::{self as rt, buffer as buf, texture as tex};");
                 if flavor == Flavor::Wgpu {
                     code.gap();
                     code.line("use ::shader_runtime::wgpu_31::{self as wg, glue, wgpu};");

@@ -1,0 +1,64 @@
+//! What several of these tests do with a build's bindings.
+
+use std::path::Path;
+use std::process::Command;
+
+use conformance::rustc::Rustc;
+use test_kit::{Built, Project};
+
+/// Both kinds of bindings, as `shaders` and `plain`.
+pub const INCLUDE: &str = "
+    mod shaders { shader_runtime::include_shaders!(wgpu_31); }
+    mod plain { shader_runtime::include_shaders!(); }
+";
+
+/// The bindings of a package with these files under `shaders/`.
+#[track_caller]
+pub fn bindings(settings: &str, files: &[(&str, &str)]) -> Built {
+    let project = Project::new().settings(settings);
+    for (name, text) in files {
+        project.file(&format!("shaders/{name}"), text);
+    }
+    project.bindings()
+}
+
+pub fn rustc(built: &Built) -> Rustc {
+    Rustc::new().bindings(&built.out_dir)
+}
+
+/// Asserts that rustfmt would change nothing and that clippy has nothing to say, in both editions.
+#[track_caller]
+pub fn assert_clean(built: &Built, main: &str) {
+    let source = format!("{INCLUDE}\nfn main() {{\n{main}\n}}");
+    for edition in [2021, 2024] {
+        rustc(built).edition(edition).clippy(&source).assert_ok();
+    }
+    assert_formatted(&built.out_dir.join("shader-build"));
+}
+
+#[track_caller]
+pub fn assert_formatted(folder: &Path) {
+    for edition in ["2021", "2024"] {
+        let mut rustfmt = Command::new("rustfmt");
+        rustfmt.args(["--check", "--color=never", "--edition", edition]).current_dir(folder);
+        let output = rustfmt.args(["shaders.rs", "shaders_wgpu_31.rs"]).output().unwrap();
+        let report = [output.stdout, output.stderr].concat();
+        assert!(output.status.success(), "{edition}: {}", String::from_utf8_lossy(&report));
+    }
+}
+
+/// Runs `main`, which has a validating `device` with every feature, and gives what it prints.
+#[track_caller]
+pub fn run(built: &Built, main: &str) -> String {
+    let source = format!(
+        "#![allow(unused)]
+        use shader_runtime::wgpu_31::*;
+        {INCLUDE}
+        fn main() {{
+            let gpu = conformance::gpu::Gpu::noop();
+            let device = &gpu.device;
+            {main}
+        }}"
+    );
+    rustc(built).run(&source).assert_ok().stdout.clone()
+}

@@ -17,9 +17,10 @@ void main() {
     ivec2 size = textureSize(rows, 1) + imageSize(strips) + textureSize(slices).xz;
     size += textureQueryLevels(rows) + textureSamples(slices);
     colour = texture(rows, at.xy) + texelFetch(rows, size, 0) + texelFetch(slices, size.xyx, 1);
-    colour += textureLod(shadow, at, 2.0) + textureGrad(shadow, at, at.xy, at.yz);
     colour += texture(many[bits.x], push.turn * at.xy) * push.weights[bits.y] + vec4(texture(ids, at.xy));
     colour.xy += vec2(unpack16(bits.x)) + vec2(unpack32(pack64(bits) >> 3));
     colour.zw += mix(at.xy, at.yz, not(lessThan(at.xy, at.yz))) * inverse(push.turn);
+    // DXC forgets the flag for gradients when an ordinary sample follows.
+    colour += textureLod(shadow, at, 2.0) + textureGrad(shadow, at, at.xy, at.yz);
     imageStore(strips, size, imageLoad(strips, size + 1) + colour);
 }

@@ -52,7 +52,7 @@ ATOMIC(T, fetch_min) ATOMIC(T, fetch_max) ATOMIC(T, exchange) ATOMIC(void, store
 template <class T> T atomic_load_explicit(const atomic<T>*, memory_order);
 template <class T> bool atomic_compare_exchange_weak_explicit(atomic<T>*, T*, element<T>, memory_order, memory_order);
 
-enum class mem_flags { mem_none, mem_device, mem_threadgroup, mem_texture };
+enum class mem_flags { mem_none, mem_device, mem_threadgroup, mem_texture, mem_object_data };
 void threadgroup_barrier(mem_flags), simdgroup_barrier(mem_flags), discard_fragment();
 
 bool simd_all(bool), simd_any(bool);

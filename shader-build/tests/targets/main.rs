@@ -2,6 +2,10 @@
 
 mod awkward;
 mod builtins;
+mod metal;
+mod options;
+mod probes;
+mod slots;
 
 use test_kit::{Built, Project, Target, validate};
 

@@ -15,7 +15,9 @@ fn shadow(t: texture_depth_2d, by: sampler_comparison, p: vec3f) -> f32 {
     return vec4(shadow(d2, c, p), textureSampleCompareLevel(da, c, p.xy, 1, p.z), vec2f(textureDimensions(measured)));
 }
 
-@fragment fn fs(@location(0) p: vec3f, @location(1) @interpolate(flat) u: u32) -> @location(0) vec4f {
+@fragment fn fs(@builtin(position) at: vec4f) -> @location(0) vec4f {
+    let p = at.xyz;
+    let u = u32(at.w);
     var r = textureSample(d2, s, p.xy, vec2(1)) + textureSampleLevel(d2, s, p.xy, u) + textureSample(da, s, p.xy, u);
     r += textureSampleLevel(dc, s, p, 1) + textureSample(dca, s, p, u) + textureLoad(dm, vec2(u), u);
     r += textureLoad(da, vec2(u), u, u) + textureSampleCompare(d2, c, p.xy, p.z, vec2(1));

@@ -1,3 +1,5 @@
-//! Entry point.
+//! Compiles `shaders/` and generates their bindings.
 
-fn main() {}
+fn main() {
+    shader_build::compile();
+}

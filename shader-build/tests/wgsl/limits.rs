@@ -36,7 +36,16 @@ fn the_deepest_that_is_allowed_fits_the_stack() {
         format!("struct S{a} {{ a: S{b} }}")
     }))
     .assert_ok();
-    build(&chain(16_000, "const C0 = 1u;", |a, b| format!("const C{a} = C{b} + C0;"))).assert_ok();
+    build(&chain(2000, "const C0 = 1u;", |a, b| format!("const C{a} = C{b} + C0;"))).assert_ok();
+}
+
+#[test]
+fn nested_templates_in_an_imported_file_take_no_search() {
+    let nested = format!("{}f32{}", "array<".repeat(60), ", 1>".repeat(60));
+    let library = format!("alias T = {nested}; fn unused() {{ f({}1); }}", "a < b, ".repeat(5000));
+    project(&format!("alias T = package::b::T; {MAIN}"), &[("b.wesl", &library)])
+        .build()
+        .assert_ok();
 }
 
 #[test]

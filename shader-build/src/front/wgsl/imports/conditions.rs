@@ -6,7 +6,7 @@ use std::ops::Range;
 use wesl::syntax::{BinaryOperator, Expression, LiteralExpression, UnaryOperator};
 
 use super::Fault;
-use crate::front::wgsl::outline;
+
 use crate::front::wgsl::tokens::{Kind, Token, Tokens};
 
 /// The conditions of one file.
@@ -70,8 +70,11 @@ impl Conditions {
             index += usize::from(is_section);
             let end = match lists.last() {
                 None if is_section => tokens.skip(body),
-                None => outline::item_end(tokens, body),
-                Some(true) => element_end(tokens, body),
+                None if matches!(tokens.text_of(body), "fn" | "struct") => {
+                    through(tokens, body, b'{')
+                }
+                None => through(tokens, body, b';'),
+                Some(true) => through(tokens, body, b','),
                 Some(false) => statement_end(tokens, body),
             };
             let word = tokens.text_of(at + 1);
@@ -176,11 +179,6 @@ fn is_condition(tokens: Tokens, index: usize) -> bool {
     tokens.is(index, b'@') && matches!(tokens.text_of(index + 1), "if" | "elif" | "else")
 }
 
-/// The end of a member or a parameter, with its comma.
-fn element_end(tokens: Tokens, start: usize) -> usize {
-    through(tokens, start, b',')
-}
-
 fn statement_end(tokens: Tokens, start: usize) -> usize {
     match tokens.text_of(start) {
         "if" => {
@@ -197,9 +195,11 @@ fn statement_end(tokens: Tokens, start: usize) -> usize {
     }
 }
 
-/// The index after the next `symbol` and what it opens, or else the end of the bracket around.
+/// The index after the next `symbol` and what it opens, or else where the node must end.
 fn through(tokens: Tokens, mut index: usize, symbol: u8) -> usize {
-    while let Some(kind) = tokens.kind(index).filter(|kind| !kind.closes()) {
+    while let Some(kind) =
+        tokens.kind(index).filter(|kind| !kind.closes() && !is_condition(tokens, index))
+    {
         index = tokens.skip(index);
         if kind == Kind::Symbol(symbol) {
             break;

@@ -10,7 +10,9 @@ use wesl::syntax::{Expression, ImportContent, ImportStatement, PathOrigin, Span,
 use super::Fault;
 use super::conditions::Conditions;
 use crate::front::wgsl::outline::{self, Item};
-use crate::front::wgsl::tokens::{Token, Tokens};
+use crate::front::wgsl::tokens::{Kind, Token, Tokens};
+
+const HEADER_KEYWORDS: &[&str] = &["import", "enable", "requires", "diagnostic"];
 
 /// Stands in for an import or a directive, under its attributes. It is no longer than any keyword.
 const STAND_IN: &[u8] = b"var a;";
@@ -25,29 +27,44 @@ pub struct Import {
     pub token: Token,
 }
 
-/// Checks a whole file, with the parts that no shader uses. This release of wesl has no sections,
-/// so it is not shown their marks, nor the imports and directives that they may hold.
+/// Checks a whole file, with the parts that no shader uses.
 pub fn check(tokens: Tokens, conditions: &Conditions) -> Result<(), Fault> {
-    let text = tokens.text;
-    let mut shown = text.as_bytes().to_vec();
-    if conditions.section_marks().next().is_some() {
-        conditions.section_marks().for_each(|mark| shown[tokens.bytes(mark)].fill(b' '));
-        let starts_header = |at: &usize| {
-            matches!(tokens.text_of(*at), "import" | "enable" | "requires" | "diagnostic")
-                && !tokens.is(at.wrapping_sub(1), b'@')
-        };
-        for at in (0..tokens.list.len()).filter(starts_header) {
-            let statement = &mut shown[tokens.bytes(at..outline::item_end(tokens, at))];
-            statement.fill(b' ');
-            statement[..STAND_IN.len()].copy_from_slice(STAND_IN);
+    let Err(error) = for_wesl(tokens, conditions).parse::<TranslationUnit>() else { return Ok(()) };
+    // naga knows more built-in values than wesl does, and judges those itself.
+    let is_nagas_to_judge = error.error.to_string().starts_with("invalid `");
+    if is_nagas_to_judge { Ok(()) } else { Err(fault(tokens.text, 0, error.span, error.error)) }
+}
+
+/// The file less what wesl cannot take, with every other byte where it was.
+fn for_wesl(tokens: Tokens, conditions: &Conditions) -> String {
+    let mut shown = tokens.text.as_bytes().to_vec();
+    // It has no sections, nor the imports and directives that those may hold.
+    let has_sections = conditions.section_marks().next().is_some();
+    conditions.section_marks().for_each(|mark| shown[tokens.bytes(mark)].fill(b' '));
+    let mut at = 0;
+    while let Some(token) = tokens.list.get(at) {
+        let start = at;
+        at += 1;
+        match token.kind {
+            // At each `<` it parses ahead, which takes exponential time when they nest.
+            Kind::TemplateOpen => {
+                at = tokens.skip(start);
+                shown[tokens.bytes(start..at)].fill(b' ');
+            }
+            Kind::Symbol(b'<') if tokens.kind(start.wrapping_sub(1)) == Some(Kind::Word) => {
+                shown[token.span()].fill(b'>')
+            }
+            Kind::Symbol(b'@') => at += 1,
+            Kind::Word if has_sections && HEADER_KEYWORDS.contains(&tokens.text_of(start)) => {
+                at = outline::item_end(tokens, start);
+                let statement = &mut shown[tokens.bytes(start..at)];
+                statement.fill(b' ');
+                statement[..STAND_IN.len()].copy_from_slice(STAND_IN);
+            }
+            _ => {}
         }
     }
-    let Err(error) = String::from_utf8_lossy(&shown).parse::<TranslationUnit>() else {
-        return Ok(());
-    };
-    // naga knows more built-in values and address spaces than wesl does, and judges those itself.
-    let is_nagas_to_judge = error.error.to_string().starts_with("invalid `");
-    if is_nagas_to_judge { Ok(()) } else { Err(fault(text, 0, error.span, error.error)) }
+    String::from_utf8_lossy(&shown).into_owned()
 }
 
 pub fn expression(text: &str, bytes: Range<usize>) -> Result<Expression, Fault> {
@@ -57,6 +74,9 @@ pub fn expression(text: &str, bytes: Range<usize>) -> Result<Expression, Fault> 
 
 pub fn imports(tokens: Tokens, item: &Item) -> Result<Vec<Import>, Fault> {
     let bytes = tokens.bytes(item.keyword..item.tokens.end);
+    if let Some(at) = (item.keyword..item.tokens.end).find(|at| tokens.text_of(*at) == "<") {
+        return Err(Fault::new(tokens.bytes(at..at + 1), "unexpected token `<` in an import"));
+    }
     let parsed = tokens.text[bytes.clone()].parse::<ImportStatement>();
     let statement =
         parsed.map_err(|error| fault(tokens.text, bytes.start, error.span, error.error))?;

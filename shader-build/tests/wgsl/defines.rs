@@ -35,6 +35,8 @@ fn malformed_conditions_are_errors() {
     assert_error(&with("", "const A = 1;\n@else const B = 1;"), &["a.wgsl:2:1", "must follow"]);
     assert_error(&with("", "@if(N > 2) const A = 1;"), &["a.wgsl:1:7", "holds only names"]);
     assert_error(&with("", "@if(A) @if(B) const A = 1;"), &["a.wgsl:1:8"]);
+    // With no `;`, the condition would take the next statement away too.
+    assert_error(&with("", "fn f() {\n@if(OFF) let a = 1\ndiscard; }"), &["a.wgsl:3:1"]);
     assert_error(&with("", "@if(A B) const A = 1;"), &["a.wgsl:1:7"]);
 }
 

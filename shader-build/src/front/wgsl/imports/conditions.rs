@@ -128,6 +128,10 @@ impl Conditions {
         super::grammar::expression(tokens.text, bytes)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.branches.is_empty()
+    }
+
     /// The tokens that open and close sections.
     pub fn section_marks(&self) -> impl Iterator<Item = Range<usize>> {
         self.branches.iter().filter(|branch| branch.is_section).flat_map(Branch::section_marks)

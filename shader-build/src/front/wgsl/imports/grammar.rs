@@ -9,6 +9,7 @@ use wesl::syntax::{Expression, ImportContent, ImportStatement, PathOrigin, Span,
 
 use super::Fault;
 use super::conditions::Conditions;
+use super::scopes::ATTRIBUTES_OF_WORDS;
 use crate::front::wgsl::outline::{self, Item};
 use crate::front::wgsl::tokens::{Kind, Token, Tokens};
 
@@ -29,10 +30,8 @@ pub struct Import {
 
 /// Checks a whole file, with the parts that no shader uses.
 pub fn check(tokens: Tokens, conditions: &Conditions) -> Result<(), Fault> {
-    let Err(error) = for_wesl(tokens, conditions).parse::<TranslationUnit>() else { return Ok(()) };
-    // naga knows more built-in values than wesl does, and judges those itself.
-    let is_nagas_to_judge = error.error.to_string().starts_with("invalid `");
-    if is_nagas_to_judge { Ok(()) } else { Err(fault(tokens.text, 0, error.span, error.error)) }
+    let parsed = for_wesl(tokens, conditions).parse::<TranslationUnit>();
+    parsed.map(drop).map_err(|error| fault(tokens.text, 0, error.span, error.error))
 }
 
 /// The file less what wesl cannot take, with every other byte where it was.
@@ -54,7 +53,16 @@ fn for_wesl(tokens: Tokens, conditions: &Conditions) -> String {
             Kind::Symbol(b'<') if tokens.kind(start.wrapping_sub(1)) == Some(Kind::Word) => {
                 shown[token.span()].fill(b'>')
             }
-            Kind::Symbol(b'@') => at += 1,
+            // naga knows more built-in values than it does, and has strings.
+            Kind::Symbol(b'@')
+                if ATTRIBUTES_OF_WORDS.contains(&tokens.text_of(at)) && tokens.is(at + 1, b'(') =>
+            {
+                at = tokens.skip(at + 1);
+                shown[tokens.bytes(start..at)].fill(b' ');
+            }
+            Kind::Literal if tokens.text_of(start).starts_with('"') => {
+                shown[token.span()].fill(b'a')
+            }
             Kind::Word if has_sections && HEADER_KEYWORDS.contains(&tokens.text_of(start)) => {
                 at = outline::item_end(tokens, start);
                 let statement = &mut shown[tokens.bytes(start..at)];

@@ -321,11 +321,11 @@ impl<'a> Resolver<'a> {
     ) -> Result<Arc<Module>, Problem> {
         let scanned = Scanned::of(source, path)?;
         let (memo, tokens) = (&scanned.memo, scanned.tokens(source));
-        // naga reads all of a shader's own file, but only what is used of an imported one.
-        if is_imported {
+        let conditions = memo.conditions(tokens).map_err(|fault| fault.in_file(path))?;
+        // naga checks what it is given, which is all of a shader's own file unless that has an `@if`.
+        if is_imported || !conditions.is_empty() {
             memo.check_syntax(tokens).map_err(|fault| fault.in_file(path))?;
         }
-        let conditions = memo.conditions(tokens).map_err(|fault| fault.in_file(path))?;
         for (flag, span) in &conditions.flags {
             let value = self.input.defines.get(flag);
             if let Some(value) = value.filter(|value| !matches!(value, Value::Bool(_))) {

@@ -7,7 +7,8 @@ use crate::front::wgsl::outline::Item;
 use crate::front::wgsl::tokens::{Kind, Tokens};
 
 /// Attributes whose arguments are fixed words, and no expressions.
-const ATTRIBUTES_OF_WORDS: &[&str] = &["builtin", "interpolate", "diagnostic", "early_depth_test"];
+pub const ATTRIBUTES_OF_WORDS: &[&str] =
+    &["builtin", "interpolate", "diagnostic", "early_depth_test"];
 
 #[derive(Default)]
 pub struct Names {

@@ -17,6 +17,9 @@ const MAX_VALUE_SIZE: usize = 1 << 30;
 
 /// A store that a team shares. It is asked after a local miss, and is not trusted.
 pub trait Remote: Send + Sync {
+    /// Hears that a run of downloads begins, and that the time since the last was not its own.
+    fn begin(&self);
+
     /// The body under `name`, which is ASCII letters, digits and a hyphen.
     fn get(&self, name: &str) -> Option<Vec<u8>>;
 
@@ -25,6 +28,9 @@ pub trait Remote: Send + Sync {
 
     /// Hears that what `get` gave for `name` was not that entry.
     fn reject(&self, name: &str);
+
+    /// Waits, for a bounded time, until the uploads are done. Gives what went wrong, once.
+    fn finish(&self) -> Option<String>;
 }
 
 /// A cache that any number of threads and processes may use at once.
@@ -72,9 +78,9 @@ impl Store {
         self
     }
 
-    /// Whether a miss may wait on a server.
-    pub fn has_remote(&self) -> bool {
-        self.remote.is_some()
+    /// The store behind this one.
+    pub fn remote(&self) -> Option<&dyn Remote> {
+        self.remote.as_deref()
     }
 
     /// Its folder, if it has one.
@@ -87,8 +93,8 @@ impl Store {
         self.limit
     }
 
-    /// The last value that was put under `key`, here or on the remote.
-    pub fn get(&self, key: &Hash) -> Option<Vec<u8>> {
+    /// As `get_local`, but after a miss it asks the remote, and keeps the answer.
+    pub fn fetch(&self, key: &Hash) -> Option<Vec<u8>> {
         self.get_local(key).or_else(|| self.download(key))
     }
 
@@ -101,7 +107,7 @@ impl Store {
         }
     }
 
-    /// As `get`, for what is true of this machine only.
+    /// The last value that was put under `key`. It never waits on a server.
     pub fn get_local(&self, key: &Hash) -> Option<Vec<u8>> {
         {
             let pending = self.pending.lock().unwrap();

@@ -13,17 +13,22 @@
 mod back;
 mod bindings;
 mod build_script;
+#[allow(missing_docs, reason = "reached from outside only through `driver`")]
 mod config;
 mod diagnostic;
 #[doc(hidden)]
 pub mod driver;
 mod front;
+#[allow(missing_docs, reason = "reached from outside only through `driver`")]
 mod interface;
 mod passes;
 mod problem;
 mod reflect;
+#[allow(missing_docs, reason = "reached from outside only through `driver`")]
 mod settings;
+#[allow(missing_docs, reason = "reached from outside only through `driver`")]
 mod shader;
+#[allow(missing_docs, reason = "reached from outside only through `driver`")]
 mod source;
 mod stamp;
 mod tools;

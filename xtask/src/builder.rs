@@ -19,6 +19,16 @@ pub struct Builder {
 impl Builder {
     pub fn new(output: &Output) -> Result<Self, Failure> {
         let store = Store::from_environment()?;
+        let store = match std::env::var("SHADER_CACHE_REMOTE")
+            .ok()
+            .filter(|address| !address.is_empty())
+        {
+            None => store,
+            #[cfg(feature = "remote")]
+            Some(address) => store.with_remote(Arc::new(crate::remote::Client::new(&address)?)),
+            #[cfg(not(feature = "remote"))]
+            Some(_) => return Err("SHADER_CACHE_REMOTE needs the cargo feature `remote`".into()),
+        };
         Ok(Self { store: Arc::new(store), output: *output, has_warned: AtomicBool::new(false) })
     }
 
@@ -36,6 +46,9 @@ impl Builder {
 
     /// Writes the new entries to the cache. It comes last, since nothing waits for it.
     pub fn flush(&self) {
+        if let Some(fault) = self.store.remote().and_then(|remote| remote.finish()) {
+            self.output.warning(fault);
+        }
         if let (Err(error), Some(folder)) = (self.store.flush(), self.store.folder())
             && !self.has_warned.swap(true, Ordering::Relaxed)
         {

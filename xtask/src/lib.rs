@@ -14,6 +14,8 @@ mod commands;
 mod failure;
 mod json;
 mod output;
+#[cfg(feature = "remote")]
+mod remote;
 mod workspace;
 
 use std::ffi::OsString;

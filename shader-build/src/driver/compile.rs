@@ -96,13 +96,13 @@ impl Task<'_> {
         let summaries = (0..self.variants.len()).into_par_iter().map(|variant| {
             let (defines, reader) = (self.defines(variant), self.reader.fresh());
             let key = self.source_key(&self.input(&defines, &reader)).ok()?;
-            entries::find_summary(self.store, &key, &reader)
+            entries::find_summary(self.store, Store::fetch, &key, &reader)
         });
         let summaries: Vec<_> = summaries.collect::<Option<_>>()?;
         let job = keys::job(&self.job(&self.union(summaries.iter()).ok()?));
         summaries.par_iter().for_each(|summary| {
             self.settings.targets.par_iter().for_each(|target| {
-                self.target_key(summary, &job, *target).ok().and_then(|key| self.store.get(&key));
+                self.target_key(summary, &job, *target).ok().and_then(|key| self.store.fetch(&key));
             });
         });
         Some(())
@@ -154,7 +154,7 @@ impl Task<'_> {
         let (defines, reader) = (self.defines(variant), self.reader.fresh());
         let input = self.input(&defines, &reader);
         let linked = self.source_key(&input).map_err(Vec::from).and_then(|key| {
-            if let Some(summary) = entries::find_summary(self.store, &key, &reader) {
+            if let Some(summary) = entries::find_summary(self.store, Store::get_local, &key, &reader) {
                 return Ok(Linked { summary, unit: None });
             }
             let unit = self.front(&input)?;

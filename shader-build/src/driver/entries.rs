@@ -30,8 +30,11 @@ enum SourceEntry<S> {
     Imports(Vec<Vec<SourcePath>>),
 }
 
-fn source_entry(store: &Store, key: &Hash) -> Option<SourceEntry<Summary>> {
-    postcard::from_bytes(&store.get(key)?).ok()
+/// A way of looking a key up.
+type Get = fn(&Store, &Hash) -> Option<Vec<u8>>;
+
+fn source_entry(store: &Store, get: Get, key: &Hash) -> Option<SourceEntry<Summary>> {
+    postcard::from_bytes(&get(store, key)?).ok()
 }
 
 fn imports_key(key: &Hash, paths: &[SourcePath], reader: &Reader) -> Option<Hash> {
@@ -40,11 +43,11 @@ fn imports_key(key: &Hash, paths: &[SourcePath], reader: &Reader) -> Option<Hash
 }
 
 /// On a hit, `reader` has probed what the compile would have.
-pub fn find_summary(store: &Store, key: &Hash, reader: &Reader) -> Option<Summary> {
-    match source_entry(store, key)? {
+pub fn find_summary(store: &Store, get: Get, key: &Hash, reader: &Reader) -> Option<Summary> {
+    match source_entry(store, get, key)? {
         SourceEntry::Alone(summary) => Some(summary),
         SourceEntry::Imports(sets) => sets.iter().find_map(|paths| {
-            let found = store.get(&imports_key(key, paths, &reader.fresh())?)?;
+            let found = get(store, &imports_key(key, paths, &reader.fresh())?)?;
             paths.iter().for_each(|path| drop(reader.bytes(path)));
             postcard::from_bytes(&found).ok()
         }),
@@ -65,7 +68,7 @@ pub fn store_summary(
     }
     let Some(full_key) = imports_key(key, &paths, reader) else { return };
     store.put(&full_key, &encode(summary));
-    let mut sets = match source_entry(store, key) {
+    let mut sets = match source_entry(store, Store::get_local, key) {
         Some(SourceEntry::Imports(sets)) => sets,
         _ => Vec::new(),
     };
@@ -85,7 +88,7 @@ pub fn store_outputs(store: &Store, key: &Hash, outputs: &[Output]) {
 }
 
 pub fn find_outputs(store: &Store, key: &Hash) -> Option<Vec<Output>> {
-    let entry = store.get(key)?;
+    let entry = store.get_local(key)?;
     let (heads, mut rest): (Vec<(Usage, usize)>, _) = postcard::take_from_bytes(&entry).ok()?;
     let output =
         |(usage, length)| Some(Output { usage, bytes: rest.split_off(..length)?.to_vec() });

@@ -144,7 +144,6 @@ impl Job<'_> {
             let written = artifacts.iter().zip(&contents).try_for_each(|(artifact, contents)| {
                 let old = before.get(&artifact.path).copied();
                 let seen = out_dir.write(&artifact.path, contents.bytes, contents.hash, old)?;
-                self.report.has_new_bytes |= old.is_none_or(|old| old.hash != seen.hash);
                 self.report.record.outputs.push((artifact.path.clone(), seen));
                 Ok(())
             });

@@ -218,12 +218,14 @@ impl Context<'_> {
         state.names().filter(|name| !exists(name)).map(remove).collect()
     }
 
-    /// Waiting on a server takes no core, so it gets more threads than the build has.
+    /// The only time that a remote cache is asked. Waiting takes no core, so it gets more threads
+    /// than the build has, and no job waits for an answer that takes longer than compiling.
     fn prefetch(&self, stale: &[(&Candidate, Stale)]) {
-        if self.store.has_remote()
+        if let Some(remote) = self.store.remote()
             && !stale.is_empty()
             && let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(REMOTE_REQUESTS).build()
         {
+            remote.begin();
             pool.install(|| {
                 stale
                     .par_iter()

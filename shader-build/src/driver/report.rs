@@ -37,8 +37,6 @@ pub struct Report {
     pub compiled: Vec<bool>,
     /// The pairs of variant and target that failed.
     pub failed: usize,
-    /// Whether an artifact differs from the last build's.
-    pub has_new_bytes: bool,
     pub(crate) roots: Arc<Roots>,
     pub(super) record: Record,
 }
@@ -51,7 +49,6 @@ impl Report {
             reason: None,
             compiled: Vec::new(),
             failed: 0,
-            has_new_bytes: false,
             roots: candidate.roots.clone(),
             record,
         }
@@ -74,6 +71,12 @@ impl Report {
     /// Changes when [`shader`](Self::shader) does.
     pub fn digest(&self) -> Hash {
         self.record.digest
+    }
+
+    /// Changes when its description or any of its artifacts does.
+    pub fn outputs_digest(&self) -> Hash {
+        let hashes = self.record.outputs.iter().map(|(_, seen)| seen.hash).chain([self.record.digest]);
+        Hash::of(&hashes.flat_map(|hash| *hash.as_bytes()).collect::<Vec<_>>())
     }
 
     /// Changes when any file that it read or looked for does.

@@ -1,7 +1,144 @@
-//! Soon.
-pub fn run(
-    _: &crate::cli::InitArgs,
-    _: &crate::output::Output,
-) -> Result<bool, crate::failure::Failure> {
-    todo!()
+//! `init`: adds what a package lacks, and leaves all that it has as it is.
+
+mod build_script;
+mod manifest;
+mod origin;
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use cargo_metadata::{Metadata, Package};
+use shader_build::driver::absolute;
+
+use crate::cli::InitArgs;
+use crate::failure::Failure;
+use crate::output::Output;
+use crate::workspace;
+use origin::Origin;
+
+/// A package that depends on one of these, and not on wgpu, talks to the GPU itself.
+const NATIVE_APIS: &[&str] =
+    &["ash", "vulkano", "vulkanalia", "metal", "objc2-metal", "d3d12", "glow"];
+
+pub fn run(args: &InitArgs, output: &Output) -> Result<bool, Failure> {
+    let metadata = workspace::metadata(args.packages.manifest_path.as_deref())?;
+    let package = choose_package(&metadata, args)?;
+    let manifest_path = package.manifest_path.as_std_path();
+    let folder = manifest_path.parent().unwrap_or(manifest_path);
+    let uses_wgpu = !args.no_wgpu && uses_wgpu(package, output);
+    let origin = Origin::find(args, &metadata);
+
+    // Nothing is written until every edit is known to be possible.
+    let mut manifest = Edit::open(manifest_path)?;
+    let layout = manifest::set_up_package(&mut manifest.text, &origin, uses_wgpu)?;
+    let mut root = Edit::open(metadata.workspace_root.join("Cargo.toml").as_std_path())?;
+    manifest::optimise_naga(if root.path == manifest.path {
+        &mut manifest.text
+    } else {
+        &mut root.text
+    })?;
+    let mut script = Edit::open(&folder.join(&layout.build_script))?;
+    build_script::add_call(&mut script.text)
+        .map_err(|reason| format!("cannot edit {}: {reason}", script.path.display()))?;
+    let mut edits = vec![manifest, root, script];
+    let dir = folder.join(&layout.dir);
+    if fs::read_dir(&dir).map_or(true, |mut entries| entries.next().is_none()) {
+        edits.push(Edit {
+            text: include_str!("first.wgsl").replace('\r', ""),
+            ..Edit::open(&dir.join("triangle.wgsl"))?
+        });
+    }
+
+    edits.retain(|edit| edit.text != edit.original);
+    for edit in &edits {
+        edit.save().map_err(|error| Failure::io("write", &edit.path, &error))?;
+        output.status(
+            if edit.original.is_empty() { "Created" } else { "Updated" },
+            &edit.path.display().to_string(),
+        );
+    }
+    let argument = if uses_wgpu { "wgpu_31" } else { "" };
+    match edits.is_empty() {
+        true => output.status("Finished", &format!("{} is set up already", package.name)),
+        false => output.status(
+            "Next",
+            &format!(
+                "add `mod shaders {{ shader_runtime::include_shaders!({argument}); }}` to the game"
+            ),
+        ),
+    }
+    Ok(true)
+}
+
+fn choose_package<'a>(metadata: &'a Metadata, args: &InitArgs) -> Result<&'a Package, Failure> {
+    let here = absolute(args.packages.manifest_path.as_deref().unwrap_or(Path::new("Cargo.toml")));
+    let holds_here = |package: &&Package| {
+        package.manifest_path.parent().is_some_and(|folder| here.starts_with(folder))
+    };
+    let nearest = metadata
+        .packages
+        .iter()
+        .filter(holds_here)
+        .max_by_key(|package| package.manifest_path.as_str().len());
+    match (
+        &workspace::named_packages(metadata, &args.packages)?[..],
+        nearest,
+        &metadata.packages[..],
+    ) {
+        (&[package], ..) | ([], Some(package), _) | ([], None, [package]) => Ok(package),
+        _ => {
+            let names: Vec<_> =
+                metadata.packages.iter().map(|package| package.name.as_str()).collect();
+            Err(format!("choose one package with `-p`: {}", names.join(", ")).into())
+        }
+    }
+}
+
+fn uses_wgpu(package: &Package, output: &Output) -> bool {
+    let Some(wgpu) = package.dependencies.iter().find(|dependency| dependency.name == "wgpu")
+    else {
+        return !package
+            .dependencies
+            .iter()
+            .any(|dependency| NATIVE_APIS.contains(&dependency.name.as_str()));
+    };
+    let is_31 = wgpu.req.comparators.first().is_none_or(|wanted| wanted.major == 31);
+    if !is_31 {
+        output.warning(format!(
+            "typed pipelines need wgpu 31, and this package has {}; they are left out",
+            wgpu.req
+        ));
+    }
+    is_31
+}
+
+/// A text file with LF, which is saved with its own line ends and byte-order mark.
+struct Edit {
+    path: PathBuf,
+    text: String,
+    original: String,
+    has_mark: bool,
+    has_crlf: bool,
+}
+
+impl Edit {
+    fn open(path: &Path) -> Result<Self, Failure> {
+        let saved = match fs::read_to_string(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
+            read => read.map_err(|error| Failure::io("read", path, &error))?,
+        };
+        let text = saved.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let (has_mark, has_crlf) = (saved.starts_with('\u{feff}'), saved.contains("\r\n"));
+        Ok(Self { path: path.to_owned(), original: text.clone(), text, has_mark, has_crlf })
+    }
+
+    fn save(&self) -> std::io::Result<()> {
+        let mark = if self.has_mark { "\u{feff}" } else { "" };
+        fs::create_dir_all(self.path.parent().unwrap_or(&self.path))?;
+        fs::write(
+            &self.path,
+            format!("{mark}{}", self.text.replace('\n', if self.has_crlf { "\r\n" } else { "\n" })),
+        )
+    }
 }

@@ -1,0 +1,107 @@
+//! What one package's running games have been told.
+
+use std::collections::HashSet;
+use std::mem::take;
+use std::path::{Path, PathBuf};
+
+use shader_build::driver::{self, Outcome, Publisher, Shader};
+use shader_build::{Diagnostic, Level};
+use shader_cache::Hash;
+
+use crate::failure::Failure;
+
+pub struct Publication {
+    folder: PathBuf,
+    publisher: Publisher,
+    /// Sorted by name. One that is broken now stays at its last good version.
+    shaders: Vec<Shader>,
+    /// For each of `shaders`.
+    digests: Vec<Hash>,
+    /// What the last round's broken shaders were made from, and all that it said. None before it.
+    verdict: Option<(Vec<Hash>, Vec<Diagnostic>)>,
+}
+
+fn claim(folder: &Path) -> Result<Publisher, Failure> {
+    let publisher = Publisher::open(folder)
+        .map_err(|error| Failure::io("publish the shaders of", folder, &error))?;
+    publisher.ok_or_else(|| {
+        format!("another `watch` is already running for {}", folder.display()).into()
+    })
+}
+
+impl Publication {
+    pub fn open(folder: &Path) -> Result<Self, Failure> {
+        let publisher = claim(folder)?;
+        Ok(Self {
+            folder: folder.to_owned(),
+            publisher,
+            shaders: Vec::new(),
+            digests: Vec::new(),
+            verdict: None,
+        })
+    }
+
+    pub fn shaders(&self) -> &[Shader] {
+        &self.shaders
+    }
+
+    /// Publishes a round. Returns whether it differs from the last, and so is worth reporting.
+    pub fn update(&mut self, outcome: &Outcome, out_dir: &Path) -> Result<bool, Failure> {
+        let failed = outcome.reports.iter().filter(|report| report.failed > 0);
+        let verdict = (
+            failed.map(driver::Report::sources_digest).collect(),
+            outcome.all_diagnostics().cloned().collect(),
+        );
+        let has_rebuilt =
+            outcome.reports.iter().any(|report| report.failed == 0 && report.reason.is_some());
+        let count = self.shaders.len();
+        let changed = self.take_shaders(outcome);
+        let has_changes = !changed.is_empty() || count != self.shaders.len();
+        let is_news = has_rebuilt || has_changes || self.verdict.as_ref() != Some(&verdict);
+        self.verdict = Some(verdict);
+        let is_intact = self.publisher.is_intact();
+        if !is_intact {
+            self.publisher = claim(&self.folder)?;
+        }
+        if is_news || !is_intact {
+            let errors =
+                outcome.all_diagnostics().filter(|diagnostic| diagnostic.level == Level::Error);
+            let errors: Vec<_> = driver::distinct(errors).iter().map(ToString::to_string).collect();
+            let published = self.publisher.publish(
+                &self.shaders,
+                out_dir,
+                &|name| changed.contains(name),
+                &errors,
+            );
+            published
+                .map_err(|error| Failure::io("publish to", self.publisher.folder(), &error))?;
+        }
+        Ok(is_news)
+    }
+
+    /// Brings `shaders` up to date, and gives the names of those that are new or different. It goes
+    /// by digests, since another build into the same folder may have done a save's work.
+    fn take_shaders<'a>(&mut self, outcome: &'a Outcome) -> HashSet<&'a str> {
+        let mut old = take(&mut self.shaders).into_iter().zip(take(&mut self.digests)).peekable();
+        let mut changed = HashSet::new();
+        for report in &outcome.reports {
+            while old.next_if(|(shader, _)| shader.name < report.name).is_some() {}
+            let known = old.next_if(|(shader, _)| shader.name == report.name);
+            let digest = report.outputs_digest();
+            let current = match known {
+                Some((shader, old)) if old == digest || report.failed > 0 => Some((shader, old)),
+                // What an earlier daemon left may be older than the game's own build.
+                _ if report.failed > 0 => None,
+                _ => report
+                    .shader()
+                    .map(|shader| (shader, digest))
+                    .inspect(|_| drop(changed.insert(report.name.as_str()))),
+            };
+            if let Some((shader, digest)) = current {
+                self.shaders.push(shader);
+                self.digests.push(digest);
+            }
+        }
+        changed
+    }
+}

@@ -18,8 +18,6 @@ use crate::shader::Shader;
 pub struct Request<'a> {
     /// Sorted by name.
     pub shaders: &'a [Shader],
-    /// The package's folder, from which hot reload derives its own.
-    pub package_dir: &'a Path,
     /// Paths of extra derives for structs, such as `serde::Serialize`.
     pub derives: &'a [String],
     /// Rendered errors. Each becomes a `compile_error!`, so that an editor still sees the rest.

@@ -16,7 +16,7 @@ type Complaints = Vec<(bool, String, Problem)>;
 pub fn write_bindings(project: &Project, outcome: &mut Outcome) -> Result<(), Error> {
     let errors = outcome.all_diagnostics().filter(|diagnostic| diagnostic.level == Level::Error);
     let errors: Vec<_> = distinct(errors).into_iter().map(error_text).collect();
-    let context = driver::encode(&(&errors, &project.derives, project.base.to_string_lossy()));
+    let context = driver::encode(&(&errors, &project.derives));
     derive(project, outcome, "bindings", &context, |reports| generate(project, reports, errors))
 }
 
@@ -46,8 +46,7 @@ fn derive(
 fn generate(project: &Project, reports: &[Report], mut errors: Vec<String>) -> Derived {
     let shaders: Vec<_> = reports.par_iter().filter_map(Report::shader).collect();
     let generate = |errors: &[String]| {
-        let (package_dir, derives) = (&project.base, &project.derives);
-        bindings::generate(&bindings::Request { shaders: &shaders, package_dir, derives, errors })
+        bindings::generate(&bindings::Request { shaders: &shaders, derives: &project.derives, errors })
     };
     let mut generated = generate(&errors);
     let found = [(true, &generated.errors), (false, &generated.warnings)].into_iter();

@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use super::{Bool, F16};
+use super::F16;
 
 /// The type of all that is in a buffer: either [`Fixed`] or [`RuntimeSized`].
 #[diagnostic::on_unimplemented(
@@ -131,7 +131,7 @@ macro_rules! scalars {
         impl Fixed for $scalar {}
     )*};
 }
-scalars!(i8, u8, i16, u16, i32, u32, i64, u64, F16, f32, f64, Bool);
+scalars!(i8, u8, i16, u16, i32, u32, i64, u64, F16, f32, f64);
 
 #[cfg(test)]
 mod tests {

@@ -1,6 +1,6 @@
 //! What each kind of field can be made from.
 
-use super::{Bool, F16};
+use super::F16;
 
 /// A value that can fill a field of type `T`.
 ///
@@ -25,7 +25,7 @@ macro_rules! by_from {
     )*};
 }
 by_from!(i8 => i8, u8 => u8, i16 => i16, u16 => u16, i32 => i32, u32 => u32, i64 => i64, u64 => u64);
-by_from!(f32 => f32, f64 => f64, F16 => F16, f32 => F16, Bool => Bool, bool => Bool);
+by_from!(f32 => f32, f64 => f64, F16 => F16, f32 => F16, bool => u32);
 
 impl<V: IntoField<T>, T, const N: usize> IntoField<[T; N]> for [V; N] {
     fn into_field(self) -> [T; N] {

@@ -1,7 +1,7 @@
 //! glam's vectors, quaternions and matrices as fields.
 
 use super::matrix::foreign_matrix;
-use super::{Bool, F16, IntoField, Matrix, RowMajor};
+use super::{F16, IntoField, Matrix, RowMajor};
 
 macro_rules! vectors {
     ($($scalar:ty: $($vector:ident $size:literal),*;)*) => {$($(
@@ -25,17 +25,6 @@ vectors! {
     i64: I64Vec2 2, I64Vec3 3, I64Vec4 4;
     u64: U64Vec2 2, U64Vec3 3, U64Vec4 4;
 }
-
-macro_rules! masks {
-    ($($mask:ident $size:literal),*) => {$(
-        impl IntoField<[Bool; $size]> for glam::$mask {
-            fn into_field(self) -> [Bool; $size] {
-                <[bool; $size]>::from(self).map(Bool::new)
-            }
-        }
-    )*};
-}
-masks!(BVec2 2, BVec3 3, BVec4 4);
 
 macro_rules! matrices {
     ($($scalar:ty: $($matrix:ident $columns:literal x $rows:literal),*;)*) => {$($(

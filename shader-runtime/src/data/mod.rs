@@ -9,13 +9,13 @@ mod contents;
 mod convert;
 #[cfg(feature = "glam-0_34")]
 mod glam_0_34;
+mod half;
 mod macros;
 mod matrix;
 #[cfg(feature = "mint-0_5")]
 mod mint_0_5;
 mod packed;
 mod padding;
-mod scalar;
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 pub mod serde_array;
@@ -27,9 +27,9 @@ pub use array::Array;
 pub use contents::whole_elements_within;
 pub use contents::{Contents, Fixed, RuntimeSized, Strided};
 pub use convert::IntoField;
+pub use half::F16;
 #[doc(hidden)]
 pub use macros::{HasFields, field_size, sum, with_every_field};
 pub use matrix::{Matrix, RowMajor};
 pub use packed::Packed;
 pub use padding::Padding;
-pub use scalar::{Bool, F16};

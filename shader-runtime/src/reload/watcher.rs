@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Follower, Origin, Status};
-use crate::{Stage, Target};
+use super::{Follower, Status};
+use crate::{Interface, Stage, Target};
 
 /// Gives the new bytes of shaders as they are saved. It starts no thread.
 #[derive(Debug)]
@@ -14,9 +14,9 @@ pub struct Watcher {
 
 impl Watcher {
     /// Follows the artifacts of `shaders` for `target`.
-    pub fn new(target: Target, shaders: &[&Origin]) -> Self {
+    pub fn new(target: Target, shaders: &[&Interface]) -> Self {
         let mut follower = Follower::default();
-        shaders.iter().for_each(|shader| follower.follow(**shader, target));
+        shaders.iter().for_each(|shader| follower.follow(shader.origin, target));
         Self { follower, status: Status::default() }
     }
 

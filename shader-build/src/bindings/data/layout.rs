@@ -209,7 +209,7 @@ pub fn min_binding_size(interface: &Interface, ty: &Type) -> u64 {
 /// The Rust type of a scalar in a buffer.
 pub fn scalar_name(scalar: Scalar) -> String {
     match scalar {
-        Scalar::Bool => format!("{DATA}::Bool"),
+        Scalar::Bool => "u32".to_owned(),
         Scalar::F16 => format!("{DATA}::F16"),
         _ => scalar.name().to_owned(),
     }

@@ -27,7 +27,7 @@ pub fn of(shader: &Shader) -> String {
             false => format!(" in the variant {}", describe::defines(&variant.values)),
         };
         for &index in &variant.artifacts {
-            artifact(&mut facts, &shader.artifacts[index], &of_variant);
+            artifact(&mut facts, shader, &shader.artifacts[index], &of_variant);
         }
     }
     if shader.settings.targets.contains(&Target::SpirvWgpu) {
@@ -157,7 +157,8 @@ fn entry_points(facts: &mut Facts, interface: &Interface) {
     }
 }
 
-fn artifact(facts: &mut Facts, Artifact { target, usage, .. }: &Artifact, of_variant: &str) {
+fn artifact(facts: &mut Facts, shader: &Shader, artifact: &Artifact, of_variant: &str) {
+    let Artifact { target, usage, .. } = artifact;
     facts.target = Some(*target);
     for entry in &usage.entry_points {
         let name = entry_name(entry.stage, &entry.source_name) + of_variant;
@@ -172,14 +173,18 @@ fn artifact(facts: &mut Facts, Artifact { target, usage, .. }: &Artifact, of_var
     if let Some(first) = usage.entry_points.first()
         && !matches!(target, Target::Wgsl | Target::SpirvWgpu)
     {
-        let name = entry_name(first.stage, &first.source_name) + of_variant;
+        let name = if shader.files.len() > 1 || matches!(target, Target::Dxil | Target::GlslEs) {
+            format!("the {target} of {}{of_variant}", entry_name(first.stage, &first.source_name))
+        } else {
+            format!("the {target}{of_variant}")
+        };
         // Vulkan's slots are the declared bindings.
         if *target != Target::Spirv {
             facts.add(Rule::AtMost, &name, usage.slots.iter().map(describe::slot));
         }
         let profiles = usage.entry_points.iter().filter_map(|entry| entry.profile.as_ref());
         let needs = usage.version.iter().chain(profiles).chain(&usage.features);
-        facts.add(Rule::Copied, format_args!("what {name} needs of {target}"), needs);
+        facts.add(Rule::Copied, format_args!("what {name} needs"), needs);
     }
     facts.target = None;
 }

@@ -17,8 +17,8 @@ pub struct Writer {
     /// The last number given to a record or a manifest.
     serial: u64,
     published: Option<Manifest>,
-    _pulse: File,
-    _lock: File,
+    pulse: File,
+    lock: File,
 }
 
 impl Writer {
@@ -43,7 +43,7 @@ impl Writer {
         let session = RandomState::new().hash_one(std::process::id());
         let pulse = File::create_new(folder.pulse(session))?;
         pulse.lock()?;
-        Ok(Some(Self { folder, session, serial: 0, published: None, _pulse: pulse, _lock: lock }))
+        Ok(Some(Self { folder, session, serial: 0, published: None, pulse, lock }))
     }
 
     /// Where it publishes.
@@ -125,6 +125,8 @@ impl Drop for Writer {
         for serial in self.published.take().unwrap_or_default().shaders.into_values() {
             self.remove_record(serial);
         }
+        // Closing is not enough while a child that is being started shares the files.
+        let _ = (self.pulse.unlock(), self.lock.unlock());
     }
 }
 

@@ -1,8 +1,7 @@
-//! The scalars that Rust lacks, or lays out differently.
+//! The 16-bit float, which stable Rust lacks.
 
 use core::cmp::Ordering;
 use core::fmt;
-use core::hash::{Hash, Hasher};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -101,60 +100,6 @@ impl fmt::Debug for F16 {
     }
 }
 
-/// A `bool` in a GLSL or HLSL buffer: four bytes, true unless all are zero.
-#[derive(Clone, Copy, Default, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(from = "bool", into = "bool"))]
-#[repr(transparent)]
-pub struct Bool(u32);
-
-// SAFETY: it is transparent over a `u32`.
-unsafe impl Zeroable for Bool {}
-// SAFETY: it is transparent over a `u32`.
-unsafe impl Pod for Bool {}
-
-impl Bool {
-    /// Stores `value` as 0 or 1.
-    pub const fn new(value: bool) -> Self {
-        Self(value as u32)
-    }
-
-    /// Its value.
-    pub const fn get(self) -> bool {
-        self.0 != 0
-    }
-}
-
-impl From<bool> for Bool {
-    fn from(value: bool) -> Self {
-        Self::new(value)
-    }
-}
-
-impl From<Bool> for bool {
-    fn from(value: Bool) -> Self {
-        value.get()
-    }
-}
-
-impl PartialEq for Bool {
-    fn eq(&self, other: &Self) -> bool {
-        self.get() == other.get()
-    }
-}
-
-impl Hash for Bool {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.get().hash(state);
-    }
-}
-
-impl fmt::Debug for Bool {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.get().fmt(f)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -186,10 +131,5 @@ mod tests {
             let rounded = [low, middle.next_down(), middle, middle.next_up()].map(F16::from_f32);
             assert_eq!(rounded.map(F16::to_bits), [bits, bits, bits + bits % 2, bits + 1]);
         }
-    }
-
-    #[test]
-    fn any_bit_makes_a_bool_true() {
-        assert_eq!(bytemuck::cast::<u32, Bool>(0x100), Bool::new(true));
     }
 }

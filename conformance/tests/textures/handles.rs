@@ -96,7 +96,7 @@ fn project() -> Project {
                 "{note}\n@group(0) @binding(0) var it: {ty};\n@compute @workgroup_size(1) fn main() {{}}"
             )
         };
-        project = project.file(&format!("shaders/one{index}.wgsl"), &shader(ty));
+        project = project.file(&format!("shaders/one{index}.wgsl"), shader(ty));
         if ty != "texture_external" {
             let array = shader(&format!("binding_array<{ty}, 2>"));
             let array = format!("enable wgpu_binding_array;\n{array}");

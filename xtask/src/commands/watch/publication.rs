@@ -92,10 +92,10 @@ impl Publication {
                 Some((shader, old)) if old == digest || report.failed > 0 => Some((shader, old)),
                 // What an earlier daemon left may be older than the game's own build.
                 _ if report.failed > 0 => None,
-                _ => report
-                    .shader()
-                    .map(|shader| (shader, digest))
-                    .inspect(|_| drop(changed.insert(report.name.as_str()))),
+                _ => {
+                    changed.extend(report.is_shader().then_some(report.name.as_str()));
+                    report.shader().map(|shader| (shader, digest))
+                }
             };
             if let Some((shader, digest)) = current {
                 self.shaders.push(shader);

@@ -1,0 +1,61 @@
+use std::fs;
+
+use crate::{json, package, run, tree};
+
+#[test]
+fn it_adds_what_is_missing_and_keeps_the_rest() {
+    let manifest = "\u{feff}# Mine.\n[package]\nname   = 'game'  # aligned\nedition = \"2024\"\n\n[dependencies]\nwgpu = \"31\" # gpu\n";
+    let project = package(0)
+        .file("Cargo.toml", manifest.replace('\n', "\r\n"))
+        .file("build.rs", "fn main() {\n    mine();\n}\n");
+    run(&project, &["init", "--git", "file:///repository"]).exits(0);
+    let text = fs::read_to_string(project.path("Cargo.toml")).unwrap();
+    assert_eq!(text.matches('\n').count(), text.matches("\r\n").count());
+    let mut lines = text.lines();
+    assert!(manifest.lines().all(|line| lines.any(|found| found == line)), "{text}");
+    for added in [
+        r#"shader-runtime = { git = "file:///repository", features = ["wgpu-31"] }"#,
+        "[build-dependencies]\r\nshader-build = { git",
+        "[package.metadata.shaders]\r\ntargets = [\"wgsl\"]",
+        "[profile.dev.package.naga]\r\nopt-level = 3",
+    ] {
+        assert!(text.contains(added), "{text}");
+    }
+    assert_eq!(
+        fs::read_to_string(project.path("build.rs")).unwrap(),
+        "fn main() {\n    shader_build::compile();\n    mine();\n}\n"
+    );
+
+    let before = tree(&project.path(""));
+    assert!(run(&project, &["init"]).exits(0).stderr.contains("set up already"));
+    assert!(tree(&project.path("")) == before);
+    assert_eq!(json(&project, &["check"]).exits(0).counts(), [1, 0, 0]);
+}
+
+#[test]
+fn in_a_workspace_the_profile_goes_to_the_root() {
+    let project =
+        package(0).file("Cargo.toml", "[workspace]\nmembers = [\"a\", \"b\"]\nresolver = \"3\"\n");
+    for name in ["a", "b"] {
+        let manifest = format!(
+            "[package]\nname = \"{name}\"\nedition = \"2024\"\n[dependencies]\nash = \"0.38\"\n"
+        );
+        project
+            .file(&format!("{name}/Cargo.toml"), manifest)
+            .file(&format!("{name}/src/lib.rs"), "");
+    }
+    assert!(run(&project, &["init"]).exits(2).stderr.contains("-p"));
+    run(&project, &["init", "-p", "b"]).exits(0);
+    let read = |path| fs::read_to_string(project.path(path)).unwrap();
+    assert!(read("Cargo.toml").contains("package.naga]") && !read("b/Cargo.toml").contains("naga"));
+    assert!(read("b/Cargo.toml").contains("\"spirv\"") && !read("b/Cargo.toml").contains("wgpu"));
+    assert!(project.path("b/build.rs").exists() && !project.path("a/build.rs").exists());
+}
+
+#[test]
+fn nothing_is_written_when_the_build_script_cannot_be_edited() {
+    let project = package(0).file("build.rs", "fn main() {");
+    let before = tree(&project.path(""));
+    assert!(run(&project, &["init"]).exits(2).stderr.contains("not valid Rust"));
+    assert!(tree(&project.path("")) == before);
+}

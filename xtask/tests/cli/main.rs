@@ -1,0 +1,115 @@
+//! The command line, run as a program.
+
+mod build;
+mod cache;
+mod init;
+#[cfg(all(unix, feature = "remote"))]
+mod remote;
+#[cfg(unix)]
+mod watch;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::process::{Child, Command};
+
+use serde_json::Value;
+use test_kit::Project;
+
+const TARGETS: &str = "--targets=spirv,msl,hlsl,glsl-es,wgsl";
+
+fn fragment(shade: impl std::fmt::Display) -> String {
+    format!("@fragment\nfn main() -> @location(0) vec4f {{\n    return vec4f(f32({shade}));\n}}\n")
+}
+
+/// A package that cargo accepts, with `count` shaders named `s0`, `s1` and so on.
+fn package(count: usize) -> Project {
+    let project = Project::new().file("src/main.rs", "fn main() {}\n");
+    (0..count).for_each(|number| {
+        drop(project.file(&format!("shaders/s{number}.wgsl"), fragment(number)))
+    });
+    project
+}
+
+/// Our program in the project's folder, with the project's own cache.
+fn command(project: &Project, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-shader"));
+    command
+        .args(arguments)
+        .current_dir(project.path(""))
+        .env("SHADER_CACHE_DIR", project.path("cache"));
+    command
+        .env("SHADER_RELOAD_DIR", project.path("reload"))
+        .env_remove("SHADER_CACHE_REMOTE")
+        .env_remove("CARGO_TARGET_DIR");
+    command
+}
+
+struct Ran {
+    status: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Ran {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
+    #[track_caller]
+    fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    fn lines(&self, reason: &str) -> Vec<Value> {
+        let lines = self.stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        lines.filter(|line| line["reason"] == reason).collect()
+    }
+
+    /// Compiled, cached and failed.
+    fn counts(&self) -> [u64; 3] {
+        let finished = &self.lines("finished")[0];
+        ["compiled", "cached", "failed"].map(|name| finished[name].as_u64().unwrap())
+    }
+}
+
+fn run(project: &Project, arguments: &[&str]) -> Ran {
+    Ran::of(&mut command(project, arguments))
+}
+
+fn json(project: &Project, arguments: &[&str]) -> Ran {
+    Ran::of(command(project, arguments).arg("--message-format=json"))
+}
+
+/// Every visible file under a folder.
+fn tree(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        if entry.path().is_dir() {
+            files.extend(
+                tree(&entry.path())
+                    .into_iter()
+                    .map(|(path, bytes)| (format!("{name}/{path}"), bytes)),
+            );
+        } else if !name.starts_with('.') {
+            files.insert(name, std::fs::read(entry.path()).unwrap());
+        }
+    }
+    files
+}
+
+/// A process that ends with its test.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).ok();
+    }
+}

@@ -17,6 +17,7 @@ mod folding;
 mod handles;
 mod images;
 mod literals;
+mod loop_exits;
 mod module;
 mod names;
 mod phis;
@@ -50,8 +51,9 @@ const PASSES: &[Pass] = &[
     allowed::check,
     // Layouts need the lengths of arrays. It also emits operations that later passes mend.
     specialization::resolve,
-    // With no phis left, the next two can move edges and add blocks freely.
+    // With no phis left, the next three can move edges and add blocks freely.
     phis::to_variables,
+    loop_exits::split,
     switches::remove_fall_through,
     discards::end_with_returns,
     // From here on, a pointer into a global can be followed back to it.

@@ -21,7 +21,7 @@ pub fn remove_fall_through(module: &mut Module, _: &Interface) -> Result {
         if function.blocks.iter().all(|block| block.terminator().op != Op::Switch) {
             return Ok(());
         }
-        let falls = fall_throughs(module, function)?;
+        let falls = fall_throughs(function);
         let nesting = function.nesting();
         let mut tests = FastHashMap::default();
         let mut added = Vec::new();
@@ -30,22 +30,20 @@ pub fn remove_fall_through(module: &mut Module, _: &Interface) -> Result {
             let Some(exit) = block.merge().map(|merge| merge.args[0]) else {
                 return module.refuse("the SPIR-V is malformed: a switch has no merge block");
             };
-            let last = block.instructions.len() - 1;
-            let switch = &mut block.instructions[last];
+            let header = block.label; let switch = block.terminator_mut();
             let default = switch.args[1];
             let cases = switch.args[2..].chunks(2).filter(|case| case[1] != default);
             switch.args = switch.args[..2].iter().chain(cases.flatten()).copied().collect();
             // The reader also misses a default that is a `continue`.
             let continues =
-                nesting[&default].case != Some((block.label, default)) && default != exit;
-            if continues || switch.targets().any(|case| falls.contains_key(&(block.label, case))) {
+                nesting[&default].case != Some((header, default)) && default != exit;
+            if continues || switch.targets().any(|case| falls.contains_key(&(header, case))) {
                 added.extend(lower(module, block, exit, &falls, &mut tests));
             }
         }
         for block in &mut function.blocks {
             let Some((header, case)) = nesting[&block.label].case else { continue };
-            let last = block.instructions.len() - 1;
-            for target in block.instructions[last].ids_mut().filter(|target| **target != case) {
+            for target in block.terminator_mut().ids_mut().filter(|target| **target != case) {
                 *target = *tests.get(&(header, *target)).unwrap_or(target);
             }
         }
@@ -58,18 +56,12 @@ pub fn remove_fall_through(module: &mut Module, _: &Interface) -> Result {
 /// The case that each case falls into, by its switch's header and its own first block.
 type Falls = FastHashMap<(Id, Id), Id>;
 
-fn fall_throughs(module: &Module, function: &Function) -> Result<Falls> {
+fn fall_throughs(function: &Function) -> Falls {
     let nesting = function.nesting();
     let mut falls = Falls::default();
     for block in &function.blocks {
-        let (here, terminator) = (nesting[&block.label], block.terminator());
-        let is_in_switch = here.case.is_some() || terminator.op == Op::Switch;
-        for target in terminator.targets() {
-            if is_in_switch && target == here.loop_exit {
-                module.line.set(terminator.line);
-                return module.refuse("a branch leaves a switch and its loop at once");
-            }
-            if let Some((header, case)) = here.case
+        for target in block.terminator().targets() {
+if let Some((header, case)) = nesting[&block.label].case
                 && target != case
                 && nesting[&target].case == Some((header, target))
             {
@@ -77,7 +69,7 @@ fn fall_throughs(module: &Module, function: &Function) -> Result<Falls> {
             }
         }
     }
-    Ok(falls)
+    falls
 }
 
 /// Rewrites the header, notes the test before each case, and returns the tests' blocks.
@@ -115,8 +107,7 @@ fn lower(
     }
     let first = module.load(chosen);
     header.append(module.take_emitted());
-    let last = header.instructions.len() - 1;
-    header.instructions[last].args = vec![module.int(0), labels[0]];
+    header.terminator_mut().args = vec![module.int(0), labels[0]];
 
     let mut blocks = Vec::new();
     for (at, &label) in labels.iter().enumerate() {

@@ -8,7 +8,6 @@ use super::{Level, StandIn, WRITTEN_MARK, find};
 pub enum Dialect {
     Hlsl,
     Msl,
-    GlslEs,
 }
 
 pub fn complete(
@@ -26,11 +25,10 @@ pub fn complete(
             |from: usize, pattern| text[from..].find(pattern).map(|at| from + at).ok_or_else(lost);
         let (open, body) = (after(start, "(")?, after(start, "{")?);
         let (close, end) = (after(open, ")")?, after(body, "\n}")?);
-        let call = Call::new(&stand_in, &text[open + 1..close], dialect).ok_or_else(lost)?;
+        let call = Call::new(&stand_in, &text[open + 1..close]).ok_or_else(lost)?;
         let sample = match dialect {
             Dialect::Hlsl => call.hlsl(),
             Dialect::Msl => call.msl().ok_or_else(|| stand_in.refusal("Metal"))?,
-            Dialect::GlslEs => call.glsl().ok_or_else(|| stand_in.refusal("GLSL ES"))?,
         };
         let name = text[start..open].to_owned();
         text.replace_range(body + 1..end, &format!("\n    return {sample};"));
@@ -51,14 +49,14 @@ struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    fn new(of: &'a StandIn, parameters: &'a str, dialect: Dialect) -> Option<Self> {
+    fn new(of: &'a StandIn, parameters: &'a str) -> Option<Self> {
         // The commas in a Metal texture's type follow an open `<`.
         let declarations = parameters.split(',').filter(|it| !it.contains('<') || it.contains('>'));
         let mut names = declarations.filter_map(|it| it.split_whitespace().next_back());
         Some(Self {
             of,
             texture: names.next()?,
-            sampler: if dialect == Dialect::GlslEs { "" } else { names.next()? },
+            sampler: names.next()?,
             coordinate: names.next()?,
             layer: if of.arrayed { Some(names.next()?) } else { None },
             reference: if of.compares { Some(names.next()?) } else { None },
@@ -71,15 +69,6 @@ impl<'a> Call<'a> {
             ImageDimension::D1 => 1,
             ImageDimension::D2 => 2,
             ImageDimension::D3 | ImageDimension::Cube => 3,
-        }
-    }
-
-    /// The coordinate with `more` after it, in a vector of the family `float`.
-    fn packed(&self, float: &str, more: impl IntoIterator<Item = &'a str>) -> String {
-        let parts: Vec<&str> = [self.coordinate].into_iter().chain(more).collect();
-        match parts.len() {
-            1 => self.coordinate.to_owned(),
-            count => format!("{float}{}({})", self.axes() + count - 1, parts.join(", ")),
         }
     }
 
@@ -96,7 +85,11 @@ impl<'a> Call<'a> {
             Level::Bias => ("Bias", None),
             Level::Gradient => ("Grad", None),
         };
-        let (coordinate, offset) = (self.packed("float", self.layer), self.offset("int"));
+        let coordinate = match self.layer {
+            Some(layer) => format!("float{}({}, {layer})", self.axes() + 1, self.coordinate),
+            None => self.coordinate.to_owned(),
+        };
+        let offset = self.offset("int");
         let mut args = vec![self.sampler, &coordinate];
         args.extend(self.reference.into_iter().chain(zero).chain(self.level.iter().copied()));
         args.extend(offset.as_deref());
@@ -127,33 +120,5 @@ impl<'a> Call<'a> {
         );
         let compare = if self.of.compares { "_compare" } else { "" };
         Some(format!("{}.sample{compare}({})", self.texture, args.join(", ")))
-    }
-
-    fn glsl(&self) -> Option<String> {
-        use ImageDimension::{Cube, D1, D2, D3};
-        let of = self.of;
-        let exists = match (of.dim, of.arrayed, of.level) {
-            (D1, ..) => false,
-            // naga would not report which sampler goes with the texture.
-            (D3, ..) => !of.is_integer,
-            _ if !of.compares => true,
-            (D2, false, _) | (D2, true, Level::Gradient) => true,
-            (Cube, false, Level::Bias | Level::Gradient) => true,
-            _ => false,
-        };
-        let coordinate = self.packed("vec", self.layer.into_iter().chain(self.reference));
-        let offset = self.offset("ivec");
-        let (function, level) = match of.level {
-            Level::Auto | Level::Bias => ("texture", Vec::new()),
-            Level::Zero => ("textureLod", vec!["0.0"]),
-            Level::Exact => ("textureLod", self.level.clone()),
-            Level::Gradient => ("textureGrad", self.level.clone()),
-        };
-        let bias = self.level.first().copied().filter(|_| of.level == Level::Bias);
-        let mut args = vec![self.texture, &coordinate];
-        args.extend(level.into_iter().chain(offset.as_deref()).chain(bias));
-        let suffix = if offset.is_some() { "Offset" } else { "" };
-        let channel = if of.is_depth && !of.compares { ".x" } else { "" };
-        exists.then(|| format!("{function}{suffix}({}){channel}", args.join(", ")))
     }
 }

@@ -24,6 +24,11 @@ impl Block {
         &self.instructions[self.instructions.len() - 1]
     }
 
+    pub fn terminator_mut(&mut self) -> &mut Instruction {
+        let last = self.instructions.len() - 1;
+        &mut self.instructions[last]
+    }
+
     pub fn merge(&self) -> Option<&Instruction> {
         let before_last = self.instructions.iter().rev().nth(1)?;
         matches!(before_last.op, Op::SelectionMerge | Op::LoopMerge).then_some(before_last)

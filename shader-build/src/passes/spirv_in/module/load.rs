@@ -3,7 +3,7 @@
 //! A `.spv` file can hold anything. So this checks what the passes rely on to finish: an id is
 //! defined once and before its use, and types and constants nest to a limited depth.
 
-use naga::{FastHashMap, Scalar, ScalarKind};
+use naga::{FastHashMap, FastHashSet, Scalar, ScalarKind};
 use rspirv::binary::{Assemble, Consumer, ParseAction, parse_words};
 use rspirv::dr::{self, Operand};
 use rspirv::grammar::reflect::is_block_terminator;
@@ -18,6 +18,7 @@ const MAX_DEPTH: u32 = 255;
 
 pub fn load(words: &[u32]) -> Result<Module> {
     let mut loader = Loader::default();
+    let words = unwrap_operations(words, &mut loader.operations);
     let parsed = parse_words(words, &mut loader);
     if let Some(refusal) = loader.refusal {
         return Err(refusal);
@@ -29,8 +30,31 @@ pub fn load(words: &[u32]) -> Result<Module> {
     }
 }
 
+/// Makes each `OpSpecConstantOp` the instruction that it wraps, and notes its id. rspirv cannot
+/// parse one with a varying number of operands.
+fn unwrap_operations(words: &[u32], ids: &mut FastHashSet<Id>) -> Vec<u32> {
+    let (header, mut rest) = words.split_at(words.len().min(5));
+    let mut unwrapped = header.to_vec();
+    while let Some(&first) = rest.first() {
+        let count = (first >> 16).max(1) as usize;
+        let instruction;
+        (instruction, rest) = rest.split_at(count.min(rest.len()));
+        match *instruction {
+            [_, ty, id, op, ref operands @ ..] if first & 0xffff == Op::SpecConstantOp as u32 => {
+                ids.insert(id);
+                unwrapped.extend([(count as u32 - 1) << 16 | op & 0xffff, ty, id]);
+                unwrapped.extend(operands);
+            }
+            _ => unwrapped.extend(instruction),
+        }
+    }
+    unwrapped
+}
+
 #[derive(Default)]
 struct Loader {
+    /// The specialization constants that are made of others.
+    operations: FastHashSet<Id>,
     module: Module,
     function: Option<Function>,
     block: Option<Block>,
@@ -78,9 +102,10 @@ impl Loader {
         let (ty, line) = (raw.result_type.unwrap_or(0), self.module.line.get());
         let instruction = Instruction { op, ty, id, args, line };
         let mut depth = 0;
-        if op.is_type() || op.is_constant() || (op == Op::Undef && self.function.is_none()) {
+        let is_constant = op.is_constant() || self.operations.contains(&id);
+ if op.is_type() || is_constant || (op == Op::Undef && self.function.is_none()) {
             depth = self.depth(raw)?;
-            self.add_declaration(instruction)?;
+            self.add_declaration(instruction);
         } else if !self.add_annotation(&instruction, &raw.operands) {
             self.add_code(instruction)?;
         }
@@ -158,24 +183,13 @@ impl Loader {
         true
     }
 
-    fn add_declaration(&mut self, mut instruction: Instruction) -> Result {
+    fn add_declaration(&mut self, mut instruction: Instruction) {
         if instruction.op.is_type() {
             let ty = self.declared_type(&instruction).unwrap_or(Type::Other(instruction.op));
-            self.module.set_type(instruction.id, ty);
-            return Ok(());
+            return self.module.set_type(instruction.id, ty);
         }
-        match instruction.op {
-            Op::Undef => instruction.op = Op::ConstantNull,
-            Op::SpecConstantOp => match Op::from_u32(instruction.args.remove(0)) {
-                Some(op) if !op.is_constant() && !instruction.args.is_empty() => {
-                    instruction.op = op
-                }
-                _ => return self.malformed("a specialization constant has no operation"),
-            },
-            _ => {}
-        }
-        self.module.set_constant(instruction);
-        Ok(())
+        if instruction.op == Op::Undef { instruction.op = Op::ConstantNull; }
+self.module.set_constant(instruction);
     }
 
     fn declared_type(&mut self, instruction: &Instruction) -> Option<Type> {

@@ -227,8 +227,7 @@ fn is_allowed(op: Op) -> bool {
 
 /// For the extended instructions that are allowed.
 ///
-/// `Round` may take a half either way, so to even will do. `NMin`, `NMax` and `NClamp` become the
-/// target's own `min`, `max` and `clamp`, which pass over a NaN in HLSL and MSL.
+/// `Round` may take a half either way, so to even will do. 
 #[rustfmt::skip]
 fn operand_count(op: GlslStd450Op) -> Option<usize> {
     use GlslStd450Op::*;

@@ -19,19 +19,20 @@ pub fn expand(module: &mut Module, _: &Interface) -> Result {
             module.select(less, less, compare(Op::FOrdGreaterThan))
         };
         Ok(Edit::Replace(match op {
-            // With a NaN, the languages' `!=` is true and their other comparisons are false.
+            // With a NaN, `!=` differs between naga's writers. Its other comparisons are false.
             Op::FOrdNotEqual => differs(),
+            Op::FUnordNotEqual => not(compare(Op::FOrdEqual)),
             Op::FUnordEqual => not(differs()),
             Op::FUnordLessThan => not(compare(Op::FOrdGreaterThanEqual)),
             Op::FUnordLessThanEqual => not(compare(Op::FOrdGreaterThan)),
             Op::FUnordGreaterThan => not(compare(Op::FOrdLessThanEqual)),
             Op::FUnordGreaterThanEqual => not(compare(Op::FOrdLessThan)),
-            // WGSL has neither, and fast math folds away a test that is made of floats.
-            Op::IsNan | Op::IsInf if module.scalar(module.type_of(args[0])) != Scalar::F64 => {
-                let bits = module.as_kind(as_single(module, args[0]), Uint);
-                let magnitude = module.with_literal(Op::BitwiseAnd, bits, 0x7fff_ffff);
-                let test = if op == Op::IsNan { Op::UGreaterThan } else { Op::IEqual };
-                module.compare(test, magnitude, module.literal(module.type_of(bits), EXPONENT))
+
+            Op::IsNan | Op::IsInf => classify(module, op, args[0]),
+            // naga's MSL writer converts floats only to wider integers.
+            Op::ConvertFToS | Op::ConvertFToU if module.scalar(ty).width == 2 => {
+                let wide = module.op(op, module.shaped_like(ty, Scalar::I32), args);
+                module.op(Op::UConvert, ty, &[wide])
             }
             Op::SMod => module.bitcast(floored_remainder(module, args[0], args[1]), ty),
             Op::QuantizeToF16 => module.by_component(ty, args[0], |value| {
@@ -51,6 +52,12 @@ pub fn expand(module: &mut Module, _: &Interface) -> Result {
                     let whole = module.extended(Glsl::Trunc, module.type_of(args[1]), &[args[1]]);
                     pair(module, ty, [module.binary(Op::FSub, args[1], whole), whole])
                 }
+                Some(Glsl::NMin) => passing_over_nan(module, Glsl::FMin, args[1], args[2]),
+                Some(Glsl::NMax) => passing_over_nan(module, Glsl::FMax, args[1], args[2]),
+                Some(Glsl::NClamp) => {
+                    let raised = passing_over_nan(module, Glsl::FMax, args[1], args[2]);
+                    passing_over_nan(module, Glsl::FMin, raised, args[3])
+                }
                 Some(Glsl::FrexpStruct) => pair(module, ty, frexp(module, args[1])?),
                 Some(Glsl::PackDouble2x32 | Glsl::UnpackDouble2x32) => module.bitcast(args[1], ty),
                 _ => return Ok(Edit::Keep),
@@ -65,9 +72,31 @@ fn pair(module: &Module, ty: Id, parts: [Id; 2]) -> Id {
     module.construct(ty, &parts)
 }
 
-fn as_single(module: &Module, value: Id) -> Id {
-    let ty = module.shaped_like(module.type_of(value), Scalar::F32);
-    if module.type_of(value) == ty { value } else { module.op(Op::FConvert, ty, &[value]) }
+/// `OpIsNan` or `OpIsInf`. WGSL has neither, and fast math folds away a test that is made of floats.
+fn classify(module: &Module, op: Op, mut value: Id) -> Id {
+    let ty = module.type_of(value);
+    match module.scalar(ty) {
+        Scalar::F32 => {}
+        Scalar::F64 if op == Op::IsInf => {
+            return module.op(op, module.shaped_like(ty, Scalar::BOOL), &[value]);
+        }
+        _ => value = module.op(Op::FConvert, module.shaped_like(ty, Scalar::F32), &[value]),
+    }
+    let magnitude = module.with_literal(Op::BitwiseAnd, module.as_kind(value, Uint), 0x7fff_ffff);
+    let test = if op == Op::IsNan { Op::UGreaterThan } else { Op::IEqual };
+    module.compare(test, magnitude, module.literal(module.type_of(magnitude), EXPONENT))
+}
+
+/// HLSL's `min` or `max`, which gives the other operand for a NaN.
+fn passing_over_nan(module: &Module, op: Glsl, a: Id, b: Id) -> Id {
+    let ty = module.type_of(a);
+    let is_number =
+        |&bits: &u64| module.scalar(ty) == Scalar::F32 && !f32::from_bits(bits as u32).is_nan();
+    let or_else = |value, other| match module.component_bits(value) {
+        Some(constant) if constant.iter().all(is_number) => value,
+        _ => module.select(classify(module, Op::IsNan, value), other, value),
+    };
+    module.extended(op, ty, &[or_else(a, b), or_else(b, a)])
 }
 
 /// The remainder with the divisor's sign. naga's reader computes it in floats.

@@ -37,9 +37,16 @@ fn split_innermost(module: &Module, function: &mut Function) -> bool {
         Op::Switch => Some(block.label),
         _ => nesting[&block.label].case.map(|(header, _)| header),
     };
-    let leaves = |block: &&Block| block.terminator().targets().any(|to| to == nesting[&block.label].loop_exit);
-    let mut detours: FastHashMap<Id, Option<Detour>> =
-        function.blocks.iter().filter(leaves).filter_map(switch_of).map(|header| (header, None)).collect();
+    let leaves = |block: &&Block| {
+        block.terminator().targets().any(|to| to == nesting[&block.label].loop_exit)
+    };
+    let mut detours: FastHashMap<Id, Option<Detour>> = function
+        .blocks
+        .iter()
+        .filter(leaves)
+        .filter_map(switch_of)
+        .map(|header| (header, None))
+        .collect();
     if detours.is_empty() {
         return false;
     }
@@ -49,7 +56,9 @@ fn split_innermost(module: &Module, function: &mut Function) -> bool {
         if let Some(detour) = detours.get_mut(&block.label) {
             *detour = add_detour(module, block, nesting[&block.label].loop_exit, &mut added);
         }
-        let Some(Some(detour)) = switch_of(block).and_then(|header| detours.get(&header)) else { continue };
+        let Some(Some(detour)) = switch_of(block).and_then(|header| detours.get(&header)) else {
+            continue;
+        };
         for id in block.terminator_mut().ids_mut() {
             if *id == detour.loop_exit {
                 *id = detour.leave;
@@ -63,9 +72,15 @@ fn split_innermost(module: &Module, function: &mut Function) -> bool {
     true
 }
 
-fn add_detour(module: &Module, header: &mut Block, loop_exit: Id, added: &mut Vec<Block>) -> Option<Detour> {
+fn add_detour(
+    module: &Module,
+    header: &mut Block,
+    loop_exit: Id,
+    added: &mut Vec<Block>,
+) -> Option<Detour> {
     let old_merge = header.merge()?.args[0];
-    let detour = Detour { loop_exit, old_merge, leave: module.new_id(), new_merge: module.new_id() };
+    let detour =
+        Detour { loop_exit, old_merge, leave: module.new_id(), new_merge: module.new_id() };
     module.line.set(header.terminator().line);
     let boolean = module.numeric(naga::Scalar::BOOL, 1);
     let flag = module.local(boolean);

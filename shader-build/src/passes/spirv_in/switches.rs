@@ -30,13 +30,13 @@ pub fn remove_fall_through(module: &mut Module, _: &Interface) -> Result {
             let Some(exit) = block.merge().map(|merge| merge.args[0]) else {
                 return module.refuse("the SPIR-V is malformed: a switch has no merge block");
             };
-            let header = block.label; let switch = block.terminator_mut();
+            let header = block.label;
+            let switch = block.terminator_mut();
             let default = switch.args[1];
             let cases = switch.args[2..].chunks(2).filter(|case| case[1] != default);
             switch.args = switch.args[..2].iter().chain(cases.flatten()).copied().collect();
             // The reader also misses a default that is a `continue`.
-            let continues =
-                nesting[&default].case != Some((header, default)) && default != exit;
+            let continues = nesting[&default].case != Some((header, default)) && default != exit;
             if continues || switch.targets().any(|case| falls.contains_key(&(header, case))) {
                 added.extend(lower(module, block, exit, &falls, &mut tests));
             }
@@ -61,7 +61,7 @@ fn fall_throughs(function: &Function) -> Falls {
     let mut falls = Falls::default();
     for block in &function.blocks {
         for target in block.terminator().targets() {
-if let Some((header, case)) = nesting[&block.label].case
+            if let Some((header, case)) = nesting[&block.label].case
                 && target != case
                 && nesting[&target].case == Some((header, target))
             {

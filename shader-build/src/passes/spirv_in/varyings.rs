@@ -179,6 +179,8 @@ impl Walk<'_> {
             ClipDistance if self.is_output(&part) => BuiltIn::ClipDistances,
             VertexIndex => BuiltIn::VertexIndex,
             InstanceIndex => BuiltIn::InstanceIndex,
+            BaseVertex => BuiltIn::BaseVertex,
+            BaseInstance => BuiltIn::BaseInstance,
             DrawIndex => BuiltIn::DrawIndex,
             ViewIndex => BuiltIn::ViewIndex,
             FragDepth => BuiltIn::FragDepth,

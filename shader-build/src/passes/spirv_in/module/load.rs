@@ -103,7 +103,7 @@ impl Loader {
         let instruction = Instruction { op, ty, id, args, line };
         let mut depth = 0;
         let is_constant = op.is_constant() || self.operations.contains(&id);
- if op.is_type() || is_constant || (op == Op::Undef && self.function.is_none()) {
+        if op.is_type() || is_constant || (op == Op::Undef && self.function.is_none()) {
             depth = self.depth(raw)?;
             self.add_declaration(instruction);
         } else if !self.add_annotation(&instruction, &raw.operands) {
@@ -188,8 +188,10 @@ impl Loader {
             let ty = self.declared_type(&instruction).unwrap_or(Type::Other(instruction.op));
             return self.module.set_type(instruction.id, ty);
         }
-        if instruction.op == Op::Undef { instruction.op = Op::ConstantNull; }
-self.module.set_constant(instruction);
+        if instruction.op == Op::Undef {
+            instruction.op = Op::ConstantNull;
+        }
+        self.module.set_constant(instruction);
     }
 
     fn declared_type(&mut self, instruction: &Instruction) -> Option<Type> {

@@ -1,0 +1,51 @@
+use test_kit::Target::Msl;
+
+use crate::Translated;
+
+#[test]
+#[ignore = "needs glslang"]
+fn what_is_not_known_to_survive_is_refused_by_name_at_its_line() {
+    let cases = [
+        ("uniform sampler2D t", "textureQueryLod(t, v.xy).x", "`OpImageQueryLod`"),
+        ("uniform sampler2D t", "textureClampARB(t, v.xy, 1.0).x", "`MinLod`"),
+        ("uniform samplerBuffer t", "texelFetch(t, 0).x", "texel buffer"),
+        (
+            "layout(input_attachment_index = 0) uniform subpassInput t",
+            "subpassLoad(t).x",
+            "subpass input",
+        ),
+        (
+            "layout(r32ui) uniform uimage2D t",
+            "imageAtomicAdd(t, ivec2(0), 1u)",
+            "storage class `Image`",
+        ),
+        ("uniform sampler2D t", "interpolateAtCentroid(v).x", "`InterpolateAtCentroid`"),
+        ("uniform sampler2D t", "gl_Layer", "`Layer`"),
+        ("uniform sampler2D t; layout(location = 1, component = 2) in float c", "c", "`Component`"),
+        ("uniform sampler2D t; precise float p", "p = v.x * v.y + v.z", "`precise`"),
+    ];
+    for (declaration, value, name) in cases {
+        let source = format!(
+            "#extension GL_ARB_sparse_texture_clamp : enable
+            layout(binding = 0) {declaration};
+            layout(location = 0) in vec4 v; layout(location = 0) out float color;
+            void main() {{
+                color = float({value});
+            }}"
+        );
+        Translated::glsl("frag", &source, &[Msl]).refuses(Msl, 6, name);
+    }
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_fault_that_naga_finds_has_its_line_too() {
+    let source = "layout(local_size_x = 8) in;
+        void unused_parameters(int a, int b, int c, int d, int e, int f, int g, int h) {}
+        void main() {
+            unused_parameters(1, 2, 3, 4, 5, 6, 7, 8);
+            memoryBarrierBuffer();
+            unused_parameters(1, 2, 3, 4, 5, 6, 7, 8);
+        }";
+    Translated::glsl("comp", source, &[Msl]).refuses(Msl, 6, "barrier");
+}

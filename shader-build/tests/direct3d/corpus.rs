@@ -13,7 +13,7 @@ fn the_walk_agrees_with_dxc_on_the_corpus() {
             crate::flags::disagreement(&built)
         } else {
             println!("{}: {}", row.name, built.errors()[0].to_string().lines().next().unwrap());
-// HLSL that DXC refuses is our fault. Any other refusal is judged elsewhere.
+            // HLSL that DXC refuses is our fault. Any other refusal is judged elsewhere.
             Some(built.rendered()).filter(|errors| errors.contains("DXC refuses"))
         };
         faults.extend(fault.map(|fault| format!("{}: {fault}", row.name)));

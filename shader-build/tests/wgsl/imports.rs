@@ -42,6 +42,13 @@ fn every_form_of_path_resolves() {
 }
 
 #[test]
+fn a_shader_may_import_the_library_of_its_own_name() {
+    assert!(
+        linked(link("const A = package::a::B;", &[("a.wesl", "const B = 7;")])).contains("B = 7")
+    );
+}
+
+#[test]
 fn only_what_is_reached_is_linked_under_its_own_name() {
     let library = "enable f16; fn used() -> f16 { return 1h; } fn unused() { nope::broken(); }";
     let text =

@@ -211,3 +211,24 @@ fn notes_work_in_glsl() {
         [false, true]
     );
 }
+
+#[test]
+#[ignore = "needs DXC"]
+fn notes_work_in_hlsl() {
+    let source = "// shader-build: dynamic-offset
+        cbuffer Object : register(b0) { float4 scale; };
+        // shader-build: unfilterable
+        [[vk::binding(1)]] Texture2D<float4> heights : register(t1);
+        // shader-build: instance
+        struct Sprite {
+            // shader-build: format(unorm8x4)
+            float4 tint : COLOR0;
+        };
+        float4 main(float4 corner : POSITION, Sprite sprite) : SV_Position {
+            return corner * scale + sprite.tint + heights.Load(int3(0, 0, 0));
+        }";
+    let found = interface(Project::new().file("shaders/a.vert.hlsl", source).build());
+    assert!(found.resources[0].dynamic_offset && is_unfilterable(found.resources[1].kind));
+    let sprite = found.entry_points[0].inputs.iter().find(|inputs| inputs.per_instance).unwrap();
+    assert_eq!(sprite.varyings[0].format.as_deref(), Some("unorm8x4"));
+}

@@ -234,10 +234,9 @@ impl<'a> Resolver<'a> {
             let path = SourcePath::new(stem.root.clone(), format!("{}.{extension}", stem.relative));
             let source = self.input.reader.text(&path).map_err(|it| self.imported(it, at))?;
             if let Some(source) = source {
-                return self
-                    .add(path, source, Some(at))
-                    .map(Some)
-                    .map_err(|it| self.imported(it, at));
+                let file = self.add(path, source, Some(at)).map_err(|it| self.imported(it, at))?;
+                self.by_stem.insert(stem, file);
+                return Ok(Some(file));
             }
         }
         Ok(None)
@@ -293,7 +292,7 @@ impl<'a> Resolver<'a> {
         source: Arc<Source>,
         imported_at: Option<Origin>,
     ) -> Result<usize, Problem> {
-        // Two packages, or a link, may lead to a file that is already here.
+        // The shader's own file may be imported, and two packages may lead to one file.
         let known = self.files.iter().position(|file| Arc::ptr_eq(&file.source, &source));
         let index = known.unwrap_or(self.files.len());
         if known.is_none() {
@@ -307,9 +306,9 @@ impl<'a> Resolver<'a> {
             }
             let module = self.read(&path, &source, imported_at.is_some())?;
             self.modules.push(module);
-            self.files.push(File { path: path.clone(), source, imported_at });
+            self.files.push(File { path, source, imported_at });
         }
-        self.by_stem.insert(stem_of(&path), index);
+
         Ok(index)
     }
 

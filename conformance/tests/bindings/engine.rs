@@ -130,23 +130,16 @@ fn the_wrong_image_view_does_not_compile() {
             type Buffer = (); type View = vk::ImageView; type Sampler = (); type TexelBuffer = ();
             type AccelerationStructure = (); type Group = vk::DescriptorSet;
             fn create_group(&mut self, _: &GroupLayout, _: &[Binding<Self>]) -> Self::Group { any() }
-        }
-        macro_rules! bind {
-            ($view:ty) => { sky::Group0::new(&mut Vulkan, sky::Group0Resources { sky: any::<&$view>() }) };
         }";
-    let right = "bind!(View<vk::ImageView, Cube, Float>)";
+    let bind = |view| {
+        format!("sky::Group0::new(&mut Vulkan, sky::Group0Resources {{ sky: any::<&{view}>() }})")
+    };
+    let right = &bind("View<vk::ImageView, Cube, Float>");
+    let (flat, integers) = ("View<vk::ImageView, D2, Float>", "View<vk::ImageView, Cube, Uint>");
     let mistakes = [
-        Mistake {
-            wrong: "bind!(View<vk::ImageView, D2, Float>)",
-            right,
-            says: "wrong texture dimension",
-        },
-        Mistake {
-            wrong: "bind!(View<vk::ImageView, Cube, Uint>)",
-            right,
-            says: "wrong sample type",
-        },
-        Mistake { wrong: "bind!(vk::ImageView)", right, says: "ImageView" },
+        Mistake { wrong: &bind(flat), right, says: "wrong texture dimension" },
+        Mistake { wrong: &bind(integers), right, says: "wrong sample type" },
+        Mistake { wrong: &bind("vk::ImageView"), right, says: "ImageView" },
     ];
     rustc(&built).assert_mistakes(prelude, &mistakes);
 

@@ -105,7 +105,7 @@ const MISTAKES: &[Mistake] = &[
     Mistake {
         wrong: "blur().bind(compute_pass(), ())",
         right: BLUR,
-        says: "the pipeline also needs `",
+        says: "the pipeline is not given all that it needs",
     },
     // A dynamic offset is forgotten.
     Mistake {
@@ -141,7 +141,7 @@ const MISTAKES: &[Mistake] = &[
     Mistake {
         wrong: "lit().set_immediates(pass(), &1.0_f64)",
         right: "lit().set_immediates(pass(), push())",
-        says: "the pipeline's immediates are a `&Push`, not `&f64`",
+        says: "expected `&Push`, found `&f64`",
     },
     // Something is set that the pipeline does not have.
     Mistake {
@@ -173,13 +173,13 @@ const MISTAKES: &[Mistake] = &[
     Mistake {
         wrong: "RenderPipeline::builder(lit::vs(), post::far(), ())",
         right: JOIN,
-        says: "the fragment shader reads `[f32; 2]` at location 4, which `Vs` does not write",
+        says: "the fragment shader reads `[f32; 2]` at location 4",
     },
     // A varying has two types.
     Mistake {
         wrong: "RenderPipeline::builder(lit::vs(), post::wide(), ())",
         right: JOIN,
-        says: "the fragment shader reads `[f32; 3]` at location 0, which `Vs` does not write",
+        says: "the fragment shader reads `[f32; 3]` at location 0",
     },
     // A varying has two interpolations.
     Mistake {

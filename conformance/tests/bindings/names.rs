@@ -87,7 +87,7 @@ fn the_users_names_win() {
         shader.keys.variants = { NEW = [true], SHADER = [-1, 1], TYPE = [0.5, 5.0] }";
     assert_clean(
         &bindings(settings, &files).assert_ok(),
-        "use shaders::*;
+        "use crate::shaders::*;
         let _ = rivals::Group0 { inner: rivals::Option { Some_: 0.0, baseColor: 0.0, größe: 0.0 } };
         let _ = (rivals::__generated::Group0::INDEX, rivals::__generated::INTERFACE.name);
         const _: () = assert!(rivals::INTERFACE == 7 && rivals::F == 2 && rivals::device[1] == -2);

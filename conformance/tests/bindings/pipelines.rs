@@ -69,7 +69,7 @@ fn a_loaded_entry_makes_a_pipeline_by_hand() {
     let LoadedEntry { module, entry_point, constants, layout, .. } =
         LoadedEntry::new(device, entry);
     assert_eq!(constants, [("width", 5.0)]);
-    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+    let _ = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: None,
         layout: Some(&layout),
         module: &module,
@@ -215,7 +215,7 @@ fn glsl_stages_join_with_combined_samplers_and_matrix_inputs() {
         let mut bundle = device.create_render_bundle_encoder(&wgpu::RenderBundleEncoderDescriptor {
             color_formats: &[Some(wgpu::TextureFormat::Rgba8Unorm)], sample_count: 1, ..Default::default()
         });
-        pipeline.bind(&mut bundle, (&group, &mesh, &shader_runtime::fields!(lit::Immediates { shift: [0.0; 4], gain: 1.0 })));
+        pipeline.bind(&mut bundle, (&group, &mesh, &shader_runtime::fields!(lit::Push { shift: [0.0; 4], gain: 1.0 })));
         bundle.draw(0..3, 0..1);
         bundle.finish(&Default::default());
         "#,

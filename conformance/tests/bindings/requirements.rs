@@ -50,18 +50,10 @@ fn a_layout_past_the_default_limits_warns_and_runs_with_its_requirements() {
     );
     run(
         &built,
-        "use shaders::{REQUIREMENTS, crowded};
-        let mut options = wgpu::InstanceDescriptor::new_without_display_handle();
-        (options.backends, options.backend_options.noop.enable) = (wgpu::Backends::NOOP, true);
-        let adapter = pollster::block_on(wgpu::Instance::new(options).request_adapter(&Default::default())).unwrap();
-        let (device, _) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-            required_features: REQUIREMENTS.features(),
-            required_limits: REQUIREMENTS.limits(wgpu::Limits::downlevel_webgl2_defaults()),
-            ..Default::default()
-        })).unwrap();
-        ComputePipeline::builder(crowded::wide()).build(&device);
-        ComputePipeline::builder(crowded::deep()).build(&device);
-        RenderPipeline::builder(crowded::place(), crowded::shade(), ()).depth(format::Depth32Float).build(&device);",
+        "use shaders::crowded;
+        ComputePipeline::builder(crowded::wide()).build(device);
+        ComputePipeline::builder(crowded::deep()).build(device);
+        RenderPipeline::builder(crowded::place(), crowded::shade(), ()).depth(format::Depth32Float).build(device);",
     );
     let engine_only = bindings("targets = ['spirv']", &[("crowded.wgsl", &crowded.concat())]);
     assert_eq!(engine_only.rendered(), "");

@@ -47,7 +47,8 @@ pub fn assert_formatted(folder: &Path) {
     }
 }
 
-/// Runs `main`, which has a validating `device` with every feature, and gives what it prints.
+/// Runs `main` and gives what it prints. Its `device` validates, and has no more than WebGL 2
+/// and what the bindings ask for.
 #[track_caller]
 pub fn run(built: &Built, main: &str) -> String {
     let source = format!(
@@ -55,8 +56,16 @@ pub fn run(built: &Built, main: &str) -> String {
         use shader_runtime::wgpu_31::*;
         {INCLUDE}
         fn main() {{
-            let gpu = conformance::gpu::Gpu::noop();
-            let device = &gpu.device;
+            let mut options = wgpu::InstanceDescriptor::new_without_display_handle();
+            (options.backends, options.backend_options.noop.enable) = (wgpu::Backends::NOOP, true);
+            let adapter = wgpu::Instance::new(options).request_adapter(&Default::default());
+            let request = pollster::block_on(adapter).unwrap().request_device(&wgpu::DeviceDescriptor {{
+                required_features: shaders::REQUIREMENTS.features(),
+                required_limits: shaders::REQUIREMENTS.limits(wgpu::Limits::downlevel_webgl2_defaults()),
+                experimental_features: unsafe {{ wgpu::ExperimentalFeatures::enabled() }},
+                ..Default::default()
+            }});
+            let device = &pollster::block_on(request).unwrap().0;
             {main}
         }}"
     );

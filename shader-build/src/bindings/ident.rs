@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
+use unicode_ident::{is_xid_continue, is_xid_start};
 
 /// Keywords of any edition that `r#` makes usable.
 const KEYWORDS: &[&str] = &[
@@ -21,9 +22,8 @@ const PRIMITIVES: &[&str] =
 
 /// The identifier for a field, constant, function or module.
 pub fn ident(name: &str) -> String {
-    let is_legal = |c: char| c.is_ascii_alphanumeric() || (!c.is_ascii() && c.is_alphabetic());
-    let mut ident = name.replace(|c| !is_legal(c), "_");
-    if !ident.starts_with(|c: char| c == '_' || c.is_alphabetic()) {
+    let mut ident = name.replace(|c| !is_xid_continue(c), "_");
+    if !ident.starts_with(|c: char| c == '_' || is_xid_start(c)) {
         ident.insert(0, '_');
     }
     if TAKEN.contains(&ident.as_str()) {

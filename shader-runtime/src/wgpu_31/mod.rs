@@ -25,8 +25,8 @@ pub use wgpu;
 pub mod glue {
     pub use super::group::{GroupWriter, group_layout};
     pub use super::pipeline::load::Sources;
-    pub use super::pipeline::needs::{AnyOf, Gap, Immediates, SetsGroup};
+    pub use super::pipeline::needs::{Gap, Immediates, SetsGroup, Uses};
     pub use super::pipeline::stages::{
-        Center, Centroid, Either, Flat, Joins, Linear, Perspective, Reads, Sample, Writes,
+        AnyOf, Center, Centroid, Either, Flat, Joins, Linear, Perspective, Reads, Sample, Writes,
     };
 }

@@ -2,6 +2,7 @@
 
 use super::Plan;
 use crate::bindings::ident::{Scope, camel, ident};
+use crate::interface::Type;
 
 /// The values of a shader's module that have fixed names.
 const OUR_VALUES: &[&str] = &[
@@ -27,6 +28,8 @@ pub struct EntryPlan {
     pub vertex_buffers: Vec<(usize, bool)>,
     /// Whether it reads a vertex input that no vertex format can hold.
     pub lacks_vertex_format: bool,
+    /// The type of its immediates.
+    pub immediates: Option<Type>,
     /// Places in [`Plan::groups`], by index, each with whether any other reading of it would do.
     pub groups: Vec<(usize, bool)>,
 }
@@ -55,7 +58,11 @@ pub fn name(plan: &mut Plan) {
             }
             let function = values.claim(ident(&name));
             let marker = types.claim(marker);
-            shader.entries.push(EntryPlan { function, marker, ..EntryPlan::default() });
+            let immediates = shader.interface.immediates.iter().find(|immediates| {
+                immediates.only_for.as_ref().is_none_or(|it| it.contains(&entry.declaration.name))
+            });
+            let immediates = immediates.map(|immediates| immediates.ty.clone());
+            shader.entries.push(EntryPlan { function, marker, immediates, ..EntryPlan::default() });
         }
     }
 }

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use shader_runtime::Stage;
+
 use super::vertex::{self, Attribute};
 use super::{ModuleId, Modules, Plan, ShaderPlan};
 use crate::bindings::data::signature;
 use crate::bindings::ident::{camel, type_ident};
 use crate::interface::{Declaration, Inputs, Struct, Type};
-use shader_runtime::Stage;
 
 pub struct StructItem {
     pub module: ModuleId,
@@ -26,7 +27,8 @@ pub struct StructItem {
 enum Role {
     Buffer,
     Vertex,
-    LooseInputs,
+    /// It has no name in the shader.
+    Ours,
 }
 
 /// Its module, its signature, the structs in it, and its vertex layout.
@@ -108,7 +110,7 @@ impl Table {
                             let name = format!("{}{kind}", shader.entries[entry].marker);
                             let place = point.declaration.place.clone();
                             let declaration = Declaration { name, docs: String::new(), place };
-                            (declaration, shader.module, Role::LooseInputs)
+                            (declaration, shader.module, Role::Ours)
                         }
                     };
                     let (packed, attributes) = vertex::pack(declaration, &inputs.varyings)?;

@@ -73,7 +73,7 @@ impl WgpuPlan {
             if counted.insert(entry.groups.iter().map(|(id, _)| id).collect::<Vec<_>>()) {
                 plan.add_layout(&own);
             }
-            plan.add_entry(shader, point, entry);
+            plan.add_entry(shader, point, entry, &own);
             plan.obstacles.push(obstacle(is_built, entry, &own));
         }
         if !is_built {
@@ -169,13 +169,19 @@ impl WgpuPlan {
         }
     }
 
-    fn add_entry(&mut self, shader: &ShaderPlan, point: &EntryPoint, entry: &EntryPlan) {
+    fn add_entry(&mut self, shader: &ShaderPlan, point: &EntryPoint, entry: &EntryPlan, groups: &[&GroupItem]) {
         let (interface, cause) = (&shader.interface, &point.declaration);
         let end = |varying: &Varying| locations(varying).last().map_or(0, |it| u64::from(it) + 1);
         let (outputs, inputs) = (&point.outputs, point.inputs.iter().flat_map(|it| &it.varyings));
         match point.stage {
             Stage::Vertex => {
-                self.need(("max_vertex_buffers", 8), entry.vertex_buffers.len() as u64, cause);
+                let buffers = entry.vertex_buffers.len() as u64;
+                self.need(("max_vertex_buffers", 8), buffers, cause);
+                // Metal has vertex buffers and bound ones in one table.
+                let resources = groups.iter().flat_map(|group| &group.resources);
+                let seen = resources.filter(|it| it.visibility.contains(Stage::Vertex));
+                let bound = seen.flat_map(|it| costs(it, Stage::Vertex)).filter(|it| it.0 == BUFFERS);
+                self.need(BUFFERS, buffers + bound.count() as u64, cause);
                 for input in inputs {
                     self.need(("max_vertex_attributes", 16), end(input), &input.declaration);
                     if input.scalar == Scalar::F64 {

@@ -126,18 +126,11 @@ impl Entry<'_> {
     }
 
     fn immediates(&self) -> String {
-        let Self { plan, shader, point, .. } = *self;
-        let own = shader.interface.immediates.iter().find(|immediates| {
-            let names = immediates.only_for.as_ref();
-            names.is_none_or(|names| {
-                names.contains(&point.declaration.name)
-                    && immediates.visibility.contains(point.stage)
-            })
-        });
+        let Self { plan, shader, .. } = *self;
         let path = |index: usize| struct_path(plan, shader.module, shader.structs[index]);
         let types = Types::new(&shader.interface, &path);
-        own.map_or("glue::Gap".to_owned(), |own| {
-            format!("glue::Immediates<{}>", short(types.name(&own.ty)))
+        self.names.immediates.as_ref().map_or("glue::Gap".to_owned(), |ty| {
+            format!("glue::Immediates<{}>", short(types.name(ty)))
         })
     }
 
@@ -193,7 +186,7 @@ fn write_other_readings(code: &mut Code, plan: &Plan, shader: &ShaderPlan) {
                 our_path(plan, shader.module, plan.groups[*id].module, &plan.groups[*id].ident);
             code.gap();
             code.block(format!("impl glue::Joins<{name}> for glue::AnyOf<{first_name}>"), |code| {
-                code.line(format!("type Joined = {name};"));
+                code.line(format!("type Joined = glue::Uses<{name}>;"));
             });
         }
     }

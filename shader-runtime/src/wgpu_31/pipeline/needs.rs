@@ -14,8 +14,8 @@ pub struct Gap;
 /// A block of immediates.
 pub struct Immediates<T>(PhantomData<T>);
 
-/// The group `G`, or another reading of it where two declarations share a binding.
-pub struct AnyOf<G>(PhantomData<G>);
+/// The group `G`. Each need is a type of its own, so that rustc reports the one that is not met.
+pub struct Uses<G>(PhantomData<G>);
 
 /// A vertex buffer with one `T` for each vertex.
 #[derive(Debug)]
@@ -76,15 +76,9 @@ impl<First: Need, Rest: Need> Need for (First, Rest) {
     }
 }
 
-impl<G: Group> Need for G {
+impl<G: Group> Need for Uses<G> {
     fn describe(description: &mut Description) {
         description.groups.push(G::LAYOUT);
-    }
-}
-
-impl<G: Group> Need for AnyOf<G> {
-    fn describe(description: &mut Description) {
-        G::describe(description);
     }
 }
 
@@ -96,6 +90,10 @@ impl<T> Need for Immediates<T> {
 
 /// All that a pipeline needs, as a tuple of references: its groups by index, then its vertex
 /// buffers, then its immediates.
+#[diagnostic::on_unimplemented(
+    message = "the pipeline is not given all that it needs",
+    note = "give its groups by index, then its vertex buffers, then its immediates"
+)]
 pub trait Arguments<Needs> {
     #[doc(hidden)]
     fn set(self, pass: &mut impl Pass);
@@ -186,20 +184,15 @@ impl<G, T: SetsGroup<G>> SetsGroup<G> for &T {
     }
 }
 
-macro_rules! consumes_group {
-    ($($need:ty),*) => {$(
-        impl<G: Group, A: HasNext<G, Next: SetsGroup<G>>> Consumes<A> for $need {
-            type Left = A::Left;
+impl<G, A: HasNext<G, Next: SetsGroup<G>>> Consumes<A> for Uses<G> {
+    type Left = A::Left;
 
-            fn consume(list: A, pass: &mut impl Pass, _: &mut u32) -> A::Left {
-                let (group, left) = list.split();
-                group.set_group(pass);
-                left
-            }
-        }
-    )*};
+    fn consume(list: A, pass: &mut impl Pass, _: &mut u32) -> A::Left {
+        let (group, left) = list.split();
+        group.set_group(pass);
+        left
+    }
 }
-consumes_group!(G, AnyOf<G>);
 
 #[diagnostic::on_unimplemented(
     message = "the pipeline needs a vertex buffer of `{T}` here, not `{Self}`",

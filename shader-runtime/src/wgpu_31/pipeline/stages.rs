@@ -1,48 +1,66 @@
 //! What bindings say of an entry point, and the rules for joining two.
 
+use core::marker::PhantomData;
+
 use super::list::Tuple;
 use super::load::Sources;
-use super::needs::{AnyOf, Gap, Immediates, Need};
+use super::needs::{Gap, Immediates, Need, Uses};
 use crate::EntryPoint;
 use crate::wgpu_31::Group;
 
-/// An entry point that wgpu can run. Only bindings implement it.
-#[diagnostic::on_unimplemented(
-    message = "wgpu cannot run `{Self}`",
-    note = "its shader needs \"wgsl\" or \"spirv-wgpu\" in `targets`, under [package.metadata.shaders]",
-    note = "if it has one, the documentation of `{Self}` says what wgpu lacks"
-)]
-pub trait Loadable: EntryPoint {
-    #[doc(hidden)]
-    type Groups: Tuple<List: Need>;
-    #[doc(hidden)]
-    type Immediates: Need;
-    #[doc(hidden)]
-    const SOURCES: Sources;
+/// Declares a trait that no entry point has unless wgpu can run it.
+macro_rules! runnable {
+    ($(#[$doc:meta])* $name:ident: $parent:ident, $message:literal, $items:tt) => {
+        $(#[$doc])*
+        ///
+        /// Only bindings implement it.
+        #[diagnostic::on_unimplemented(
+            message = $message,
+            note = "wgpu needs \"wgsl\" or \"spirv-wgpu\" in the shader's `targets`, under [package.metadata.shaders]",
+            note = "the documentation of `{Self}` says if there is something else that wgpu lacks"
+        )]
+        pub trait $name: $parent $items
+    };
 }
 
-/// A vertex entry point. Only bindings implement it.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a vertex shader")]
-pub trait VertexShader: Loadable {
-    #[doc(hidden)]
-    type Buffers: Tuple<List: Need>;
-    /// The entry point whose outputs it has.
-    #[doc(hidden)]
-    type Outputs;
+runnable! {
+    /// An entry point that wgpu can run.
+    Loadable: EntryPoint, "wgpu cannot run `{Self}`", {
+        #[doc(hidden)]
+        type Groups: Tuple<List: JoinsAll<()>>;
+        #[doc(hidden)]
+        type Immediates: Need;
+        #[doc(hidden)]
+        const SOURCES: Sources;
+    }
 }
 
-/// A fragment entry point. Only bindings implement it.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a fragment shader")]
-pub trait FragmentShader: Loadable {
-    #[doc(hidden)]
-    type Outputs: Tuple;
+runnable! {
+    /// A vertex entry point.
+    VertexShader: Loadable, "`{Self}` is not a vertex shader that wgpu can run", {
+        #[doc(hidden)]
+        type Buffers: Tuple<List: Need>;
+        /// The entry point whose outputs it has.
+        #[doc(hidden)]
+        type Outputs;
+    }
 }
 
-/// A compute entry point. Only bindings implement it.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a compute shader")]
-pub trait ComputeShader: Loadable {}
+runnable! {
+    /// A fragment entry point.
+    FragmentShader: Loadable, "`{Self}` is not a fragment shader that wgpu can run", {
+        #[doc(hidden)]
+        type Outputs: Tuple;
+    }
+}
 
-pub type GroupsOf<E> = <<E as Loadable>::Groups as Tuple>::List;
+runnable! {
+    /// A compute entry point.
+    ComputeShader: Loadable, "`{Self}` is not a compute shader that wgpu can run", {}
+}
+
+type Declared<E> = <<E as Loadable>::Groups as Tuple>::List;
+pub type GroupsOf<E> = <Declared<E> as JoinsAll<()>>::Joined;
 pub type BuffersOf<V> = <<V as VertexShader>::Buffers as Tuple>::List;
 
 /// A fragment shader that fits the vertex shader `V`, or `()` for none.
@@ -62,22 +80,22 @@ impl<V: VertexShader> Follows<V> for () {
 
 impl<V: VertexShader, F: FragmentShader + Reads<V::Outputs>> Follows<V> for F
 where
-    GroupsOf<V>: JoinsAll<GroupsOf<F>>,
+    Declared<V>: JoinsAll<Declared<F>>,
     V::Immediates: JoinsImmediates<F::Immediates>,
 {
-    type Groups = <GroupsOf<V> as JoinsAll<GroupsOf<F>>>::Joined;
+    type Groups = <Declared<V> as JoinsAll<Declared<F>>>::Joined;
     type Immediates = <V::Immediates as JoinsImmediates<F::Immediates>>::Joined;
 }
 
 /// Bindings implement it wherever `V` [`Writes`] each input.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a fragment shader")]
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a fragment shader that wgpu can run")]
 pub trait Reads<V> {}
 
 /// A vertex shader with this output.
 #[diagnostic::on_unimplemented(
     message = "the fragment shader reads `{T}` at location {LOCATION}, which `{Self}` does not write",
     label = "this fragment shader does not fit the vertex shader",
-    note = "the interpolation must agree too: the fragment shader's is `{Interpolation}`, `{Sampling}`"
+    note = "the interpolation must agree too"
 )]
 pub trait Writes<const LOCATION: u32, T, Interpolation = Perspective, Sampling = Center> {}
 
@@ -93,17 +111,24 @@ pub trait JoinsAll<Other> {
     type Joined: Need;
 }
 
-impl<Other: Need> JoinsAll<Other> for () {
-    type Joined = Other;
+impl JoinsAll<()> for () {
+    type Joined = ();
 }
 
-impl<First: Need, Rest: Need> JoinsAll<()> for (First, Rest) {
-    type Joined = Self;
+impl<A: Joins<Gap>, As: JoinsAll<()>> JoinsAll<()> for (A, As) {
+    type Joined = (A::Joined, As::Joined);
+}
+
+impl<B: Joins<Gap>, Bs: JoinsAll<()>> JoinsAll<(B, Bs)> for () {
+    type Joined = (B::Joined, Bs::Joined);
 }
 
 impl<A: Joins<B>, As: JoinsAll<Bs>, B, Bs> JoinsAll<(B, Bs)> for (A, As) {
     type Joined = (A::Joined, As::Joined);
 }
+
+/// The group `G`, or another reading of it where two declarations share a binding.
+pub struct AnyOf<G>(PhantomData<G>);
 
 /// What two stages have at one group index, where a pipeline can serve both.
 #[diagnostic::on_unimplemented(
@@ -135,11 +160,11 @@ macro_rules! joins {
 }
 joins! {
     Joins: Gap, Gap => Gap;
-    Joins<G: Group>: G, Gap => G;
-    Joins<G: Group>: Gap, G => G;
-    Joins<G: Group>: G, G => G;
-    Joins<G: Group>: AnyOf<G>, Gap => G;
-    Joins<G: Group>: AnyOf<G>, G => G;
+    Joins<G: Group>: G, Gap => Uses<G>;
+    Joins<G: Group>: Gap, G => Uses<G>;
+    Joins<G: Group>: G, G => Uses<G>;
+    Joins<G: Group>: AnyOf<G>, Gap => Uses<G>;
+    Joins<G: Group>: AnyOf<G>, G => Uses<G>;
     JoinsImmediates: Gap, Gap => Gap;
     JoinsImmediates<T>: Immediates<T>, Gap => Immediates<T>;
     JoinsImmediates<T>: Gap, Immediates<T> => Immediates<T>;

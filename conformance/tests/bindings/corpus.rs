@@ -91,6 +91,7 @@ fn the_bindings_of_every_row_compile_in_one_crate() {
     let joined = out_dir.path().join("shader-build");
     fs::create_dir(&joined).unwrap();
     let (mut source, mut failures) = ("fn main() {}\n".to_owned(), String::new());
+    let mut folders = Vec::new();
     for (index, mut row) in corpus::rows().into_iter().enumerate() {
         let wgsl = matches!(&*row.language, "wgsl" | "wesl").then_some(Target::Wgsl);
         let config = row.config.targets([Target::Spirv].into_iter().chain(wgsl));
@@ -101,7 +102,7 @@ fn the_bindings_of_every_row_compile_in_one_crate() {
         }
         let folder = joined.join(format!("row{index}"));
         fs::rename(built.out_dir.join("shader-build"), &folder).unwrap();
-        assert_formatted(&folder);
+        folders.push(folder.clone());
         for name in ["shaders", "shaders_wgpu_31"] {
             let mut text = fs::read_to_string(folder.join(format!("{name}.rs"))).unwrap();
             for artifact in built.shaders.iter().flat_map(|shader| &shader.artifacts) {
@@ -112,5 +113,6 @@ fn the_bindings_of_every_row_compile_in_one_crate() {
         }
     }
     Rustc::new().bindings(out_dir.path()).clippy(&source).assert_ok();
+    assert_formatted(&folders);
     assert_eq!(failures, "");
 }

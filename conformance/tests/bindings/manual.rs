@@ -2,10 +2,10 @@
 
 use conformance::gpu::Gpu;
 use shader_runtime::wgpu_31::{
-    ComputePipeline, D2, Dynamic, Fed, Indices, PerVertex, RenderPipeline, RenderTarget, Sampler,
-    Storage, Texture, Uniform, Vertices, format,
+    ColorTargets, ComputePipeline, D2, Dynamic, Fed, Follows, FragmentShader, Indices, PerVertex,
+    RenderPipeline, RenderTarget, Sampler, Storage, Texture, Uniform, Vertices, format,
 };
-use shader_runtime::{Target, fields};
+use shader_runtime::{Entry, Target, fields};
 
 use crate::shaders::bindings::{camera, count, fullscreen, sprite, tint};
 
@@ -91,8 +91,7 @@ fn variants_and_overrides_choose_the_colour() {
     let device = &gpu.device;
     let screen = RenderTarget::<D2, format::Rgba8Unorm>::new(device, "screen", [1, 1]);
     let pixel = |fragment| {
-        let pipeline = RenderPipeline::builder(fullscreen::cover(), fragment, [format::Rgba8Unorm]);
-        let pipeline: RenderPipeline<fullscreen::Cover, tint::Paint> = pipeline.build(device);
+        let pipeline = post_effect(device, fragment, [format::Rgba8Unorm]);
         draw(&gpu, &[Some(screen.target())], |pass| {
             pipeline.bind(pass, (&camera(device),));
             pass.draw(0..3, 0..1);
@@ -107,6 +106,14 @@ fn variants_and_overrides_choose_the_colour() {
     assert_eq!(pixel(fragment), (vec![51, 102, 204, 255], Target::Wgsl));
     // This variant has no override `blue`.
     assert_eq!(pixel(tint::paint(dull).overrides(overrides)).0, [153, 102, 0, 255]);
+}
+
+fn post_effect<F: FragmentShader + Follows<fullscreen::Cover>>(
+    device: &wgpu::Device,
+    effect: Entry<F>,
+    targets: impl ColorTargets<F>,
+) -> RenderPipeline<fullscreen::Cover, F> {
+    RenderPipeline::builder(fullscreen::cover(), effect, targets).build(device)
 }
 
 #[test]

@@ -245,7 +245,7 @@ const MISTAKES: &[Mistake] = &[
     Mistake {
         wrong: "ComputePipeline::builder(metal::main())",
         right: "metal::MSL.get(&metal::main())",
-        says: "\"wgsl\" or \"spirv-wgpu\" in `targets`",
+        says: "\"wgsl\" or \"spirv-wgpu\" in the shader's `targets`",
     },
     // An artifact is searched for the entry point of another shader.
     Mistake {

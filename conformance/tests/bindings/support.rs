@@ -1,6 +1,6 @@
 //! What several of these tests do with a build's bindings.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::Command;
 
 use conformance::rustc::Rustc;
@@ -33,15 +33,17 @@ pub fn assert_clean(built: &Built, main: &str) {
     for edition in [2021, 2024] {
         rustc(built).edition(edition).clippy(&source).assert_ok();
     }
-    assert_formatted(&built.out_dir.join("shader-build"));
+    assert_formatted(&[built.out_dir.join("shader-build")]);
 }
 
 #[track_caller]
-pub fn assert_formatted(folder: &Path) {
+pub fn assert_formatted(folders: &[PathBuf]) {
     for edition in ["2021", "2024"] {
         let mut rustfmt = Command::new("rustfmt");
-        rustfmt.args(["--check", "--color=never", "--edition", edition]).current_dir(folder);
-        let output = rustfmt.args(["shaders.rs", "shaders_wgpu_31.rs"]).output().unwrap();
+        rustfmt.args(["--check", "--color=never", "--edition", edition]);
+        let files =
+            |folder: &PathBuf| ["shaders.rs", "shaders_wgpu_31.rs"].map(|it| folder.join(it));
+        let output = rustfmt.args(folders.iter().flat_map(files)).output().unwrap();
         let report = [output.stdout, output.stderr].concat();
         assert!(output.status.success(), "{edition}: {}", String::from_utf8_lossy(&report));
     }
@@ -61,7 +63,10 @@ pub fn run(built: &Built, main: &str) -> String {
             let adapter = wgpu::Instance::new(options).request_adapter(&Default::default());
             let request = pollster::block_on(adapter).unwrap().request_device(&wgpu::DeviceDescriptor {{
                 required_features: shaders::REQUIREMENTS.features(),
-                required_limits: shaders::REQUIREMENTS.limits(wgpu::Limits::downlevel_webgl2_defaults()),
+                required_limits: shaders::REQUIREMENTS.limits(wgpu::Limits {{
+                    max_storage_buffer_binding_size: 1024,
+                    ..wgpu::Limits::downlevel_webgl2_defaults()
+                }}),
                 experimental_features: unsafe {{ wgpu::ExperimentalFeatures::enabled() }},
                 ..Default::default()
             }});

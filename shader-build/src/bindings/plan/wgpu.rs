@@ -169,7 +169,13 @@ impl WgpuPlan {
         }
     }
 
-    fn add_entry(&mut self, shader: &ShaderPlan, point: &EntryPoint, entry: &EntryPlan, groups: &[&GroupItem]) {
+    fn add_entry(
+        &mut self,
+        shader: &ShaderPlan,
+        point: &EntryPoint,
+        entry: &EntryPlan,
+        groups: &[&GroupItem],
+    ) {
         let (interface, cause) = (&shader.interface, &point.declaration);
         let end = |varying: &Varying| locations(varying).last().map_or(0, |it| u64::from(it) + 1);
         let (outputs, inputs) = (&point.outputs, point.inputs.iter().flat_map(|it| &it.varyings));
@@ -180,7 +186,8 @@ impl WgpuPlan {
                 // Metal has vertex buffers and bound ones in one table.
                 let resources = groups.iter().flat_map(|group| &group.resources);
                 let seen = resources.filter(|it| it.visibility.contains(Stage::Vertex));
-                let bound = seen.flat_map(|it| costs(it, Stage::Vertex)).filter(|it| it.0 == BUFFERS);
+                let bound =
+                    seen.flat_map(|it| costs(it, Stage::Vertex)).filter(|it| it.0 == BUFFERS);
                 self.need(BUFFERS, buffers + bound.count() as u64, cause);
                 for input in inputs {
                     self.need(("max_vertex_attributes", 16), end(input), &input.declaration);

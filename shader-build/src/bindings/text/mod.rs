@@ -22,7 +22,7 @@ impl Code {
         Self { indent: depth * INDENT, ..Self::default() }
     }
 
-    /// One item, statement, field, arm, attribute or expression. Method chains are not broken.
+    /// One item, statement, field, arm, attribute or expression.
     pub fn line(&mut self, line: impl AsRef<str>) {
         self.start_line();
         wrap::statement(&mut self.text, line.as_ref(), self.indent);

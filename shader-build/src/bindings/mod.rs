@@ -10,7 +10,6 @@ pub(crate) mod reload;
 mod text;
 mod write;
 
-
 use crate::problem::Problem;
 use crate::shader::Shader;
 

@@ -46,7 +46,11 @@ fn derive(
 fn generate(project: &Project, reports: &[Report], mut errors: Vec<String>) -> Derived {
     let shaders: Vec<_> = reports.par_iter().filter_map(Report::shader).collect();
     let generate = |errors: &[String]| {
-        bindings::generate(&bindings::Request { shaders: &shaders, derives: &project.derives, errors })
+        bindings::generate(&bindings::Request {
+            shaders: &shaders,
+            derives: &project.derives,
+            errors,
+        })
     };
     let mut generated = generate(&errors);
     let found = [(true, &generated.errors), (false, &generated.warnings)].into_iter();

@@ -154,7 +154,9 @@ impl Task<'_> {
         let (defines, reader) = (self.defines(variant), self.reader.fresh());
         let input = self.input(&defines, &reader);
         let linked = self.source_key(&input).map_err(Vec::from).and_then(|key| {
-            if let Some(summary) = entries::find_summary(self.store, Store::get_local, &key, &reader) {
+            if let Some(summary) =
+                entries::find_summary(self.store, Store::get_local, &key, &reader)
+            {
                 return Ok(Linked { summary, unit: None });
             }
             let unit = self.front(&input)?;

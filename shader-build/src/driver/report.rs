@@ -75,7 +75,8 @@ impl Report {
 
     /// Changes when its description or any of its artifacts does.
     pub fn outputs_digest(&self) -> Hash {
-        let hashes = self.record.outputs.iter().map(|(_, seen)| seen.hash).chain([self.record.digest]);
+        let hashes =
+            self.record.outputs.iter().map(|(_, seen)| seen.hash).chain([self.record.digest]);
         Hash::of(&hashes.flat_map(|hash| *hash.as_bytes()).collect::<Vec<_>>())
     }
 

@@ -3,7 +3,7 @@
 use conformance::gpu::Gpu;
 use wgpu::BufferBindingType;
 
-use crate::compute::{Resource, buffer, same_both_ways};
+use crate::compute::{Resource, buffer, dispatch, same_both_ways};
 
 fn scratch(gpu: &Gpu) -> Vec<Resource> {
     vec![buffer(gpu, BufferBindingType::Storage { read_only: false }, &[0; 64])]
@@ -57,4 +57,22 @@ fn writes_to_two_row_matrices_are_kept() {
 #[ignore = "needs DXC and lavapipe"]
 fn switches_and_atomics() {
     assert_eq!(same_both_ways(include_str!("shaders/control.wgsl"), scratch)[0], 86);
+}
+
+#[test]
+#[ignore = "needs DXC, glslang and lavapipe"]
+fn bitcasts_between_widths_keep_the_order_of_bits() {
+    let source = "#version 450
+        #extension GL_EXT_shader_explicit_arithmetic_types : require
+        layout(binding = 0) readonly buffer In { uint zero; };
+        layout(binding = 1) buffer Out { uint words[]; };
+        void main() {
+            uint64_t wide = pack64(uvec2(0x22221111u, 0x44443333u) + zero);
+            words[0] = uint(wide >> 24);
+            words[1] = pack32(unpack16(wide).wx);
+            words[2] = unpack32(wide).y;
+        }";
+    let gpu = Gpu::vulkan();
+    let words = dispatch(&gpu, &crate::through_hlsl(&gpu, "comp", source), Vec::new());
+    assert_eq!(words, [0x4433_3322, 0x1111_4444, 0x4444_3333]);
 }

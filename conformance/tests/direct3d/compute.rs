@@ -30,8 +30,8 @@ pub fn same_both_ways(shader: &str, resources: impl Fn(&Gpu) -> Vec<Resource>) -
         label: None,
         source: wgpu::ShaderSource::Wgsl(source.as_str().into()),
     });
-    let [expected, found] =
-        [wgsl, crate::through_hlsl(&gpu, &source)].map(|it| dispatch(&gpu, &it, resources(&gpu)));
+    let [expected, found] = [wgsl, crate::through_hlsl(&gpu, "wgsl", &source)]
+        .map(|it| dispatch(&gpu, &it, resources(&gpu)));
     assert!(!expected.is_empty() && expected.len() < OUTPUT_WORDS);
     let pairs = expected.iter().zip(&found).enumerate().filter(|(_, (a, b))| a != b);
     let wrong: Vec<_> =
@@ -40,7 +40,7 @@ pub fn same_both_ways(shader: &str, resources: impl Fn(&Gpu) -> Vec<Resource>) -
     found
 }
 
-fn dispatch(gpu: &Gpu, module: &wgpu::ShaderModule, extra: Vec<Resource>) -> Vec<u32> {
+pub fn dispatch(gpu: &Gpu, module: &wgpu::ShaderModule, extra: Vec<Resource>) -> Vec<u32> {
     let mut resources = vec![
         buffer(gpu, BufferBindingType::Storage { read_only: true }, &[0; 5]),
         buffer(gpu, BufferBindingType::Storage { read_only: false }, &[UNWRITTEN; OUTPUT_WORDS]),

@@ -11,9 +11,11 @@ use std::process::Command;
 use conformance::gpu::Gpu;
 use test_kit::{Project, Target, run};
 
-/// The module of a WGSL source's one entry point, by way of HLSL.
-fn through_hlsl(gpu: &Gpu, source: &str) -> wgpu::ShaderModule {
-    let project = Project::new().file("shaders/a.wgsl", source).settings("targets = ['hlsl']");
+/// The module of a source's one entry point, by way of HLSL.
+fn through_hlsl(gpu: &Gpu, extension: &str, source: &str) -> wgpu::ShaderModule {
+    let project = Project::new()
+        .file(&format!("shaders/a.{extension}"), source)
+        .settings("targets = ['hlsl']");
     let hlsl = project.build().assert_ok().artifact("a", Target::Hlsl);
     let (entry, spirv) = (&hlsl.usage.entry_points[0], project.path("a.spv"));
     let mut dxc = Command::new("dxc");

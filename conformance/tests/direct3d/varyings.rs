@@ -34,7 +34,7 @@ fn a_fragment_shader_reads_some_of_the_locations() {
         label: None,
         layout: Some(&device.create_pipeline_layout(&Default::default())),
         vertex: wgpu::VertexState {
-            module: &crate::through_hlsl(&gpu, VERTEX),
+            module: &crate::through_hlsl(&gpu, "wgsl", VERTEX),
             entry_point: Some("main"),
             compilation_options: Default::default(),
             buffers: &[Some(wgpu::VertexBufferLayout {
@@ -44,7 +44,7 @@ fn a_fragment_shader_reads_some_of_the_locations() {
             })],
         },
         fragment: Some(wgpu::FragmentState {
-            module: &crate::through_hlsl(&gpu, FRAGMENT),
+            module: &crate::through_hlsl(&gpu, "wgsl", FRAGMENT),
             entry_point: Some("main"),
             compilation_options: Default::default(),
             targets: &[Some(format.into())],

@@ -65,16 +65,6 @@ pub fn disagreement(built: &Built) -> Option<String> {
 }
 
 #[test]
-#[ignore = "needs DXC and glslang"]
-fn the_walk_agrees_with_dxc_on_awkward_shaders() {
-    let differences = crate::validity::awkward().into_iter().filter_map(|path| {
-        let built = build_file(&path, &[Target::Hlsl, Target::Dxil]).assert_ok();
-        disagreement(&built).map(|difference| format!("{}: {difference}", path.display()))
-    });
-    assert_eq!(differences.collect::<Vec<_>>(), [""; 0]);
-}
-
-#[test]
 #[ignore = "needs DXC"]
 fn one_entry_point_does_not_raise_the_model_of_another() {
     let source = "enable f16; enable wgpu_int16;

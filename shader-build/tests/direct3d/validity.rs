@@ -8,15 +8,20 @@ use test_kit::{Project, Target, build_file, probe, repository, run};
 
 use crate::container::signature;
 
-/// `dxil` is the same HLSL under DXC's default version.
+/// `dxil` is the same HLSL under DXC's default version, and has the flags that the walk found.
 fn check(path: &Path) -> Result<(), String> {
     let built = build_file(path, &[Target::Hlsl, Target::Dxil]);
     if !built.errors().is_empty() {
         return Err(built.rendered());
     }
+    if let Some(difference) = crate::flags::disagreement(&built) {
+        return Err(format!("{}: {difference}", path.display()));
+    }
     for hlsl in built.all_artifacts().iter().filter(|artifact| artifact.target == Target::Hlsl) {
         let is_narrow = hlsl.usage.features.iter().any(|name| name == "NativeLowPrecision");
-        for entry in &hlsl.usage.entry_points {
+        // DXC reads the whole file for any entry point, so one of each profile is enough.
+        let entries = hlsl.usage.entry_points.chunk_by(|a, b| a.profile == b.profile);
+        for entry in entries.map(|alike| &alike[0]) {
             let mut dxc = Command::new("dxc");
             dxc.args(["-HV", "2018", "-E", &entry.name, "-T", entry.profile.as_ref().unwrap()]);
             run(dxc.args(is_narrow.then_some("-enable-16bit-types")).arg(&hlsl.path))?;
@@ -25,14 +30,10 @@ fn check(path: &Path) -> Result<(), String> {
     Ok(())
 }
 
-pub fn files_in(folder: PathBuf) -> Vec<PathBuf> {
+fn files_in(folder: PathBuf) -> Vec<PathBuf> {
     let files: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!files.is_empty());
     files
-}
-
-pub fn awkward() -> Vec<PathBuf> {
-    files_in(repository("shader-build/tests/direct3d/awkward"))
 }
 
 fn check_all(paths: Vec<PathBuf>) {
@@ -51,7 +52,7 @@ fn the_probes_compile() {
 #[test]
 #[ignore = "needs DXC and glslang"]
 fn awkward_shaders_compile() {
-    check_all(awkward());
+    check_all(files_in(repository("shader-build/tests/direct3d/awkward")));
 }
 
 #[test]

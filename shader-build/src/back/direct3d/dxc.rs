@@ -126,7 +126,11 @@ impl Errors {
     }
 
     fn summary(&self) -> &str {
-        self.each().next().map_or_else(|| self.0.trim(), |(_, message)| message)
+        match self.each().next() {
+            _ if self.0.contains("Internal Compiler error") => "DXC crashed with an internal error",
+            Some((_, message)) => message,
+            None => self.0.trim(),
+        }
     }
 
     /// The first place in the user's text that DXC blames.

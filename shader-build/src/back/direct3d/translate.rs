@@ -12,7 +12,7 @@ use crate::back::lower::{self, Dialect};
 use crate::passes::direct3d::{self as d3d, Listing, TextPass};
 use crate::passes::{self, Pass, Program, Refusal, stand_ins};
 use crate::problem::Problem;
-use crate::reflect::features::{Flag, Needs, direct3d_needs, for_each_binding};
+use crate::reflect::features::{Flag, direct3d_needs, for_each_binding};
 use crate::settings::Version;
 use crate::unit::Part;
 

@@ -102,7 +102,8 @@ fn check_workgroup(program: &Program, index: usize) -> Result<(), Refusal> {
         || size.iter().zip(MAX_WORKGROUP_SIZE).any(|(axis, most)| *axis > most)
     {
         let reason = format!(
-            "a workgroup in Direct3D has at most {MAX_INVOCATIONS} invocations and {} along z, and that of `{}` is {size:?}",
+            "a workgroup in Direct3D has at most {MAX_INVOCATIONS} invocations and {} along z, \
+             and that of `{}` is {size:?}",
             MAX_WORKGROUP_SIZE[2], entry.name
         );
         return Err(Refusal::new(reason, Span::UNDEFINED));
@@ -116,7 +117,8 @@ fn check_workgroup(program: &Program, index: usize) -> Result<(), Refusal> {
         }
         if bytes > MAX_WORKGROUP_BYTES {
             let reason = format!(
-                "Direct3D has {MAX_WORKGROUP_BYTES} bytes of workgroup memory, and `{}` needs at least {bytes}",
+                "Direct3D has {MAX_WORKGROUP_BYTES} bytes of workgroup memory, \
+                 and `{}` needs at least {bytes}",
                 entry.name
             );
             return Err(Refusal::new(reason, module.global_variables.get_span(handle)));

@@ -15,8 +15,8 @@ pub fn pad_payloads(listing: &mut Listing) {
     let starts = word_starts(text, "groupshared ").map(|at| end_of(text, at, " "));
     let mut edits = Edits::new();
     for (global, start) in shared.zip(starts) {
-        let is_lone = matches!(&module.types[global.ty].inner, TypeInner::Struct { members, .. } if members.len() == 1);
-        if global.space == AddressSpace::TaskPayload && is_lone {
+        let TypeInner::Struct { members, .. } = &module.types[global.ty].inner else { continue };
+        if global.space == AddressSpace::TaskPayload && members.len() == 1 {
             let body = end_of(text, 0, &format!("struct {} {{", word_at(text, start)));
             let end = end_of(text, body, "\n};") - "};".len();
             edits.push((end..end, "    uint naga_padding;\n".to_owned()));

@@ -4,6 +4,7 @@ mod bare;
 mod builds;
 mod generate;
 mod measure;
+mod peers;
 
 use std::process::ExitCode;
 
@@ -15,6 +16,7 @@ const GROUPS: &[Group] = &[
     ("cold", builds::cold),
     ("edits", builds::edits),
     ("scale", builds::scale),
+    ("peers", peers::peers),
 ];
 
 fn main() -> Result<ExitCode> {

@@ -190,7 +190,8 @@ impl Package {
     }
 
     fn write_shader(&self, number: usize, edit: usize) -> Result {
-        let own = generate::shader(number, edit);
+        // Each edit is longer than the last, and so moves the text after it, as real ones do.
+        let own = generate::shader(number, 10usize.pow(edit as u32));
         let own = own.lines().filter(|line| !line.starts_with("import "));
         let text = LIBRARIES.into_iter().chain(own).collect::<Vec<_>>().join("\n");
         Ok(fs::write(self.folder.join(format!("shaders/material{number}.wgsl")), text)?)

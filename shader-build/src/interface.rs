@@ -201,6 +201,27 @@ pub enum Type {
 }
 
 impl Interface {
+    /// Keeps the file of each declaration, but not where it stands there, which any edit moves.
+    pub(crate) fn forget_spans(&mut self) {
+        let forget = |declaration: &mut Declaration| declaration.place.span = 0..0;
+        for entry in &mut self.entry_points {
+            forget(&mut entry.declaration);
+            entry.outputs.iter_mut().for_each(|it| forget(&mut it.declaration));
+            for inputs in &mut entry.inputs {
+                inputs.structure.iter_mut().for_each(forget);
+                inputs.varyings.iter_mut().for_each(|it| forget(&mut it.declaration));
+            }
+        }
+        for structure in &mut self.structs {
+            forget(&mut structure.declaration);
+            structure.members.iter_mut().for_each(|it| forget(&mut it.declaration));
+        }
+        self.resources.iter_mut().for_each(|it| forget(&mut it.declaration));
+        self.immediates.iter_mut().for_each(|it| forget(&mut it.declaration));
+        self.overrides.iter_mut().for_each(|it| forget(&mut it.declaration));
+        self.constants.iter_mut().for_each(|it| forget(&mut it.declaration));
+    }
+
     /// The bytes that `ty` takes, leaving out a runtime-sized array.
     pub fn size_of(&self, ty: &Type) -> u32 {
         match *ty {

@@ -66,7 +66,8 @@ fn generate(project: &Project, reports: &[Report], mut errors: Vec<String>) -> D
         generated = generate(&errors);
     }
     let files = generated.files.into_iter().map(|(name, text)| (name, text.into_bytes())).collect();
-    Derived { files, memo: driver::encode(&complaints) }
+    let memo = if complaints.is_empty() { Vec::new() } else { driver::encode(&complaints) };
+    Derived { files, memo }
 }
 
 fn diagnose(project: &Project, reports: &[Report], complaints: &Complaints) -> Vec<Diagnostic> {

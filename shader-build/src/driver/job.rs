@@ -165,8 +165,10 @@ impl Job<'_> {
             variants,
             artifacts,
         };
-        record.body = keys::encode(&Body { warnings: compiled.warnings, shader });
-        record.digest = Hash::of(&record.body);
+        let mut body = Body { warnings: compiled.warnings, shader };
+        record.body = keys::encode(&body);
+        body.shader.interface.forget_spans();
+        record.digest = Hash::of(&keys::encode(&body.shader));
     }
 
     fn finish(self, key: Hash) -> Report {

@@ -68,7 +68,7 @@ impl Report {
         self.failed > 0 || !self.record.body.is_empty()
     }
 
-    /// Changes when [`shader`](Self::shader) does.
+    /// Changes when [`shader`](Self::shader) does, other than by text that moves within its file.
     pub fn digest(&self) -> Hash {
         self.record.digest
     }
@@ -126,7 +126,8 @@ pub struct Outcome {
 pub struct Derived {
     /// Each with its path under the output folder.
     pub files: Vec<(String, Vec<u8>)>,
-    /// Anything that the maker wants back when the files are still current.
+    /// Anything that the maker wants back when the files are still current. Only this may hold
+    /// spans, so while it is empty, text that moves does not run the maker again.
     pub memo: Vec<u8>,
 }
 
@@ -178,17 +179,24 @@ impl Outcome {
         hasher.field(*keys::COMPILER).field(context);
         let digests: Vec<_> =
             self.reports.iter().flat_map(|report| *report.digest().as_bytes()).collect();
-        let key = Some(hasher.field(digests).finish());
+        hasher.field(digests);
+        let key = |memo: &[u8]| {
+            let mut hasher = hasher.clone();
+            for report in self.reports.iter().filter(|_| !memo.is_empty()) {
+                hasher.field(&report.record.body);
+            }
+            Some(hasher.finish())
+        };
 
         let mut before = state.get(name).unwrap_or_default();
-        if before.key == key
+        if before.key == key(&before.body)
             && let Ok(is_restamped) = plan::check_outputs(Some(out_dir), &mut before.outputs)
         {
             self.changes.extend(is_restamped.then(|| state::frame(name, Some(&before))));
             return Ok(before.body);
         }
         let Derived { files, memo } = pool::run(self.threads, || make(&self.reports))?;
-        let mut record = Record { key, body: memo, ..Record::default() };
+        let mut record = Record { key: key(&memo), body: memo, ..Record::default() };
         let mut old: std::collections::HashMap<_, _> = before.outputs.into_iter().collect();
         for (path, bytes) in files {
             let mut seen =

@@ -33,7 +33,7 @@ pub struct Record {
     /// How many artifacts it has, counting a shared one once for each variant.
     pub artifacts: usize,
     pub has_warnings: bool,
-    /// Covers the body.
+    /// Covers the shader in the body, less its spans.
     pub digest: Hash,
     #[serde(skip)]
     pub body: Vec<u8>,

@@ -126,3 +126,12 @@ fn workgroups_follow_the_defaults_of_overrides() {
 fn an_unused_enable_still_needs_its_feature() {
     assert_eq!(interface(build(&format!("enable f16; {MAIN}"))).wgpu_features, ["SHADER_F16"]);
 }
+
+#[test]
+fn a_warning_of_the_bindings_moves_with_its_text() {
+    let source = format!("@group(9) @binding(0) var<uniform> far: f32;\n{MAIN}");
+    let project = project(&source, &[]);
+    let line = |built: test_kit::Built| built.assert_ok().diagnostics[0].line;
+    assert_eq!(line(project.bindings()), Some(1));
+    assert_eq!(line(project.file("shaders/a.wgsl", format!("\n\n{source}")).bindings()), Some(3));
+}

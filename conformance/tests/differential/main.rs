@@ -3,9 +3,10 @@
 
 use std::borrow::Cow;
 use std::path::Path;
+use std::process::Command;
 
 use conformance::gpu::Gpu;
-use test_kit::{Built, Target, build_file, validate};
+use test_kit::{Built, Project, Target, build_file, validate};
 use wgpu::util::DeviceExt;
 use wgpu::{BufferBindingType, BufferUsages};
 
@@ -76,7 +77,18 @@ fn run(gpu: &Gpu, module: &wgpu::ShaderModule) -> Vec<u32> {
 
 fn build(file: &str, targets: &[Target]) -> Built {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/differential/shaders");
-    build_file(folder.join(file), targets).assert_ok()
+    let (mut path, scratch) = (folder.join(file), Project::new());
+    if let Some(name) = file.strip_suffix(".spvasm") {
+        let binary = scratch.path(&format!("{name}.spv"));
+        test_kit::run(
+            Command::new("spirv-as")
+                .args(["--target-env", "vulkan1.2", "-o"])
+                .args([&binary, &path]),
+        )
+        .unwrap();
+        path = binary;
+    }
+    build_file(path, targets).assert_ok()
 }
 
 /// `also` are the other targets that must take the shader.
@@ -138,6 +150,7 @@ cases! {
     specialization: ".comp", also Msl Hlsl GlslEs;
     atomics: ".comp", also Msl Hlsl GlslEs;
     subgroups: ".comp", also Msl Hlsl;
+    assembled: ".spvasm", also Msl Hlsl GlslEs;
     packing: ".comp.hlsl", also Msl GlslEs;
     optimized: ".comp.hlsl", also Msl GlslEs;
 }

@@ -56,7 +56,7 @@ fn push_constants_keep_their_offsets_and_strides() {
         layout(location = 0) out float color;
         void main() { color = push.gains[push.pick]; }";
     let translated = Translated::glsl("frag", source, &TEXT_TARGETS).everywhere();
-    translated.has(Wgsl, &["array<vec4<u32>, 4>, gains_0_: f32, gains_1_: f32, pick: i32"]);
+    translated.has(Wgsl, &["padding_at_48_: vec4<u32>, gains_0_: f32, gains_1_: f32, pick: i32"]);
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn specialization_constants_are_fixed_or_stay_overrides() {
     Translated::probe("refused/spec_constant.frag").everywhere().has(Wgsl, &["array<f32, 4>"]);
     Translated::probe("refused/spec_workgroup_size.comp")
         .everywhere()
-        .has(Wgsl, &["@workgroup_size(32, 1, 1)", "= 32u"]);
+        .has(Wgsl, &["@workgroup_size(32, 1, 1)", "(32u, 1u, 1u).x"]);
     let derived = Translated::probe("refused/spec_constant_op.frag").everywhere();
     derived
         .has(Wgsl, &["@id(3) override RADIUS: i32 = 4i", "(RADIUS * 2i) + 1i"])

@@ -39,7 +39,7 @@ fn what_is_not_known_to_survive_is_refused_by_name_at_its_line() {
 
 #[test]
 #[ignore = "needs glslang"]
-fn a_fault_that_naga_finds_has_its_line_too() {
+fn a_targets_own_refusal_finds_the_line() {
     let source = "layout(local_size_x = 8) in;
         void unused_parameters(int a, int b, int c, int d, int e, int f, int g, int h) {}
         void main() {

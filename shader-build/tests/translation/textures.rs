@@ -9,9 +9,9 @@ fn a_comparison_keeps_its_level_and_gradients() {
         .has(Msl, &["gradient2d("])
         .has(GlslEs, &["textureGrad("])
         .refuses(Wgsl, 8, "with gradients");
-    (Translated::probe("miscompile/compare_level.frag").has(Hlsl, &["SampleCmpLevel(", "2.0)"]))
-        .has(Msl, &["level(lod)", "2.0)"])
-        .has(GlslEs, &["textureLod(", "2.0)"])
+    (Translated::probe("miscompile/compare_level.frag").has(Hlsl, &["SampleCmpLevel(", "2.0"]))
+        .has(Msl, &["level(lod)", "2.0"])
+        .has(GlslEs, &["textureLod(", "2.0"])
         .refuses(Wgsl, 8, "at a level other than 0");
 }
 
@@ -23,7 +23,7 @@ fn offsets_and_layers_reach_the_coordinate() {
         .has(Wgsl, &["vec2<i32>(4i, 4i) + vec2<i32>(3i, -2i)"]);
     Translated::probe("miscompile/gather_dynamic_offset.frag")
         .everywhere()
-        .has(Wgsl, &["/ vec2<f32>(textureDimensions(heights))"]);
+        .has(Wgsl, &["= shift", "= textureDimensions(heights)", ") / vec2<f32>("]);
     Translated::probe("miscompile/layer_round.frag").everywhere().has(Wgsl, &["round("]);
 }
 

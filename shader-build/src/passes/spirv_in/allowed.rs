@@ -160,6 +160,8 @@ impl Checker<'_> {
                 BuiltIn | Location | Index | Invariant | Flat | NoPerspective | Centroid
                 | Sample => {}
                 Component if value == 0 => {}
+                // `handles` refuses a subpass input in plainer words.
+                InputAttachmentIndex => {}
                 // naga finds out by itself what is not uniform.
                 NonUniform => {}
                 // These only give a compiler leave, or tell tools about the source.

@@ -94,7 +94,7 @@ impl Walk<'_> {
             return self.built_in(part, built_in);
         }
         let ty = module.ty(part.ty);
-        if let Type::Scalar(_) | Type::Vector(..) = ty {
+        if matches!(ty, Type::Vector(..)) || module.part_count(part.ty) == 0 {
             return self.located(part);
         }
         for index in 0..module.part_count(part.ty) {

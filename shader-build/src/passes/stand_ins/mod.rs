@@ -3,7 +3,7 @@
 //! GLSL and HLSL can compare at a level, with a bias or with gradients, and sample an integer
 //! texture. In the IR each is a call of a stand-in: a valid function that takes the texture, the
 //! sampler and every value, and whose name says what it should do. A target must either
-//! [`complete`] the stand-ins in its text, or [`refuse`] them.
+//! [`complete`] the stand-ins in its text, [fill them in](super::fill_stand_ins), or [`refuse`] them.
 
 #[cfg(feature = "spirv-in")]
 mod placeholder;
@@ -81,9 +81,9 @@ pub fn find(module: &Module) -> impl Iterator<Item = StandIn<'_>> {
     })
 }
 
-/// For a target that has none of these samples.
+/// WGSL has none of these samples.
 pub fn refuse(module: &Module) -> Result<(), (Span, String)> {
-    find(module).next().map_or(Ok(()), |stand_in| Err(stand_in.refusal("this target")))
+    find(module).next().map_or(Ok(()), |stand_in| Err(stand_in.refusal("WGSL")))
 }
 
 /// Whether an artifact still holds a stand-in, and so would give wrong values.

@@ -102,7 +102,11 @@ fn retype(module: &mut Module, id: Id, mut global: Global, has_atomics: bool) ->
     }
 
     // Immediates are a constant buffer in HLSL.
-    let rules = Rules { is_uniform: global.class != StorageClass::StorageBuffer, has_atomics };
+    let rules = Rules {
+        is_uniform: global.class != StorageClass::StorageBuffer,
+        allows_arrays: global.class != StorageClass::PushConstant,
+        has_atomics,
+    };
     let shape = Reader { module, rules, made: 0 }.shape(block, &Decorations::default())?;
     let mut buffer = Buffer { is_array: length.is_some(), has_atomics, stored: None };
     if shape.natural.is_none() {

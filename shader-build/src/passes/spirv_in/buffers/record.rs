@@ -117,7 +117,8 @@ impl<'a> Builder<'a> {
                 })
             }
             Kind::Sequence { ref element, length: Some(length), stride }
-                if self.rules.is_uniform && !(offset | stride).is_multiple_of(16) =>
+                if !self.rules.allows_arrays
+                    || self.rules.is_uniform && !(offset | stride).is_multiple_of(16) =>
             {
                 (0..length).try_for_each(|index| {
                     let start = offset + index * stride;
@@ -205,19 +206,22 @@ impl<'a> Builder<'a> {
         let module = self.module;
         while self.layout.size < until {
             let (offset, gap) = (self.layout.size, until - self.layout.size);
-            let (ty, size, alignment) = if gap >= 64 && offset.is_multiple_of(16) {
-                let width = if self.rules.is_uniform { 16 } else { 4 };
-                let element = module.numeric(Scalar::U32, width / 4);
-                (
-                    module.intern(Type::Array(element, Some(module.uint(gap / width)))),
-                    gap - gap % width,
-                    width,
-                )
-            } else if gap >= 4 && offset.is_multiple_of(4) && self.max_alignment >= 4 {
-                (module.numeric(Scalar::U32, 1), 4, 4)
-            } else {
-                (module.numeric(Scalar::F16, 1), 2, 2)
-            };
+            let (ty, size, alignment) =
+                if gap >= 16 && offset.is_multiple_of(16) && !self.rules.allows_arrays {
+                    (module.numeric(Scalar::U32, 4), 16, 16)
+                } else if gap >= 64 && offset.is_multiple_of(16) {
+                    let width = if self.rules.is_uniform { 16 } else { 4 };
+                    let element = module.numeric(Scalar::U32, width / 4);
+                    (
+                        module.intern(Type::Array(element, Some(module.uint(gap / width)))),
+                        gap - gap % width,
+                        width,
+                    )
+                } else if gap >= 4 && offset.is_multiple_of(4) && self.max_alignment >= 4 {
+                    (module.numeric(Scalar::U32, 1), 4, 4)
+                } else {
+                    (module.numeric(Scalar::F16, 1), 2, 2)
+                };
             self.push(
                 &format!("padding_at_{offset}_"),
                 offset,

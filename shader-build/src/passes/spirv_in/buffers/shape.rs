@@ -16,6 +16,8 @@ const MAX_SHAPES: u32 = 1 << 16;
 pub struct Rules {
     /// Arrays, structs and columns start at multiples of 16.
     pub is_uniform: bool,
+    /// naga has no arrays in immediates.
+    pub allows_arrays: bool,
     /// naga has no vectors of atomics, and cannot load a struct that holds one.
     pub has_atomics: bool,
 }
@@ -122,7 +124,9 @@ impl Reader<'_> {
                 self.sequence(ty, given(member.get(Decoration::MatrixStride))?, member)?
             }
             Type::Array(..) => {
-                self.sequence(ty, given(module.decoration(ty, Decoration::ArrayStride))?, member)?
+                let stride = given(module.decoration(ty, Decoration::ArrayStride))?;
+                let array = self.sequence(ty, stride, member)?;
+                Shape { natural: array.natural.filter(|_| self.rules.allows_arrays), ..array }
             }
             Type::Struct(members) => {
                 let mut fields = Vec::new();

@@ -14,6 +14,12 @@ use crate::problem::Problem;
 use crate::shader::ArtifactEntryPoint;
 use crate::unit::{Part, PartEntryPoint};
 
+const STAGE_VALUES: Capabilities = Capabilities::CLIP_DISTANCES
+    .union(Capabilities::CULL_DISTANCE)
+    .union(Capabilities::MULTIVIEW)
+    .union(Capabilities::DRAW_INDEX)
+    .union(Capabilities::LINEAR_INTERPOLATION);
+
 /// A target's language, as far as naga's writer for it goes.
 pub struct Dialect {
     /// As a sentence names it, such as "Metal".
@@ -31,7 +37,7 @@ pub fn lower<'a>(part: &'a dyn Part, job: &Job, dialect: &Dialect) -> Result<Pro
         // A library may hold what this shader never calls.
         program
             .edit(|module, _| naga::compact::compact(module, naga::compact::KeepUnused::No))
-            .and_then(|()| check_capabilities(program.module(), ir.capabilities, dialect))
+            .and_then(|()| check_capabilities(part, program.module(), ir.capabilities, dialect))
             .map_err(|refusal| refuse(part, refusal))?;
     }
     program.run(dialect.passes).map_err(|refusal| refuse(part, refusal))?;
@@ -39,12 +45,16 @@ pub fn lower<'a>(part: &'a dyn Part, job: &Job, dialect: &Dialect) -> Result<Pro
 }
 
 fn check_capabilities(
+    part: &dyn Part,
     module: &Module,
     used: Capabilities,
     dialect: &Dialect,
 ) -> Result<(), Refusal> {
     for missing in (used - dialect.capabilities).iter() {
         if let Some(span) = first_use(module, missing) {
+            // SPIR-V gives a built-in value no line, so there the entry point stands for it.
+            let is_lost = part.wgsl().is_none() && STAGE_VALUES.contains(missing);
+            let span = if is_lost { Span::UNDEFINED } else { span };
             let construct = super::constructs::describe(missing);
             return Err(Refusal::new(format!("{} has no {construct}", dialect.name), span));
         }

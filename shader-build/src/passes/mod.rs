@@ -17,6 +17,7 @@ pub mod stand_ins;
 mod bake_overrides;
 mod clamp_indices;
 mod copy_pointer_arguments;
+mod declare_cooperative_types;
 mod fill_stand_ins;
 mod flatten_uniforms;
 mod guard_division;
@@ -31,10 +32,12 @@ mod specialize_handle_arguments;
 mod spell_out_level_zero;
 mod spill_into_continuing;
 mod widen_half_decomposition;
+mod widen_short_conversions;
 
 pub use bake_overrides::bake_overrides;
 pub use clamp_indices::clamp_indices;
 pub use copy_pointer_arguments::copy_pointer_arguments;
+pub use declare_cooperative_types::{declare_cooperative_types, find_cooperative_matrix};
 pub use edit::{Program, Refusal};
 pub use fill_stand_ins::fill_stand_ins;
 pub use flatten_uniforms::flatten_uniforms;
@@ -50,6 +53,7 @@ pub use specialize_handle_arguments::specialize_handle_arguments;
 pub use spell_out_level_zero::spell_out_level_zero;
 pub use spill_into_continuing::spill_into_continuing;
 pub use widen_half_decomposition::widen_half_decomposition;
+pub use widen_short_conversions::widen_short_conversions;
 
 /// A transformation of naga's IR, or a check that only refuses.
 pub type Pass = fn(&mut Program) -> Result<(), Refusal>;

@@ -13,8 +13,10 @@ const TARGETS: [Target; 6] =
 /// What a target truly lacks, in the words of its refusal.
 const TRUE_REASONS: &[(Target, &str)] = &[
     (Target::GlslEs, "has no binding arrays"),
-    (Target::GlslEs, "has no storage format"),
-    (Target::GlslEs, "number of levels"),
+    (Target::GlslEs, "has no clip distances"),
+    (Target::GlslEs, "has no 16-bit"),
+    (Target::GlslEs, "needs a format for the storage texture"),
+    (Target::Wgsl, "needs a format for the storage texture"),
 ];
 
 #[derive(Default)]

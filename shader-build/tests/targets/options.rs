@@ -81,6 +81,18 @@ fn what_the_hardware_lacks_is_refused_at_its_line() {
 }
 
 #[test]
+#[ignore = "needs spirv-val"]
+fn a_cooperative_matrix_counts_though_its_type_is_never_written() {
+    let source = "enable wgpu_cooperative_matrix;
+        @group(0) @binding(0) var<storage, read_write> cells: array<f32>;
+        @compute @workgroup_size(32) fn main() {
+            coopStore(coopLoad<coop_mat8x8<f32, C>>(&cells[0]), &cells[64]);
+        }";
+    assert_eq!(version(source, Target::Msl), ["2.3"]);
+    assert_none(&faults(&build("a.wgsl", source, r#"targets = ["spirv"]"#).assert_ok()));
+}
+
+#[test]
 fn features_have_the_targets_own_names() {
     let source = "@group(0) @binding(0) var t: texture_cube_array<f32>;
         @group(0) @binding(1) var s: sampler;

@@ -59,6 +59,27 @@ pub fn check(program: &mut Program) -> Result<(), Refusal> {
         shifts_layers,
         "GLSL ES needs a level or gradients to compare an array texture with an offset",
     )?;
+    let has_no_function = program.find_expression(|scope, it| {
+        let Expression::ImageSample { image, depth_ref: Some(_), gather: None, level, .. } = *it
+        else {
+            return false;
+        };
+        let TypeInner::Image { dim, arrayed, .. } = *scope.ty(image) else { return false };
+        match level {
+            SampleLevel::Auto => false,
+            SampleLevel::Zero => arrayed && dim == ImageDimension::D1,
+            SampleLevel::Exact(_) => arrayed || dim == ImageDimension::Cube,
+            SampleLevel::Bias(_) => arrayed,
+            SampleLevel::Gradient { .. } => arrayed && dim == ImageDimension::Cube,
+        }
+    });
+    Refusal::any(
+        has_no_function,
+        "GLSL ES cannot choose the level like this when it compares an array or cube texture",
+    )?;
+    let loads_matrix =
+        program.find_expression(|_, it| matches!(it, Expression::CooperativeLoad { .. }));
+    Refusal::any(loads_matrix, "GLSL ES has no cooperative matrices")?;
     let base =
         program.find_built_in(|it| matches!(it, BuiltIn::BaseInstance | BuiltIn::BaseVertex));
     Refusal::any(base, "GLSL ES has no base vertex or base instance")?;
@@ -138,6 +159,20 @@ pub fn lowest_version(program: &Program) -> Lowest {
     lowest.need(ES_320, "this built-in value", || {
         program
             .find_built_in(|it| matches!(it, BuiltIn::PrimitiveIndex | BuiltIn::Barycentric { .. }))
+    });
+    lowest.need(ES_320, "comparing a cube array at a level", || {
+        program.find_expression(|scope, it| {
+            let Expression::ImageSample { image, depth_ref: Some(_), gather: None, level, .. } =
+                *it
+            else {
+                return false;
+            };
+            level != SampleLevel::Auto
+                && matches!(
+                    scope.ty(image),
+                    TypeInner::Image { dim: ImageDimension::Cube, arrayed: true, .. }
+                )
+        })
     });
     lowest.need(ES_320, "texture atomics", || {
         program.find_type(|ty| matches!(ty, TypeInner::Image { class: ImageClass::Storage { access, .. }, .. } if access.contains(StorageAccess::ATOMIC)))

@@ -184,7 +184,7 @@ impl Stage<'_> {
             .first()
             .and_then(|it| it.access_path.split(['.', '[']).next());
         let mut slots = plan.slots(&symbols, immediates.map(str::to_owned));
-        if entry.stage == ShaderStage::Vertex && text.contains(FIRST_INSTANCE) {
+        if entry.stage == ShaderStage::Vertex && text.contains(&format!(" {FIRST_INSTANCE};")) {
             let slot = super::slots::added(
                 "first_instance",
                 SlotRole::SpecialConstants,

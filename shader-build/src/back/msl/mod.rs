@@ -22,7 +22,9 @@ use crate::unit::Part;
 const PASSES: &[passes::Pass] = &[
     passes::bake_overrides,
     passes::polyfill_inverse,
+    passes::declare_cooperative_types,
     passes::widen_half_decomposition,
+    passes::widen_short_conversions,
     passes::copy_pointer_arguments,
     passes::refuse_layered_atomics,
     passes::refuse_memory_barriers,
@@ -39,7 +41,6 @@ const VERSIONS: &[(C, Version)] = &[
     (C::SHADER_BARYCENTRICS, Version(2, 3)),
     (C::SHADER_INT64, Version(2, 3)),
     (C::SUBGROUP.union(C::SUBGROUP_BARRIER), Version(2, 3)),
-    (C::COOPERATIVE_MATRIX, Version(2, 3)),
     (C::RAY_QUERY, Version(2, 4)),
     (C::SHADER_INT64_ATOMIC_MIN_MAX, Version(2, 4)),
     (C::STORAGE_TEXTURE_BINDING_ARRAY, Version(3, 0)),
@@ -107,6 +108,7 @@ pub fn write(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
         .map_err(|error| lower::writer_error(part, error))?;
     let mut text = stand_ins::complete(text, module, stand_ins::Dialect::Msl)
         .map_err(|refusal| lower::refuse(part, refusal.into()))?;
+    metal::remove_empty_inputs(&mut text);
     metal::name_barycentrics(&mut text);
     metal::separate_attributes(&mut text);
     metal::place_buffer_sizes(&mut text, |global| {
@@ -151,6 +153,7 @@ fn lowest_version(program: &Program, capabilities: C, job: &Job) -> Lowest {
     lowest.need(Version(2, 3), "a comparison at a chosen level", || {
         stand_ins::find(program.module()).find(|it| it.compares).map(|it| it.span)
     });
+    lowest.need(Version(2, 3), "a cooperative matrix", || passes::find_cooperative_matrix(program));
     lowest.need(Version(2, 0), "argument buffers", || {
         job.options.argument_buffers.then_some(naga::Span::UNDEFINED)
     });

@@ -21,6 +21,7 @@ use crate::unit::Part;
 const PASSES: &[passes::Pass] = &[
     passes::bake_overrides,
     passes::fill_stand_ins,
+    passes::declare_cooperative_types,
     passes::copy_pointer_arguments,
     passes::widen_half_decomposition,
 ];
@@ -37,7 +38,6 @@ const WORD_PASSES: &[spirv_out::Pass] = &[
 /// None is past 1.4, the last that lets a local variable have a laid-out type, as naga's do.
 const VERSIONS: &[(C, Version)] = &[
     (C::SUBGROUP.union(C::SUBGROUP_BARRIER), Version(1, 3)),
-    (C::COOPERATIVE_MATRIX, Version(1, 3)),
     (C::RAY_QUERY, Version(1, 4)),
     (C::RAY_TRACING_PIPELINE, Version(1, 4)),
     (C::MESH_SHADER, Version(1, 4)),
@@ -95,6 +95,8 @@ fn from_ir(part: &dyn Part, job: &Job, flip_y: bool) -> Result<Binary, Problem> 
     let module = program.module();
     let mut lowest = Lowest::new(Version(1, 0));
     lowest.need_capabilities(part.ir(job.interface)?.capabilities, VERSIONS);
+    lowest
+        .need(Version(1, 3), "a cooperative matrix", || passes::find_cooperative_matrix(&program));
     let Version(major, minor) = lowest
         .within(job.options.hardware.spirv, "SPIR-V", module)
         .map_err(|refusal| lower::refuse(part, refusal))?;

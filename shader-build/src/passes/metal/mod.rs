@@ -7,6 +7,7 @@ mod declare_threadgroup_memory;
 mod gather_argument_buffers;
 mod name_barycentrics;
 mod place_buffer_sizes;
+mod remove_empty_inputs;
 mod separate_attributes;
 
 use std::fmt::Write;
@@ -15,6 +16,7 @@ pub use declare_threadgroup_memory::declare_threadgroup_memory;
 pub use gather_argument_buffers::{Argument, Group, gather_argument_buffers};
 pub use name_barycentrics::name_barycentrics;
 pub use place_buffer_sizes::place_buffer_sizes;
+pub use remove_empty_inputs::remove_empty_inputs;
 pub use separate_attributes::separate_attributes;
 
 /// The head of an entry point, and what a pass puts around it.

@@ -1,0 +1,144 @@
+//! Running artifacts through wgpu.
+
+use conformance::gpu::Gpu;
+use shader_runtime::{ResourceKind, Stage};
+use test_kit::driver::Interface;
+use test_kit::{ArtifactFile, Target};
+use wgpu::util::DeviceExt;
+use wgpu::{BufferBindingType, BufferUsages};
+
+/// The module that holds `stage`, and that entry point's name.
+fn module(gpu: &Gpu, artifacts: &[ArtifactFile], stage: Stage) -> (wgpu::ShaderModule, String) {
+    let mut entries =
+        artifacts.iter().flat_map(|it| it.usage.entry_points.iter().map(move |entry| (it, entry)));
+    let (artifact, entry) = entries.find(|(_, entry)| entry.stage == stage).unwrap();
+    let module = if artifact.target == Target::Wgsl {
+        let source = wgpu::ShaderSource::Wgsl(artifact.text().into());
+        gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+    } else {
+        test_kit::validate(artifact).unwrap();
+        let entry_point = wgpu::PassthroughShaderEntryPoint {
+            name: entry.name.as_str().into(),
+            workgroup_size: entry.workgroup_size.into(),
+        };
+        let descriptor = wgpu::ShaderModuleDescriptorPassthrough {
+            spirv: Some(bytemuck::pod_collect_to_vec(&artifact.bytes()).into()),
+            entry_points: vec![entry_point].into(),
+            ..Default::default()
+        };
+        // SAFETY: spirv-val has accepted it, and its layout is made from its own interface.
+        unsafe { gpu.device.create_shader_module_passthrough(descriptor) }
+    };
+    (module, entry.name.clone())
+}
+
+/// Draws three vertices into `size` by `size` pixels of RGBA, which start black.
+pub fn draw(gpu: &Gpu, artifacts: &[ArtifactFile], size: u32) -> Vec<u8> {
+    let [vertex, fragment] = [Stage::Vertex, Stage::Fragment].map(|it| module(gpu, artifacts, it));
+    let format = wgpu::TextureFormat::Rgba8Unorm;
+    let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: Some(&gpu.device.create_pipeline_layout(&Default::default())),
+        vertex: wgpu::VertexState {
+            module: &vertex.0,
+            entry_point: Some(&vertex.1),
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module: &fragment.0,
+            entry_point: Some(&fragment.1),
+            compilation_options: Default::default(),
+            targets: &[Some(format.into())],
+        }),
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    });
+    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: size, height: size, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    });
+    let view = &texture.create_view(&Default::default());
+    let target = wgpu::RenderPassColorAttachment {
+        view,
+        depth_slice: None,
+        resolve_target: None,
+        ops: Default::default(),
+    };
+    gpu.submit(|encoder| {
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(target)],
+            ..Default::default()
+        });
+        pass.set_pipeline(&pipeline);
+        pass.draw(0..3, 0..1);
+    });
+    gpu.read_texture(&texture)
+}
+
+/// Runs one workgroup with `contents` in every buffer of group 0, and gives each buffer afterwards.
+pub fn dispatch(
+    gpu: &Gpu,
+    artifacts: &[ArtifactFile],
+    interface: &Interface,
+    contents: &[u8],
+) -> Vec<Vec<u8>> {
+    let device = &gpu.device;
+    let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_SRC;
+    let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents, usage };
+    let buffers: Vec<_> =
+        interface.resources.iter().map(|_| device.create_buffer_init(&descriptor)).collect();
+    let entries = interface.resources.iter().zip(&buffers).map(|(resource, buffer)| {
+        let ty = match resource.kind {
+            ResourceKind::UniformBuffer => BufferBindingType::Uniform,
+            _ => BufferBindingType::Storage { read_only: false },
+        };
+        let ty =
+            wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let (binding, visibility) = (resource.binding, wgpu::ShaderStages::COMPUTE);
+        (
+            wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None },
+            wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() },
+        )
+    });
+    let (declared, bound): (Vec<_>, Vec<_>) = entries.unzip();
+    let layout = &device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &declared,
+    });
+    let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout,
+        entries: &bound,
+    });
+    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        bind_group_layouts: &[Some(layout)],
+        ..Default::default()
+    });
+    let (module, name) = module(gpu, artifacts, Stage::Compute);
+    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: Some(&layout),
+        module: &module,
+        entry_point: Some(&name),
+        compilation_options: Default::default(),
+        cache: None,
+    });
+    gpu.submit(|encoder| {
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &group, &[]);
+        pass.dispatch_workgroups(1, 1, 1);
+    });
+    buffers.iter().map(|buffer| gpu.read_buffer(buffer)).collect()
+}

@@ -9,8 +9,7 @@ use std::mem;
 use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{
     Arena, BinaryOperator, Block, Expression, Function, Handle, Literal, LocalVariable,
-    MathFunction, Module, Range, Scalar, Span, Statement, SwizzleComponent, Type, TypeInner,
-    VectorSize,
+    MathFunction, Module, Range, Scalar, Span, Statement, Type, TypeInner, VectorSize,
 };
 
 use super::{expression_operands, statement_operands};
@@ -36,8 +35,6 @@ pub struct Builder<'a> {
     pub module: &'a mut Module,
     /// The new function, without its body.
     pub function: &'a mut Function,
-    /// The index of the entry point, if this is one.
-    pub entry_point: Option<usize>,
     info: &'a FunctionInfo,
     scope: usize,
     replaced: Option<Value>,
@@ -52,10 +49,10 @@ pub fn rewrite(module: &mut Module, info: &ModuleInfo, pass: &mut dyn Rewrite) {
     let mut functions = module.functions.take();
     let mut entry_points = mem::take(&mut module.entry_points);
     for (handle, function) in functions.iter_mut() {
-        Builder::new(module, function, None, &info[handle]).rewrite(handle.index(), pass);
+        Builder::new(module, function, &info[handle]).rewrite(handle.index(), pass);
     }
     for (index, entry) in entry_points.iter_mut().enumerate() {
-        Builder::new(module, &mut entry.function, Some(index), info.get_entry_point(index))
+        Builder::new(module, &mut entry.function, info.get_entry_point(index))
             .rewrite(functions.len() + index, pass);
     }
     module.functions = functions;
@@ -71,14 +68,9 @@ struct Copies {
 }
 
 impl<'a> Builder<'a> {
-    fn new(
-        module: &'a mut Module,
-        function: &'a mut Function,
-        entry_point: Option<usize>,
-        info: &'a FunctionInfo,
-    ) -> Self {
+    fn new(module: &'a mut Module, function: &'a mut Function, info: &'a FunctionInfo) -> Self {
         let (origins, block, span) = (Vec::new(), Block::new(), Span::UNDEFINED);
-        Self { module, function, entry_point, info, scope: 0, replaced: None, origins, block, span }
+        Self { module, function, info, scope: 0, replaced: None, origins, block, span }
     }
 
     fn rewrite(mut self, scope: usize, pass: &mut dyn Rewrite) {
@@ -185,13 +177,6 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// The block of the statements that `build` adds.
-    pub fn block(&mut self, build: impl FnOnce(&mut Self)) -> Block {
-        let outer = mem::take(&mut self.block);
-        build(self);
-        mem::replace(&mut self.block, outer)
-    }
-
     pub fn add_type(&mut self, inner: TypeInner) -> Handle<Type> {
         self.module.types.insert(Type { name: None, inner }, self.span)
     }
@@ -232,11 +217,6 @@ impl<'a> Builder<'a> {
     /// A component, column, element or member.
     pub fn index(&mut self, base: Value, index: u32) -> Value {
         self.add(Expression::AccessIndex { base, index })
-    }
-
-    /// The first `size` components of a vector.
-    pub fn truncate(&mut self, vector: Value, size: VectorSize) -> Value {
-        self.add(Expression::Swizzle { size, vector, pattern: SwizzleComponent::XYZW })
     }
 
     pub fn compose(&mut self, ty: TypeInner, components: Vec<Value>) -> Value {

@@ -43,7 +43,8 @@ pub fn retype(
     module.global_variables.iter_mut().for_each(|(_, it)| adjust(&mut it.ty));
     module.global_expressions.iter_mut().for_each(adjust_expression);
     for mesh in module.entry_points.iter_mut().filter_map(|entry| entry.mesh_info.as_mut()) {
-        [&mut mesh.vertex_output_type, &mut mesh.primitive_output_type].map(adjust);
+        adjust(&mut mesh.vertex_output_type);
+        adjust(&mut mesh.primitive_output_type);
     }
     for function in functions_mut(module) {
         function.arguments.iter_mut().for_each(|it| adjust(&mut it.ty));

@@ -18,6 +18,7 @@ void main() {
     put(sqrt(t)); put(inversesqrt(t + 1.0)); put(radians(a)); put(degrees(a));
     put(dot(p, q)); put(cross(p, q)); put(length(p)); put(distance(p, q)); put(normalize(p));
     put(faceforward(p, q, p)); put(reflect(p, q)); put(refract(p, q, 0.5));
+    put(round(normalize(b))); put(faceforward(b, a, b)); put(reflect(a, b)); put(refract(1.0, b, 0.5));
 
     vec3 whole;
     put(abs(modf(p, whole))); put(whole);

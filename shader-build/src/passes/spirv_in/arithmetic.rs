@@ -58,6 +58,18 @@ pub fn expand(module: &mut Module, _: &Interface) -> Result {
                     let raised = passing_over_nan(module, Glsl::FMax, args[1], args[2]);
                     passing_over_nan(module, Glsl::FMin, raised, args[3])
                 }
+                // naga has these for vectors only. A second component of zero changes nothing.
+                Some(
+                    op @ (Glsl::Normalize | Glsl::Reflect | Glsl::Refract | Glsl::FaceForward),
+                ) if module.components(ty) == 1 => {
+                    let (pair, zero) = (module.numeric(module.scalar(ty), 2), module.zero(ty));
+                    let mut operands = args[1..].to_vec();
+                    let vectors = if op == Glsl::Refract { 2 } else { operands.len() };
+                    operands[..vectors]
+                        .iter_mut()
+                        .for_each(|it| *it = module.construct(pair, &[*it, zero]));
+                    module.extract(module.extended(op, pair, &operands), 0)
+                }
                 Some(Glsl::FrexpStruct) => pair(module, ty, frexp(module, args[1])?),
                 Some(Glsl::PackDouble2x32 | Glsl::UnpackDouble2x32) => module.bitcast(args[1], ty),
                 _ => return Ok(Edit::Keep),

@@ -13,9 +13,7 @@ use rspirv::spirv::{Dim, GlslStd450Op as Glsl, ImageOperands as Mask, Op};
 use super::images::{self, Operands};
 use super::module::{Block, Chain, Function, Id, Image, Instruction, Line, Module, Result, Type};
 use super::{Read, handles};
-use crate::passes::stand_ins::{self, Level};
-
-pub use crate::passes::stand_ins::Sample as Sampling;
+use crate::passes::stand_ins::{self, Level, Sample};
 
 /// One place that samples.
 pub struct Site<'a> {
@@ -41,7 +39,7 @@ pub struct Helpers(Vec<Helper>);
 
 struct Helper {
     id: Id,
-    sampling: Sampling,
+    sampling: Sample,
     /// The result's type, then the parameters'.
     types: Vec<Id>,
     line: Line,
@@ -94,7 +92,7 @@ impl Site<'_> {
             Operands { bias: Some(bias), .. } if !is_zero(bias) => (Level::Bias, vec![bias]),
             _ => (Level::Auto, Vec::new()),
         };
-        let mut sampling = Sampling { compares, level, offset: Vec::new(), gathers: None };
+        let mut sampling = Sample { compares, level, offset: Vec::new(), gathers: None };
         if matches!(op, ImageGather | ImageDrefGather) {
             if level != Level::Auto {
                 return module.refuse("a gather with a level or a bias has no translation");
@@ -139,7 +137,7 @@ impl Site<'_> {
 
     fn gather(
         &self,
-        sampling: Sampling,
+        sampling: Sample,
         values: &Values,
         operands: &Operands,
         helpers: &mut Helpers,
@@ -179,7 +177,7 @@ impl Site<'_> {
     }
 
     /// One float from a depth texture, unless it gathers. Otherwise four components.
-    fn emit(&self, sampling: &Sampling, values: &Values, helpers: &mut Helpers) -> Id {
+    fn emit(&self, sampling: &Sample, values: &Values, helpers: &mut Helpers) -> Id {
         let (module, image) = (self.module, self.image);
         let is_single = image.depth && sampling.gathers.is_none();
         let ty = module.numeric(image.scalar, if is_single { 1 } else { 4 });
@@ -239,7 +237,7 @@ impl Site<'_> {
         }
     }
 
-    fn needs_stand_in(&self, sampling: &Sampling, values: &Values) -> bool {
+    fn needs_stand_in(&self, sampling: &Sample, values: &Values) -> bool {
         let module = self.module;
         let is_whole = |level| match module.bits(level) {
             Some(bits) => f32::from_bits(bits as u32).fract() == 0.0,
@@ -261,7 +259,7 @@ impl Site<'_> {
 }
 
 impl Helpers {
-    fn find(&mut self, module: &Module, sampling: &Sampling, types: Vec<Id>) -> Id {
+    fn find(&mut self, module: &Module, sampling: &Sample, types: Vec<Id>) -> Id {
         let known = self.0.iter().find(|it| it.sampling == *sampling && it.types == types);
         known.map(|helper| helper.id).unwrap_or_else(|| {
             let id = module.new_id();

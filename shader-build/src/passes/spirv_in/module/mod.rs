@@ -21,7 +21,7 @@ use rspirv::spirv::{Decoration, ExecutionMode, ExecutionModel, Op, StorageClass}
 pub use instruction::Instruction;
 pub use types::{Image, Member, Type};
 
-use super::sampling::Sampling;
+use crate::passes::stand_ins::Sample;
 
 /// Zero stands for none.
 pub type Id = u32;
@@ -44,7 +44,7 @@ pub struct Module {
     pub globals: BTreeMap<Id, Global>,
     pub functions: Vec<Function>,
     /// Functions that get their bodies once the module is naga's IR.
-    pub samplings: Vec<(Id, Sampling)>,
+    pub samplings: Vec<(Id, Sample)>,
     pub names: FastHashMap<Id, String>,
     pub decorations: BTreeMap<Id, Decorations>,
     pub files: FastHashMap<Id, String>,

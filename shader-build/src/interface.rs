@@ -71,6 +71,8 @@ pub struct Varying {
     pub interpolation: Interpolation,
     pub sampling: Sampling,
     pub blend_source: Option<u32>,
+    /// In an HLSL source, such as `TEXCOORD0`: in upper case, and always with its index.
+    pub semantic: Option<String>,
     /// The note `format(…)`: a vertex format as WebGPU names it, such as `unorm8x4`.
     pub format: Option<String>,
 }

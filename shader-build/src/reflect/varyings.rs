@@ -58,6 +58,11 @@ fn disagreement(vertex: &EntryPoint, input: &Varying, is_wgsl: bool) -> Option<P
         output.components == input.components || !is_wgsl && output.components > input.components;
     let (reads, writes) = if output.scalar != input.scalar || !has_enough {
         (type_name(input), type_name(output))
+    } else if let (Some(reads), Some(writes)) = (&input.semantic, &output.semantic)
+        && reads != writes
+        && input.location == output.location
+    {
+        (reads.clone(), writes.clone())
     } else if is_wgsl
         && (output.interpolation, output.sampling) != (input.interpolation, input.sampling)
     {

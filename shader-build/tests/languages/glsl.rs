@@ -14,6 +14,7 @@ fn every_kind_of_resource_is_reflected() {
         #extension GL_EXT_ray_query : require
         #define SLOT(n) layout(set = 1, binding = n)
         struct Light { float power; float falloff[2]; };
+        layout(buffer_reference) buffer Node;
         layout(buffer_reference) buffer Node { Node next; float weight; };
         /// Where the eye is.
         layout(binding = 0) uniform Camera { layout(row_major) mat3x2 skew; Light sun; };
@@ -67,8 +68,9 @@ fn every_kind_of_resource_is_reflected() {
     );
     assert_eq!(interface.resources[0].declaration.docs, "Where the eye is.");
     assert_eq!(offsets(interface, "Camera"), "skew@0 sun@32");
-    assert_eq!(offsets(interface, "Light"), "power@0 falloff@16");
-    assert_eq!(offsets(interface, "Light_2"), "power@0 falloff@4");
+    let mut lights = ["Light", "Light_2"].map(|name| offsets(interface, name));
+    lights.sort();
+    assert_eq!(lights, ["power@0 falloff@16", "power@0 falloff@4"]);
     assert_eq!(offsets(interface, "Push"), "head@8");
     assert_eq!(member(interface, "head"), &Type::Address);
     let skew = member(interface, "skew");
@@ -194,7 +196,10 @@ fn false_is_zero_and_counts_as_not_defined() {
         #ifdef HDR
         #error wrong
         #endif
-        float exposure[HDR + __LINE__ == 11 ? 1 : -1];
+        #define EXPECT(name, line) float name[HDR + __LINE__ == line ? 1 : -1];
+
+        EXPECT(first, 13)
+        EXPECT(second, 14)
         void main() {}";
     let project = Project::new().file("shaders/a.comp", source);
     project.settings("defines = { HDR = false, FOG = false, ON = true }").build().assert_ok();

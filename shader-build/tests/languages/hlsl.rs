@@ -14,22 +14,23 @@ fn listing(artifact: &ArtifactFile) -> String {
     run(Command::new("dxc").args(options).arg(&artifact.path)).unwrap()
 }
 
+#[track_caller]
+fn listed_offset<'a>(listing: &'a str, name: &str) -> &'a str {
+    let declares =
+        |line: &&str| [';', '['].iter().any(|end| line.contains(&format!(" {name}{end}")));
+    let offset = listing
+        .lines()
+        .filter(declares)
+        .find_map(|line| line.split("Offset:").nth(1)?.split_whitespace().next());
+    offset.unwrap_or_else(|| panic!("no {name} in {listing}"))
+}
+
 /// Each member that the listing has must be where the interface says.
 #[track_caller]
 fn assert_offsets_match(listing: &str, interface: &Interface, structure: &str) {
     for member in offsets(interface, structure).split(' ') {
         let (name, offset) = member.split_once('@').unwrap();
-        let declares = |line: &&str| {
-            line.contains("Offset:")
-                && [';', '['].iter().any(|end| line.contains(&format!(" {name}{end}")))
-        };
-        let line =
-            listing.lines().find(declares).unwrap_or_else(|| panic!("no {name} in {listing}"));
-        assert_eq!(
-            line.split("Offset:").nth(1).unwrap().split_whitespace().next(),
-            Some(offset),
-            "{line}"
-        );
+        assert_eq!(listed_offset(listing, name), offset, "{name}");
     }
 }
 
@@ -113,6 +114,48 @@ fn registers_and_layouts_hold_for_both_outputs() {
     let spirv = disassemble(&built.artifact("lit", Target::Spirv));
     assert!(spirv.contains("OpSpecConstant %int 77") && spirv.contains("%normals Binding 100"));
     assert!(spirv.contains("%push = OpVariable %_ptr_PushConstant"), "{spirv}");
+}
+
+#[test]
+#[ignore = "needs DXC and spirv-val"]
+fn constant_buffers_agree_where_dxc_would_pack_them_apart() {
+    let source = r"
+        struct Nothing {};
+        struct Fog { float start; Nothing unused; float end; };
+        struct Map { Texture2D image; float level; };
+        namespace sky { float haze; }
+        ConstantBuffer<Fog> fog;
+        cbuffer Mixed { float2 size; min16float dim; float gain; Nothing off; Map map; }
+        cbuffer Placed { float4 late : packoffset(c1); float early : packoffset(c0.y); }
+        float4 main() : SV_Target { return fog.end + gain + late + sky::haze + map.image.Load(0) * map.level; }";
+    let project =
+        Project::new().file("shaders/a.frag.hlsl", source).settings("targets = ['spirv', 'hlsl']");
+    let built = assert_valid(project.build());
+    let (interface, listing) =
+        (&built.shader("a").interface, listing(&built.artifact("a", Target::Hlsl)));
+    assert_eq!(offsets(interface, "Fog"), "start@0 unused@16 end@16");
+    assert_eq!(offsets(interface, "Mixed"), "size@0 dim@8 gain@12 off@16 map.level@16");
+    for (name, offset) in
+        [("end", "16"), ("dim", "8"), ("gain", "12"), ("map_level", "16"), ("early", "4")]
+    {
+        assert_eq!(listed_offset(&listing, name), offset, "{name}");
+    }
+
+    let source = "cbuffer C {\nfloat16_t3x3 turn;\nfloat after; }\nfloat main() : SV_Target { return after; }";
+    let built = project.file("shaders/a.frag.hlsl", source).settings("targets = ['dxil']").build();
+    assert!(built.error().message.contains("lays `after` out differently"), "{}", built.rendered());
+    assert_eq!(position(built.error()).1, 3);
+}
+
+#[test]
+#[ignore = "needs DXC"]
+fn stages_that_would_link_by_order_to_another_semantic_are_an_error() {
+    let built = Project::new()
+        .file("shaders/a.vert.hlsl", "float4 main(out float2 uv : UV, out float2 flow : Flow) : SV_Position { uv = flow = 0; return 0; }")
+        .file("shaders/a.frag.hlsl", "float2 main(float2 flow : FLOW0) : SV_Target { return flow; }")
+        .build();
+    let message = &built.error().message;
+    assert!(message.contains("`FLOW0`") && message.contains("`UV0`"), "{message}");
 }
 
 #[test]

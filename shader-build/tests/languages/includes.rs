@@ -65,6 +65,17 @@ fn guards_macros_and_open_conditions_are_followed() {
 
 #[test]
 #[ignore = "needs glslang"]
+fn runaway_macros_and_brackets_are_refused() {
+    let nest = |open: &str, depth| format!("{}1.0{}", open.repeat(depth), ")".repeat(depth));
+    for (value, reason) in [(nest("MANY(", 30), "tokens"), (nest("(", 5000), "limit of 200")] {
+        let source = shader(&format!("#define MANY(x) x x x x x x x x\n#define VALUE {value}"));
+        let built = Project::new().file("shaders/a.frag", source).build();
+        assert!(built.error().message.contains(reason), "{}", built.rendered());
+    }
+}
+
+#[test]
+#[ignore = "needs glslang"]
 fn what_cannot_be_included_is_refused_at_its_line() {
     let project = Project::new()
         .file("shaders/loop.h", "\n#include \"loop.h\"")

@@ -4,6 +4,8 @@ mod corpus;
 mod glsl;
 mod hlsl;
 mod includes;
+#[cfg(unix)]
+mod mutations;
 mod spirv;
 #[cfg(unix)]
 mod tools;

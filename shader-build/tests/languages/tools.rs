@@ -9,9 +9,9 @@ use test_kit::{Built, Project, Target, run};
 const SHADER: &str = "#version 450\n#include \"value.h\"\nlayout(location = 0) out float x;\nvoid main() { x = VALUE; }";
 const FAKE: &str = "SHADER_GLSLANG";
 
-/// Tests share one environment, so `body` runs in a process of its own, with a script for glslang.
+/// Tests share one environment, so `body` runs in a process of its own, with a script for each compiler.
 /// The script starts in a folder of its own and finds the project in `$PROJECT`.
-fn with_fake_glslang(variables: &[(&str, &str)], script: &str, body: impl FnOnce(Project)) {
+pub fn with_fake_compilers(variables: &[(&str, &str)], script: &str, body: impl FnOnce(Project)) {
     if std::env::var_os("SHADER_TEST_CHILD").is_some() {
         let project = Project::new()
             .file("shaders/a.frag", SHADER)
@@ -34,13 +34,14 @@ fn with_fake_glslang(variables: &[(&str, &str)], script: &str, body: impl FnOnce
         .env("SHADER_TEST_CHILD", "1")
         .env(FAKE, scratch.path("glslang"))
         .envs(variables.iter().copied());
+    command.env("SHADER_DXC", scratch.path("glslang"));
     let output = run(&mut command).unwrap_or_else(|output| panic!("{output}"));
     assert!(output.contains("1 passed"), "{output}");
 }
 
 #[test]
 fn a_missing_compiler_is_an_error_that_says_how_to_install_it() {
-    with_fake_glslang(&[], "", |project| {
+    with_fake_compilers(&[], "", |project| {
         let built =
             project.file("shaders/b.wgsl", "@compute @workgroup_size(1) fn main() {}").build();
         assert!(built.error().to_string().contains("install the Vulkan SDK"));
@@ -52,7 +53,7 @@ fn a_missing_compiler_is_an_error_that_says_how_to_install_it() {
 fn a_hung_compiler_is_stopped_with_all_that_it_started() {
     let script =
         "[ \"$1\" = --version ] && echo fake && exit\nsleep 600 & echo $! > \"$PROJECT/pid\"; wait";
-    with_fake_glslang(&[("SHADER_TOOL_TIMEOUT", "2")], script, |project| {
+    with_fake_compilers(&[("SHADER_TOOL_TIMEOUT", "2")], script, |project| {
         assert!(project.build().error().message.contains("did not finish in 2 s"));
         let pid = fs::read_to_string(project.path("pid")).unwrap();
         let state =
@@ -64,7 +65,7 @@ fn a_hung_compiler_is_stopped_with_all_that_it_started() {
 #[test]
 fn a_compiler_that_crashes_or_writes_nothing_is_an_error() {
     let script = "[ \"$1\" = --version ] && echo fake && exit\n[ -e \"$PROJECT/crash\" ] && echo ouch && kill -SEGV $$\ntrue";
-    with_fake_glslang(&[], script, |project| {
+    with_fake_compilers(&[], script, |project| {
         assert!(project.build().error().message.contains("named no error"));
         assert!(project.file("crash", "").build().error().to_string().contains("ouch"));
     });
@@ -74,7 +75,7 @@ fn a_compiler_that_crashes_or_writes_nothing_is_an_error() {
 #[ignore = "needs glslang"]
 fn a_file_that_changes_during_a_compile_is_not_stored_under_its_old_key() {
     let script = "[ \"$1\" = --version ] || echo '#define VALUE 2.0' > \"$PROJECT/shaders/value.h\"\nexec glslang \"$@\"";
-    with_fake_glslang(&[], script, |project| {
+    with_fake_compilers(&[], script, |project| {
         let holds = |built: Built, value: f32| {
             let bytes = built.assert_ok().artifact("a", Target::Spirv).bytes();
             bytes.as_chunks().0.contains(&value.to_le_bytes())
@@ -90,7 +91,7 @@ fn a_file_that_changes_during_a_compile_is_not_stored_under_its_old_key() {
 fn a_hit_or_a_comment_compiles_nothing_and_a_new_version_compiles_again() {
     let script =
         "[ \"$1\" = --version ] && echo 1 && exit\necho >> \"$PROJECT/runs\"\nexec glslang \"$@\"";
-    with_fake_glslang(&[], script, |project| {
+    with_fake_compilers(&[], script, |project| {
         let runs = |project: Project| {
             project.build().assert_ok();
             fs::read(project.path("runs")).unwrap().len()

@@ -62,6 +62,7 @@ fn varying(varying: &Varying, per_instance: bool) -> impl Serialize {
         "components": varying.components,
         "interpolation": varying.interpolation,
         "blend_source": varying.blend_source,
+        "semantic": varying.semantic.clone(),
         "format": &varying.format,
         "per_instance": per_instance,
     }

@@ -34,8 +34,7 @@ pub struct Variable {
     pub tail: Range<usize>,
     /// The struct, block or `cbuffer` that is declared along with it.
     pub record: Option<usize>,
-    /// Where its namespace starts.
-    pub scope: usize,
+    pub is_in_namespace: bool,
 }
 
 pub struct Record {
@@ -141,12 +140,15 @@ impl<'a> Declarations<'a> {
         self.has(&variable.lead, "cbuffer") || self.has(&variable.lead, "tbuffer")
     }
 
-    /// Every global variable, and whether it is inside a `cbuffer`.
-    pub fn globals(&self) -> impl Iterator<Item = (&Variable, bool)> {
+    /// Every global variable, with the closing brace of the `cbuffer` that it is in.
+    pub fn globals(&self) -> impl Iterator<Item = (&Variable, Option<usize>)> {
         self.variables.iter().flat_map(|variable| {
             let record = variable.record.filter(|_| self.is_buffer(variable));
-            let members = record.into_iter().flat_map(|index| &self.records[index].members);
-            std::iter::once((variable, false)).chain(members.map(|member| (member, true)))
+            let members = record.into_iter().flat_map(|index| {
+                let Record { lead, members, .. } = &self.records[index];
+                members.iter().map(|member| (member, Some(self.inside(lead.end).end)))
+            });
+            std::iter::once((variable, None)).chain(members)
         })
     }
 

@@ -1,6 +1,7 @@
 //! Cuts tokens into [`Declarations`].
 
 use std::collections::HashMap;
+use std::mem;
 use std::ops::Range;
 
 use super::declarations::{Declarations, Function, Record, Variable};
@@ -28,7 +29,7 @@ impl<'a> Declarations<'a> {
     fn scope(&mut self, range: Range<usize>, is_record: bool) -> Vec<Variable> {
         let (mut variables, mut start) = (Vec::new(), range.start);
         while start < range.end {
-            start = self.statement(start..range.end, (range.start, is_record), &mut variables);
+            start = self.statement(start..range.end, is_record, &mut variables);
         }
         variables
     }
@@ -37,11 +38,11 @@ impl<'a> Declarations<'a> {
     fn statement(
         &mut self,
         range: Range<usize>,
-        (scope, is_record): (usize, bool),
+        is_record: bool,
         variables: &mut Vec<Variable>,
     ) -> usize {
         let (start, mut at) = (range.start, range.start);
-        let (mut is_initializer, mut angles) = (false, 0);
+        let (mut is_initializer, mut has_braces, mut angles) = (false, false, 0);
         let (mut parameters, mut record, mut declarators) = (None, None, start);
         while at < range.end && self.text(at) != ";" {
             match self.text(at) {
@@ -63,18 +64,19 @@ impl<'a> Declarations<'a> {
                             self.function_definition(start, open, at);
                         }
                         return self.after[at];
+                    } else if mem::replace(&mut has_braces, true) {
+                        // Only the first braces tell what the statement is.
                     } else if self.has(&lead, "namespace") {
-                        variables.extend(self.scope(self.inside(at), is_record));
+                        let inner = self.scope(self.inside(at), is_record).into_iter();
+                        variables.extend(inner.map(|it| Variable { is_in_namespace: true, ..it }));
                         return self.after[at];
                     } else if self.has(&lead, "cbuffer") || self.has(&lead, "tbuffer") {
                         let record = Some(self.record_definition(lead.clone()));
-                        variables.extend(self.declarator(lead, None).map(|it| Variable {
-                            record,
-                            scope,
-                            ..it
-                        }));
+                        variables.extend(
+                            self.declarator(lead, None).map(|it| Variable { record, ..it }),
+                        );
                         return self.after[at];
-                    } else if record.is_none() && !self.has(&lead, "SamplerState") {
+                    } else if !self.has(&lead, "SamplerState") {
                         (record, declarators) =
                             (Some(self.record_definition(lead)), self.after[at]);
                     }
@@ -91,11 +93,7 @@ impl<'a> Declarations<'a> {
         if parameters.is_none() {
             let lead = record.map(|_| start..declarators);
             let found = self.declarators(declarators..end, lead);
-            self.file(
-                found.into_iter().map(|it| Variable { record, scope, ..it }),
-                start..end,
-                variables,
-            );
+            self.file(found.into_iter().map(|it| Variable { record, ..it }), start..end, variables);
         }
         end + 1
     }
@@ -149,7 +147,7 @@ impl<'a> Declarations<'a> {
             dimensions: open..open,
             tail,
             record: None,
-            scope: 0,
+            is_in_namespace: false,
         };
         let pieces = self.split(self.inside(open));
         let parameters =
@@ -180,7 +178,7 @@ impl<'a> Declarations<'a> {
             dimensions: name + 1..cut,
             tail: cut..piece.end,
             record: None,
-            scope: 0,
+            is_in_namespace: false,
         })
     }
 

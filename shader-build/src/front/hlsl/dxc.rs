@@ -123,6 +123,12 @@ impl<'a> Dxc<'a> {
         all.extend(self.options.iter().chain(&options).map(String::as_str));
         let compiled = self.tools.compile(Tool::Dxc, FILE, &source.text, &all)?;
         let messages = parse(&compiled.log, source);
+        if compiled.log.contains("SPIR-V CodeGen not available") {
+            return Err(Problem::new(
+                "this DXC was built without SPIR-V, as the one in the Windows SDK is",
+            )
+            .help("set SHADER_DXC to the one in the Vulkan SDK, or to a release of DXC's own"));
+        }
         let Some(bytes) = compiled.bytes else {
             return Ok(Err(messages.into_failure(Tool::Dxc, &compiled.log)));
         };

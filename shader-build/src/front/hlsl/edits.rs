@@ -6,6 +6,9 @@ use std::ops::Range;
 use crate::front::compiled::Declarations;
 use crate::front::preprocess::{Snapshot, spell};
 
+/// Writing such a macro out would be a guess.
+const DOUBTFUL: &str = "a macro in this declaration depends on the stage, the shader model or the version of DXC: use a typedef, or put the whole declaration under the condition";
+
 #[derive(Clone)]
 pub struct Edits<'a> {
     pub source: &'a Declarations<'a>,
@@ -43,6 +46,12 @@ impl<'a> Edits<'a> {
         }
     }
 
+    /// Makes the compile fail with `reason`, at `token` if there is one.
+    pub fn refuse(&mut self, token: Option<usize>, reason: &str) {
+        let last = self.source.flat.tokens.len().saturating_sub(1);
+        self.after(token.unwrap_or(last), &format!("\n#error {reason}\n"));
+    }
+
     /// The text of `tokens` as they now stand.
     pub fn spell(&self, tokens: Range<usize>) -> String {
         let current =
@@ -53,7 +62,11 @@ impl<'a> Edits<'a> {
                 Some(text) => (!text.is_empty()).then(|| token.with_text(text.trim_matches(' '))),
                 None => Some(token.clone()),
             });
-        spell(&current.collect::<Vec<_>>())
+        let current: Vec<_> = current.collect();
+        if current.iter().any(|token| token.is_doubtful) {
+            return format!("\n#error {DOUBTFUL}\n");
+        }
+        spell(&current)
     }
 
     /// A macro that gave a changed token is written out in full.

@@ -1,11 +1,13 @@
 //! Which functions are entry points: `main` by the file's name, those that are marked, and those
 //! that the settings list.
 
+use std::rc::Rc;
+
 use shader_runtime::Stage;
 
 use super::edits::Edits;
-use crate::front::compiled::{Declarations, Function};
-use crate::front::preprocess::{flatten, tokens};
+use crate::front::compiled::{Declarations, Function, Variable};
+use crate::front::preprocess::{Token, flatten, tokens};
 use crate::problem::Problem;
 use crate::unit::Input;
 
@@ -31,7 +33,7 @@ pub struct Entry {
     pub name: String,
     pub stage: Stage,
     /// Its stage as `[shader("…")]` names it.
-    pub mark: &'static str,
+    mark: &'static str,
     /// How its profile starts.
     pub profile: &'static str,
 }
@@ -48,35 +50,31 @@ pub fn has_entry_point(input: &Input) -> Result<bool, Problem> {
     if input.file.stage.is_some() {
         return Ok(true);
     }
-    let text = match flatten(input, &super::FOR_SPIRV) {
-        Ok(flat)
-            if flat
-                .tokens
-                .windows(3)
-                .any(|it| it[0].is("[") && it[1].is("shader") && it[2].is("(")) =>
-        {
-            return Ok(true);
-        }
-        Ok(flat) => flat.text,
-        // A header need not stand alone, and a shader's fault is reported when it is compiled.
-        Err(_) => {
-            input.reader.text(&input.file.path)?.map(|it| it.text().to_owned()).unwrap_or_default()
-        }
-    };
     let listed = &input.settings.entry_points;
-    let (mut second_last, mut last) = Default::default();
-    Ok(tokens(&text, 0).any(|token| {
-        let before = (
-            std::mem::replace(&mut second_last, std::mem::replace(&mut last, token.text.clone())),
-            &*second_last,
-        );
-        let (earlier, previous): (&str, &str) = (&before.0, before.1);
+    let starts_one = |three: [&str; 3]| match three {
+        ["[", "shader", "("] => true,
         // A list with a slip in it should be an error, and not leave the file out.
-        let is_plainly_one = previous == "numthreads"
-            || (earlier, previous) == (")", ":") && token.text.starts_with("SV_");
-        token.is("(") && ((earlier, previous) == ("[", "shader") || listed.contains_key(previous))
-            || is_plainly_one && !listed.is_empty()
-    }))
+        ["[", "numthreads", "("] => !listed.is_empty(),
+        [")", ":", semantic] => !listed.is_empty() && semantic.starts_with("SV_"),
+        [_, name, "("] => listed.contains_key(name),
+        _ => false,
+    };
+    let has_one = |tokens: &mut dyn Iterator<Item = Token>| {
+        let mut recent: [Rc<str>; 3] = Default::default();
+        tokens.map(|token| token.text).any(|text| {
+            recent.rotate_left(1);
+            recent[2] = text;
+            starts_one(recent.each_ref().map(|text| &**text))
+        })
+    };
+    Ok(match flatten(input, &super::FOR_SPIRV) {
+        Ok(flat) => has_one(&mut flat.tokens.into_iter().chain(tokens(&flat.text, 0))),
+        // A header need not stand alone, and a shader's fault is reported when it is compiled.
+        Err(_) => input
+            .reader
+            .text(&input.file.path)?
+            .is_some_and(|it| has_one(&mut tokens(it.text(), 0))),
+    })
 }
 
 /// In the order of the source.
@@ -130,17 +128,19 @@ fn marked_stage(source: &Declarations, function: &Function) -> Result<Option<Sta
     Ok(Some(known.0))
 }
 
-/// Leaves `entry` as the only function with a mark, where the marks decide what is compiled.
-pub fn alone<'a>(mut edits: Edits<'a>, entry: &Entry) -> Edits<'a> {
+/// Leaves `entries` as the only functions with a mark, where the marks decide what is compiled.
+pub fn mark<'a>(mut edits: Edits<'a>, entries: &[Entry]) -> Edits<'a> {
     let source = edits.source;
-    let others = source
-        .functions
-        .iter()
-        .filter(|it| entry.is_in_library() && source.text(it.result.name) != entry.name);
-    for (at, arguments) in
-        others.filter_map(|function| source.attribute(&function.result.lead, "shader"))
-    {
-        edits.replace(at - 1..arguments.end + 2, "");
+    for function in source.functions.iter().filter(|_| entries.iter().any(Entry::is_in_library)) {
+        let Variable { lead, name, .. } = &function.result;
+        let entry = entries.iter().find(|entry| entry.name == source.text(*name));
+        match (entry, source.attribute(lead, "shader")) {
+            (None, Some((at, arguments))) => edits.replace(at - 1..arguments.end + 2, ""),
+            (Some(entry), None) if entry.is_in_library() => {
+                edits.before(lead.start, &format!("[shader(\"{}\")]", entry.mark));
+            }
+            _ => {}
+        }
     }
     edits
 }

@@ -9,6 +9,7 @@ use super::hoist::{Hoisted, Hoister};
 use crate::front::compiled::{Alias, Aliases, Declarations, Variable, distinguish};
 use crate::front::preprocess::{Token, evaluate};
 use crate::problem::Problem;
+use crate::reflect::spirv::MAX_RESOURCES;
 
 /// Something that needs a register.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,7 +58,7 @@ impl<'a> Globals<'a> {
         };
         let hoister = Hoister::new(source);
         let mut loose = Vec::new();
-        for (variable, is_in_buffer) in source.globals() {
+        for (variable, buffer_end) in source.globals() {
             let has_attribute = |name: &str| source.attribute(&variable.lead, name).is_some();
             if source.has(&variable.lead, "static") {
                 let value = globals.evaluate(&(variable.tail.start + 1..variable.tail.end));
@@ -74,10 +75,18 @@ impl<'a> Globals<'a> {
             } else if let Some(class) = class_of(source, variable) {
                 globals.requests.push(globals.request(variable, class));
                 globals.list.push(Global::Resource(variable));
-            } else if let Some(hoisted) = hoister.hoist(variable, is_in_buffer, &mut globals)? {
+            } else if let Some(hoisted) = hoister.hoist(variable, buffer_end, &mut globals)? {
                 globals.list.push(Global::Hoisted(hoisted));
-            } else if !is_in_buffer {
+            } else if buffer_end.is_none() {
                 loose.push(variable);
+            }
+            if globals.requests.len() > MAX_RESOURCES {
+                let message =
+                    format!("the shader has more than the limit of {MAX_RESOURCES} resources");
+                return Err(source
+                    .flat
+                    .map
+                    .problem(message, source.flat.tokens[variable.name].span.clone()));
             }
         }
         globals.gather(&loose);
@@ -159,7 +168,7 @@ impl<'a> Globals<'a> {
             let can_move = |it: &&&Variable| {
                 let mut words =
                     it.lead.clone().chain(it.dimensions.clone()).map(|at| source.text(at));
-                (it.scope, branch(it)) == (first.scope, branch(first))
+                branch(it) == branch(first)
                     && words.all(|word| declared_at.get(word).is_none_or(|at| *at < first.name))
             };
             let (run, later) = loose.split_at(1 + rest.iter().take_while(can_move).count());

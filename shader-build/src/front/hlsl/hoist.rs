@@ -21,6 +21,8 @@ pub struct Hoisted<'a> {
     pub leaves: Vec<Leaf<'a>>,
     /// The `cbuffer` for its data, unless it has none or is in one already.
     pub buffer: Option<String>,
+    /// The closing brace of the `cbuffer` that it is in.
+    pub buffer_end: Option<usize>,
 }
 
 pub struct Leaf<'a> {
@@ -58,10 +60,12 @@ impl<'a> Hoister<'a> {
     pub fn hoist(
         &self,
         variable: &'a Variable,
-        is_in_buffer: bool,
+        buffer_end: Option<usize>,
         globals: &mut Globals<'a>,
     ) -> Result<Option<Hoisted<'a>>, Problem> {
-        if self.holder(variable).is_none() {
+        let is_in_buffer = buffer_end.is_some();
+        // DXC does not find `space::name` in a `cbuffer`, so a namespace's uniform goes this way too.
+        if self.holder(variable).is_none() && (is_in_buffer || !variable.is_in_namespace) {
             return Ok(None);
         }
         let source = self.source;
@@ -75,7 +79,7 @@ impl<'a> Hoister<'a> {
         let mut paths = Vec::new();
         self.walk(variable, own_name.to_owned(), 0, globals, &mut paths).map_err(refuse)?;
 
-        let mut hoisted = Hoisted { variable, leaves: Vec::new(), buffer: None };
+        let mut hoisted = Hoisted { variable, leaves: Vec::new(), buffer: None, buffer_end };
         // A register or a binding on the struct is that of the first resource that it fits.
         let mut firsts = HashMap::new();
         let mut binding = globals.request(variable, SlotClass::Sampler).binding;

@@ -1,4 +1,4 @@
-//! HLSL's buffer layouts, where they differ from what SPIR-V says or Vulkan expects.
+//! Where Direct3D packs a buffer tighter than Vulkan expects.
 
 use std::collections::HashMap;
 
@@ -6,19 +6,6 @@ use shader_runtime::ResourceKind;
 
 use crate::interface::{Interface, Type};
 use crate::problem::Problem;
-
-/// DXC writes an HLSL row as a SPIR-V column. The bytes are the same, and the meaning is HLSL's.
-pub fn transpose_matrices(interface: &mut Interface) {
-    let members = interface.structs.iter_mut().flat_map(|it| &mut it.members).map(|it| &mut it.ty);
-    for mut ty in members.chain(interface.resources.iter_mut().filter_map(|it| it.ty.as_mut())) {
-        while let Type::Array { element, .. } = ty {
-            ty = element;
-        }
-        if let Type::Matrix { columns, rows, row_major, .. } = ty {
-            (*columns, *rows, *row_major) = (*rows, *columns, !*row_major);
-        }
-    }
-}
 
 /// One for each buffer that is packed tighter than plain Vulkan allows.
 pub fn scalar_layout_warnings(interface: &Interface) -> Vec<Problem> {

@@ -11,6 +11,7 @@ mod globals;
 mod hoist;
 mod layout;
 mod numbering;
+mod packing;
 mod rewrite;
 mod stand_in;
 mod varyings;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 use shader_runtime::Target;
 
 use self::dxc::Dxc;
+use self::edits::Edits;
 pub use self::entry_points::has_entry_point;
 use self::globals::Globals;
 use self::numbering::Numbering;
@@ -40,16 +42,16 @@ const BUILTINS: &[&str] = &[
     "__HLSL_ENABLE_",
     "__SPIRV_M",
     "__has_",
-    "__LINE__",
 ];
-const FOR_DXIL: Dialect = Dialect {
-    predefined: &[("__hlsl_dx_compiler", "1"), ("__HLSL_VERSION", "2021")],
-    builtins: BUILTINS,
-};
-const FOR_SPIRV: Dialect = Dialect {
-    predefined: &[("__hlsl_dx_compiler", "1"), ("__HLSL_VERSION", "2021"), ("__spirv__", "1")],
-    builtins: BUILTINS,
-};
+/// Only the first depends on the output.
+const PREDEFINED: &[(&str, &str)] = &[
+    ("__spirv__", "1"),
+    ("__hlsl_dx_compiler", "1"),
+    ("__HLSL_VERSION", "2021"),
+    ("__SHADER_TARGET_MAJOR", "6"),
+];
+const FOR_SPIRV: Dialect = Dialect { predefined: PREDEFINED, builtins: BUILTINS };
+const FOR_DXIL: Dialect = Dialect { predefined: PREDEFINED.split_at(1).1, builtins: BUILTINS };
 
 /// `files` are all the stages of the shader, which share one numbering.
 pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>> {
@@ -65,9 +67,16 @@ pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>
     let has_16_bit_types = texts
         .for_spirv
         .has_token(|it| ["float16_t", "int16_t", "uint16_t"].iter().any(|ty| it.starts_with(ty)));
-    let edits = rewrite::rewrite(&dxil_globals, &numbering, &entries, Form::Dxil(input.defines));
-    let hlsl = Arc::new(DxcText { source: edits.snapshot(), has_16_bit_types });
-    let edits = rewrite::rewrite(&globals, &numbering, &entries, Form::Spirv { direct3d_layout });
+    let dxil_text = |edits| {
+        let edits = rewrite::rewrite(edits, &dxil_globals, &numbering, Form::Dxil(input.defines));
+        entry_points::mark(edits, &entries).snapshot()
+    };
+    let edits = rewrite::rewrite(
+        Edits::new(&for_spirv),
+        &globals,
+        &numbering,
+        Form::Spirv { direct3d_layout },
+    );
     let mut dxc = Dxc::new(input.tools, &texts.for_spirv, direct3d_layout, has_16_bit_types)?;
 
     dxc.place_heaps(numbering.next_binding());
@@ -75,12 +84,14 @@ pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>
     let mut reflection = Reflection::new(&input.file.path);
     let (mut modules, mut has_stand_in) = (Vec::new(), false);
     for entry in &entries {
-        let edits = entry_points::alone(edits.clone(), entry);
+        let edits = entry_points::mark(edits.clone(), std::slice::from_ref(entry));
         let source = Arc::new(edits.snapshot());
         let (bytes, refusal) = match dxc.spirv(&source, entry, &[])? {
             Ok(bytes) => (bytes, None),
-            Err(errors) => stand_in::compile(&mut dxc, &hlsl.source, edits, entry, errors)
-                .map(|(bytes, refusal)| (bytes, Some(refusal)))?,
+            Err(errors) => {
+                stand_in::compile(&mut dxc, &dxil_text(Edits::new(&for_dxil)), edits, entry, errors)
+                    .map(|(bytes, refusal)| (bytes, Some(refusal)))?
+            }
         };
         let (mut words, mut module) = compiled::load(&bytes, input.defines, unusable)?;
         if direct3d_layout && globals.has_push_constants() {
@@ -97,13 +108,14 @@ pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>
         stand_in::mend(&mut interface, &globals);
     }
     numbering.add_registers(&mut interface, &globals)?;
+    let source = dxil_text(packing::align(&interface, &dxil_globals, has_16_bit_types));
+    let hlsl = Arc::new(DxcText { source, has_16_bit_types });
     compiled::name_declarations(&mut interface, &for_spirv, &globals.aliases);
     varyings::name(&mut interface, &for_spirv);
     let mut warnings = dxc.into_warnings();
     if direct3d_layout && (has(Target::Spirv) || has(Target::SpirvWgpu)) {
         warnings.extend(layout::scalar_layout_warnings(&interface));
     }
-    layout::transpose_matrices(&mut interface);
 
     let shared = shared_bindings(&interface);
     let parts = modules.into_iter().zip(interface.entry_points.chunks(1)).map(|(module, entry)| {

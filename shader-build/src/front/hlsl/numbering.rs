@@ -110,7 +110,7 @@ impl Numbering {
             let name = &resource.declaration.name;
             resource.register = self.get(name).map(|it| it.register);
             // Direct3D keeps a counter in its buffer's view, and a heap in no register.
-            let has_none = name.ends_with("DescriptorHeap")
+            let has_none = name.contains("DescriptorHeap")
                 || name.strip_suffix("_counter").is_some_and(|it| self.get(it).is_some());
             if resource.register.is_none() && !has_none {
                 let token = globals.source.flat.tokens.iter().find(|token| token.is(name));
@@ -209,8 +209,12 @@ fn assign_bindings(
             *of_register.entry((class, index, space)).or_insert_with(|| take(space, wanted)),
         );
     }
+    let mut lowest = HashMap::new();
     for (position, request) in by_register().filter(|(_, it)| it.index.is_none()) {
-        bindings.insert(position, take(request.space.unwrap_or(0), 0));
+        let space = request.space.unwrap_or(0);
+        let taken = take(space, lowest.get(&space).copied().unwrap_or(0));
+        lowest.insert(space, taken.1);
+        bindings.insert(position, taken);
     }
     bindings
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::edits::Edits;
-use super::entry_points::Entry;
+
 use super::globals::{Global, Globals, LETTERS, registers};
 use super::hoist::Hoisted;
 use super::numbering::Numbering;
@@ -24,13 +24,12 @@ pub enum Form<'a> {
 }
 
 pub fn rewrite<'a>(
+    edits: Edits<'a>,
     globals: &Globals<'a>,
     numbering: &Numbering,
-    entries: &[Entry],
     form: Form,
 ) -> Edits<'a> {
-    let source = globals.source;
-    let mut writer = Writer { edits: Edits::new(source), numbering, form };
+    let mut writer = Writer { edits, numbering, form };
     if let Form::Dxil(_) = form {
         writer.remove_vulkan_attributes();
     }
@@ -42,12 +41,6 @@ pub fn rewrite<'a>(
             Global::SpecializationConstant(variable) => writer.constant(variable, globals),
             Global::Hoisted(hoisted) => writer.hoisted(hoisted),
             Global::Loose(name, variables) => writer.loose(name, variables),
-        }
-    }
-    for entry in entries.iter().filter(|entry| entry.is_in_library()) {
-        let lead = source.function(&entry.name).map(|function| &function.result.lead);
-        if let Some(lead) = lead.filter(|lead| source.attribute(lead, "shader").is_none()) {
-            writer.edits.before(lead.start, &format!("[shader(\"{}\")]", entry.mark));
         }
     }
     writer.edits
@@ -66,10 +59,13 @@ impl Writer<'_, '_> {
             if source.text(at) == "["
                 && [1, 2, 3].map(|step| source.text(at + step)) == ["[", "vk", "::"]
             {
-                let refusal =
-                    "\n#error Direct3D cannot follow vk::offset: use packoffset, or add padding\n";
-                let text = if source.text(at + 4) == "offset" { refusal } else { "" };
-                self.edits.replace(at..source.inside(at).end + 1, text);
+                self.edits.replace(at..source.inside(at).end + 1, "");
+                if source.text(at + 4) == "offset" {
+                    self.edits.refuse(
+                        Some(at),
+                        "Direct3D cannot follow vk::offset: use packoffset, or add padding",
+                    );
+                }
             }
         }
     }
@@ -128,6 +124,32 @@ impl Writer<'_, '_> {
             if has_binding { String::new() } else { self.binding(source.text(variable.name)) };
         self.start_statement(variable, &binding);
         self.add_register(variable);
+        if source.is_buffer(variable)
+            && let Some(record) = variable.record
+        {
+            self.sort_by_packoffset(&source.records[record].members);
+        }
+    }
+
+    /// For SPIR-V, DXC takes members only in the order of their offsets.
+    fn sort_by_packoffset(&mut self, members: &[Variable]) {
+        let source = self.edits.source;
+        let offset = |member: &Variable| {
+            let at =
+                source.outer(member.tail.clone()).find(|at| source.text(*at) == "packoffset")?;
+            let text: String = source.inside(at + 1).map(|at| source.text(at)).collect();
+            let (row, lane) = text.get(1..)?.split_once('.').unwrap_or((&text[1..], "x"));
+            let lane = "xyzw".find(lane).or("rgba".find(lane))?;
+            (member.name == member.lead.end).then_some((row.parse::<u32>().ok()?, lane))
+        };
+        let Some(offsets) = members.iter().map(offset).collect::<Option<Vec<_>>>() else { return };
+        if !offsets.is_sorted() {
+            let statements = || members.iter().map(|it| it.lead.start..it.tail.end);
+            let mut sorted: Vec<_> =
+                offsets.into_iter().zip(statements().map(|it| self.edits.spell(it))).collect();
+            sorted.sort();
+            statements().zip(sorted).for_each(|(old, (_, new))| self.edits.replace(old, &new));
+        }
     }
 
     fn push_constants(&mut self, variable: &Variable) {
@@ -180,7 +202,7 @@ impl Writer<'_, '_> {
     }
 
     fn hoisted(&mut self, hoisted: &Hoisted) {
-        let Hoisted { variable, leaves, buffer } = hoisted;
+        let Hoisted { variable, leaves, buffer, buffer_end } = hoisted;
         let source = self.edits.source;
         let (mut resources, mut data) = (String::new(), String::new());
         for leaf in leaves {
@@ -198,20 +220,21 @@ impl Writer<'_, '_> {
             data =
                 format!("{}cbuffer {name}{} {{ {data}}} ", self.binding(name), self.register(name));
         }
-        // Its attributes were for its resources.
-        for at in source.outer(variable.lead.clone()).filter(|_| variable.name == variable.lead.end)
-        {
-            match source.text(at) {
-                "[" => self.edits.replace(at..source.inside(at).end + 1, ""),
-                "uniform" | "extern" => self.edits.replace(at..at + 1, ""),
-                _ => {}
-            }
-        }
+        // Its attributes and registers were for its resources.
+        let is_type = |at: &usize| !matches!(source.text(*at), "[" | "uniform" | "extern");
+        let start = source.outer(variable.lead.clone()).find(is_type).unwrap_or(variable.lead.end);
+        let ty = self.edits.spell(start..variable.lead.end);
+        let declarator = self.edits.spell(variable.name..variable.dimensions.end);
         let elements: Vec<_> =
             leaves.iter().flat_map(|leaf| leaf.elements.iter().map(String::as_str)).collect();
-        self.remove_registers(variable);
-        self.edits.after(variable.tail.end - 1, &format!("= {{ {} }}", elements.join(", ")));
-        self.start_statement(variable, &format!("{resources}{data}static "));
+        let filled =
+            format!("{resources}static {ty} {declarator} = {{ {} }};", elements.join(", "));
+
+        let start =
+            if variable.name == variable.lead.end { variable.lead.start } else { variable.name };
+        self.edits.replace(start..variable.tail.end + 1, &data);
+        // DXC would take a `static` inside a `cbuffer` for a member.
+        self.edits.after(buffer_end.unwrap_or(start), &filled);
     }
 
     fn loose(&mut self, name: &str, variables: &[&Variable]) {

@@ -3,14 +3,22 @@
 
 use std::collections::HashMap;
 
+use shader_runtime::Stage;
+
 use crate::front::compiled::{Declarations, Record, Variable};
 use crate::interface::{Declaration, Inputs, Interface, Varying};
 
 /// Bounds the walk through a struct that holds another many times over.
 const MAX_STEPS: usize = 4096;
 
-/// For each semantic, the token that names it and that of the struct which its argument has.
-type Semantics<'a> = HashMap<&'a str, (usize, Option<usize>)>;
+struct Named {
+    token: usize,
+    /// The token of the struct that its argument has.
+    structure: Option<usize>,
+    has_location: bool,
+}
+
+type Semantics<'a> = HashMap<&'a str, Named>;
 
 pub fn name(interface: &mut Interface, source: &Declarations) {
     let declare = |token| Declaration {
@@ -34,15 +42,22 @@ pub fn name(interface: &mut Interface, source: &Declarations) {
         let result = Variable { name: function.result.tail.start + 1, ..function.result.clone() };
         collect(source, &result, &mut outputs);
 
-        let rename = |varying: &mut Varying, semantics: &Semantics| {
-            let (token, structure) = *semantics.get(&*varying.declaration.name)?;
-            varying.declaration = declare(token);
-            structure
+        let rename = |varying: &mut Varying, semantics: &Semantics, is_attribute: bool| {
+            let named = semantics.get(&*varying.declaration.name);
+            // Between stages, a stated location is the link, whatever the semantics are.
+            if is_attribute || named.is_none_or(|named| !named.has_location) {
+                let semantic = varying.declaration.name.to_uppercase();
+                let has_index = semantic.ends_with(|last: char| last.is_ascii_digit());
+                varying.semantic = Some(if has_index { semantic } else { semantic + "0" });
+            }
+            varying.declaration = declare(named?.token);
+            named?.structure
         };
-        entry.outputs.iter_mut().for_each(|output| _ = rename(output, &outputs));
+        entry.outputs.iter_mut().for_each(|output| _ = rename(output, &outputs, false));
         for mut varying in std::mem::take(&mut entry.inputs).into_iter().flat_map(|it| it.varyings)
         {
-            let structure = rename(&mut varying, &inputs).map(declare);
+            let structure =
+                rename(&mut varying, &inputs, entry.stage == Stage::Vertex).map(declare);
             match entry.inputs.iter_mut().find(|known| known.structure == structure) {
                 Some(known) => known.varyings.push(varying),
                 None => entry.inputs.push(Inputs {
@@ -63,7 +78,9 @@ fn collect<'a>(source: &'a Declarations, argument: &Variable, semantics: &mut Se
         match record_of(source, variable) {
             Some(record) => pending.extend(source.members(record)),
             None if source.text(variable.tail.start) == ":" => {
-                semantics.insert(source.text(variable.tail.start + 1), (variable.name, structure));
+                let has_location = source.attribute(&variable.lead, "location").is_some();
+                let named = Named { token: variable.name, structure, has_location };
+                semantics.insert(source.text(variable.tail.start + 1), named);
             }
             None => {}
         }

@@ -40,12 +40,17 @@ impl Conditions {
 
     /// Defines a macro or, with `None`, removes it.
     pub fn define(&mut self, name: Rc<str>, definition: Option<Macro>) {
+        let is_certain = self.is_live().is_some();
+        let has_rival = self.macros.table.contains_key(&name) && !is_certain;
         self.uncertain.remove(&name);
-        if self.is_live().is_none() {
+        if !is_certain {
             self.changed.push(name.clone());
         }
         match definition {
-            Some(definition) => self.macros.table.insert(name, definition.into()),
+            Some(mut definition) => {
+                definition.has_rival = has_rival;
+                self.macros.table.insert(name, definition.into())
+            }
             None => self.macros.table.remove(&name),
         };
     }

@@ -11,7 +11,7 @@ use super::conditions::{Conditions, Truth};
 use super::defines::Defines;
 use super::files::{Files, Header, directive, guard};
 use super::macros::{Macro, Overflow};
-use super::map::{File, Inclusion, SourceMap};
+use super::map::{Edit, File, Inclusion, SourceMap};
 use super::token::{Token, spell, tokens};
 use super::{Dialect, Flat};
 use crate::problem::Problem;
@@ -22,6 +22,8 @@ const MAX_INCLUDE_DEPTH: usize = 64;
 /// A file counts each time that its text is put in.
 const MAX_INCLUSIONS: usize = 4096;
 const MAX_TOKENS: usize = 1 << 21;
+/// Stands for `__LINE__`, which would count the lines of the flat text. It is as long.
+const LINE: &str = "SB_LINE_";
 
 pub fn flatten(input: &Input, dialect: &'static Dialect) -> Result<Flat, Problem> {
     let mut walk = Walk {
@@ -48,8 +50,9 @@ pub fn flatten(input: &Input, dialect: &'static Dialect) -> Result<Flat, Problem
     walk.file(file.ok_or_else(gone)?, Vec::new())?;
     walk.expand()?;
     let defines = (walk.version_end..walk.version_end, walk.defines.directives(&walk.text));
+    let edits = [vec![defines], walk.line_numbers()].concat();
     let Walk { text, map, tokens, open_conditions, .. } = walk;
-    Ok(Flat { text, map: Arc::new(map), tokens, open_conditions, defines })
+    Ok(Flat { text, map: Arc::new(map), tokens, open_conditions, edits })
 }
 
 struct Walk<'a> {
@@ -87,8 +90,9 @@ impl Walk<'_> {
         // Where each `#if` of this file that is still open stands, and whether it is ours.
         let mut open: Vec<(Range<usize>, bool)> = Vec::new();
         let mut start = 0;
-        for text in file.clean.text.lines() {
-            let following = &file.clean.text[start + text.len() + 1..];
+        let clean = file.clean.text.replace("__LINE__", LINE);
+        for text in clean.lines() {
+            let following = &clean[start + text.len() + 1..];
             self.line(&Line { text, inclusion, start, following }, &mut open)?;
             start += text.len() + 1;
         }
@@ -108,7 +112,7 @@ impl Walk<'_> {
     fn line(&mut self, line: &Line, open: &mut Vec<(Range<usize>, bool)>) -> Result<(), Problem> {
         let is_dead = self.conditions.is_live() == Some(false);
         let Some((name, rest)) = directive(line.text) else {
-            let span = self.emit(line, &self.with_line_number(line))?;
+            let span = self.emit(line, line.text)?;
             if !is_dead {
                 let room = MAX_TOKENS.saturating_sub(self.tokens.len() + self.unexpanded.len());
                 let mut found = tokens(&self.text[span.clone()], span.start);
@@ -165,14 +169,24 @@ impl Walk<'_> {
         Ok(start..start + text.len())
     }
 
-    fn with_line_number(&self, line: &Line) -> String {
-        if !line.text.contains("__LINE__") {
-            return line.text.to_owned();
+    /// Gives [`LINE`] its value before each line that comes to use it.
+    fn line_numbers(&self) -> Vec<Edit> {
+        let mut line_ends = HashMap::new();
+        let (mut edits, mut searched) = (Vec::new(), 0);
+        for site in self.tokens.iter().filter(|token| token.is(LINE)).map(|token| token.site.start)
+        {
+            let before = self.text.get(searched..site).unwrap_or_default().rfind('\n');
+            let line_start = before.map(|at| searched + at + 1).or(edits.is_empty().then_some(0));
+            searched = site;
+            let Some(at) = line_start else { continue };
+            let (file, place) = (&self.map.owner(site).file, self.map.place(site..site));
+            let ends = line_ends.entry(&file.path).or_insert_with(|| {
+                file.source.text().match_indices('\n').map(|(end, _)| end).collect::<Vec<_>>()
+            });
+            let number = ends.partition_point(|end| *end < place.span.start) + 1;
+            edits.push((at..at, format!("#undef {LINE}\n#define {LINE} {number}\n")));
         }
-        let inclusion = &self.map.inclusions[line.inclusion];
-        let before =
-            &inclusion.file.source.text()[..inclusion.place(line.start..line.start).span.start];
-        line.text.replace("__LINE__", &(before.matches('\n').count() + 1).to_string())
+        edits
     }
 
     fn expand(&mut self) -> Result<(), Problem> {

@@ -15,11 +15,13 @@ pub struct Macro {
     parameters: Option<Vec<Rc<str>>>,
     is_variadic: bool,
     pub body: Vec<Token>,
+    /// Another definition may be the one that holds.
+    pub has_rival: bool,
 }
 
 impl Macro {
     pub fn plain(body: Vec<Token>) -> Self {
-        Self { parameters: None, is_variadic: false, body }
+        Self { parameters: None, is_variadic: false, body, has_rival: false }
     }
 
     /// `rest` is what follows the name in a `#define`.
@@ -35,7 +37,11 @@ impl Macro {
         if is_variadic && !matches!(list, [.., named, _] if named.is_name()) {
             parameters.push("__VA_ARGS__".into());
         }
-        Self { parameters: Some(parameters), is_variadic, body: rest[close + 1..].to_vec() }
+        Self {
+            parameters: Some(parameters),
+            is_variadic,
+            ..Self::plain(rest[close + 1..].to_vec())
+        }
     }
 }
 
@@ -89,7 +95,11 @@ impl Macros {
             let result = self.substitute(&definition, &name, &arguments, depth)?;
             self.expanding.insert(name.text.clone());
             stack.push(Pending::EndOf(name.text));
-            let moved = |token| Pending::Token(Token { site: name.site.clone(), ..token });
+            let is_doubtful = name.is_doubtful || definition.has_rival;
+            let moved = |token: Token| {
+                let is_doubtful = is_doubtful || token.is_doubtful;
+                Pending::Token(Token { site: name.site.clone(), is_doubtful, ..token })
+            };
             stack.extend(result.into_iter().rev().map(moved));
         }
         Ok(output)
@@ -161,7 +171,8 @@ impl Macros {
                 },
             };
             // Pasting doubles a token's length as nesting doubles their number.
-            self.spend(piece.iter().map(|token| 1 + token.text.len() / 16).sum(), name)?;
+            let cost: usize = piece.iter().map(|token| 1 + token.text.len() / 16).sum();
+            self.spend(cost.max(1), name)?;
             let pastes = follows("##") && can_paste;
             can_paste = pastes || !piece.is_empty();
             if let Some(left) =

@@ -47,7 +47,7 @@ impl SourceMap {
         self.shifts.push(offset, origin);
     }
 
-    fn owner(&self, offset: usize) -> &Inclusion {
+    pub(super) fn owner(&self, offset: usize) -> &Inclusion {
         let before = &self.owners[..self.owners.partition_point(|(start, _)| *start <= offset)];
         &self.inclusions[before.last().map_or(0, |(_, inclusion)| *inclusion)]
     }

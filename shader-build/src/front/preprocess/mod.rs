@@ -38,14 +38,13 @@ pub struct Flat {
     pub tokens: Vec<Token>,
     /// The offsets of the directives around branches that only the compiler can decide.
     pub open_conditions: Vec<usize>,
-    /// Writes in the defines of the settings.
-    defines: Edit,
+    /// Write in the defines of the settings, and line numbers.
+    edits: Vec<Edit>,
 }
 
 impl Flat {
-    pub fn snapshot(&self, mut edits: Vec<Edit>) -> Snapshot {
-        edits.insert(0, self.defines.clone());
-        Snapshot::new(&self.text, self.map.clone(), edits)
+    pub fn snapshot(&self, edits: Vec<Edit>) -> Snapshot {
+        Snapshot::new(&self.text, self.map.clone(), [self.edits.clone(), edits].concat())
     }
 
     pub fn has_token(&self, is_wanted: impl Fn(&str) -> bool) -> bool {

@@ -14,6 +14,8 @@ pub struct Token {
     pub site: Range<usize>,
     /// It names a macro, but came out of that macro and so stays as it is.
     pub is_final: bool,
+    /// It came from a macro of which only the compiler knows which definition holds.
+    pub is_doubtful: bool,
 }
 
 impl Token {
@@ -38,7 +40,13 @@ pub fn tokens(text: &str, offset: usize) -> impl Iterator<Item = Token> {
         let start = text.len() - rest.len();
         at = start + token_length(rest)?;
         let span = offset + start..offset + at;
-        Some(Token { text: text[start..at].into(), site: span.clone(), span, is_final: false })
+        Some(Token {
+            text: text[start..at].into(),
+            site: span.clone(),
+            span,
+            is_final: false,
+            is_doubtful: false,
+        })
     })
 }
 

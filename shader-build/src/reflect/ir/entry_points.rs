@@ -128,6 +128,7 @@ fn varying(
             Some(naga::Sampling::Either) => Sampling::Either,
         },
         blend_source: blend_src,
+        semantic: None,
         format: None,
     })
 }

@@ -206,6 +206,7 @@ impl<'a> Walk<'a> {
                 _ => Sampling::Center,
             },
             blend_source: module.number(own, Decoration::Index),
+            semantic: None,
             format: None,
         });
         Ok(())

@@ -17,17 +17,18 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};
-use shader_runtime::{Access, ResourceKind, SampleKind, SamplerKind, Stage, Stages};
+use shader_runtime::{Stage, Stages};
 
 pub use self::constants::half_to_f64;
 pub use self::module::{Fault, HEADER_WORDS, Module, instructions, opcode, words};
 use self::module::{id, whole};
 pub use self::types::scalar;
+
 use crate::interface::{Declaration, Immediates, Interface, Override, Resource, Struct};
 use crate::source::{Place, SourcePath};
 
 const MAX_ENTRY_POINTS: usize = 256;
-const MAX_RESOURCES: usize = 4096;
+pub const MAX_RESOURCES: usize = 4096;
 const MAX_STRUCTS: usize = 4096;
 
 /// The interface of one source file, which may give a module for each of its entry points.
@@ -129,23 +130,23 @@ impl Reflection {
         })
     }
 
-    fn add_resource(&mut self, resource: Resource, users: Users) {
-        let key = (resource.group, resource.binding, resource.declaration.name.clone());
-        let kind = resource.kind;
-        let (known, known_users) = self.resources.entry(key).or_insert((resource, Vec::new()));
-        let is_told_by_use = match kind {
-            ResourceKind::Texture(texture) | ResourceKind::CombinedSampler(texture, _) => {
-                texture.sample == SampleKind::Depth
+    /// Variables that agree in name, binding and type are one resource.
+    fn add_resource(&mut self, mut resource: Resource, users: Users) {
+        let key = |it: &Resource| (it.group, it.binding, it.declaration.name.clone());
+        let name = resource.declaration.name.clone();
+        for number in 2.. {
+            let Some((known, known_users)) = self.resources.get_mut(&key(&resource)) else { break };
+            let is_alike = (known.count, &known.ty) == (resource.count, &resource.ty);
+            if let Some(kind) =
+                resources::joint_kind(known.kind, resource.kind).filter(|_| is_alike)
+            {
+                known.kind = kind;
+                known_users.extend(users);
+                return known_users.dedup();
             }
-            ResourceKind::StorageTexture(texture) => texture.access == Access::Atomic,
-            other => other == ResourceKind::Sampler(SamplerKind::Comparison),
-        };
-        // What one entry point shows by its use holds for all.
-        if is_told_by_use {
-            known.kind = kind;
+            resource.declaration.name = format!("{name}_{number}");
         }
-        known_users.extend(users);
-        known_users.dedup();
+        self.resources.insert(key(&resource), (resource, users));
     }
 }
 

@@ -5,11 +5,13 @@ use std::iter;
 
 use rspirv::binary::{Consumer, ParseAction, parse_words};
 use rspirv::dr::{Instruction, ModuleHeader, Operand};
-use rspirv::spirv::{Decoration, MAGIC_NUMBER, Op, Word};
+use rspirv::spirv::{Decoration, MAGIC_NUMBER, Op, SourceLanguage, Word};
 
 use super::constants;
 
 pub const HEADER_WORDS: usize = 5;
+/// Their numbers as generators, which outlast the stripping of debug information.
+const DXC_AND_SLANG: [u32; 2] = [14, 40];
 /// How deep types may lie in each other.
 const MAX_TYPE_DEPTH: usize = 64;
 
@@ -27,6 +29,8 @@ pub struct Module {
     /// With the first operand of each.
     decorations: HashMap<(Target, Decoration), Option<Operand>>,
     pub(super) integers: HashMap<Word, i64>,
+    /// Compilers of HLSL and Slang write each row of a matrix as a SPIR-V column.
+    pub(super) is_transposed: bool,
 }
 
 /// The words of each instruction. It stops before one that is cut short or has no length.
@@ -59,7 +63,7 @@ pub fn words(bytes: &[u8]) -> Result<Vec<u32>, Fault> {
 
 impl Module {
     pub fn parse(words: &[u32]) -> Result<Self, Fault> {
-        let Some(&[_, version, _, bound, _]) = words.first_chunk() else {
+        let Some(&[_, version, generator, bound, _]) = words.first_chunk() else {
             return Err("it is truncated in its header".into());
         };
         if !matches!(version.to_be_bytes(), [0, 1, 0..=6, 0]) {
@@ -69,6 +73,11 @@ impl Module {
         parse_words(parseable(words)?, &mut module).map_err(|error| error.to_string())?;
         module.index(bound)?;
         module.check_shape()?;
+        let by_rows = [SourceLanguage::HLSL, SourceLanguage::Slang].map(Operand::SourceLanguage);
+        let mut languages = module.all(Op::Source).filter_map(|source| source.operands.first());
+        let is_by_rows = languages.any(|language| by_rows.contains(language));
+        drop(languages);
+        module.is_transposed = is_by_rows || DXC_AND_SLANG.contains(&(generator >> 16));
         Ok(module)
     }
 

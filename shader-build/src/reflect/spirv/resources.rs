@@ -1,7 +1,7 @@
 //! What each global variable asks of a layout.
 
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
+use rspirv::spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 use shader_runtime::{
     Access, Count, Dimension, ResourceKind, SampleKind, SamplerKind, Scalar, Stages, StorageFormat,
     StorageTextureType, TextureType,
@@ -11,6 +11,7 @@ use super::module::{Fault, id, malformed, member, whole};
 use super::types::scalar;
 use super::{Reflector, names};
 use crate::interface::{Immediates, Resource, Type};
+use crate::reflect::merge::kind_by_use;
 
 impl Reflector<'_> {
     pub(super) fn resource(
@@ -21,10 +22,13 @@ impl Reflector<'_> {
         let module = self.module;
         let (mut ty, mut count) = (module.pointee(variable)?, Count::One);
         while let op @ (Op::TypeArray | Op::TypeRuntimeArray) = ty.class.opcode {
+            let length = || module.count(module.operand(ty, 1)?);
             count = match (op, count) {
-                (Op::TypeArray, Count::One) => Count::Array(module.count(module.operand(ty, 1)?)?),
-                (_, Count::One) => Count::Unsized,
-                _ => return Err("Vulkan has no arrays of arrays of resources".into()),
+                (Op::TypeArray, Count::One) => Count::Array(length()?),
+                (Op::TypeArray, Count::Array(outer)) => {
+                    Count::Array(outer.saturating_mul(length()?))
+                }
+                _ => Count::Unsized,
             };
             ty = module.operand(ty, 0)?;
         }
@@ -111,8 +115,7 @@ impl Reflector<'_> {
                 }
             }
             (StorageClass::UniformConstant, Op::TypeAccelerationStructureKHR) => {
-                let wanted =
-                    Operand::Capability(rspirv::spirv::Capability::RayQueryPositionFetchKHR);
+                let wanted = Operand::Capability(Capability::RayQueryPositionFetchKHR);
                 let vertex_return =
                     module.all(Op::Capability).any(|it| it.operands.contains(&wanted));
                 ResourceKind::AccelerationStructure { vertex_return }
@@ -160,7 +163,12 @@ impl Reflector<'_> {
             _ => SampleKind::Uint,
         };
         let multisampled = samples != 0;
-        let texture = |sample| TextureType::new(dimension, sample, multisampled);
+        let texture = |sample| match sample {
+            SampleKind::Float if multisampled => {
+                TextureType::new(dimension, SampleKind::UnfilterableFloat, true)
+            }
+            _ => TextureType::new(dimension, sample, multisampled),
+        };
         let has = |decoration| module.has(whole(variable), decoration);
         let access = match (has(Decoration::NonWritable), has(Decoration::NonReadable)) {
             _ if self.uses.atomic.contains(&id(variable)) => Access::Atomic,
@@ -190,6 +198,17 @@ impl Reflector<'_> {
             _ => ResourceKind::Texture(texture(sample)),
         })
     }
+}
+
+/// What one entry point shows by its use of a resource holds for all.
+pub fn joint_kind(a: ResourceKind, b: ResourceKind) -> Option<ResourceKind> {
+    let as_atomic = |mut kind| {
+        if let ResourceKind::StorageTexture(it) | ResourceKind::StorageTexelBuffer(it) = &mut kind {
+            it.access = Access::Atomic;
+        }
+        kind
+    };
+    kind_by_use(a, b).or([a, b].into_iter().find(|it| [as_atomic(a), as_atomic(b)] == [*it; 2]))
 }
 
 fn storage_format(format: ImageFormat) -> Option<StorageFormat> {

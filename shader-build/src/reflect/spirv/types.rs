@@ -104,12 +104,16 @@ impl Reflector<'_> {
             Op::TypeMatrix => {
                 let column = module.operand(ty, 0)?;
                 let stride = module.number(owner, Decoration::MatrixStride);
+                let (columns, rows) = (width(ty)?, width(column)?);
+                // The bytes are the same either way, and the meaning is the source's.
+                let (columns, rows) =
+                    if module.is_transposed { (rows, columns) } else { (columns, rows) };
                 Type::Matrix {
                     scalar: components(module, column)?.0,
-                    columns: width(ty)?,
-                    rows: width(column)?,
+                    columns,
+                    rows,
                     stride: stride.ok_or_else(|| missing("MatrixStride"))?,
-                    row_major: module.has(owner, Decoration::RowMajor),
+                    row_major: module.has(owner, Decoration::RowMajor) != module.is_transposed,
                 }
             }
             op @ (Op::TypeArray | Op::TypeRuntimeArray) => {
@@ -167,7 +171,8 @@ impl Reflector<'_> {
         };
         let size = self.layouts.room.get(&id(ty)).map_or(size, |room| size.min(*room));
         let name = match names::structure(name) {
-            "" => format!("Struct{}", id(ty)),
+            // Not by its id, which an edit to any function can change.
+            "" => format!("Struct{}", interface.structs.len()),
             name => name.trim_start_matches('$').to_owned(),
         };
         let structure = Struct { declaration: self.found.declare(name), members, size };

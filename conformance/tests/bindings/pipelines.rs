@@ -3,7 +3,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use conformance::gpu::Gpu;
-use shader_runtime::wgpu_31::{LoadedEntry, RenderPipeline, Vertices, format};
+use shader_runtime::wgpu_31::{
+    BufferError, Indices, LoadedEntry, RenderPipeline, Vertices, format,
+};
 
 use crate::shaders::bindings::{camera, count, fullscreen, sprite, tint};
 use crate::support::{assert_clean, bindings, run};
@@ -87,8 +89,28 @@ fn a_vertex_buffer_keeps_to_its_length() {
     two.write(queue, 1, &[sprite::Instance::default()]);
     let past_end = panic_of(|| two.write(queue, 2, &[sprite::Instance::default()]));
     assert_eq!(past_end, "cannot write up to element 3 of 2");
-    let too_long = panic_of(|| Vertices::<sprite::Instance>::from_raw(two.raw(), 8, 2));
-    assert_eq!(too_long, "the elements end at byte 24, and the buffer at 16");
+    let part =
+        |range| Vertices::<sprite::Instance>::from_range(two.raw(), range).map(|it| it.len());
+    assert_eq!(part(4..16), Ok(1));
+    assert!(matches!(part(8..24), Err(BufferError::OutOfBounds { .. })));
+    assert!(matches!(part(2..16), Err(BufferError::Misaligned { .. })));
+    assert!(matches!(part(12..16), Err(BufferError::TooSmall { .. })));
+    let as_indices = Indices::<u16>::from_range(two.raw(), 0..16);
+    assert!(matches!(as_indices, Err(BufferError::MissingUsage { .. })));
+}
+
+#[test]
+fn replaced_indices_keep_their_buffer_until_they_outgrow_it() {
+    let Gpu { device, queue } = &Gpu::noop();
+    let mut indices = Indices::<u16>::new(device, &[1, 2, 3]);
+    let first = indices.raw().clone();
+    for (len, is_kept) in [(1, true), (0, true), (4, true), (5, false)] {
+        indices.replace(device, queue, &vec![7; len]);
+        assert_eq!((indices.len() as usize, *indices.raw() == first), (len, is_kept));
+    }
+    let mut borrowed = Indices::<u16>::from_range(&first, 0..4).unwrap();
+    borrowed.replace(device, queue, &[7]);
+    assert_ne!(*borrowed.raw(), first);
 }
 
 const ARRAYS: &str = "

@@ -16,7 +16,7 @@ pub use pipeline::*;
 pub use reload::reload;
 pub use requirements::Requirements;
 pub use texture::*;
-pub use vertex::{Index, Indices, Vertices};
+pub use vertex::{IndexType, Indices, Vertices};
 /// The version of wgpu that this module is for.
 pub use wgpu;
 

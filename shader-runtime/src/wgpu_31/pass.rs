@@ -1,5 +1,7 @@
 //! The encoders on which groups, buffers and pipelines are set.
 
+use std::borrow::Cow;
+
 /// A render pass, a compute pass or a render bundle's encoder.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a pass or a render bundle's encoder")]
 pub trait Pass: Encoder {}
@@ -22,6 +24,14 @@ pub trait DrawEncoder {
     fn bind_indices(&mut self, buffer: wgpu::BufferSlice<'_>, format: wgpu::IndexFormat);
 }
 
+/// wgpu takes four bytes at a time.
+pub(super) fn whole_words(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match bytes.len() % 4 {
+        0 => bytes.into(),
+        odd => [bytes, &[0; 4][odd..]].concat().into(),
+    }
+}
+
 macro_rules! pass {
     ($pass:ty, $bind_vertices:item) => {
         impl Pass for $pass {}
@@ -32,7 +42,7 @@ macro_rules! pass {
             }
 
             fn bind_immediates(&mut self, bytes: &[u8]) {
-                self.set_immediates(0, bytes);
+                self.set_immediates(0, &whole_words(bytes));
             }
 
             $bind_vertices

@@ -1,10 +1,12 @@
 //! Vertex and index buffers.
 
 use core::marker::PhantomData;
+use core::ops::Range;
 
 use wgpu::util::DeviceExt;
 
-use super::pass::DrawPass;
+use super::BufferError;
+use super::pass::{DrawPass, whole_words};
 use crate::{Vertex, VertexFormat};
 
 /// A buffer of `T`, for a vertex shader's per-vertex or per-instance input.
@@ -17,16 +19,16 @@ pub struct Indices<T>(Elements<T>);
 
 /// `u16` or `u32`.
 #[diagnostic::on_unimplemented(message = "an index is a `u16` or a `u32`, not `{Self}`")]
-pub trait Index: bytemuck::Pod {
+pub trait IndexType: bytemuck::Pod {
     #[doc(hidden)]
     const FORMAT: wgpu::IndexFormat;
 }
 
-impl Index for u16 {
+impl IndexType for u16 {
     const FORMAT: wgpu::IndexFormat = wgpu::IndexFormat::Uint16;
 }
 
-impl Index for u32 {
+impl IndexType for u32 {
     const FORMAT: wgpu::IndexFormat = wgpu::IndexFormat::Uint32;
 }
 
@@ -35,7 +37,36 @@ struct Elements<T> {
     buffer: wgpu::Buffer,
     offset: u64,
     len: u32,
+    /// The bytes that are ours to overwrite.
+    room: u64,
     element: PhantomData<T>,
+}
+
+impl<T> Elements<T> {
+    fn whole(buffer: wgpu::Buffer, len: u32) -> Self {
+        Self { room: buffer.size(), buffer, offset: 0, len, element: PhantomData }
+    }
+
+    fn within(
+        buffer: &wgpu::Buffer,
+        range: Range<u64>,
+        usage: wgpu::BufferUsages,
+    ) -> Result<Self, BufferError> {
+        let (offset, needed) = (range.start, bytes::<T>(1));
+        let (size, alignment) = (range.end.saturating_sub(offset), needed.min(4));
+        if !buffer.usage().contains(usage) {
+            Err(BufferError::MissingUsage { usage })
+        } else if range.end > buffer.size() {
+            Err(BufferError::OutOfBounds { range, size: buffer.size() })
+        } else if !offset.is_multiple_of(alignment) {
+            Err(BufferError::Misaligned { offset, alignment })
+        } else if size < needed {
+            Err(BufferError::TooSmall { size, needed })
+        } else {
+            let len = u32::try_from(size / needed.max(1)).unwrap_or(u32::MAX);
+            Ok(Self { buffer: buffer.clone(), offset, len, room: 0, element: PhantomData })
+        }
+    }
 }
 
 macro_rules! element_buffer {
@@ -54,11 +85,7 @@ macro_rules! element_buffer {
                     }),
                     usage: wgpu::BufferUsages::$usage | wgpu::BufferUsages::COPY_DST,
                 });
-                Self::from_raw(
-                    &buffer,
-                    0,
-                    u32::try_from(elements.len()).expect("too many elements"),
-                )
+                Self(Elements::whole(buffer, count(elements)))
             }
 
             /// A buffer with room for `len` elements.
@@ -69,20 +96,29 @@ macro_rules! element_buffer {
                     usage: wgpu::BufferUsages::$usage | wgpu::BufferUsages::COPY_DST,
                     mapped_at_creation: false,
                 });
-                Self::from_raw(&buffer, 0, len)
+                Self(Elements::whole(buffer, len))
             }
 
-            /// The `len` elements that start `offset` bytes into a buffer of your own.
-            ///
-            /// # Panics
-            /// If the buffer lacks the usage, or does not hold them.
-            #[track_caller]
-            pub fn from_raw(buffer: &wgpu::Buffer, offset: u64, len: u32) -> Self {
-                let usage = wgpu::BufferUsages::$usage;
-                assert!(buffer.usage().contains(usage), "the buffer needs {usage:?}");
-                let (end, size) = (offset.saturating_add(bytes::<T>(len.max(1))), buffer.size());
-                assert!(end <= size, "the elements end at byte {end}, and the buffer at {size}");
-                Self(Elements { buffer: buffer.clone(), offset, len, element: PhantomData })
+            /// The whole elements in these bytes of a buffer of your own.
+            pub fn from_range(
+                buffer: &wgpu::Buffer,
+                range: Range<u64>,
+            ) -> Result<Self, BufferError> {
+                Elements::within(buffer, range, wgpu::BufferUsages::$usage).map(Self)
+            }
+
+            /// Holds `elements` from now on, in a new and larger buffer if they need one. This is
+            /// for what changes every frame. A buffer of your own is always left for a new one.
+            pub fn replace(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, elements: &[T]) {
+                let len = count(elements);
+                if bytes::<T>(len) > self.0.room {
+                    *self = Self::zeroed(device, len.checked_next_power_of_two().unwrap_or(len));
+                }
+                self.0.len = len;
+                let contents = whole_words(bytemuck::cast_slice(elements));
+                if !contents.is_empty() {
+                    queue.write_buffer(&self.0.buffer, 0, &contents);
+                }
             }
 
             /// Replaces the elements from index `first` on. wgpu writes four bytes at a time, so
@@ -122,13 +158,17 @@ macro_rules! element_buffer {
     };
 }
 element_buffer!(Vertices<T: Vertex>, VERTEX);
-element_buffer!(Indices<T: Index>, INDEX);
+element_buffer!(Indices<T: IndexType>, INDEX);
 
-impl<T: Index> Indices<T> {
+impl<T: IndexType> Indices<T> {
     /// Sets it as the index buffer, in its own format.
     pub fn set(&self, pass: &mut impl DrawPass) {
         pass.bind_indices(self.slice(), T::FORMAT);
     }
+}
+
+fn count<T>(elements: &[T]) -> u32 {
+    u32::try_from(elements.len()).expect("a draw counts its elements in a `u32`")
 }
 
 fn bytes<T>(len: u32) -> u64 {

@@ -143,8 +143,8 @@ impl Group<'_> {
     }
 
     fn write_raw_methods(&self, code: &mut Code, raw: &str) {
-        let from_raw = "Trusts that `raw` has this group's layout.";
-        write_method(code, from_raw, format!("from_raw(raw: {raw}) -> Self"), "Self(raw)");
+        let unchecked = "Takes your word that `raw` has this group's layout.";
+        write_method(code, unchecked, format!("new_unchecked(raw: {raw}) -> Self"), "Self(raw)");
         write_method(code, "The group that it wraps.", format!("raw(&self) -> &{raw}"), "&self.0");
         write_method(code, "The same, by value.", format!("into_raw(self) -> {raw}"), "self.0");
     }

@@ -262,10 +262,7 @@ impl<T, A: HasNext<T, Next: HoldsImmediates<T>>> Consumes<A> for Immediates<T> {
 
     fn consume(list: A, pass: &mut impl Pass, _: &mut u32) -> A::Left {
         let (value, left) = list.split();
-        match value.bytes() {
-            words if words.len().is_multiple_of(4) => pass.bind_immediates(words),
-            bytes => pass.bind_immediates(&[bytes, &[0; 4][bytes.len() % 4..]].concat()),
-        }
+        pass.bind_immediates(value.bytes());
         left
     }
 }

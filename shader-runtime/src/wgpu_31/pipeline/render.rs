@@ -173,13 +173,13 @@ impl<V, F> RenderPipelineBuilder<V, F> {
     }
 
     /// wgpu's whole `depth_stencil`.
-    pub fn depth_stencil(self, depth_stencil: wgpu::DepthStencilState) -> Self {
-        self.with(|state| state.depth_stencil = Some(depth_stencil))
+    pub fn depth_stencil(self, depth_stencil: impl Into<Option<wgpu::DepthStencilState>>) -> Self {
+        self.with(|state| state.depth_stencil = depth_stencil.into())
     }
 
     /// Leaves out the triangles that show this face.
-    pub fn cull(self, face: wgpu::Face) -> Self {
-        self.with(|state| state.primitive.cull_mode = Some(face))
+    pub fn cull(self, face: impl Into<Option<wgpu::Face>>) -> Self {
+        self.with(|state| state.primitive.cull_mode = face.into())
     }
 
     /// How vertices make primitives.
@@ -203,8 +203,9 @@ impl<V, F> RenderPipelineBuilder<V, F> {
     }
 
     /// Blends into every colour target. To blend into some, give each a `ColorTargetState`.
-    pub fn blend(self, blend: wgpu::BlendState) -> Self {
-        self.with(|state| state.targets.iter_mut().flatten().for_each(|t| t.blend = Some(blend)))
+    pub fn blend(self, blend: impl Into<Option<wgpu::BlendState>>) -> Self {
+        let blend = blend.into();
+        self.with(|state| state.targets.iter_mut().flatten().for_each(|t| t.blend = blend))
     }
 
     /// Sets the colour target at `location`, such as one of the pass that the shader does not write.

@@ -107,7 +107,7 @@ impl<V: VertexShader> RenderPipeline<V, ()> {
 /// The settings of a [`RenderPipeline`].
 #[derive(Clone, Debug)]
 #[must_use = "call `build` to make the pipeline"]
-pub struct RenderPipelineBuilder<V, F> {
+pub struct RenderPipelineBuilder<V = Untyped, F = Untyped> {
     stages: Vec<Stage>,
     state: State,
     entry_points: PhantomData<fn() -> (V, F)>,
@@ -233,13 +233,18 @@ impl<V, F> RenderPipelineBuilder<V, F> {
     pub fn vertex_layouts(
         mut self,
         layouts: &[Option<wgpu::VertexBufferLayout<'_>>],
-    ) -> RenderPipelineBuilder<Untyped, Untyped> {
+    ) -> RenderPipelineBuilder {
         let own = |layout: &wgpu::VertexBufferLayout<'_>| VertexLayout {
             stride: layout.array_stride,
             step_mode: layout.step_mode,
             attributes: layout.attributes.to_vec(),
         };
         self.state.needs.vertex_buffers = layouts.iter().map(|l| l.as_ref().map(own)).collect();
+        self.untyped()
+    }
+
+    /// The same builder in a type that names no shader, for choosing between several at run time.
+    pub fn untyped(self) -> RenderPipelineBuilder {
         RenderPipelineBuilder { stages: self.stages, state: self.state, entry_points: PhantomData }
     }
 

@@ -70,7 +70,7 @@ fn ash_draws_from_the_bindings_alone() {
     let range = vulkan.buffer(bytemuck::bytes_of(&quad::Tint { color: [1.0, 0.5, 0.0, 1.0] }));
     let (image_view, sampler) = (vulkan.solid_texture([0.2, 0.8, 1.0, 1.0]), vulkan.sampler());
 
-    let tint = buffer::Uniform::<_, quad::Tint>::from_raw(range);
+    let tint = buffer::Uniform::<_, quad::Tint>::new_unchecked(range);
     let picture = View::<vk::ImageView, D2, Float>::new_unchecked(image_view);
     let linear = Sampler::<vk::Sampler, Filtering>::new_unchecked(sampler);
     let group = quad::Group0::new(

@@ -216,7 +216,7 @@ fn glsl_stages_join_with_combined_samplers_and_matrix_inputs() {
         void main() { uv = position.xy; gl_Position = model * position + push.shift; }";
     let fragment = "#version 450
         layout(binding = 0) uniform sampler2D albedo;
-        layout(binding = 1) uniform Block { vec4 tint; } block;
+        layout(binding = 1) uniform Block { vec4 tint; float unused; } block;
         layout(push_constant) uniform Push { layout(offset = 16) float gain; } push;
         layout(location = 0) in vec2 uv;
         layout(location = 0) out vec4 color;

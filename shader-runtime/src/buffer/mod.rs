@@ -57,7 +57,7 @@ macro_rules! wrapper {
     ($name:ident $(, $access:ident)?) => {
         impl<H, T: ?Sized $(, $access)?> $name<H, T $(, $access)?> {
             /// Wraps `handle`, on the caller's word that the buffer is of this kind and holds a `T`.
-            pub const fn from_raw(handle: H) -> Self {
+            pub const fn new_unchecked(handle: H) -> Self {
                 Self { handle, contents: PhantomData }
             }
 
@@ -74,7 +74,7 @@ macro_rules! wrapper {
 
         impl<H: Clone, T: ?Sized $(, $access)?> Clone for $name<H, T $(, $access)?> {
             fn clone(&self) -> Self {
-                Self::from_raw(self.handle.clone())
+                Self::new_unchecked(self.handle.clone())
             }
         }
 
@@ -93,7 +93,7 @@ wrapper!(Storage, A);
 impl<H: Clone, T: ?Sized> Storage<H, T> {
     /// The same buffer, for shaders that only read it.
     pub fn read_only(&self) -> Storage<H, T, Read> {
-        Storage::from_raw(self.handle.clone())
+        Storage::new_unchecked(self.handle.clone())
     }
 }
 

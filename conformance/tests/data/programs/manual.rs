@@ -79,9 +79,9 @@ mod other_engines {
     use shaders::lamps::{Lamp, Sparks};
 
     fn upload(create: impl Fn(&[u8]) -> u64, read_back: &[u8]) {
-        let lamp = buffer::Uniform::<u64, Lamp>::from_raw(create(bytemuck::bytes_of(&Lamp::ZERO)));
+        let lamp = buffer::Uniform::<u64, Lamp>::new_unchecked(create(bytemuck::bytes_of(&Lamp::ZERO)));
         let bytes = Sparks::to_bytes(&fields!(Sparks { count: 2 }), &[[0.0; 4]; 2]);
-        let sparks = buffer::Storage::<u64, Sparks>::from_raw(create(&bytes));
+        let sparks = buffer::Storage::<u64, Sparks>::new_unchecked(create(&bytes));
         let items: Vec<[f32; 4]> = Sparks::elements_of(read_back).collect();
     }
 }

@@ -22,9 +22,9 @@ pub use structs::StructItem;
 pub use vertex::{Attribute, locations};
 pub use wgpu::{Requirements, WgpuPlan};
 
-use super::data::Types;
+use super::data::{Types, min_binding_size};
 use super::text::Code;
-use crate::interface::Interface;
+use crate::interface::{Interface, Type};
 use crate::problem::Problem;
 use crate::shader::{Language, Shader};
 
@@ -92,6 +92,13 @@ impl<'a> ShaderPlan<'a> {
             entries: Vec::new(),
             wgpu: WgpuPlan::default(),
         }
+    }
+
+    /// The bytes that a wgpu layout needs for immediates of type `ty`.
+    pub fn immediate_size(&self, ty: &Type) -> u64 {
+        // Translation pads a block with vectors, and WGSL then rounds its size up to theirs.
+        let alignment = if self.shader.language == Language::Wgsl { 4 } else { 16 };
+        min_binding_size(&self.interface, ty).next_multiple_of(alignment)
     }
 }
 

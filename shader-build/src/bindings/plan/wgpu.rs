@@ -221,7 +221,7 @@ impl WgpuPlan {
             _ => {}
         }
         for immediates in &interface.immediates {
-            let size = min_binding_size(interface, &immediates.ty).next_multiple_of(4);
+            let size = shader.immediate_size(&immediates.ty);
             self.need(("max_immediate_size", 0), size, &immediates.declaration);
             self.need_features(&["IMMEDIATES"]);
         }

@@ -130,7 +130,7 @@ impl Entry<'_> {
         let path = |index: usize| struct_path(plan, shader.module, shader.structs[index]);
         let types = Types::new(&shader.interface, &path);
         self.names.immediates.as_ref().map_or("glue::Gap".to_owned(), |ty| {
-            format!("glue::Immediates<{}>", short(types.name(ty)))
+            format!("glue::Immediates<{}, {}>", short(types.name(ty)), shader.immediate_size(ty))
         })
     }
 

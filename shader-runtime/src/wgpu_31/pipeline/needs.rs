@@ -11,8 +11,8 @@ use crate::{GroupLayout, Vertex};
 /// A group index that a shader leaves out, or no immediates.
 pub struct Gap;
 
-/// A block of immediates.
-pub struct Immediates<T>(PhantomData<T>);
+/// A block of immediates, for which the layout has `SIZE` bytes.
+pub struct Immediates<T, const SIZE: u32>(PhantomData<T>);
 
 /// The group `G`. Each need is a type of its own, so that rustc reports the one that is not met.
 pub struct Uses<G>(PhantomData<G>);
@@ -82,9 +82,9 @@ impl<G: Group> Need for Uses<G> {
     }
 }
 
-impl<T> Need for Immediates<T> {
+impl<T, const SIZE: u32> Need for Immediates<T, SIZE> {
     fn describe(description: &mut Description) {
-        description.immediate_size = size_of::<T>().next_multiple_of(4) as u32;
+        description.immediate_size = SIZE;
     }
 }
 
@@ -257,7 +257,9 @@ impl<T: bytemuck::Pod> HoldsImmediates<T> for &T {
     }
 }
 
-impl<T, A: HasNext<T, Next: HoldsImmediates<T>>> Consumes<A> for Immediates<T> {
+impl<T, A: HasNext<T, Next: HoldsImmediates<T>>, const SIZE: u32> Consumes<A>
+    for Immediates<T, SIZE>
+{
     type Left = A::Left;
 
     fn consume(list: A, pass: &mut impl Pass, _: &mut u32) -> A::Left {

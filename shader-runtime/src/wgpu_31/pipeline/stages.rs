@@ -151,22 +151,22 @@ pub trait JoinsImmediates<Other> {
 }
 
 macro_rules! joins {
-    ($($joins:ident $(<$param:ident $(: $bound:ident)?>)?: $a:ty, $b:ty => $joined:ty;)*) => {$(
+    ($($joins:ident [$($params:tt)*]: $a:ty, $b:ty => $joined:ty;)*) => {$(
         #[diagnostic::do_not_recommend]
-        impl $(<$param $(: $bound)?>)? $joins<$b> for $a {
+        impl<$($params)*> $joins<$b> for $a {
             type Joined = $joined;
         }
     )*};
 }
 joins! {
-    Joins: Gap, Gap => Gap;
-    Joins<G: Group>: G, Gap => Uses<G>;
-    Joins<G: Group>: Gap, G => Uses<G>;
-    Joins<G: Group>: G, G => Uses<G>;
-    Joins<G: Group>: AnyOf<G>, Gap => Uses<G>;
-    Joins<G: Group>: AnyOf<G>, G => Uses<G>;
-    JoinsImmediates: Gap, Gap => Gap;
-    JoinsImmediates<T>: Immediates<T>, Gap => Immediates<T>;
-    JoinsImmediates<T>: Gap, Immediates<T> => Immediates<T>;
-    JoinsImmediates<T>: Immediates<T>, Immediates<T> => Immediates<T>;
+    Joins []: Gap, Gap => Gap;
+    Joins [G: Group]: G, Gap => Uses<G>;
+    Joins [G: Group]: Gap, G => Uses<G>;
+    Joins [G: Group]: G, G => Uses<G>;
+    Joins [G: Group]: AnyOf<G>, Gap => Uses<G>;
+    Joins [G: Group]: AnyOf<G>, G => Uses<G>;
+    JoinsImmediates []: Gap, Gap => Gap;
+    JoinsImmediates [T, const N: u32]: Immediates<T, N>, Gap => Immediates<T, N>;
+    JoinsImmediates [T, const N: u32]: Gap, Immediates<T, N> => Immediates<T, N>;
+    JoinsImmediates [T, const N: u32]: Immediates<T, N>, Immediates<T, N> => Immediates<T, N>;
 }

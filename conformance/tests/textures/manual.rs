@@ -1,4 +1,4 @@
-//! The examples in `docs/textures.md`.
+//! The examples in `docs/textures.md`, and the table in `docs/mistakes.md`.
 
 use conformance::gpu::Gpu;
 use shader_runtime::wgpu_31::{format::*, *};
@@ -29,4 +29,20 @@ fn albedo(device: &wgpu::Device, loaded: &wgpu::Texture) -> Result<View<D2, Floa
 fn the_examples_run() {
     let gpu = Gpu::noop();
     make(&gpu.device, &gpu.queue);
+}
+
+#[test]
+fn each_listed_mistake_is_a_test() {
+    let read = |path: &str| std::fs::read_to_string(test_kit::repository(path)).unwrap();
+    let tests = ["textures", "data", "bindings"]
+        .map(|area| read(&format!("conformance/tests/{area}/mistakes.rs")))
+        .concat();
+    let page = read("docs/mistakes.md");
+    let rows: Vec<_> = page.lines().filter(|line| line.starts_with("| ")).skip(1).collect();
+    assert!(page.contains(&format!("each of these {} mistakes", rows.len())));
+    for row in rows {
+        let cell = row.split(" | ").nth(1).unwrap();
+        let says = cell.strip_prefix("`` ").and_then(|text| text.strip_suffix(" ``"));
+        assert!(tests.contains(says.unwrap_or(cell.trim_matches('`'))), "no test expects {cell}");
+    }
 }

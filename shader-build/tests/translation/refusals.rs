@@ -17,7 +17,7 @@ fn what_is_not_known_to_survive_is_refused_by_name_at_its_line() {
         (
             "layout(r32ui) uniform uimage2D t",
             "imageAtomicAdd(t, ivec2(0), 1u)",
-            "storage class `Image`",
+            "`OpImageTexelPointer`",
         ),
         ("uniform sampler2D t", "interpolateAtCentroid(v).x", "`InterpolateAtCentroid`"),
         ("uniform sampler2D t", "gl_Layer", "`Layer`"),

@@ -29,11 +29,6 @@ pub fn expand(module: &mut Module, _: &Interface) -> Result {
             Op::FUnordGreaterThanEqual => not(compare(Op::FOrdLessThan)),
 
             Op::IsNan | Op::IsInf => classify(module, op, args[0]),
-            // naga's MSL writer converts floats only to wider integers.
-            Op::ConvertFToS | Op::ConvertFToU if module.scalar(ty).width == 2 => {
-                let wide = module.op(op, module.shaped_like(ty, Scalar::I32), args);
-                module.op(Op::UConvert, ty, &[wide])
-            }
             Op::SMod => module.bitcast(floored_remainder(module, args[0], args[1]), ty),
             Op::QuantizeToF16 => module.by_component(ty, args[0], |value| {
                 let (pair, uint) = (module.numeric(Scalar::F32, 2), module.numeric(Scalar::U32, 1));

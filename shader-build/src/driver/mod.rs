@@ -9,6 +9,7 @@ mod discover;
 mod entries;
 mod job;
 mod keys;
+mod lints;
 mod naming;
 mod out_dir;
 mod plan;
@@ -39,7 +40,7 @@ pub(crate) use keys::encode;
 pub use report::{Counts, Derived, Outcome, Report};
 pub use state::STATE_FILE;
 
-use crate::diagnostic::{Diagnostic, Error, Level};
+use crate::diagnostic::{Error, Level};
 use crate::problem::Problem;
 use crate::source::{Reader, Source, Sources};
 use crate::tools::{Tool, Tools};
@@ -99,7 +100,8 @@ pub fn build(
     let out_dir = request.out_dir.as_deref().map(absolute);
     let mut diagnostics = Vec::new();
     let candidates = discover::discover(project, out_dir.as_deref(), &mut diagnostics)?;
-    diagnostics.extend(unused_rules(project, &candidates));
+    diagnostics.extend(lints::unused_rules(project, &candidates));
+    diagnostics.extend(lints::missing_folders(project));
     let output = match out_dir {
         Some(path) => {
             let state = State::open(&path).map_err(|error| Error::io("write to", &path, &error))?;
@@ -123,7 +125,7 @@ pub fn build(
         .or_else(|| std::thread::available_parallelism().ok())
         .map_or(1, NonZero::get);
     let mut outcome = pool::run(threads, || context.build(&candidates, progress))??;
-    diagnostics.extend(empty_inputs(project, request, &outcome.reports));
+    diagnostics.extend(lints::empty_inputs(project, request, &outcome.reports));
     (outcome.diagnostics, outcome.output) = (diagnostics, output);
     Ok(outcome)
 }
@@ -245,47 +247,4 @@ impl Context<'_> {
             stamp: source.stamp.is_settled_at(self.started).then_some(source.stamp),
         }
     }
-}
-
-fn unused_rules(project: &Project, candidates: &[Candidate]) -> Vec<Diagnostic> {
-    let names: Vec<_> = candidates.iter().map(|candidate| candidate.name.as_str()).collect();
-    let unused = project.rules.unused(&names).into_iter();
-    let warnings = unused.filter_map(|rule| {
-        let name = rule.shaders.as_deref().filter(|name| !project.excludes(name))?;
-        let problem = Problem::new(format!("{} matches no shader", rule.title));
-        let problem = problem.note("a shader's name is its path under `dir`, less extensions");
-        Some(Diagnostic::unplaced(
-            Level::Warning,
-            problem.suggest(name, names.iter().copied().take(1000)),
-        ))
-    });
-    warnings.collect()
-}
-
-/// A file that was asked for by name must be a shader, and a folder ought to hold one.
-fn empty_inputs(project: &Project, request: &Request, reports: &[Report]) -> Vec<Diagnostic> {
-    let mut diagnostics = Vec::new();
-    for report in reports.iter().filter(|report| !report.is_shader()) {
-        let paths = report.record.inputs.iter().map(|(path, _)| report.roots.resolve(path));
-        for path in paths
-            .filter(|path| project.inputs.contains(path) || request.only.as_ref() == Some(path))
-        {
-            let problem = Problem::new(format!(
-                "{} has no entry point, so it can only be imported",
-                path.display()
-            ));
-            let mut diagnostic = Diagnostic::unplaced(Level::Warning, problem);
-            diagnostic.file = Some(path);
-            diagnostics.push(diagnostic);
-        }
-    }
-    if diagnostics.is_empty() && request.shard.is_none() && !reports.iter().any(Report::is_shader) {
-        let places: Vec<_> =
-            project.inputs.iter().map(|input| input.display().to_string()).collect();
-        diagnostics.push(Diagnostic::plain(
-            Level::Warning,
-            format!("no file in {} has an entry point", places.join(", ")),
-        ));
-    }
-    diagnostics
 }

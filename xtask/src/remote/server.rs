@@ -43,6 +43,7 @@ impl Server {
             Place::Http { folder, .. } => folder[..url::Position::AfterPath].to_owned(),
             Place::S3 { bucket, prefix, .. } => format!("s3://{}/{prefix}", bucket.name()),
         };
+        #[allow(deprecated, reason = "the other provider is minutes of C to compile")]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)

@@ -64,7 +64,7 @@ impl Folder {
         'listing: loop {
             let (mut packs, mut damaged) = (Vec::new(), Vec::new());
             for path in self.list(PACK) {
-                match Pack::open(&path).map_err(|error| error.kind()) {
+                match Pack::open(&path, packs.len()).map_err(|error| error.kind()) {
                     Ok(pack) => packs.push(pack),
                     Err(ErrorKind::NotFound) if attempts.next().is_some() => continue 'listing,
                     Err(ErrorKind::InvalidData) => damaged.push(path),

@@ -12,6 +12,7 @@ use crate::Hash;
 
 const MAGIC: &[u8; 8] = b"shpack1\n";
 const PARTS: usize = 256;
+const MAX_OPEN: usize = 48;
 const TRAILER: usize = PARTS * 4 + MAGIC.len();
 pub const RECORD_SIZE: usize = 24;
 
@@ -90,7 +91,7 @@ impl Draft {
 pub struct Pack {
     pub path: PathBuf,
     pub size: u64,
-    file: File,
+    file: Option<File>,
     index_start: u64,
     /// How many records lie in each part and those before it.
     ends: Vec<u32>,
@@ -98,7 +99,8 @@ pub struct Pack {
 }
 
 impl Pack {
-    pub fn open(path: &Path) -> io::Result<Self> {
+    /// Beyond a number of `others`, it opens its file for each read: macOS allows 256 at once.
+    pub fn open(path: &Path, others: usize) -> io::Result<Self> {
         let damaged = || io::Error::from(io::ErrorKind::InvalidData);
         let file = File::open(path)?;
         let size = file.metadata()?.len();
@@ -112,13 +114,21 @@ impl Pack {
             .filter(|_| ends.is_sorted())
             .ok_or_else(damaged)?;
         let parts = (0..PARTS).map(|_| OnceLock::new()).collect();
+        let file = (others < MAX_OPEN).then_some(file);
         Ok(Self { path: path.to_owned(), size, file, index_start, ends, parts })
+    }
+
+    fn read(&self, offset: u64, length: usize) -> io::Result<Vec<u8>> {
+        match &self.file {
+            _ if length == 0 => Ok(Vec::new()),
+            Some(file) => read_at(file, offset, length),
+            None => read_at(&File::open(&self.path)?, offset, length),
+        }
     }
 
     fn read_records(&self, start: u32, end: u32) -> Vec<Record> {
         let offset = self.index_start + u64::from(start) * RECORD_SIZE as u64;
-        let bytes =
-            read_at(&self.file, offset, (end - start) as usize * RECORD_SIZE).unwrap_or_default();
+        let bytes = self.read(offset, (end - start) as usize * RECORD_SIZE).unwrap_or_default();
         bytes.as_chunks().0.iter().map(Record::decode).collect()
     }
 
@@ -139,7 +149,7 @@ impl Pack {
     /// The bytes of an entry, not yet verified.
     pub fn entry(&self, record: &Record) -> Option<Vec<u8>> {
         let is_inside = u64::from(record.offset) + u64::from(record.length) <= self.index_start;
-        is_inside.then(|| read_at(&self.file, record.offset.into(), record.length as usize).ok())?
+        is_inside.then(|| self.read(record.offset.into(), record.length as usize).ok())?
     }
 }
 

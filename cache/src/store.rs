@@ -195,7 +195,9 @@ impl Store {
         self.list_packs();
         match folder.write(draft) {
             Ok(path) => {
-                self.packs.write().unwrap().get_or_insert_default().extend(Pack::open(&path))
+                let mut packs = self.packs.write().unwrap();
+                let packs = packs.get_or_insert_default();
+                packs.extend(Pack::open(&path, packs.len()));
             }
             Err(error) => *self.failure.lock().unwrap() = Some(error),
         }

@@ -155,3 +155,16 @@ fn sizes_have_units() {
     );
     assert!(["", "-1", "1x", "big", "inf"].iter().all(|text| parse_size(text).is_err()));
 }
+
+#[test]
+fn more_packs_than_can_be_open_at_once_are_read_and_merged() {
+    let (dir, single) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    fs::create_dir(dir.path().join("v1")).unwrap();
+    for number in 0..1100 {
+        fill(single.path(), number..number + 1);
+        let pack = packs(single.path()).remove(0);
+        fs::rename(&pack, dir.path().join("v1").join(pack.file_name().unwrap())).unwrap();
+    }
+    assert_eq!(hits(dir.path(), 0..1100).len(), 1100);
+    assert!(packs(dir.path()).len() < 8);
+}

@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use serde::{Deserialize, Serialize};
 use shader_cache::Hash;
@@ -160,18 +160,32 @@ type Reading = Result<Option<Arc<Source>>, String>;
 #[derive(Default)]
 pub struct Sources {
     files: Mutex<HashMap<PathBuf, Arc<OnceLock<Reading>>>>,
+    /// A job that still holds one of these must be given the same bytes again.
+    forgotten: Mutex<HashMap<PathBuf, Weak<Source>>>,
 }
 
 impl Sources {
     pub fn read(&self, path: PathBuf) -> Reading {
         let slot = self.files.lock().unwrap().entry(path.clone()).or_default().clone();
-        let read = || Source::read(&path).map(|file| file.map(Arc::new)).map_err(|e| e.to_string());
+        let read = || {
+            let held = self.forgotten.lock().unwrap().remove(&path).and_then(|it| it.upgrade());
+            match held {
+                Some(source) => Ok(Some(source)),
+                None => {
+                    Source::read(&path).map(|file| file.map(Arc::new)).map_err(|e| e.to_string())
+                }
+            }
+        };
         slot.get_or_init(read).clone()
     }
 
     /// Frees a file that is unlikely to be needed again.
     pub fn forget(&self, path: &Path) {
-        self.files.lock().unwrap().remove(path);
+        let mut files = self.files.lock().unwrap();
+        if let Some(Ok(Some(source))) = files.get(path).and_then(|slot| slot.get()) {
+            self.forgotten.lock().unwrap().insert(path.to_owned(), Arc::downgrade(source));
+            files.remove(path);
+        }
     }
 }
 

@@ -53,3 +53,11 @@ pub fn rerun_for_dependencies(project: &Project, outcome: &Outcome, out_dir: &Pa
         path.iter().for_each(|path| rerun_if_changed(path, out_dir));
     }
 }
+
+/// For errors that the bindings report. Cargo takes this run for a success, so it is told to run the
+/// script until they are mended, whichever file mends them.
+pub fn leave_to_rustc(errors: &[Diagnostic]) {
+    println!("cargo::rerun-if-changed=a shader has an error");
+    let shaders: BTreeSet<_> = errors.iter().filter_map(|error| error.shader.as_ref()).collect();
+    shaders.iter().for_each(|shader| println!("cargo::warning=the shader {shader:?} has an error"));
+}

@@ -48,6 +48,7 @@ impl Config {
             directives::print_diagnostics(&errors);
             std::process::exit(1);
         }
+        directives::leave_to_rustc(&errors);
     }
 
     /// As [`compile`](Self::compile), but gives the errors and warnings to the caller. It still
@@ -95,8 +96,14 @@ fn includes_bindings(sources: &Path) -> bool {
     let files = walkdir::WalkDir::new(sources).into_iter().flatten();
     let rust =
         files.filter(|file| file.path().extension().is_some_and(|extension| extension == "rs"));
-    let has_call =
-        |line: &str| line.split("//").next().is_some_and(|code| code.contains("include_shaders!"));
-    rust.filter_map(|file| std::fs::read_to_string(file.path()).ok())
-        .any(|text| text.lines().any(has_call))
+    // A call in a comment or under a `cfg` may never be compiled.
+    let has_call = |text: String| {
+        let code =
+            text.lines().filter_map(|line| line.split("//").next()).collect::<Vec<_>>().join("\n");
+        code.split_once("include_shaders!").is_some_and(|(before, _)| {
+            let item = before.rsplit([';', '}']).next().unwrap_or(before);
+            !item.contains("cfg") && before.rfind("/*") <= before.rfind("*/")
+        })
+    };
+    rust.filter_map(|file| std::fs::read_to_string(file.path()).ok()).any(has_call)
 }

@@ -73,16 +73,17 @@ pub fn classify(file_name: &str) -> Option<(&str, Language, Option<Stage>)> {
     )
 }
 
-/// The candidates in the order of their names. What cannot be listed goes to `diagnostics`.
+/// The candidates in the order of their names, which loose folders can repeat.
+/// What cannot be listed goes to `diagnostics`.
 pub fn discover(
     project: &Project,
     out_dir: Option<&Path>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Candidate>, Error> {
-    let mut found = Found { project, candidates: BTreeMap::new() };
+    let mut found = Found { project, candidates: BTreeMap::new(), dirs: Vec::new() };
     for input in &project.inputs {
         let metadata = input.metadata().map_err(|error| missing(project, input, &error))?;
-        check_apart(input, metadata.is_dir(), out_dir)?;
+
         let dir = if metadata.is_dir() { input } else { input.parent().unwrap_or(input) };
         let roots = Arc::new(Roots {
             dir: dir.to_owned(),
@@ -104,7 +105,9 @@ pub fn discover(
         candidates[index]
             .files
             .sort_by(|(_, a), (_, b)| (a.stage, &a.path).cmp(&(b.stage, &b.path)));
-        if let Some(twin) = by_folded_name.insert(candidates[index].name.to_lowercase(), index) {
+        if let Some(twin) = by_folded_name.insert(candidates[index].name.to_lowercase(), index)
+            && candidates[twin].name != candidates[index].name
+        {
             let Candidate { roots, files, .. } = &candidates[twin];
             candidates[index].rival = Some(roots.resolve(&files[0].1.path));
         }
@@ -121,26 +124,11 @@ fn missing(project: &Project, input: &Path, error: &std::io::Error) -> Error {
         .into()
 }
 
-/// Artifacts must never be written over sources, or be taken for them.
-fn check_apart(input: &Path, is_dir: bool, out_dir: Option<&Path>) -> Result<(), Problem> {
-    let Some(out_dir) = out_dir else { return Ok(()) };
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let (source, out_dir) = (real(input), real(out_dir));
-    let under_target =
-        Target::ALL.iter().any(|target| source.starts_with(out_dir.join(target.name())));
-    if under_target || (is_dir && source == out_dir) {
-        let problem = Problem::new(format!(
-            "artifacts would be written among the sources in {}",
-            input.display()
-        ));
-        return Err(problem.help("give another `--out-dir`"));
-    }
-    Ok(())
-}
-
 struct Found<'a> {
     project: &'a Project,
-    candidates: BTreeMap<String, Candidate>,
+    candidates: BTreeMap<(String, usize), Candidate>,
+    /// Loose files may come from several, each with its own candidates.
+    dirs: Vec<PathBuf>,
 }
 
 impl Found<'_> {
@@ -158,8 +146,11 @@ impl Found<'_> {
         let is_wanted = |entry: &DirEntry| {
             let path = entry.path();
             let is_output = || {
-                Some(path) == out_dir
-                    || ["CACHEDIR.TAG", STATE_FILE].iter().any(|mark| path.join(mark).exists())
+                let is_out_dir =
+                    |above: &Path| Some(above) == out_dir || above.join(STATE_FILE).exists();
+                let is_target = entry.file_name().to_str().and_then(Target::from_name).is_some();
+                (is_target && path.parent().is_some_and(is_out_dir))
+                    || path.join("CACHEDIR.TAG").exists()
             };
             let is_skipped_folder =
                 entry.file_type().is_dir() && (is_excluded(path) || is_output());
@@ -205,15 +196,18 @@ impl Found<'_> {
             return Err(Problem::new(format!("the name of {} is not UTF-8", path.display())));
         }
         let file = (language, ShaderFile { path: self.source_path(path, &relative, roots), stage });
-        let candidate = self.candidates.entry(name.to_owned()).or_insert_with(|| Candidate {
-            name: name.to_owned(),
-            roots: roots.clone(),
-            files: Vec::new(),
-            rival: None,
-        });
-        if candidate.roots.dir != roots.dir {
-            candidate.rival = Some(path.to_owned());
-        } else if !candidate.files.contains(&file) {
+        if !self.dirs.contains(&roots.dir) {
+            self.dirs.push(roots.dir.clone());
+        }
+        let dir = self.dirs.iter().position(|dir| *dir == roots.dir).unwrap_or(0);
+        let candidate =
+            self.candidates.entry((name.to_owned(), dir)).or_insert_with(|| Candidate {
+                name: name.to_owned(),
+                roots: roots.clone(),
+                files: Vec::new(),
+                rival: None,
+            });
+        if !candidate.files.contains(&file) {
             candidate.files.push(file);
         }
         Ok(true)

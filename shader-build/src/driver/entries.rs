@@ -47,7 +47,8 @@ pub fn find_summary(store: &Store, get: Get, key: &Hash, reader: &Reader) -> Opt
     match source_entry(store, get, key)? {
         SourceEntry::Alone(summary) => Some(summary),
         SourceEntry::Imports(sets) => sets.iter().find_map(|paths| {
-            let found = get(store, &imports_key(key, paths, &reader.fresh())?)?;
+            let trial = reader.fresh();
+            let found = get(store, &imports_key(key, paths, &trial)?)?;
             paths.iter().for_each(|path| drop(reader.bytes(path)));
             postcard::from_bytes(&found).ok()
         }),

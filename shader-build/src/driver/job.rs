@@ -14,10 +14,33 @@ use super::{Context, keys, pool};
 use crate::diagnostic::{Diagnostic, Level};
 use crate::front;
 use crate::problem::Problem;
-use crate::settings::Defines;
+
 use crate::shader::{Language, Shader, ShaderFile};
 use crate::source::{Probes, Reader};
 use crate::unit::Input;
+
+fn has_entry_point(
+    context: &Context,
+    candidate: &Candidate,
+    language: Language,
+    file: &ShaderFile,
+    reader: &Reader,
+) -> Result<bool, Problem> {
+    let Resolved { settings, variants } = &plan::resolve(context, &candidate.name, language)?;
+    reader.bytes(&file.path)?;
+    for values in variants {
+        let defines = &settings.defines.clone().into_iter().chain(values.clone()).collect();
+        let input = Input { file, defines, settings, reader, tools: &context.tools };
+        if pool::guarded(|| front::has_entry_point(language, &input))? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+pub fn is_shader(context: &Context, candidate: &Candidate) -> bool {
+    !matches!(choose_files(context, candidate, &context.reader(candidate)), Ok(None))
+}
 
 /// The candidate's files that have an entry point, and their language.
 fn choose_files(
@@ -27,11 +50,7 @@ fn choose_files(
 ) -> Result<Option<(Language, Vec<ShaderFile>)>, Problem> {
     let mut chosen: Vec<(Language, &ShaderFile)> = Vec::new();
     for (language, file) in &candidate.files {
-        let settings = &context.project.rules.resolve(&candidate.name, *language)?;
-        let input =
-            Input { file, defines: &Defines::new(), settings, reader, tools: &context.tools };
-        reader.bytes(&file.path)?;
-        if !pool::guarded(|| front::has_entry_point(*language, &input))? {
+        if !has_entry_point(context, candidate, *language, file, reader)? {
             continue;
         }
         let joins = |(other_language, other): &&(Language, &ShaderFile)| {
@@ -186,6 +205,12 @@ impl Job<'_> {
                 has_warnings: false,
                 ..std::mem::take(&mut before)
             };
+        }
+        // An HLSL file whose include has gone looks like a header, and would vanish without a word.
+        if record.key.is_some() && record.body.is_empty() && !before.outputs.is_empty() {
+            let problem =
+                Problem::new(format!("`{}` no longer has an entry point", candidate.name));
+            report.diagnostics.push(diagnose(Level::Warning, problem, candidate, reader));
         }
         let kept: HashSet<_> = record.outputs.iter().map(|(path, _)| path).collect();
         for (path, seen) in before.outputs.iter().filter(|(path, _)| !kept.contains(path)) {

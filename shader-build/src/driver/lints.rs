@@ -7,7 +7,14 @@ use crate::problem::Problem;
 
 pub fn missing_folders(project: &Project) -> Vec<Diagnostic> {
     let missing = project.include.iter().chain(project.packages.values()).filter(|it| !it.is_dir());
-    missing.map(|it| Diagnostic::plain(Level::Warning, format!("there is no folder {} to import from", it.display()))).collect()
+    missing
+        .map(|it| {
+            Diagnostic::plain(
+                Level::Warning,
+                format!("there is no folder {} to import from", it.display()),
+            )
+        })
+        .collect()
 }
 
 pub fn unused_rules(project: &Project, candidates: &[Candidate]) -> Vec<Diagnostic> {

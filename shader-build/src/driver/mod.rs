@@ -104,8 +104,10 @@ pub fn build(
     diagnostics.extend(lints::missing_folders(project));
     let output = match out_dir {
         Some(path) => {
-            let state = State::open(&path).map_err(|error| Error::io("write to", &path, &error))?;
-            Some((OutDir(path), state))
+            let out_dir = OutDir::claim(path, project, &candidates)?;
+            let state = State::open(&out_dir.0)
+                .map_err(|error| Error::io("write to", &out_dir.0, &error))?;
+            Some((out_dir, state))
         }
         None => None,
     };
@@ -124,13 +126,29 @@ pub fn build(
         .threads
         .or_else(|| std::thread::available_parallelism().ok())
         .map_or(1, NonZero::get);
-    let mut outcome = pool::run(threads, || context.build(&candidates, progress))??;
+    let mut outcome =
+        pool::run(threads, || context.build(&context.one_for_each_name(candidates), progress))??;
     diagnostics.extend(lints::empty_inputs(project, request, &outcome.reports));
     (outcome.diagnostics, outcome.output) = (diagnostics, output);
     Ok(outcome)
 }
 
 impl Context<'_> {
+    /// Of loose files with one name, only those with an entry point are rivals.
+    fn one_for_each_name(&self, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
+        candidates.dedup_by(|later, kept| {
+            if later.name == kept.name && job::is_shader(self, later) {
+                if job::is_shader(self, kept) {
+                    kept.rival = Some(later.roots.resolve(&later.files[0].1.path));
+                } else {
+                    std::mem::swap(later, kept);
+                }
+            }
+            later.name == kept.name
+        });
+        candidates
+    }
+
     fn build(&self, all: &[Candidate], progress: &dyn Progress) -> Result<Outcome, Problem> {
         let chosen: Vec<_> = all
             .iter()

@@ -6,8 +6,11 @@ use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
 use shader_cache::Hash;
+use shader_runtime::Target;
 
-use super::state::Seen;
+use super::Project;
+use super::discover::Candidate;
+use super::state::{STATE_FILE, Seen};
 use crate::problem::Problem;
 use crate::stamp::Stamp;
 
@@ -15,6 +18,57 @@ use crate::stamp::Stamp;
 pub struct OutDir(pub PathBuf);
 
 impl OutDir {
+    /// Refuses a folder where artifacts would be written over sources or other files of the user's.
+    pub fn claim(
+        path: PathBuf,
+        project: &Project,
+        candidates: &[Candidate],
+    ) -> Result<Self, Problem> {
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let root = real(&path);
+        let folders: Vec<_> = Target::ALL.iter().map(|target| root.join(target.name())).collect();
+        let mut sources =
+            project.inputs.iter().chain(&project.include).chain(project.packages.values());
+        let is_among = |source: &&PathBuf| {
+            let source = real(source);
+            folders.iter().any(|folder| source.starts_with(folder))
+        };
+        let source = project
+            .inputs
+            .iter()
+            .find(|input| real(input) == root)
+            .or_else(|| sources.find(is_among));
+
+        // After a first build, a file under an artifact's name may be one that a killed build wrote.
+        let is_new = [STATE_FILE, "manifest.json"].iter().all(|ours| !root.join(ours).exists());
+        let is_in_the_way = |file: &walkdir::DirEntry| {
+            let under: Vec<_> = file
+                .path()
+                .iter()
+                .skip(root.iter().count() + 1)
+                .map(|part| part.to_string_lossy())
+                .collect();
+            let under = under.join("/");
+            let name = under.rsplit_once('.').and_then(|(stem, _)| stem.split('@').next());
+            file.file_type().is_file()
+                && name.is_some_and(|name| {
+                    candidates.binary_search_by(|it| it.name.as_str().cmp(name)).is_ok()
+                })
+        };
+        let mut files = folders.iter().filter(|_| is_new).flat_map(walkdir::WalkDir::new).flatten();
+        match source
+            .cloned()
+            .or_else(|| files.find(is_in_the_way).map(walkdir::DirEntry::into_path))
+        {
+            Some(theirs) => {
+                let problem =
+                    Problem::new(format!("artifacts would be written over {}", theirs.display()));
+                Err(problem.help("give another `--out-dir`"))
+            }
+            None => Ok(Self(path)),
+        }
+    }
+
     /// How the file looks now, if it still holds what was `seen`.
     pub fn check(&self, relative: &str, seen: &Seen) -> Option<Seen> {
         let path = self.0.join(relative);

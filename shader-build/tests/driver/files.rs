@@ -149,3 +149,14 @@ fn five_hundred_arms_of_else_if_build() {
         .build();
     assert_eq!(built.assert_ok().compiled, 2);
 }
+
+#[test]
+#[ignore = "needs DXC"]
+fn an_entry_point_that_a_define_includes_makes_a_shader() {
+    let body = "[shader(\"pixel\")] float4 paint() : SV_Target { return 1; }";
+    let project = Project::new().settings("defines.BLOOM = 1").file("shaders/body.hlsli", body);
+    project.file("shaders/bloom.hlsl", "#if BLOOM\n#include \"body.hlsli\"\n#endif\n");
+    assert_eq!(names(&project.build().assert_ok()), ["bloom"]);
+    std::fs::remove_file(project.path("shaders/body.hlsli")).unwrap();
+    assert!(project.build().rendered().contains("no longer has an entry point"));
+}

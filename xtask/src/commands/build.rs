@@ -1,6 +1,5 @@
 //! `build` and `check`.
 
-use std::path::Path;
 use std::time::Instant;
 
 use shader_build::driver::{self, Outcome, Request};
@@ -49,8 +48,8 @@ pub fn run(args: &BuildArgs, mode: Mode, output: &Output) -> Result<bool, Failur
         output.diagnostics(member.name(), outcome.all_diagnostics());
         outcomes.push(outcome);
     }
-    if let (Mode::Write, Some(out_dir), 2..) = (mode, &args.out_dir, members.len()) {
-        write_joint_manifest(out_dir, &members, &outcomes)?;
+    if mode == Mode::Write {
+        write_joint_manifest(args, &members, &outcomes)?;
     }
     builder.flush();
     let summary = Summary::of(&outcomes);
@@ -59,11 +58,12 @@ pub fn run(args: &BuildArgs, mode: Mode, output: &Output) -> Result<bool, Failur
 }
 
 /// Several packages get a folder each under `--out-dir`, and this lists them all.
-fn write_joint_manifest(
-    out_dir: &Path,
+pub fn write_joint_manifest(
+    args: &BuildArgs,
     members: &[Member],
     outcomes: &[Outcome],
 ) -> Result<(), Failure> {
+    let (Some(out_dir), 2..) = (&args.out_dir, members.len()) else { return Ok(()) };
     manifest::check_is_ours(out_dir)?;
     let entries = members.iter().zip(outcomes).flat_map(|(member, outcome)| {
         manifest::entries(

@@ -201,3 +201,34 @@ fn help_has_examples_and_completions_have_flags() {
     }
     assert!(run(&project, &["completions", "zsh"]).exits(0).stdout.contains("--package-dir"));
 }
+
+#[test]
+fn files_of_the_users_are_not_written_over() {
+    let project = package(1).file("wgsl/s0.wgsl", "const MINE = 1;");
+    for more in [&["--package-dir=lib=wgsl"][..], &[], &[]] {
+        run(&project, &[&["build", "shaders", "--out-dir=."], more].concat()).exits(2);
+        assert_eq!(fs::read(project.path("wgsl/s0.wgsl")).unwrap(), b"const MINE = 1;");
+    }
+}
+
+#[test]
+fn a_folder_of_sources_that_was_once_an_output_folder_is_still_built() {
+    let project = package(1).file("shaders/post/bloom.wgsl", fragment(9));
+    run(&project, &["build", "shaders/post/bloom.wgsl", "--out-dir=shaders/post"]).exits(0);
+    assert_eq!(json(&project, &["build", "shaders"]).exits(0).lines("artifact").len(), 2);
+}
+
+#[test]
+fn loose_files_with_one_name_clash_only_when_both_are_shaders() {
+    let project =
+        package(1).file("library/s0.wgsl", "const A = 1;").file("other/s0.wgsl", fragment(2));
+    for folders in [["library", "shaders"], ["shaders", "library"]] {
+        assert_eq!(
+            json(&project, &[&["build"], &folders[..]].concat()).exits(0).lines("artifact").len(),
+            1
+        );
+    }
+    assert!(
+        run(&project, &["build", "shaders", "other"]).exits(1).stderr.contains("would both be")
+    );
+}

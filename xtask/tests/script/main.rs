@@ -7,7 +7,8 @@ use std::process::Command;
 use serde_json::Value;
 use test_kit::{Project, repository};
 
-const WITH_BINDINGS: &str = "pub mod shaders { shader_runtime::include_shaders!(); }\npub use shaders::sky;\n";
+const WITH_BINDINGS: &str =
+    "pub mod shaders { shader_runtime::include_shaders!(); }\npub use shaders::sky;\n";
 
 fn fragment(shade: &str) -> String {
     format!("@fragment\nfn main() -> @location(0) vec4f {{ return vec4f({shade}); }}\n")
@@ -32,12 +33,22 @@ struct Checked {
 
 fn check(project: &Project, flags: &[&str]) -> Checked {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["check", "--offline", "--message-format=json-render-diagnostics"]).args(flags).current_dir(project.path(""));
+    cargo
+        .args(["check", "--offline", "--message-format=json-render-diagnostics"])
+        .args(flags)
+        .current_dir(project.path(""));
     // A cache that cannot be made stands for a home that cannot be written.
     cargo.env("SHADER_CACHE_DIR", project.path("Cargo.toml/cache"));
-    let output = cargo.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("script")).output().unwrap();
-    let lines = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>().map(Result::unwrap);
-    let ours: Vec<_> = lines.filter(|line| line["package_id"].as_str().is_some_and(|id| id.contains("#game@"))).collect();
+    let output = cargo
+        .env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("script"))
+        .output()
+        .unwrap();
+    let lines = serde_json::Deserializer::from_slice(&output.stdout)
+        .into_iter::<Value>()
+        .map(Result::unwrap);
+    let ours: Vec<_> = lines
+        .filter(|line| line["package_id"].as_str().is_some_and(|id| id.contains("#game@")))
+        .collect();
     Checked {
         succeeded: output.status.success(),
         was_fresh: ours.iter().all(|line| line["fresh"] != false),
@@ -58,8 +69,12 @@ fn reruns_once(project: &Project, flags: &[&str]) -> std::path::PathBuf {
 #[test]
 fn the_script_reruns_when_it_must_and_fails_when_a_shader_does() {
     let project = Project::new().file("Cargo.toml", manifest("")).file("src/lib.rs", WITH_BINDINGS);
-    project.file("Cargo.lock", fs::read(repository("Cargo.lock")).unwrap()).file("build.rs", "fn main() { shader_build::compile(); }");
-    project.file("vendor/shade.wgsl", "const SHADE = 0.25;").file("shaders/sky.wgsl", format!("import engine::shade::SHADE;\n{}", fragment("SHADE")));
+    project
+        .file("Cargo.lock", fs::read(repository("Cargo.lock")).unwrap())
+        .file("build.rs", "fn main() { shader_build::compile(); }");
+    project
+        .file("vendor/shade.wgsl", "const SHADE = 0.25;")
+        .file("shaders/sky.wgsl", format!("import engine::shade::SHADE;\n{}", fragment("SHADE")));
     let out = reruns_once(&project, &[]);
     assert!(check(&project.file("notes.txt", "unrelated"), &[]).was_fresh);
 
@@ -72,17 +87,42 @@ fn the_script_reruns_when_it_must_and_fails_when_a_shader_does() {
     project.file("Cargo.toml", manifest("features.sky-hd.targets = [\"msl\"]"));
     assert!(reruns_once(&project, &["--features=sky-hd"]).join("msl/sky.metal").exists());
 
-    project.file("shaders/sky.wgsl", fragment("oops")).file("shaders/other.wgsl", fragment("again"));
+    project
+        .file("shaders/sky.wgsl", fragment("oops"))
+        .file("shaders/other.wgsl", fragment("again"));
     let broken = check(&project, &[]);
-    assert!(!broken.succeeded && ["sky.wgsl:2:48", "other.wgsl:2:48"].iter().all(|place| broken.text.contains(place)), "{}", broken.text);
-    assert!(broken.out_dir.is_some() && !broken.text.contains("unresolved import"), "{}", broken.text);
+    assert!(
+        !broken.succeeded
+            && ["sky.wgsl:2:48", "other.wgsl:2:48"].iter().all(|place| broken.text.contains(place)),
+        "{}",
+        broken.text
+    );
+    assert!(
+        broken.out_dir.is_some() && !broken.text.contains("unresolved import"),
+        "{}",
+        broken.text
+    );
 
     // With no bindings to carry the error, the script itself must fail.
     let broken = check(&project.file("src/lib.rs", ""), &[]);
-    assert!(!broken.succeeded && broken.text.contains("sky.wgsl:2:48") && !broken.text.contains("panicked"), "{}", broken.text);
+    assert!(
+        !broken.succeeded
+            && broken.text.contains("sky.wgsl:2:48")
+            && !broken.text.contains("panicked"),
+        "{}",
+        broken.text
+    );
 
     if cfg!(unix) {
-        let named = check(&project.file("shaders/a\ncargo::warning=injected.wgsl", fragment("oops")), &[]);
-        assert!(!named.text.lines().any(|line| line.starts_with("warning") && line.contains("injected")), "{}", named.text);
+        let named =
+            check(&project.file("shaders/a\ncargo::warning=injected.wgsl", fragment("oops")), &[]);
+        assert!(
+            !named
+                .text
+                .lines()
+                .any(|line| line.starts_with("warning") && line.contains("injected")),
+            "{}",
+            named.text
+        );
     }
 }

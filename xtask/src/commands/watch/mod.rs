@@ -147,6 +147,7 @@ impl Daemon<'_> {
             outcomes.push(outcome);
         }
 
+        build::write_joint_manifest(&self.args.build, &self.members, &outcomes)?;
         for (member, outcome) in self.members.iter().zip(&outcomes).filter(|_| is_news) {
             let is_first = self.probed.is_empty();
             let touched =

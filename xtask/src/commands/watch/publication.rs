@@ -73,6 +73,10 @@ impl Publication {
                 &|name| changed.contains(name),
                 &errors,
             );
+            if published.is_err() {
+                // The next round then publishes everything.
+                (self.shaders, self.digests, self.verdict) = Default::default();
+            }
             published
                 .map_err(|error| Failure::io("publish to", self.publisher.folder(), &error))?;
         }

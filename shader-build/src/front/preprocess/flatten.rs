@@ -291,7 +291,10 @@ impl Walk<'_> {
         let mut chain = includer.chain.clone();
         let here = |problem: Problem| match problem.labels.is_empty() {
             true => Problem { imported_by: chain.clone(), ..problem.at(place.clone()) },
-            false => Problem { imported_by: [&[place.clone()], &chain[..]].concat(), ..problem },
+            false => Problem {
+                imported_by: [std::slice::from_ref(&place), &chain[..]].concat(),
+                ..problem
+            },
         };
         let file = match self.find(rest) {
             Ok(file) => file,

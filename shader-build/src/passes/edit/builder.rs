@@ -8,8 +8,8 @@ use std::mem;
 
 use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{
-    Arena, BinaryOperator, Block, Expression, Function, Handle, Literal, LocalVariable,
-    MathFunction, Module, Range, Scalar, Span, Statement, Type, TypeInner, VectorSize,
+    BinaryOperator, Block, Expression, Function, Handle, Literal, LocalVariable, MathFunction,
+    Module, Range, Scalar, Span, Statement, Type, TypeInner, VectorSize,
 };
 
 use super::{expression_operands, statement_operands};
@@ -75,7 +75,7 @@ impl<'a> Builder<'a> {
 
     fn rewrite(mut self, scope: usize, pass: &mut dyn Rewrite) {
         self.scope = scope;
-        let mut old = mem::replace(&mut self.function.expressions, Arena::new());
+        let mut old = mem::take(&mut self.function.expressions);
         let old_locals = self.function.local_variables.len();
         let mut copies = Copies { values: Vec::new(), statements: Vec::new(), starts: vec![0] };
         for (handle, mut expression, span) in old.drain() {

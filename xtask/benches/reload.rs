@@ -26,7 +26,7 @@ fn main() {
         rig.paint_sky(&format!("{}.{saves:04}, 0.0, 0.0", saves % 2 * 4));
     };
 
-    report("the shader's own compile, for the game's targets", || {
+    report("a build of the shader alone, with a new cache and no daemon", || {
         save();
         let targets = [
             Target::Wgsl,

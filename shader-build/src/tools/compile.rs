@@ -1,6 +1,7 @@
 //! Compiling one text that needs no other file.
 
 use std::ffi::OsStr;
+use std::process::Output;
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
@@ -45,7 +46,21 @@ impl Tools {
         fs::write(folder.path().join(name), text).map_err(no_room)?;
         let files = [if tool == Tool::Dxc { "-Fo" } else { "-o" }, OUTPUT_FILE, name];
         let arguments: Vec<_> = options.iter().chain(&files).map(OsStr::new).collect();
-        let output = self.run(tool, folder.path(), &arguments)?;
+        // A failure with no message is the machine's, as when memory ran out. Taking it for a
+        // refusal would put a wrong verdict in the cache.
+        let is_silent =
+            |it: &Output| !it.status.success() && it.stdout.is_empty() && it.stderr.is_empty();
+        let mut output = self.run(tool, folder.path(), &arguments)?;
+        if is_silent(&output) {
+            output = self.run(tool, folder.path(), &arguments)?;
+        }
+        if is_silent(&output) {
+            return Err(Problem::new(format!(
+                "{} crashed with no message ({})",
+                tool.name(),
+                output.status
+            )));
+        }
 
         let mut log =
             String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();

@@ -12,7 +12,8 @@ use crate::failure::Failure;
 
 pub struct Publication {
     folder: PathBuf,
-    publisher: Publisher,
+    /// None after its folder was removed, until it is claimed again.
+    publisher: Option<Publisher>,
     /// Sorted by name. One that is broken now stays at its last good version.
     shaders: Vec<Shader>,
     /// For each of `shaders`.
@@ -31,7 +32,7 @@ fn claim(folder: &Path) -> Result<Publisher, Failure> {
 
 impl Publication {
     pub fn open(folder: &Path) -> Result<Self, Failure> {
-        let publisher = claim(folder)?;
+        let publisher = Some(claim(folder)?);
         Ok(Self {
             folder: folder.to_owned(),
             publisher,
@@ -59,26 +60,21 @@ impl Publication {
         let has_changes = !changed.is_empty() || count != self.shaders.len();
         let is_news = has_rebuilt || has_changes || self.verdict.as_ref() != Some(&verdict);
         self.verdict = Some(verdict);
-        let is_intact = self.publisher.is_intact();
-        if !is_intact {
-            self.publisher = claim(&self.folder)?;
-        }
+        // Ours must let its lock go before a new one can take it.
+        let intact = self.publisher.take().filter(Publisher::is_intact);
+        let is_intact = intact.is_some();
+        let publisher = self.publisher.insert(intact.map_or_else(|| claim(&self.folder), Ok)?);
         if is_news || !is_intact {
             let errors =
                 outcome.all_diagnostics().filter(|diagnostic| diagnostic.level == Level::Error);
             let errors: Vec<_> = driver::distinct(errors).iter().map(ToString::to_string).collect();
-            let published = self.publisher.publish(
-                &self.shaders,
-                out_dir,
-                &|name| changed.contains(name),
-                &errors,
-            );
+            let published =
+                publisher.publish(&self.shaders, out_dir, &|name| changed.contains(name), &errors);
             if published.is_err() {
                 // The next round then publishes everything.
                 (self.shaders, self.digests, self.verdict) = Default::default();
             }
-            published
-                .map_err(|error| Failure::io("publish to", self.publisher.folder(), &error))?;
+            published.map_err(|error| Failure::io("publish to", publisher.folder(), &error))?;
         }
         Ok(is_news)
     }

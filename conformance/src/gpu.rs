@@ -60,6 +60,37 @@ impl Gpu {
         self.queue.submit([encoder.finish()]);
     }
 
+    /// Runs one workgroup of a compute shader that has one group.
+    pub fn dispatch_once(
+        &self,
+        module: &wgpu::ShaderModule,
+        entry_point: &str,
+        layout: &wgpu::BindGroupLayout,
+        entries: &[wgpu::BindGroupEntry],
+    ) {
+        let device = &self.device;
+        let group =
+            device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(layout)],
+            ..Default::default()
+        });
+        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: Some(&layout),
+            module,
+            entry_point: Some(entry_point),
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        self.submit(|encoder| {
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            pass.set_pipeline(&pipeline);
+            pass.set_bind_group(0, &group, &[]);
+            pass.dispatch_workgroups(1, 1, 1);
+        });
+    }
+
     /// The bytes of a buffer that has the usage `COPY_SRC`.
     pub fn read_buffer(&self, buffer: &wgpu::Buffer) -> Vec<u8> {
         self.read(buffer.size(), |encoder, to| {

@@ -81,7 +81,7 @@ pub struct Source {
 }
 
 enum Contents {
-    /// With no byte-order mark, and LF for CRLF.
+    /// With no byte-order mark, and LF for CRLF or CR.
     Text(String),
     Binary(Vec<u8>),
 }
@@ -134,9 +134,9 @@ impl Contents {
     fn decode(bytes: Vec<u8>) -> Self {
         match String::from_utf8(bytes) {
             Ok(text) if text.contains('\0') => Self::Binary(text.into_bytes()),
-            Ok(text) if text.starts_with('\u{feff}') || text.contains('\r') => {
-                Self::Text(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
-            }
+            Ok(text) if text.starts_with('\u{feff}') || text.contains('\r') => Self::Text(
+                text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"),
+            ),
             Ok(text) => Self::Text(text),
             Err(error) => Self::Binary(error.into_bytes()),
         }

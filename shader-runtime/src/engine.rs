@@ -17,7 +17,7 @@ pub trait Engine {
     type TexelBuffer: 'static;
     /// Such as a `vk::AccelerationStructureKHR`.
     type AccelerationStructure: 'static;
-    /// What a generated `GroupN` holds, such as a `vk::DescriptorSet`.
+    /// What a generated `GroupN` holds, such as a `vk::DescriptorSet`, or a `Result` of one.
     type Group;
 
     /// Makes a group. `bindings` are in the order of `layout`, one for each element of an array.

@@ -48,29 +48,7 @@ fn run(gpu: &Gpu, module: &wgpu::ShaderModule) -> Vec<u32> {
         binding,
         resource: buffers[binding as usize].as_entire_binding(),
     });
-    let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout: &layout,
-        entries: &entries,
-    });
-    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-        bind_group_layouts: &[Some(&layout)],
-        ..Default::default()
-    });
-    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: Some(&layout),
-        module,
-        entry_point: Some("main"),
-        compilation_options: Default::default(),
-        cache: None,
-    });
-    gpu.submit(|encoder| {
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &group, &[]);
-        pass.dispatch_workgroups(1, 1, 1);
-    });
+    gpu.dispatch_once(module, "main", &layout, &entries);
     let bytes = [gpu.read_buffer(&buffers[0]), gpu.read_buffer(&buffers[1])].concat();
     bytemuck::pod_collect_to_vec(&bytes)
 }

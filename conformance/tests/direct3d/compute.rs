@@ -66,29 +66,7 @@ pub fn dispatch(gpu: &Gpu, module: &wgpu::ShaderModule, extra: Vec<Resource>) ->
         label: None,
         entries: &declared,
     });
-    let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout: &layout,
-        entries: &bound,
-    });
-    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-        bind_group_layouts: &[Some(&layout)],
-        ..Default::default()
-    });
-    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: Some(&layout),
-        module,
-        entry_point: Some("main"),
-        compilation_options: Default::default(),
-        cache: None,
-    });
-    gpu.submit(|encoder| {
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &group, &[]);
-        pass.dispatch_workgroups(1, 1, 1);
-    });
+    gpu.dispatch_once(module, "main", &layout, &bound);
     let Resource::Buffer(_, output) = &resources[1] else { unreachable!("it is made above") };
     let words: Vec<u32> = bytemuck::pod_collect_to_vec(&gpu.read_buffer(output));
     words.into_iter().take_while(|word| *word != UNWRITTEN).collect()

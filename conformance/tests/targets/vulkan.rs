@@ -116,29 +116,7 @@ pub fn dispatch(
         label: None,
         entries: &declared,
     });
-    let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout,
-        entries: &bound,
-    });
-    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-        bind_group_layouts: &[Some(layout)],
-        ..Default::default()
-    });
     let (module, name) = module(gpu, artifacts, Stage::Compute);
-    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: Some(&layout),
-        module: &module,
-        entry_point: Some(&name),
-        compilation_options: Default::default(),
-        cache: None,
-    });
-    gpu.submit(|encoder| {
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &group, &[]);
-        pass.dispatch_workgroups(1, 1, 1);
-    });
+    gpu.dispatch_once(&module, &name, layout, &bound);
     buffers.iter().map(|buffer| gpu.read_buffer(buffer)).collect()
 }

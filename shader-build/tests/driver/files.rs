@@ -20,6 +20,7 @@ fn a_file_as_people_save_it_gives_the_clean_files_artifacts() {
         ("shaders/sky.wgsl", fragment(1).replace('\n', "\r\n")),
         ("shaders/sky.wgsl", fragment(1).replace("    ", "\t")),
         ("shaders/sky.wgsl", fragment(1).trim_end().to_owned()),
+        ("shaders/sky.wgsl", format!("// Sky.\n{}", fragment(1)).replace('\n', "\r")),
         ("shaders/SKY.WGSL", fragment(1)),
         ("shaders/ciel d'été/mon ciel.wgsl", fragment(1)),
     ] {

@@ -21,7 +21,7 @@ pub const MAX_FILE_SIZE: u64 = 16 << 20;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Root {
     Dir,
-    /// An index into [`Roots::include`].
+    /// An index into the include folders.
     Include(usize),
     Package(String),
 }
@@ -34,7 +34,7 @@ pub struct SourcePath {
     pub relative: String,
 }
 
-/// Bytes of [`Source::text`].
+/// Bytes of a source's text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     pub file: SourcePath,

@@ -39,7 +39,8 @@ pub fn join(into: &mut Interface, mut other: Interface) -> Vec<Problem> {
                     "`{}` and `{}` are both binding {} of group {}, but their types differ",
                     first.name, resource.declaration.name, at.1, at.0
                 );
-                problems.push(conflict(message, first, &resource.declaration));
+                let help = "stage files with one name are one shader; to part them, rename one";
+                problems.push(conflict(message, first, &resource.declaration).help(help));
             }
             (None, _) => into.resources.push(resource),
         }
@@ -155,6 +156,16 @@ fn join_types(interface: &mut Interface, a: &Type, b: &Type) -> Option<Type> {
     }
     let (&Type::Struct(a), &Type::Struct(b)) = (a, b) else { return None };
     let (first, second) = (&interface.structs[a], &interface.structs[b]);
+    // HLSL's `cbuffer Scene { SceneData scene; }` only wraps the struct that has the members.
+    if let ([a], [b]) = (&first.members[..], &second.members[..])
+        && a.offset == b.offset
+    {
+        let mut joined = Struct { size: first.size.max(second.size), ..first.clone() };
+        let (a, b) = (a.ty.clone(), b.ty.clone());
+        joined.members[0].ty = join_types(interface, &a, &b)?;
+        interface.structs.push(joined);
+        return Some(Type::Struct(interface.structs.len() - 1));
+    }
     let end = |member: &Member| match member.ty {
         Type::Array { length: None, .. } => u32::MAX,
         _ => member.offset.saturating_add(interface.size_of(&member.ty)),

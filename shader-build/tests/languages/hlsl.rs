@@ -299,3 +299,30 @@ fn messages_name_the_users_file_line_and_column() {
         .assert_ok();
     assert_eq!(position(&built.diagnostics[0]), ("é b.hlsli", 2, 10));
 }
+
+#[test]
+#[ignore = "needs DXC"]
+fn a_stage_may_leave_out_the_last_members_of_a_wrapped_struct() {
+    let stage = |members: &str, semantic: &str| {
+        format!(
+            "struct Data {{ {members} }};\ncbuffer Scene : register(b0) {{ Data data; }}\nfloat4 main() : {semantic} {{ return data.a; }}"
+        )
+    };
+    let project = Project::new().file("shaders/s.vert.hlsl", stage("float4 a;", "SV_Position"));
+    let built = project
+        .file("shaders/s.frag.hlsl", stage("float4 a; float4 b;", "SV_Target"))
+        .bindings()
+        .assert_ok();
+    let interface = &built.shader("s").interface;
+    assert_eq!(interface.size_of(interface.resources[0].ty.as_ref().unwrap()), 32);
+}
+
+#[test]
+#[ignore = "needs DXC"]
+fn too_many_entry_points_are_refused_before_any_is_compiled() {
+    let entry =
+        |number| format!("[shader(\"pixel\")] float4 f{number}() : SV_Target {{ return 1; }}\n");
+    let built =
+        Project::new().file("shaders/s.hlsl", String::from_iter((0..257).map(entry))).build();
+    assert!(built.error().message.contains("limit of 256"), "{}", built.rendered());
+}

@@ -49,3 +49,18 @@ fn a_targets_own_refusal_finds_the_line() {
         }";
     Translated::glsl("comp", source, &[Msl]).refuses(Msl, 6, "barrier");
 }
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_buffer_address_is_refused_where_it_is_used() {
+    let source = "#version 450\n#extension GL_EXT_buffer_reference : require\n\
+        layout(buffer_reference) buffer R { float x; };\nlayout(push_constant) uniform P { R r; };\n\
+        void main() {\nr.x = 1.0;\n}";
+    let project = test_kit::Project::new().settings("targets = [\"msl\"]");
+    let built = project.file("shaders/a.comp", source).build();
+    assert!(
+        built.error().message.contains("buffer addresses") && built.error().line > Some(1),
+        "{}",
+        built.rendered()
+    );
+}

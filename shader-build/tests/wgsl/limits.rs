@@ -57,6 +57,7 @@ fn a_long_table_is_not_deep() {
 fn what_is_past_a_limit_is_refused() {
     for (source, piece) in [
         (arms(1025), "1024 arms"),
+        (in_body(&"x = 1;".repeat(300_000)), "1048576 tokens"),
         (in_body(&format!("x = x{};", " + x".repeat(50_000))), "operators"),
         (in_body(&format!("x = {}x;", "- ".repeat(50_000))), "operators"),
         (in_body(&format!("x = x{};", "[0]".repeat(50_000))), "operators"),

@@ -9,6 +9,7 @@ use super::edits::Edits;
 use crate::front::compiled::{Declarations, Function, Variable};
 use crate::front::preprocess::{Token, flatten, tokens};
 use crate::problem::Problem;
+use crate::reflect::spirv::MAX_ENTRY_POINTS;
 use crate::unit::Input;
 
 /// Each stage with its name in `[shader("…")]` and in a profile.
@@ -105,6 +106,12 @@ pub fn find(source: &Declarations, input: &Input) -> Result<Vec<Entry>, Problem>
             STAGES.iter().find(|it| it.0 == stage && is_ours(stage) && is_new)
         {
             entries.push(Entry { name: name.to_owned(), stage, mark, profile });
+        }
+        // Each is compiled by itself, so reflection never sees them together.
+        if entries.len() > MAX_ENTRY_POINTS {
+            let message = format!("entry points are past the limit of {MAX_ENTRY_POINTS}");
+            let span = source.flat.tokens[function.result.name].span.clone();
+            return Err(source.flat.map.problem(message, span));
         }
     }
     if entries.is_empty() {

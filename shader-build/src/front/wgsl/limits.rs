@@ -9,6 +9,8 @@ use super::linked::Index;
 use super::tokens::{Kind, Tokens};
 use crate::problem::Problem;
 
+/// Of a file together with those that it imports from.
+const MAX_TOKENS: usize = 1 << 20;
 const MAX_BRACKETS: usize = 127;
 /// Operators, indices and member accesses that are nested in one another, as in `a + b + c`.
 const MAX_OPERATORS: u32 = 1024;
@@ -44,8 +46,16 @@ impl Chain {
     }
 }
 
+pub fn check_token_count(count: usize) -> Result<(), Problem> {
+    if count <= MAX_TOKENS {
+        return Ok(());
+    }
+    Err(Problem::new(format!("the shader's files are past the limit of {MAX_TOKENS} tokens")))
+}
+
 /// On failure, also gives the token at which a limit is passed.
 pub fn check_nesting(tokens: Tokens) -> Result<(), (Problem, usize)> {
+    check_token_count(tokens.list.len()).map_err(|problem| (problem, MAX_TOKENS))?;
     let mut outer = Vec::new();
     let (mut operators, mut arms) = (Chain::default(), Chain::default());
     for (index, token) in tokens.list.iter().enumerate() {

@@ -127,6 +127,9 @@ impl Checker<'_> {
             Type::Other(Op::TypeInt | Op::TypeVector) => {
                 module.refuse("8-bit numbers and long vectors exist only in SPIR-V")
             }
+            Type::Other(Op::TypeForwardPointer) => {
+                module.refuse("buffer addresses exist only in SPIR-V")
+            }
             Type::Other(op) => untranslatable(module, "type", format_args!("Op{op:?}")),
             Type::Pointer(class, to) => match class {
                 Function | Private | Workgroup | Input | Output => self.ty(to),

@@ -27,7 +27,7 @@ pub use self::types::scalar;
 use crate::interface::{Declaration, Immediates, Interface, Override, Resource, Struct};
 use crate::source::{Place, SourcePath};
 
-const MAX_ENTRY_POINTS: usize = 256;
+pub const MAX_ENTRY_POINTS: usize = 256;
 pub const MAX_RESOURCES: usize = 4096;
 const MAX_STRUCTS: usize = 4096;
 

@@ -7,7 +7,7 @@ use wesl::ModulePath;
 use wesl::syntax::PathOrigin;
 
 use super::module::{Module, Name, Reference, Referent};
-use crate::front::wgsl::limits::MAX_IMPORT_DEPTH;
+use crate::front::wgsl::limits::{MAX_IMPORT_DEPTH, check_token_count};
 use crate::front::wgsl::linked::{self, File};
 use crate::front::wgsl::outline;
 use crate::front::wgsl::scanned::Scanned;
@@ -47,6 +47,8 @@ pub struct Resolver<'a> {
     /// By path, less the extension.
     by_stem: HashMap<SourcePath, usize>,
     imports: HashMap<(usize, usize), Target<'a>>,
+    /// Of all `files`.
+    token_count: usize,
 }
 
 impl<'a> Resolver<'a> {
@@ -58,6 +60,7 @@ impl<'a> Resolver<'a> {
             warnings: Vec::new(),
             by_stem: HashMap::new(),
             imports: HashMap::new(),
+            token_count: 0,
         };
         resolver.add(input.file.path.clone(), source.clone(), None)?;
         Ok(resolver)
@@ -320,6 +323,8 @@ impl<'a> Resolver<'a> {
     ) -> Result<Arc<Module>, Problem> {
         let scanned = Scanned::of(source, path)?;
         let (memo, tokens) = (&scanned.memo, scanned.tokens(source));
+        self.token_count += tokens.list.len();
+        check_token_count(self.token_count)?;
         let conditions = memo.conditions(tokens).map_err(|fault| fault.in_file(path))?;
         // naga checks what it is given, which is all of a shader's own file unless that has an `@if`.
         if is_imported || !conditions.is_empty() {

@@ -93,8 +93,14 @@ impl Loader {
     fn add(&mut self, raw: &dr::Instruction) -> Result {
         let mut args = Vec::new();
         raw.operands.iter().for_each(|operand| operand.assemble_into(&mut args));
-        let (op, id) = (raw.class.opcode, raw.result_id.unwrap_or(0));
-        if raw.result_id.is_some()
+        let op = raw.class.opcode;
+        // A forward pointer stays a type of its own, which is refused at the line that uses it.
+        let result = if op == Op::TypeForwardPointer { Some(args[0]) } else { raw.result_id };
+        let id = result.unwrap_or(0);
+        if op == Op::TypePointer && self.module.ty(id) == Type::Other(Op::TypeForwardPointer) {
+            return Ok(());
+        }
+        if result.is_some()
             && (id == 0 || id > self.module.last_id.get() || self.depths.contains_key(&id))
         {
             return self.malformed(&format!("id {id} is out of range or defined twice"));
@@ -118,9 +124,7 @@ impl Loader {
         for operand in raw.operands.iter().filter_map(Operand::id_ref_any) {
             match self.depths.get(&operand) {
                 Some(&depth) => deepest = deepest.max(depth),
-                None if raw.class.opcode == Op::TypeForwardPointer => {
-                    return self.module.refuse("buffer addresses exist only in SPIR-V");
-                }
+                None if raw.class.opcode == Op::TypeForwardPointer => {}
                 None => return self.malformed(&format!("id {operand} is not defined")),
             }
         }

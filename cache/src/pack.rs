@@ -59,6 +59,11 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// Makes room for `bytes` at once, since growing by steps would copy them again and again.
+    pub fn reserve(&mut self, bytes: usize) {
+        self.bytes.reserve(bytes.saturating_sub(self.bytes.len()));
+    }
+
     /// Adds an entry or, when `entry` is empty, the time of a use.
     pub fn add(&mut self, prefix: u64, time: u64, entry: &[u8]) -> Record {
         let record =

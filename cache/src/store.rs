@@ -181,6 +181,9 @@ impl Store {
             return;
         }
         let mut pending = self.pending.lock().unwrap();
+        if pending.draft.size() > PACK_SIZE / 64 {
+            pending.draft.reserve(PACK_SIZE + PACK_SIZE / 8);
+        }
         let record = pending.draft.add(pack::prefix(key), now(), entry);
         pending.entries.insert(*key, record);
         let age = pending.since.get_or_insert_with(Instant::now).elapsed();

@@ -44,7 +44,7 @@ impl Builder {
             .map_err(|error| Failure::from(error).in_package(package))
     }
 
-    /// Writes the new entries to the cache. It comes last, since nothing waits for it.
+    /// Writes the new entries to the cache.
     pub fn flush(&self) {
         if let Some(fault) = self.store.remote().and_then(|remote| remote.finish()) {
             self.output.warning(fault);

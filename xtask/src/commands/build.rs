@@ -34,14 +34,19 @@ pub fn run(args: &BuildArgs, mode: Mode, output: &Output) -> Result<bool, Failur
     for member in &members {
         let mut outcome =
             builder.compile(member.name(), &member.project, &request(args, member, mode))?;
-        if member.package.is_some() {
-            // What would fail the package's build script fails here too.
-            driver::check_bindings(&member.project, &mut outcome)?;
-        }
-        if mode == Mode::Write {
-            write_manifest(member.name(), &mut outcome);
-            output.artifacts(member.name(), outcome.reports.iter(), &member.out_dir);
-        }
+        // The cache and the output folder are written side by side: both would be serial work.
+        std::thread::scope(|scope| {
+            scope.spawn(|| builder.flush());
+            if member.package.is_some() {
+                // What would fail the package's build script fails here too.
+                driver::check_bindings(&member.project, &mut outcome)?;
+            }
+            if mode == Mode::Write {
+                write_manifest(member.name(), &mut outcome);
+                output.artifacts(member.name(), outcome.reports.iter(), &member.out_dir);
+            }
+            Ok::<_, Failure>(())
+        })?;
         if args.explain {
             output.explanations(member.name(), &outcome.reports);
         }
@@ -51,7 +56,6 @@ pub fn run(args: &BuildArgs, mode: Mode, output: &Output) -> Result<bool, Failur
     if mode == Mode::Write {
         write_joint_manifest(args, &members, &outcomes)?;
     }
-    builder.flush();
     let summary = Summary::of(&outcomes);
     output.finished(&summary, started.elapsed());
     Ok(summary.success)

@@ -4,8 +4,7 @@ import package::lib::noise::noise;
 
 struct Material {
     tint: vec4f,
-    light: vec3f,
-    roughness: f32,
+    light_and_roughness: vec4f,
 }
 
 @group(1) @binding(0) var<uniform> material: Material;
@@ -27,14 +26,14 @@ struct Varyings {
 
 @vertex
 fn vertex(in: Vertex) -> Varyings {
-    let world = in.position + in.normal * sin(camera.time + SEED) * 0.01;
+    let world = in.position + in.normal * sin(camera.position_and_time.w + SEED) * 0.01;
     return Varyings(camera.view_projection * vec4f(world, 1.0), world, in.normal, in.uv);
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let color = textureSample(albedo, albedo_sampler, in.uv) * material.tint;
-    let view = normalize(camera.position - in.world);
-    let roughness = material.roughness * noise(in.uv * SEED);
-    return vec4f(shade(color.rgb, normalize(in.normal), view, material.light, roughness), color.a);
+    let view = normalize(camera.position_and_time.xyz - in.world);
+    let roughness = material.light_and_roughness.w * noise(in.uv * SEED);
+    return vec4f(shade(color.rgb, normalize(in.normal), view, material.light_and_roughness.xyz, roughness), color.a);
 }

@@ -75,24 +75,35 @@ impl Folder {
         }
     }
 
-    pub(crate) fn write(&self, draft: Draft) -> io::Result<PathBuf> {
+    pub(crate) fn begin(&self) -> io::Result<Unfinished> {
         let random = RandomState::new();
         let name =
             format!("{:016x}{:016x}", random.hash_one(std::process::id()), random.hash_one(()));
-        let unfinished = self.0.join(format!("{name}.{UNFINISHED}"));
-        let path = unfinished.with_extension(PACK);
+        let path = self.0.join(format!("{name}.{UNFINISHED}"));
         if !self.0.exists() {
             fs::create_dir_all(&self.0)?;
             fs::write(self.0.join("CACHEDIR.TAG"), TAG)?;
         }
-        // There is no sync: after a power cut, a torn pack fails its checks and is a miss.
-        let written =
-            fs::write(&unfinished, draft.finish()).and_then(|()| fs::rename(&unfinished, &path));
-        written.inspect_err(|_| drop(fs::remove_file(&unfinished))).map(|()| path)
+        Ok(Unfinished { file: File::create_new(&path)?, path })
     }
 
     /// The file whose lock is held while packs are rewritten. Readers and writers never take it.
     pub(crate) fn lock_file(&self) -> io::Result<File> {
         File::options().create(true).append(true).open(self.0.join("lock"))
+    }
+}
+
+/// The file of a pack that no other process reads yet.
+pub struct Unfinished {
+    pub file: File,
+    path: PathBuf,
+}
+
+impl Unfinished {
+    /// Gives the pack's path. There is no sync: after a power cut, a torn pack is a miss.
+    pub fn finish(self, draft: Draft) -> io::Result<PathBuf> {
+        let pack = self.path.with_extension(PACK);
+        let written = draft.finish(&self.file).and_then(|()| fs::rename(&self.path, &pack));
+        written.inspect_err(|_| drop(fs::remove_file(&self.path))).map(|()| pack)
     }
 }

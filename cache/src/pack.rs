@@ -4,7 +4,7 @@
 //! So looking up one key costs the same in a large pack as in a small one.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -13,7 +13,7 @@ use crate::Hash;
 const MAGIC: &[u8; 8] = b"shpack1\n";
 const PARTS: usize = 256;
 const MAX_OPEN: usize = 48;
-const TRAILER: usize = PARTS * 4 + MAGIC.len();
+pub const TRAILER: usize = PARTS * 4 + MAGIC.len();
 pub const RECORD_SIZE: usize = 24;
 
 /// One line of the index. With no length it is no entry, and only says when one was used.
@@ -51,37 +51,52 @@ impl Record {
     }
 }
 
-/// A pack in memory, before it is written.
+/// A pack before it is finished.
 #[derive(Default)]
 pub struct Draft {
+    /// How many bytes of entries are in the file already.
+    spilled: usize,
+    /// The entries after those.
     bytes: Vec<u8>,
     records: Vec<Record>,
 }
 
 impl Draft {
-    /// Makes room for `bytes` at once, since growing by steps would copy them again and again.
-    pub fn reserve(&mut self, bytes: usize) {
-        self.bytes.reserve(bytes.saturating_sub(self.bytes.len()));
-    }
-
     /// Adds an entry or, when `entry` is empty, the time of a use.
     pub fn add(&mut self, prefix: u64, time: u64, entry: &[u8]) -> Record {
-        let record =
-            Record { prefix, time, offset: self.bytes.len() as u32, length: entry.len() as u32 };
+        let offset = (self.spilled + self.bytes.len()) as u32;
+        let record = Record { prefix, time, offset, length: entry.len() as u32 };
         self.bytes.extend_from_slice(entry);
         self.records.push(record);
         record
     }
 
-    pub fn entry(&self, record: &Record) -> &[u8] {
-        &self.bytes[record.offset as usize..][..record.length as usize]
+    /// The bytes of an entry, not yet verified. `file` is the one that it has spilled to.
+    pub fn entry(&self, record: &Record, file: Option<&File>) -> Option<Vec<u8>> {
+        match (record.offset as usize).checked_sub(self.spilled) {
+            Some(offset) => Some(self.bytes[offset..][..record.length as usize].to_vec()),
+            None => read_at(file?, record.offset.into(), record.length as usize).ok(),
+        }
     }
 
     pub fn size(&self) -> usize {
-        self.bytes.len() + self.records.len() * RECORD_SIZE
+        self.spilled + self.bytes.len() + self.records.len() * RECORD_SIZE
     }
 
-    pub fn finish(mut self) -> Vec<u8> {
+    pub fn in_memory(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// Moves what is in memory to its place in `file`. After an error it is still in memory.
+    pub fn spill(&mut self, mut file: &File) -> io::Result<()> {
+        file.seek(SeekFrom::Start(self.spilled as u64))?;
+        file.write_all(&self.bytes)?;
+        self.spilled += self.bytes.len();
+        self.bytes.clear();
+        Ok(())
+    }
+
+    pub fn finish(mut self, file: &File) -> io::Result<()> {
         self.records.sort_unstable();
         self.records.iter().for_each(|record| self.bytes.extend_from_slice(&record.encode()));
         for part in 0..PARTS {
@@ -89,7 +104,7 @@ impl Draft {
             self.bytes.extend_from_slice(&(end as u32).to_be_bytes());
         }
         self.bytes.extend_from_slice(MAGIC);
-        self.bytes
+        self.spill(file)
     }
 }
 

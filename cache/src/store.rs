@@ -5,13 +5,15 @@ use std::io;
 use std::sync::{Arc, Mutex, RwLock};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-use crate::folder::{FORMAT, Folder};
+use crate::folder::{FORMAT, Folder, Unfinished};
 use crate::pack::{self, Draft, Pack, Record};
 use crate::upkeep::{self, PACK_SIZE};
 use crate::{Hash, entry};
 
 /// A slow build writes a pack this often, so that little is lost when it is stopped.
 const WRITE_INTERVAL: Duration = Duration::from_secs(2);
+/// Entries go to the pack's file in runs of this size, so that no thread waits long for another.
+const SPILL_SIZE: usize = 128 << 10;
 /// Offsets in a pack have 32 bits.
 const MAX_VALUE_SIZE: usize = 1 << 30;
 
@@ -49,8 +51,18 @@ pub struct Store {
 #[derive(Default)]
 struct Pending {
     draft: Draft,
+    file: Option<Unfinished>,
+    /// The rest stays in memory, and the fault is reported when the pack is finished.
+    cannot_spill: bool,
     entries: HashMap<Hash, Record>,
     since: Option<Instant>,
+}
+
+impl Pending {
+    fn spill(&mut self, folder: &Folder) -> io::Result<()> {
+        let unfinished = self.file.take().map_or_else(|| folder.begin(), Ok)?;
+        self.draft.spill(&self.file.insert(unfinished).file)
+    }
 }
 
 impl Store {
@@ -112,7 +124,8 @@ impl Store {
         {
             let pending = self.pending.lock().unwrap();
             if let Some(record) = pending.entries.get(key) {
-                return entry::value(key, pending.draft.entry(record));
+                let file = pending.file.as_ref().map(|unfinished| &unfinished.file);
+                return entry::value(key, &pending.draft.entry(record, file)?);
             }
         }
         let value = self.read(key)?;
@@ -129,7 +142,7 @@ impl Store {
     /// other processes have written. An error says why entries were lost; the store still works.
     pub fn flush(&self) -> io::Result<()> {
         let pending = std::mem::take(&mut *self.pending.lock().unwrap());
-        self.write(pending.draft);
+        self.write(pending);
         self.remote_misses.lock().unwrap().clear();
         let packs = self.packs.write().unwrap().take();
         if let (Some(folder), Some(packs)) = (&self.folder, packs) {
@@ -181,22 +194,24 @@ impl Store {
             return;
         }
         let mut pending = self.pending.lock().unwrap();
-        if pending.draft.size() > PACK_SIZE / 64 {
-            pending.draft.reserve(PACK_SIZE + PACK_SIZE / 8);
-        }
         let record = pending.draft.add(pack::prefix(key), now(), entry);
         pending.entries.insert(*key, record);
         let age = pending.since.get_or_insert_with(Instant::now).elapsed();
         if pending.draft.size() >= PACK_SIZE || age >= WRITE_INTERVAL {
             // The lock is kept, so that no reader falls between the memory and the pack.
-            self.write(std::mem::take(&mut *pending).draft);
+            self.write(std::mem::take(&mut *pending));
+        } else if let Some(folder) = &self.folder
+            && pending.draft.in_memory() >= SPILL_SIZE
+            && !pending.cannot_spill
+        {
+            pending.cannot_spill = pending.spill(folder).is_err();
         }
     }
 
-    fn write(&self, draft: Draft) {
+    fn write(&self, Pending { draft, file, .. }: Pending) {
         let Some(folder) = self.folder.as_ref().filter(|_| draft.size() > 0) else { return };
         self.list_packs();
-        match folder.write(draft) {
+        match file.map_or_else(|| folder.begin(), Ok).and_then(|file| file.finish(draft)) {
             Ok(path) => {
                 let mut packs = self.packs.write().unwrap();
                 let packs = packs.get_or_insert_default();

@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use crate::entry;
 use crate::folder::{Folder, PACK, UNFINISHED};
-use crate::pack::{self, Draft, Pack, RECORD_SIZE, Record};
+use crate::pack::{self, Draft, Pack, RECORD_SIZE, Record, TRAILER};
 
 /// The limit, in bytes, when `SHADER_CACHE_SIZE` gives none.
 pub const DEFAULT_LIMIT: u64 = 1 << 30;
-/// A pack is written when it has this many bytes. It bounds a build's memory too.
+/// A pack is written when it has this many bytes.
 pub const PACK_SIZE: usize = 16 << 20;
 /// This many packs of about one size become one, so each byte is rewritten only a few times.
 const MERGE_COUNT: usize = 8;
@@ -127,6 +127,7 @@ impl Folder {
             // Some room is left, so that the next build need not do this again.
             return self.evict(limit / 5 * 4);
         }
+        self.remove_abandoned()?;
         crowded(self.open_packs().0, |pack| pack.size)
             .into_iter()
             .try_for_each(|packs| self.merge(packs))
@@ -146,22 +147,25 @@ impl Folder {
         self.rewrite(packs, kept, &HashSet::new())
     }
 
-    fn evict(&self, limit: u64) -> io::Result<()> {
-        let (packs, mut rubbish) = self.open_packs();
+    fn remove_abandoned(&self) -> io::Result<()> {
         let is_abandoned = |path: &PathBuf| {
             let age =
                 fs::metadata(path).and_then(|file| file.modified()).map(|time| time.elapsed());
             matches!(age, Ok(Ok(age)) if age > ABANDONED)
         };
-        rubbish.extend(self.list(UNFINISHED).into_iter().filter(is_abandoned));
-        remove(rubbish)?;
+        remove(self.list(UNFINISHED).into_iter().filter(is_abandoned).collect())
+    }
+
+    fn evict(&self, limit: u64) -> io::Result<()> {
+        let (packs, damaged) = self.open_packs();
+        remove(damaged)?;
+        self.remove_abandoned()?;
 
         let mut kept: Vec<_> =
             histories(&packs).into_iter().filter(|(_, history)| history.newest.is_some()).collect();
         kept.sort_unstable_by_key(|(prefix, history)| (std::cmp::Reverse(history.used), *prefix));
         // Each entry may need two records, and each pack has a trailer.
-        let trailers = (packs.len() as u64).min(limit / PACK_SIZE as u64 * 2 + 1)
-            * Draft::default().finish().len() as u64;
+        let trailers = (packs.len() as u64).min(limit / PACK_SIZE as u64 * 2 + 1) * TRAILER as u64;
         let mut room = limit.saturating_sub(trailers);
         let fits = |(_, history): &&(u64, History)| {
             let size = history.newest.map_or(0, |(record, _)| u64::from(record.length))
@@ -203,11 +207,11 @@ impl Folder {
                 draft.add(prefix, used, &[]);
             }
             if draft.size() >= PACK_SIZE {
-                self.write(std::mem::take(&mut draft))?;
+                self.begin()?.finish(std::mem::take(&mut draft))?;
             }
         }
         if draft.size() > 0 {
-            self.write(draft)?;
+            self.begin()?.finish(draft)?;
         }
         let replaced = packs.into_iter().enumerate().filter(|(index, _)| !intact.contains(index));
         remove(replaced.map(|(_, pack)| pack.path).collect())

@@ -168,3 +168,26 @@ fn more_packs_than_can_be_open_at_once_are_read_and_merged() {
     assert_eq!(hits(dir.path(), 0..1100).len(), 1100);
     assert!(packs(dir.path()).len() < 8);
 }
+
+#[test]
+fn what_has_left_memory_is_still_read_before_the_flush() {
+    let dir = tempfile::tempdir().unwrap();
+    let store = open(dir.path());
+    for number in 0..1000 {
+        store.put(&key(number), &value(number));
+        assert_eq!(store.get_local(&key(number / 2)), Some(value(number / 2)));
+    }
+    store.flush().unwrap();
+    assert_eq!(hits(dir.path(), 0..1000).len(), 1000);
+}
+
+#[test]
+fn the_pack_of_a_killed_build_is_removed_by_later_builds() {
+    let dir = tempfile::tempdir().unwrap();
+    let folder = Folder::new(dir.path());
+    fs::create_dir(folder.path()).unwrap();
+    let left = folder.path().join(format!("{:032}.unfinished", 0));
+    fs::File::create(&left).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    (0..10).for_each(|number| fill(dir.path(), number..number + 1));
+    assert!(!left.exists());
+}

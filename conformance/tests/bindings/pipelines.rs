@@ -86,8 +86,8 @@ fn a_vertex_buffer_keeps_to_its_length() {
     let Gpu { device, queue } = &Gpu::noop();
     assert!(Vertices::<sprite::Instance>::new(device, &[]).is_empty());
     let two = Vertices::<sprite::Instance>::zeroed(device, 2);
-    two.write(queue, 1, &[sprite::Instance::default()]);
-    let past_end = panic_of(|| two.write(queue, 2, &[sprite::Instance::default()]));
+    two.write_elements(queue, 1, &[sprite::Instance::default()]);
+    let past_end = panic_of(|| two.write_elements(queue, 2, &[sprite::Instance::default()]));
     assert_eq!(past_end, "cannot write up to element 3 of 2");
     let part =
         |range| Vertices::<sprite::Instance>::from_range(two.raw(), range).map(|it| it.len());

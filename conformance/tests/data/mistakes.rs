@@ -77,7 +77,7 @@ fn mistakes_do_not_compile() {
         },
         Mistake {
             wrong: "Storage::new(any(), &Sparks::ZERO)",
-            right: "Storage::with_header(any(), &Sparks::ZERO, &[[0.0; 4]])",
+            right: "Storage::from_parts(any(), &Sparks::ZERO, &[[0.0; 4]])",
             says: "is not a shader type of a fixed size",
         },
         Mistake {

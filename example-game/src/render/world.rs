@@ -63,8 +63,8 @@ impl World {
 
     pub fn update(&self, queue: &wgpu::Queue, game: &Game) {
         let ball = instance(Material::Ball, game.ball, BALL_RADIUS * 2.0, game.spin, 4.0);
-        self.ball.instances.write(queue, 0, &[ball]);
-        self.cubes.instances.write(queue, 0, &cubes(game));
+        self.ball.instances.write_elements(queue, 0, &[ball]);
+        self.cubes.instances.write_elements(queue, 0, &cubes(game));
     }
 
     pub fn draw_shadows(&self, encoder: &mut wgpu::CommandEncoder, frame: &frame::Group0) {

@@ -25,7 +25,7 @@ pub trait Contents: 'static {
 /// Contents whose size the shader states.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a shader type of a fixed size",
-    note = "contents that end in a runtime-sized array are made by `from_slice`, `with_header` or `zeroed`"
+    note = "contents that end in a runtime-sized array are made by `from_slice`, `from_parts` or `zeroed`"
 )]
 pub trait Fixed: Contents + Pod {}
 

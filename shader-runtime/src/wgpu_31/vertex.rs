@@ -1,11 +1,11 @@
 //! Vertex and index buffers.
 
 use core::marker::PhantomData;
-use core::ops::Range;
+use core::ops::RangeBounds;
 
 use wgpu::util::DeviceExt;
 
-use super::BufferError;
+use super::buffer::{BufferError, resolve};
 use super::pass::{DrawPass, whole_words};
 use crate::{Vertex, VertexFormat};
 
@@ -49,9 +49,10 @@ impl<T> Elements<T> {
 
     fn within(
         buffer: &wgpu::Buffer,
-        range: Range<u64>,
+        range: impl RangeBounds<u64>,
         usage: wgpu::BufferUsages,
     ) -> Result<Self, BufferError> {
+        let range = resolve(&range, buffer.size());
         let (offset, needed) = (range.start, bytes::<T>(1));
         let (size, alignment) = (range.end.saturating_sub(offset), needed.min(4));
         if !buffer.usage().contains(usage) {
@@ -102,7 +103,7 @@ macro_rules! element_buffer {
             /// The whole elements in these bytes of a buffer of your own.
             pub fn from_range(
                 buffer: &wgpu::Buffer,
-                range: Range<u64>,
+                range: impl RangeBounds<u64>,
             ) -> Result<Self, BufferError> {
                 Elements::within(buffer, range, wgpu::BufferUsages::$usage).map(Self)
             }
@@ -127,7 +128,7 @@ macro_rules! element_buffer {
             /// # Panics
             /// If they run past the end.
             #[track_caller]
-            pub fn write(&self, queue: &wgpu::Queue, first: u32, elements: &[T]) {
+            pub fn write_elements(&self, queue: &wgpu::Queue, first: u32, elements: &[T]) {
                 let (end, len) = (u64::from(first) + elements.len() as u64, self.0.len);
                 assert!(end <= len.into(), "cannot write up to element {end} of {len}");
                 let offset = self.0.offset + bytes::<T>(first);

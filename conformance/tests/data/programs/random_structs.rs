@@ -21,7 +21,7 @@ fn made_with_tail<T: RuntimeSized<Header = T>>(
     header: T,
     tail: impl IntoField<[T::Element; 3]>,
 ) -> Storage<T> {
-    Storage::with_header(&gpu.device, &header, &tail.into_field())
+    Storage::from_parts(&gpu.device, &header, &tail.into_field())
 }
 
 fn written_with_tail<T: RuntimeSized<Header = T>>(
@@ -31,7 +31,7 @@ fn written_with_tail<T: RuntimeSized<Header = T>>(
 ) -> Storage<T> {
     let (buffer, tail) = (Storage::<T>::zeroed(&gpu.device, 3), tail.into_field());
     if T::offset_of(0) % 4 != 0 {
-        return Storage::with_header(&gpu.device, &header, &tail);
+        return Storage::from_parts(&gpu.device, &header, &tail);
     }
     buffer.write_header(&gpu.queue, &header);
     buffer.write_elements(&gpu.queue, 2, &tail[2..]);

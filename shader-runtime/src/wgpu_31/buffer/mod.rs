@@ -11,6 +11,7 @@ mod uniform;
 
 pub use dynamic::{Dynamic, DynamicRange, Offset};
 pub use error::BufferError;
+pub(super) use range::resolve;
 pub use range::{BufferOptions, BufferRange, TypedBuffer};
 pub use storage::Storage;
 pub use uniform::Uniform;

@@ -195,7 +195,7 @@ impl BufferRange {
     }
 }
 
-pub(super) fn resolve(bounds: &impl RangeBounds<u64>, size: u64) -> Range<u64> {
+pub(crate) fn resolve(bounds: &impl RangeBounds<u64>, size: u64) -> Range<u64> {
     let start = match bounds.start_bound() {
         Bound::Included(&start) => start,
         Bound::Excluded(&before) => before.saturating_add(1),

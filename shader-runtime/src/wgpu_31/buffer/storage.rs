@@ -55,12 +55,12 @@ impl<T: RuntimeSized<Header = ()> + ?Sized> Storage<T> {
 
 impl<T: RuntimeSized<Header = T>> Storage<T> {
     /// A new buffer that holds `header` and then `elements`.
-    pub fn with_header(device: &wgpu::Device, header: &T, elements: &[T::Element]) -> Self {
-        Self::with_header_with(device, header, elements, BufferOptions::new())
+    pub fn from_parts(device: &wgpu::Device, header: &T, elements: &[T::Element]) -> Self {
+        Self::from_parts_with(device, header, elements, BufferOptions::new())
     }
 
-    /// As [`with_header`](Self::with_header), with a label or more usages.
-    pub fn with_header_with(
+    /// As [`from_parts`](Self::from_parts), with a label or more usages.
+    pub fn from_parts_with(
         device: &wgpu::Device,
         header: &T,
         elements: &[T::Element],

@@ -12,7 +12,7 @@ use crate::shader::{Language, ShaderFile};
 use crate::source::SourcePath;
 use crate::unit::Input;
 
-/// Everything in this process that writes bytes. naga, wesl and rspirv are pinned, so our own
+/// Everything in this process that writes bytes. naga and rspirv are pinned, so our own
 /// version stands for theirs.
 pub static COMPILER: LazyLock<Hash> = LazyLock::new(|| {
     let mut hasher = Hasher::new("shader-build");

@@ -1,6 +1,6 @@
 //! Linking: paths, names, groups and the places of errors.
 
-use test_kit::{Built, Level, Stage};
+use test_kit::{Built, Level, Project, Stage};
 
 use crate::{MAIN, assert_error, interface, linked, project, resource, resource_names};
 
@@ -225,4 +225,22 @@ fn an_edit_to_an_import_rebuilds_its_users_alone() {
     assert_eq!(project.file("shaders/lib.wgsl", "const B = 2;").build().recompiled, ["a"]);
     // A `.wesl` file comes before a `.wgsl` one.
     assert!(linked(project.file("shaders/lib.wesl", "const B = 3;").build()).contains("B = 3"));
+}
+
+#[test]
+fn super_goes_on_upwards_from_a_file_above_the_root() {
+    let built = Project::new()
+        .file("game/shaders/a.wgsl", format!("const A = super::super::near::B; {MAIN}"))
+        .file("game/near.wesl", "const B = super::super::far::C;")
+        .file("far.wesl", "const C = 7;")
+        .file("game/shaders/far.wesl", "const C = 9;")
+        .settings(r#"dir = "game/shaders""#)
+        .build();
+    assert!(linked(built).contains("C = 7"));
+}
+
+#[test]
+fn a_slip_in_code_that_is_switched_off_takes_no_other_code_with_it() {
+    let built = link("fn f() { var a = 0; @if(OFF) a = 1\n a = 2; }", &[]);
+    assert_error(&built, &["a.wgsl:2:2", "expected `;`"]);
 }

@@ -135,3 +135,16 @@ fn a_warning_of_the_bindings_moves_with_its_text() {
     assert_eq!(line(project.bindings()), Some(1));
     assert_eq!(line(project.file("shaders/a.wgsl", format!("\n\n{source}")).bindings()), Some(3));
 }
+
+#[test]
+fn enabling_subgroups_is_accepted_and_left_out() {
+    for (directives, kept) in [
+        ("enable subgroups;", ""),
+        ("enable subgroups, f16;", "enable f16;\n"),
+        ("enable f16, subgroups,; enable subgroups;", "enable f16;\n"),
+    ] {
+        let source = "@compute @workgroup_size(1) fn main() { _ = subgroupAdd(1); }";
+        let text = linked(build(&format!("{directives} {source}")));
+        assert!(text.starts_with(&format!("{kept}@compute")), "{text}");
+    }
+}

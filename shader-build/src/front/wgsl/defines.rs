@@ -80,18 +80,15 @@ pub fn set_overrides(
     let old = &index.linked.text;
     let tokens = old.tokens();
     let mut text = Text::with_capacity(tokens.list.len());
-    let copy = |text: &mut Text, range: std::ops::Range<usize>| {
-        range.for_each(|at| text.push(tokens.list[at].kind, tokens.text_of(at), old.origins[at]));
-    };
     let mut next = 0;
     for (name, semicolon, ty, value) in changes {
         let origin = old.origins[name];
-        copy(&mut text, next..name + 1);
+        text.copy(old, next..name + 1);
         text.push_source(&format!(": {ty} ="), origin);
         push_value(&mut text, &value, origin).map_err(|it| it.at(index.linked.place(origin)))?;
         next = semicolon;
     }
-    copy(&mut text, next..tokens.list.len());
+    text.copy(old, next..tokens.list.len());
     Ok(Some(text.finish()))
 }
 

@@ -1,7 +1,7 @@
 //! The limits of a WGSL source.
 //!
-//! naga and wesl recurse, and a stack that overflows ends the process. naga also expands constants
-//! in full. Both are measured on the tokens, before either sees them.
+//! naga and our own parsers recurse, and a stack that overflows ends the process. naga also expands constants
+//! in full. Both are measured on the tokens, before any parser sees them.
 
 use std::collections::HashMap;
 
@@ -21,9 +21,7 @@ const MAX_DECLARATIONS: usize = 16_384;
 const MAX_TYPE_DEPTH: u32 = 128;
 /// The tokens of a type or a constant, with those that it is made of written out.
 const MAX_EXPANSION: u64 = 1 << 22;
-#[cfg(feature = "imports")]
 pub const MAX_IMPORT_DEPTH: usize = 256;
-#[cfg(feature = "imports")]
 const MAX_LINKED_SIZE: usize = 64 << 20;
 
 /// How deep a tree grows within one bracket.
@@ -93,7 +91,6 @@ pub fn check_nesting(tokens: Tokens) -> Result<(), (Problem, usize)> {
     Ok(())
 }
 
-#[cfg(feature = "imports")]
 pub fn check_linked_size(text: &super::text::Text) -> Result<(), Problem> {
     if text.text.len() <= MAX_LINKED_SIZE {
         return Ok(());

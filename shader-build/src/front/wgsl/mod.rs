@@ -5,7 +5,7 @@
 
 mod defines;
 mod errors;
-#[cfg(feature = "imports")]
+mod extensions;
 mod imports;
 mod limits;
 mod linked;
@@ -17,7 +17,6 @@ mod untyped;
 
 use std::sync::Arc;
 
-use naga::front::wgsl::{EnableExtension, ImplementedEnableExtension};
 use shader_cache::Hash;
 
 use self::linked::{File, Index, Linked};
@@ -58,23 +57,20 @@ pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
 fn link(input: &Input) -> Result<Linked, Problem> {
     let (source, path) = (read(input)?, &input.file.path);
     let scanned = Scanned::of(&source, path)?;
-    match &scanned.first_wesl {
-        None => {
-            let file = File { path: path.clone(), source: source.clone(), imported_at: None };
-            Ok(Linked::plain(file, scanned.tokens(&source)))
-        }
-        #[cfg(feature = "imports")]
-        Some(_) => imports::link(input, &source),
-        #[cfg(not(feature = "imports"))]
-        Some(bytes) => Err(Problem::new("this build of shader-build reads no `import` or `@if`")
-            .at(path.at(bytes.clone()))
-            .help("turn its cargo feature `imports` on")),
+    if scanned.is_wesl {
+        return imports::link(input, &source);
     }
+    let file = File { path: path.clone(), source: source.clone(), imported_at: None };
+    Ok(Linked::plain(file, scanned.tokens(&source)))
 }
 
 fn analyse(linked: &mut Linked, defines: &Defines) -> Result<(Ir, Interface), Problem> {
     let index = Index::new(linked);
     limits::check_declarations(&index)?;
+    if let Some(text) = extensions::without_subgroups(&index) {
+        linked.text = text;
+        return analyse(linked, defines);
+    }
     let module = naga::front::wgsl::parse_str(&linked.text.text)
         .map_err(|error| errors::of_parser(&error, &index))?;
     // Only naga knows the type of an override, so a shader whose default changes is read twice.
@@ -87,33 +83,11 @@ fn analyse(linked: &mut Linked, defines: &Defines) -> Result<(Ir, Interface), Pr
 
     let mut interface = reflect::ir::reflect(&ir, &index)?;
     interface.constants.extend(untyped::constants(&ir.module, &index));
-    interface.wgpu_features = wgpu_features(&mut ir, &index);
+    interface.wgpu_features = extensions::wgpu_features(&mut ir, &index);
     for resource in &mut interface.resources {
         resource.shared_group = !linked.partial_groups.contains(&resource.declaration.place);
     }
     Ok((ir, interface))
-}
-
-/// wgpu refuses an `enable` that the device lacks, even if nothing uses it.
-fn wgpu_features(ir: &mut Ir, index: &Index) -> Vec<String> {
-    let tokens = index.linked.text.tokens();
-    let directives = index.items.iter().filter(|item| tokens.text_of(item.keyword) == "enable");
-    let words = directives.flat_map(|item| item.tokens.clone()).map(|at| tokens.text_of(at));
-    let known = ImplementedEnableExtension::all();
-    let enabled = words.filter_map(|word| {
-        known.iter().find(|it| EnableExtension::Implemented(**it).to_ident() == word)
-    });
-    let least = ir.capabilities;
-    for extension in enabled {
-        // Where an extension stands for several capabilities, any one of them lets it pass.
-        let any_of = extension.capability();
-        if !ir.capabilities.intersects(any_of) {
-            ir.capabilities.extend(any_of.iter().next());
-        }
-    }
-    let features = reflect::features::wgpu_features(ir);
-    ir.capabilities = least;
-    features
 }
 
 fn read(input: &Input) -> Result<Arc<Source>, Problem> {

@@ -44,7 +44,6 @@ pub fn item_end(tokens: Tokens, keyword: usize) -> usize {
 
 impl Item {
     /// The argument of one of its attributes.
-    #[cfg(feature = "imports")]
     pub fn attribute(&self, tokens: Tokens, name: &str) -> Option<Range<usize>> {
         let mut attributes = (self.tokens.start..self.keyword).filter(|at| tokens.is(*at, b'@'));
         let open = attributes.find(|at| tokens.text_of(at + 1) == name)? + 2;

@@ -22,11 +22,10 @@ const STAGE_ATTRIBUTES: &[&str] = &[
 pub struct Scanned {
     list: Vec<Token>,
     pub has_entry_point: bool,
-    /// The first `import`, `@if` or `::`.
-    pub first_wesl: Option<Range<usize>>,
+    /// Whether it has an `import`, an `@if` or a `::`.
+    pub is_wesl: bool,
     /// Why the file must not reach a parser, and the bytes to blame.
     refusal: Option<(Problem, Range<usize>)>,
-    #[cfg(feature = "imports")]
     pub memo: super::imports::Memo,
 }
 
@@ -52,9 +51,9 @@ impl Scanned {
     fn new(text: &str) -> Self {
         let list = tokens::scan(text);
         let tokens = Tokens { text, list: &list };
-        let (mut has_entry_point, mut first_wesl, mut refusal) = (false, None, None);
+        let (mut has_entry_point, mut is_wesl, mut refusal) = (false, false, None);
         for (index, token) in list.iter().enumerate() {
-            let is_wesl = match token.kind {
+            is_wesl |= match token.kind {
                 Kind::Symbol(b'@') => {
                     let name = tokens.text_of(index + 1);
                     has_entry_point |= STAGE_ATTRIBUTES.contains(&name);
@@ -68,9 +67,6 @@ impl Scanned {
                 Kind::Operator => &text[token.span()] == "::",
                 _ => false,
             };
-            if is_wesl && first_wesl.is_none() {
-                first_wesl = Some(token.span());
-            }
         }
         let too_deep = || {
             let (problem, index) = limits::check_nesting(tokens).err()?;
@@ -78,10 +74,9 @@ impl Scanned {
         };
         Self {
             has_entry_point,
-            first_wesl,
+            is_wesl,
             refusal: refusal.or_else(too_deep),
             list,
-            #[cfg(feature = "imports")]
             memo: Default::default(),
         }
     }

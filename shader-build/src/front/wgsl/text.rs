@@ -62,6 +62,13 @@ impl Text {
         }
     }
 
+    /// Adds a run of another text's tokens.
+    pub fn copy(&mut self, from: &Self, range: Range<usize>) {
+        range.for_each(|at| {
+            self.push(from.list[at].kind, from.tokens().text_of(at), from.origins[at])
+        });
+    }
+
     pub fn push(&mut self, kind: Kind, text: &str, origin: Origin) {
         let last = self.list.last().copied();
         let follows_value = last.is_some_and(|last| match last.kind {

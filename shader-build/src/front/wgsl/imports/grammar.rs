@@ -1,152 +1,283 @@
-//! WESL's syntax, as the `wesl` crate reads it.
+//! The syntax of a whole file, with the parts that naga never sees.
+//!
+//! Linking cuts a file at its `;` and its brackets, so a slip in code that is left out could take
+//! good code with it. Only the shape is checked here: naga judges words, numbers and precedence.
 
-use std::collections::HashMap;
-use std::fmt::Display;
-use std::ops::Range;
+use super::cursor::{Cursor, Parsed};
+use super::path;
+use crate::front::wgsl::tokens::{Kind, Tokens};
 
-use wesl::ModulePath;
-use wesl::syntax::{Expression, ImportContent, ImportStatement, PathOrigin, Span, TranslationUnit};
+/// `--` and `&&` are one token each, but can also be two operators.
+const PREFIXES: &[&str] = &["-", "!", "~", "*", "&", "--", "&&"];
+const INFIXES: &[&str] = &[
+    "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "<", ">", "<=", ">=", "==", "!=", "&&",
+    "||", "--",
+];
+const ASSIGNMENTS: &[&str] = &["=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="];
 
-use super::Fault;
-use super::conditions::Conditions;
-use super::scopes::ATTRIBUTES_OF_WORDS;
-use crate::front::wgsl::outline::{self, Item};
-use crate::front::wgsl::tokens::{Kind, Token, Tokens};
-
-const HEADER_KEYWORDS: &[&str] = &["import", "enable", "requires", "diagnostic"];
-
-/// Stands in for an import or a directive, under its attributes. It is no longer than any keyword.
-const STAND_IN: &[u8] = b"var a;";
-
-/// A name that an `import` brings into a file. It stands for a declaration or for a module.
-pub struct Import {
-    pub local_name: String,
-    /// As written, with the name itself as its last component.
-    pub path: ModulePath,
-    /// `@publish`: other files may import it from here.
-    pub public: bool,
-    pub token: Token,
+pub fn check(tokens: Tokens) -> Parsed {
+    let mut cursor = Cursor { tokens, at: 0 };
+    while cursor.kind().is_some() {
+        cursor.global()?;
+    }
+    Ok(())
 }
 
-/// Checks a whole file, with the parts that no shader uses.
-pub fn check(tokens: Tokens, conditions: &Conditions) -> Result<(), Fault> {
-    let parsed = for_wesl(tokens, conditions).parse::<TranslationUnit>();
-    parsed.map(drop).map_err(|error| fault(tokens.text, 0, error.span, error.error))
-}
+impl Cursor<'_> {
+    fn global(&mut self) -> Parsed {
+        let start = self.at;
+        self.attributes()?;
+        let (keyword, has_attributes) = (self.peek(), self.at > start);
+        self.at += 1;
+        match keyword {
+            ";" if !has_attributes => return Ok(()),
+            "{" if has_attributes => return self.until_brace(Self::global),
+            "import" => return path::imports(self, false).map(drop),
+            "enable" | "requires" => return self.list(";", |it| it.name().map(drop)),
+            "struct" => return self.name().and_then(|_| self.fields("{", "}")),
+            "fn" => return self.function(),
+            "diagnostic" => self.arguments()?,
+            "const_assert" => self.expression()?,
+            "var" | "const" | "override" | "alias" => self.declaration()?,
+            _ => {
+                self.at -= 1;
+                return Err(self.unexpected("a declaration"));
+            }
+        }
+        self.expect(";")
+    }
 
-/// The file less what wesl cannot take, with every other byte where it was.
-fn for_wesl(tokens: Tokens, conditions: &Conditions) -> String {
-    let mut shown = tokens.text.as_bytes().to_vec();
-    // It has no sections, nor the imports and directives that those may hold.
-    let has_sections = conditions.section_marks().next().is_some();
-    conditions.section_marks().for_each(|mark| shown[tokens.bytes(mark)].fill(b' '));
-    let mut at = 0;
-    while let Some(token) = tokens.list.get(at) {
-        let start = at;
-        at += 1;
-        match token.kind {
-            // At each `<` it parses ahead, which takes exponential time when they nest.
-            Kind::TemplateOpen => {
-                at = tokens.skip(start);
-                shown[tokens.bytes(start..at)].fill(b' ');
+    fn attributes(&mut self) -> Parsed {
+        while self.eat("@") {
+            let is_bare = self.peek() == "else";
+            if !self.eat_if(self.kind() == Some(Kind::Word)) {
+                return Err(self.unexpected("an attribute"));
             }
-            Kind::Symbol(b'<') if tokens.kind(start.wrapping_sub(1)) == Some(Kind::Word) => {
-                shown[token.span()].fill(b'>')
+            if self.peek() == "(" && !is_bare {
+                self.arguments()?;
             }
-            // naga knows more built-in values than it does, and has strings.
-            Kind::Symbol(b'@')
-                if ATTRIBUTES_OF_WORDS.contains(&tokens.text_of(at)) && tokens.is(at + 1, b'(') =>
-            {
-                at = tokens.skip(at + 1);
-                shown[tokens.bytes(start..at)].fill(b' ');
+        }
+        Ok(())
+    }
+
+    fn function(&mut self) -> Parsed {
+        self.name()?;
+        self.fields("(", ")")?;
+        if self.eat("->") {
+            self.attributes()?;
+            self.type_name()?;
+        }
+        self.block(Self::statement)
+    }
+
+    /// Members or parameters.
+    fn fields(&mut self, open: &str, close: &str) -> Parsed {
+        self.expect(open)?;
+        self.list(close, |it| {
+            it.attributes()?;
+            it.name()?;
+            it.expect(":")?;
+            it.type_name()
+        })
+    }
+
+    /// What follows `var`, `let` and their like.
+    fn declaration(&mut self) -> Parsed {
+        self.template()?;
+        self.name()?;
+        if self.eat(":") {
+            self.type_name()?;
+        }
+        if self.eat("=") { self.expression() } else { Ok(()) }
+    }
+
+    fn block(&mut self, element: fn(&mut Self) -> Parsed) -> Parsed {
+        self.attributes()?;
+        self.expect("{")?;
+        self.until_brace(element)
+    }
+
+    fn until_brace(&mut self, element: fn(&mut Self) -> Parsed) -> Parsed {
+        while !self.eat("}") {
+            if self.kind().is_none() {
+                return Err(self.unexpected("`}`"));
             }
-            Kind::Literal if tokens.text_of(start).starts_with('"') => {
-                shown[token.span()].fill(b'a')
+            element(self)?;
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self) -> Parsed {
+        if self.eat(";") {
+            return Ok(());
+        }
+        self.attributes()?;
+        let keyword = self.peek();
+        self.at += 1;
+        match keyword {
+            "{" => return self.until_brace(Self::statement),
+            "loop" | "continuing" => return self.block(Self::statement),
+            "while" => return self.expression().and_then(|()| self.block(Self::statement)),
+            "switch" => return self.expression().and_then(|()| self.block(Self::clause)),
+            "if" => return self.if_chain(),
+            "for" => return self.for_loop(),
+            "break" if self.eat("if") => self.expression()?,
+            "return" if self.peek() != ";" => self.expression()?,
+            "break" | "return" | "continue" | "discard" => {}
+            "const_assert" => self.expression()?,
+            _ => {
+                self.at -= 1;
+                self.simple_statement()?;
             }
-            Kind::Word if has_sections && HEADER_KEYWORDS.contains(&tokens.text_of(start)) => {
-                at = outline::item_end(tokens, start);
-                let statement = &mut shown[tokens.bytes(start..at)];
-                statement.fill(b' ');
-                statement[..STAND_IN.len()].copy_from_slice(STAND_IN);
+        }
+        self.expect(";")
+    }
+
+    /// A declaration, an assignment or a call.
+    fn simple_statement(&mut self) -> Parsed {
+        if self.eat_any(&["let", "var", "const"]) {
+            return self.declaration();
+        }
+        self.operand()?;
+        if self.eat_any(ASSIGNMENTS) {
+            return self.expression();
+        }
+        let is_whole = self.eat_any(&["++", "--"]) || self.tokens.is(self.at - 1, b')');
+        if is_whole { Ok(()) } else { Err(self.unexpected("`=`")) }
+    }
+
+    fn if_chain(&mut self) -> Parsed {
+        loop {
+            self.expression()?;
+            self.block(Self::statement)?;
+            if !self.eat("else") {
+                return Ok(());
             }
-            _ => {}
+            if !self.eat("if") {
+                return self.block(Self::statement);
+            }
         }
     }
-    String::from_utf8_lossy(&shown).into_owned()
-}
 
-pub fn expression(text: &str, bytes: Range<usize>) -> Result<Expression, Fault> {
-    let parsed = text[bytes.clone()].parse::<Expression>();
-    parsed.map_err(|error| fault(text, bytes.start, error.span, error.error))
-}
-
-pub fn imports(tokens: Tokens, item: &Item) -> Result<Vec<Import>, Fault> {
-    let bytes = tokens.bytes(item.keyword..item.tokens.end);
-    if let Some(at) = (item.keyword..item.tokens.end).find(|at| tokens.text_of(*at) == "<") {
-        return Err(Fault::new(tokens.bytes(at..at + 1), "unexpected token `<` in an import"));
-    }
-    let parsed = tokens.text[bytes.clone()].parse::<ImportStatement>();
-    let statement =
-        parsed.map_err(|error| fault(tokens.text, bytes.start, error.span, error.error))?;
-    let mut leaves = Vec::new();
-    flatten(&statement.content, statement.path, &mut leaves);
-
-    let public = (item.tokens.start..item.keyword).any(|at| tokens.text_of(at) == "publish");
-    let ends_leaf = |at: &usize| matches!(tokens.text_of(at + 1), "," | "}" | ";");
-    let places: HashMap<_, _> =
-        item.tokens.clone().filter(ends_leaf).map(|at| (tokens.text_of(at), at)).collect();
-    let imports = leaves.into_iter().map(|(local_name, path)| {
-        let token = tokens.list[places.get(local_name.as_str()).copied().unwrap_or(item.keyword)];
-        Import { local_name, path, public, token }
-    });
-    Ok(imports.collect())
-}
-
-fn flatten(
-    content: &ImportContent,
-    prefix: Option<ModulePath>,
-    leaves: &mut Vec<(String, ModulePath)>,
-) {
-    let extend = |prefix: Option<ModulePath>, name: &String| match prefix {
-        Some(prefix) => Some(prefix.join([name.clone()])),
-        None => Some(ModulePath::new(PathOrigin::Package(name.clone()), Vec::new())),
-    };
-    match content {
-        ImportContent::Item(item) => {
-            let local_name = item.rename.as_ref().unwrap_or(&item.ident).to_string();
-            leaves.extend(extend(prefix, &item.ident.name()).map(|path| (local_name, path)));
+    fn for_loop(&mut self) -> Parsed {
+        self.expect("(")?;
+        let (simple, condition): (fn(&mut Self) -> Parsed, _) =
+            (Self::simple_statement, Self::expression);
+        for (part, end) in [(simple, ";"), (condition, ";"), (simple, ")")] {
+            if self.peek() != end {
+                self.attributes()?;
+                part(self)?;
+            }
+            self.expect(end)?;
         }
-        ImportContent::Collection(imports) => {
-            for import in imports {
-                flatten(&import.content, import.path.iter().fold(prefix.clone(), extend), leaves);
+        self.block(Self::statement)
+    }
+
+    fn clause(&mut self) -> Parsed {
+        self.attributes()?;
+        if !self.eat("default") {
+            self.expect("case")?;
+            loop {
+                if !self.eat("default") {
+                    self.expression()?;
+                }
+                if !self.eat(",") || matches!(self.peek(), ":" | "{" | "@") {
+                    break;
+                }
+            }
+        }
+        self.eat(":");
+        self.block(Self::statement)
+    }
+
+    fn expression(&mut self) -> Parsed {
+        self.operand()?;
+        while self.kind() != Some(Kind::TemplateClose) && self.eat_any(INFIXES) {
+            self.operand()?;
+        }
+        Ok(())
+    }
+
+    fn operand(&mut self) -> Parsed {
+        while self.eat_any(PREFIXES) {}
+        if self.eat("(") {
+            self.expression()?;
+            self.expect(")")?;
+        } else if self.is_at_name() {
+            self.type_name()?;
+            if self.peek() == "(" {
+                self.arguments()?;
+            }
+        } else if !self.eat_if(self.kind() == Some(Kind::Literal)) {
+            return Err(self.unexpected("an expression"));
+        }
+        loop {
+            if self.eat(".") {
+                self.name()?;
+            } else if self.eat("[") {
+                self.expression()?;
+                self.expect("]")?;
+            } else {
+                return Ok(());
             }
         }
     }
-}
 
-/// A path that stands in code, such as `super::lights::point`.
-pub fn inline_path(tokens: Tokens, range: Range<usize>) -> ModulePath {
-    let mut words = range.step_by(2).map(|index| tokens.text_of(index).to_owned()).peekable();
-    let supers = std::iter::from_fn(|| words.next_if(|word| word == "super")).count();
-    let origin = match words.next_if(|_| supers == 0) {
-        None => PathOrigin::Relative(supers),
-        Some(word) if word == "package" => PathOrigin::Absolute,
-        Some(word) => PathOrigin::Package(word),
-    };
-    ModulePath::new(origin, words.collect())
-}
-
-fn fault(text: &str, offset: usize, span: Span, error: impl Display) -> Fault {
-    let message = error.to_string();
-    let message = match message.split_once(", expected `") {
-        // The parser lists every token that could follow. More than a few help no one.
-        Some((found, expected)) if expected.matches(", ").count() > 4 => found.to_owned(),
-        Some((found, expected)) => {
-            let expected = expected.trim_end_matches('`').replace("\", \"", "` or `");
-            format!("{found}, expected `{}`", expected.replace('"', ""))
+    /// A name or a path, with its template.
+    fn type_name(&mut self) -> Parsed {
+        self.name()?;
+        while self.eat("::") {
+            self.name()?;
         }
-        None => message,
-    };
-    let [start, end] = [span.start, span.end].map(|at| text.floor_char_boundary(offset + at));
-    Fault::new(start..end.max(start), message)
+        self.template()
+    }
+
+    fn template(&mut self) -> Parsed {
+        let is_open = self.eat_if(self.kind() == Some(Kind::TemplateOpen));
+        if is_open { self.list(">", Self::expression) } else { Ok(()) }
+    }
+
+    fn arguments(&mut self) -> Parsed {
+        self.expect("(")?;
+        self.list(")", Self::expression)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::front::wgsl::tokens::scan;
+
+    const EVERY_FORM: &str = "
+        import package::a::{b, c::d as e}; @if(X) import super::super::f; import g::h;
+        enable f16, clip_distances; requires pointer_composite_access; diagnostic(off, a.b);
+        alias A = array<vec3<f32>, 4>; const_assert 1 < 2; override O: f32 = 1.0;
+        @group(0) @binding(g::N) var<storage, read> v: array<S>;
+        struct S { @if(X) @size(16) a: f32, @else b: package::a::T, }
+        @compute @workgroup_size(1, 2) fn f(@location(0) a: u32, b: u32) -> @location(0) f32 {
+            let x = -v[a].b.c + *(&y); var z: i32; const w = f(1, vec2<f32>(2));
+            @if(X) z = 1; @elif(!Y) z += 2; @else z++;
+            _ = x; (*p).a <<= 2; g::call(); ;
+            if !x { discard; } else if y { return; } else { return 1; }
+            switch z { case 1, 2: {} @if(X) case 3 {} default {} }
+            for (var i = 0; i != 2; i--) { continue; }
+            while x { break; }
+            loop { { const_assert x; } continuing { break if x; } }
+        }";
+
+    /// Each token is left out, and written twice, in turn. What naga would refuse may pass here,
+    /// but not a missing mark at which linking cuts.
+    #[test]
+    fn it_agrees_with_the_wesl_crate() {
+        let words: Vec<_> = scan(EVERY_FORM).iter().map(|it| &EVERY_FORM[it.span()]).collect();
+        let edits = (0..words.len()).flat_map(|at| [(at, at + 1), (at + 1, at)]);
+        for (end, start) in edits.chain([(0, 0)]) {
+            let text = [&words[..end], &words[start..]].concat().join(" ");
+            let ours = check(Tokens { text: &text, list: &scan(&text) }).is_ok();
+            let theirs = text.parse::<wesl::syntax::TranslationUnit>().is_ok();
+            let is_mark_lost = end < start && ";,(){}[]".contains(words[end]);
+            assert!(ours == theirs || ours && !is_mark_lost, "token {end} of {text}");
+            assert!(theirs || end != start);
+        }
+    }
 }

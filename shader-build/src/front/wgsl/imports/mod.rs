@@ -1,12 +1,18 @@
 //! WESL: `import`, `@if` and `constants::`.
 //!
-//! The `wesl` crate reads the syntax, once for each file of a build. A shader is then linked by
-//! copying the tokens of the declarations that it reaches, so a link costs what it writes, however
-//! large the imported files are, and every token keeps its place in the user's file.
+//! Each file of a build is read once. A shader is then linked by copying the tokens of the
+//! declarations that it reaches, so a link costs what it writes, however large the imported files
+//! are, and every token keeps its place in the user's file.
+//!
+//! The `wesl` crate is the judge of this in the tests. It is no dependency, because generating its
+//! parser takes longer than building everything else here.
 
-mod conditions;
+mod branches;
+mod condition;
+mod cursor;
 mod grammar;
 mod module;
+mod path;
 mod resolve;
 mod scopes;
 mod select;

@@ -4,12 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use wesl::ModulePath;
-use wesl::syntax::PathOrigin;
-
-use super::conditions::Conditions;
-use super::grammar::{self, Import};
-use super::{Fault, scopes};
+use super::branches::Branches;
+use super::cursor::Cursor;
+use super::path::{self, Import, ModulePath, Start};
+use super::{Fault, grammar, scopes};
 use crate::front::wgsl::outline::{self, Item};
 use crate::front::wgsl::tokens::{Token, Tokens};
 use crate::settings::{Defines, Value};
@@ -20,26 +18,26 @@ type Shared<T> = Arc<OnceLock<Result<Arc<T>, Fault>>>;
 #[derive(Default)]
 pub struct Memo {
     syntax: OnceLock<Result<(), Fault>>,
-    conditions: OnceLock<Result<Conditions, Fault>>,
-    /// By the values of [`Conditions::flags`].
+    branches: OnceLock<Result<Branches, Fault>>,
+    /// By the values of [`Branches::flags`].
     modules: Mutex<HashMap<Vec<bool>, Shared<Module>>>,
 }
 
 impl Memo {
     pub fn check_syntax(&self, tokens: Tokens) -> Result<(), Fault> {
-        self.syntax.get_or_init(|| grammar::check(tokens, self.conditions(tokens)?)).clone()
+        self.syntax.get_or_init(|| grammar::check(tokens)).clone()
     }
 
-    pub fn conditions(&self, tokens: Tokens) -> Result<&Conditions, Fault> {
-        self.conditions.get_or_init(|| Conditions::find(tokens)).as_ref().map_err(Fault::clone)
+    pub fn branches(&self, tokens: Tokens) -> Result<&Branches, Fault> {
+        self.branches.get_or_init(|| Branches::find(tokens)).as_ref().map_err(Fault::clone)
     }
 
     pub fn module(&self, tokens: Tokens, defines: &Defines) -> Result<Arc<Module>, Fault> {
-        let conditions = self.conditions(tokens)?;
+        let branches = self.branches(tokens)?;
         let is_on = |flag: &str| defines.get(flag) == Some(&Value::Bool(true));
-        let key = conditions.flags.keys().map(|flag| is_on(flag)).collect();
+        let key = branches.flags.keys().map(|flag| is_on(flag)).collect();
         let shared = self.modules.lock().unwrap().entry(key).or_default().clone();
-        let build = || Module::new(tokens.text, conditions.apply(tokens.list, &is_on));
+        let build = || Module::new(tokens.text, branches.apply(tokens.list, &is_on));
         shared.get_or_init(|| build().map(Arc::new)).clone()
     }
 }
@@ -95,7 +93,10 @@ impl Module {
         for item in outline::items(tokens) {
             match (tokens.text_of(item.keyword), item.name) {
                 ("import", _) => {
-                    for import in grammar::imports(tokens, &item)? {
+                    let mut attributes = item.tokens.start..item.keyword;
+                    let public = attributes.any(|at| tokens.text_of(at) == "publish");
+                    let mut cursor = Cursor { tokens, at: item.keyword + 1 };
+                    for import in path::imports(&mut cursor, public)? {
                         module.add_import(import)?;
                     }
                 }
@@ -145,7 +146,10 @@ impl Module {
             for range in names.outer {
                 let word = tokens.text_of(range.start);
                 let to = match self.names.get(word) {
-                    _ if range.len() > 1 => self.path(grammar::inline_path(tokens, range.clone())),
+                    _ if range.len() > 1 => {
+                        let words = range.clone().step_by(2).map(|at| tokens.text_of(at));
+                        self.path(ModulePath::from_words(&words.collect::<Vec<_>>()))
+                    }
                     Some(name) => Referent::Name(*name),
                     None => {
                         if !uses.free.contains(word) {
@@ -162,9 +166,9 @@ impl Module {
 
     /// An imported module hides a package of the same name.
     fn path(&self, path: ModulePath) -> Referent {
-        match &path.origin {
-            PathOrigin::Package(first) if let Some(&Name::Import(via)) = self.names.get(first) => {
-                Referent::Path(self.imports[via].path.clone().join(path.components), Some(via))
+        match &path.start {
+            Start::Package(first) if let Some(&Name::Import(via)) = self.names.get(first) => {
+                Referent::Path(self.imports[via].path.join(&path.components), Some(via))
             }
             _ => Referent::Path(path, None),
         }

@@ -3,10 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use wesl::ModulePath;
-use wesl::syntax::PathOrigin;
-
 use super::module::{Module, Name, Reference, Referent};
+use super::path::{ModulePath, Start};
 use crate::front::wgsl::limits::{MAX_IMPORT_DEPTH, check_token_count};
 use crate::front::wgsl::linked::{self, File};
 use crate::front::wgsl::outline;
@@ -116,14 +114,13 @@ impl<'a> Resolver<'a> {
         hops: usize,
     ) -> Result<Target<'a>, Problem> {
         let fail = |this: &Self, message| Problem::new(message).at(this.place(used_at));
-        let Some((name, parents)) = path.components.split_last() else {
+        let Some((name, parent)) = path.split_last() else {
             return Err(fail(self, format!("`{path}` is a package, and no declaration")));
         };
-        if is_constants(path) && parents.is_empty() {
+        if is_constants(path) && parent.components.is_empty() {
             return self.define(name, used_at);
         }
-        let file =
-            self.load(&ModulePath::new(path.origin.clone(), parents.to_vec()), imported_at)?;
+        let file = self.load(&parent, imported_at)?;
         let module = &self.modules[file];
         let shown = || self.input.reader.display(&self.files[file].path);
         match module.names.get(name).copied() {
@@ -200,11 +197,11 @@ impl<'a> Resolver<'a> {
     /// Whether an import that names no declaration of this variant is right all the same: it names
     /// a module, or something that other variants have.
     pub fn is_sound(&mut self, path: &ModulePath, at: Origin) -> Result<bool, Problem> {
-        let Some((name, parents)) = path.components.split_last() else { return Ok(true) };
+        let Some((name, parent)) = path.split_last() else { return Ok(true) };
         if self.find(path, at)?.is_some() {
             return Ok(true);
         }
-        let parent = self.find(&ModulePath::new(path.origin.clone(), parents.to_vec()), at)?;
+        let parent = self.find(&parent, at)?;
         Ok(parent.is_some_and(|file| {
             self.modules[file].names.contains_key(name) || self.is_switched_off(file, name)
         }))
@@ -212,8 +209,8 @@ impl<'a> Resolver<'a> {
 
     /// Whether the settings know the package that `path` starts in.
     pub fn knows_package(&self, path: &ModulePath) -> bool {
-        match &path.origin {
-            PathOrigin::Package(name) => self.input.reader.roots.packages.contains_key(name),
+        match &path.start {
+            Start::Package(name) => self.input.reader.roots.packages.contains_key(name),
             _ => true,
         }
     }
@@ -259,8 +256,8 @@ impl<'a> Resolver<'a> {
     /// The file of the module `path`, as the file of `at` names it, less the extension.
     fn stem(&self, path: &ModulePath, at: Origin) -> Result<SourcePath, Problem> {
         let importer = &self.files[at.file as usize].path;
-        let (root, components) = match &path.origin {
-            PathOrigin::Package(name) if !self.knows_package(path) => {
+        let (root, components) = match &path.start {
+            Start::Package(name) if !self.knows_package(path) => {
                 let known = self.input.reader.roots.packages.keys().map(String::as_str);
                 return Err(Problem::new(format!("there is no package `{name}`"))
                     .at(self.place(at))
@@ -270,16 +267,20 @@ impl<'a> Resolver<'a> {
                     ))
                     .suggest(name, known));
             }
-            PathOrigin::Package(name) => (Root::Package(name.clone()), path.components.clone()),
-            PathOrigin::Absolute => (importer.root.clone(), path.components.clone()),
-            PathOrigin::Relative(_) => {
+            Start::Package(name) => (Root::Package(name.clone()), path.components.clone()),
+            Start::Root => (importer.root.clone(), path.components.clone()),
+            Start::Up(levels) => {
                 let own = stem_of(importer).relative;
-                let own = own.split('/').filter(|_| own != PACKAGE_FILE).map(str::to_owned);
-                let own = ModulePath::new(PathOrigin::Relative(0), own.collect());
-                let joined = own.join_path(path);
-                let PathOrigin::Relative(above) = joined.origin else { unreachable!() };
-                let parents = std::iter::repeat_n("..".to_owned(), above);
-                (importer.root.clone(), parents.chain(joined.components).collect())
+                let mut module: Vec<_> = own.split('/').map(str::to_owned).collect();
+                if own.trim_start_matches("../") == PACKAGE_FILE {
+                    module.pop();
+                }
+                for _ in 0..*levels {
+                    if module.pop_if(|last| last != "..").is_none() {
+                        module.push("..".to_owned());
+                    }
+                }
+                (importer.root.clone(), [&module[..], &path.components].concat())
             }
         };
         let mut relative = components.join("/");
@@ -325,12 +326,12 @@ impl<'a> Resolver<'a> {
         let (memo, tokens) = (&scanned.memo, scanned.tokens(source));
         self.token_count += tokens.list.len();
         check_token_count(self.token_count)?;
-        let conditions = memo.conditions(tokens).map_err(|fault| fault.in_file(path))?;
+        let branches = memo.branches(tokens).map_err(|fault| fault.in_file(path))?;
         // naga checks what it is given, which is all of a shader's own file unless that has an `@if`.
-        if is_imported || !conditions.is_empty() {
+        if is_imported || !branches.is_empty() {
             memo.check_syntax(tokens).map_err(|fault| fault.in_file(path))?;
         }
-        for (flag, span) in &conditions.flags {
+        for (flag, span) in &branches.flags {
             let value = self.input.defines.get(flag);
             if let Some(value) = value.filter(|value| !matches!(value, Value::Bool(_))) {
                 let message =
@@ -343,7 +344,7 @@ impl<'a> Resolver<'a> {
 }
 
 pub fn is_constants(path: &ModulePath) -> bool {
-    matches!(&path.origin, PathOrigin::Package(name) if name == "constants")
+    matches!(&path.start, Start::Package(name) if name == "constants")
 }
 
 pub fn stem_of(path: &SourcePath) -> SourcePath {

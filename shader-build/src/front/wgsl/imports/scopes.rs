@@ -7,8 +7,7 @@ use crate::front::wgsl::outline::Item;
 use crate::front::wgsl::tokens::{Kind, Tokens};
 
 /// Attributes whose arguments are fixed words, and no expressions.
-pub const ATTRIBUTES_OF_WORDS: &[&str] =
-    &["builtin", "interpolate", "diagnostic", "early_depth_test"];
+const ATTRIBUTES_OF_WORDS: &[&str] = &["builtin", "interpolate", "diagnostic", "early_depth_test"];
 
 #[derive(Default)]
 pub struct Names {

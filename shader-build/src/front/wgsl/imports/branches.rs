@@ -1,21 +1,19 @@
 //! `@if`, `@elif` and `@else`: which tokens each one guards, and which of them a variant keeps.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::ops::Range;
 
-use wesl::syntax::{BinaryOperator, Expression, LiteralExpression, UnaryOperator};
-
 use super::Fault;
-
+use super::condition::{Condition, Flags};
+use super::cursor::Cursor;
 use crate::front::wgsl::tokens::{Kind, Token, Tokens};
 
-/// The conditions of one file.
+/// The guarded parts of one file.
 #[derive(Default)]
-pub struct Conditions {
+pub struct Branches {
     /// In the order of the text.
     branches: Vec<Branch>,
-    /// The names that the conditions ask for, each with the bytes of its first use.
-    pub flags: BTreeMap<String, Range<usize>>,
+    pub flags: Flags,
 }
 
 struct Branch {
@@ -25,7 +23,7 @@ struct Branch {
     /// Whether the node is `{ … }` around declarations, and so loses its braces when it is chosen.
     is_section: bool,
     /// `None` for `@else`.
-    condition: Option<Expression>,
+    condition: Option<Condition>,
     /// The branch that an `@elif` or an `@else` follows.
     previous: Option<usize>,
 }
@@ -36,7 +34,7 @@ impl Branch {
     }
 }
 
-impl Conditions {
+impl Branches {
     pub fn find(tokens: Tokens) -> Result<Self, Fault> {
         let mut found = Self::default();
         let mut ending_at = HashMap::new();
@@ -86,8 +84,9 @@ impl Conditions {
                 "else" => (at..at + 2, None),
                 _ if tokens.is(at + 2, b'(') => {
                     ending_at.insert(end, found.branches.len());
-                    let after = tokens.skip(at + 2);
-                    (at..after, Some(found.parse(tokens, at + 2..after)?))
+                    let mut cursor = Cursor { tokens, at: at + 2 };
+                    let condition = Condition::parse(&mut cursor, &mut found.flags)?;
+                    (at..cursor.at, Some(condition))
                 }
                 _ => return Err(fault(at, &format!("`@{word}` needs a condition"))),
             };
@@ -108,33 +107,8 @@ impl Conditions {
         Ok(found)
     }
 
-    fn parse(&mut self, tokens: Tokens, brackets: Range<usize>) -> Result<Expression, Fault> {
-        let mut inner = brackets.start + 1..brackets.end - 1;
-        inner.end -= usize::from(tokens.is(inner.end - 1, b','));
-        for index in inner.clone() {
-            let span = tokens.list[index].span();
-            match tokens.text_of(index) {
-                "(" | ")" | "!" | "&&" | "||" | "true" | "false" => {}
-                name if tokens.kind(index) == Some(Kind::Word) && !tokens.is(index + 1, b'(') => {
-                    self.flags.entry(name.to_owned()).or_insert(span);
-                }
-                _ => {
-                    let message = "a condition holds only names, `!`, `&&`, `||` and parentheses";
-                    return Err(Fault::new(span, message));
-                }
-            }
-        }
-        let bytes = tokens.bytes(if inner.is_empty() { brackets } else { inner });
-        super::grammar::expression(tokens.text, bytes)
-    }
-
     pub fn is_empty(&self) -> bool {
         self.branches.is_empty()
-    }
-
-    /// The tokens that open and close sections.
-    pub fn section_marks(&self) -> impl Iterator<Item = Range<usize>> {
-        self.branches.iter().filter(|branch| branch.is_section).flat_map(Branch::section_marks)
     }
 
     /// The tokens that are left when the flags for which `is_on` holds are on.
@@ -144,7 +118,7 @@ impl Conditions {
         let mut settled = Vec::with_capacity(self.branches.len());
         for branch in &self.branches {
             let too_late = branch.previous.is_some_and(|previous| settled[previous]);
-            let chosen = !too_late && branch.condition.as_ref().is_none_or(|it| holds(it, is_on));
+            let chosen = !too_late && branch.condition.as_ref().is_none_or(|it| it.holds(is_on));
             settled.push(too_late || chosen);
             match (chosen, branch.is_section) {
                 (true, true) => dropped.extend(branch.section_marks()),
@@ -160,22 +134,6 @@ impl Conditions {
         }
         kept.extend(&tokens[next..]);
         kept
-    }
-}
-
-fn holds(condition: &Expression, is_on: &dyn Fn(&str) -> bool) -> bool {
-    match condition {
-        Expression::Literal(LiteralExpression::Bool(value)) => *value,
-        Expression::Parenthesized(inner) => holds(&inner.expression, is_on),
-        Expression::TypeOrIdentifier(flag) => is_on(&flag.ident.name()),
-        Expression::Unary(not) if not.operator == UnaryOperator::LogicalNegation => {
-            !holds(&not.operand, is_on)
-        }
-        Expression::Binary(and) if and.operator == BinaryOperator::ShortCircuitAnd => {
-            holds(&and.left, is_on) && holds(&and.right, is_on)
-        }
-        Expression::Binary(or) => holds(&or.left, is_on) || holds(&or.right, is_on),
-        _ => false,
     }
 }
 

@@ -1,0 +1,70 @@
+//! What stands in the parentheses of an `@if` or an `@elif`.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::Fault;
+use super::cursor::{Cursor, Parsed};
+
+/// The names that conditions ask for, each with the bytes of its first use.
+pub type Flags = BTreeMap<String, Range<usize>>;
+
+pub enum Condition {
+    Always(bool),
+    Flag(String),
+    Not(Box<Self>),
+    All(Vec<Self>),
+    Any(Vec<Self>),
+}
+
+impl Condition {
+    /// Reads one in its parentheses.
+    pub fn parse(cursor: &mut Cursor, flags: &mut Flags) -> Parsed<Self> {
+        cursor.expect("(")?;
+        let mut operands = vec![Self::operand(cursor, flags)?];
+        let operator = if cursor.peek() == "||" { "||" } else { "&&" };
+        while cursor.eat(operator) {
+            operands.push(Self::operand(cursor, flags)?);
+        }
+        if matches!(cursor.peek(), "&&" | "||") {
+            return Err(Fault::new(cursor.bytes(), "mixing `&&` and `||` needs parentheses"));
+        }
+        cursor.eat(",");
+        if !cursor.eat(")") {
+            return Err(not_allowed(cursor));
+        }
+        Ok(if operator == "||" { Self::Any(operands) } else { Self::All(operands) })
+    }
+
+    fn operand(cursor: &mut Cursor, flags: &mut Flags) -> Parsed<Self> {
+        if cursor.eat("!") {
+            return Ok(Self::Not(Box::new(Self::operand(cursor, flags)?)));
+        }
+        if cursor.peek() == "(" {
+            return Self::parse(cursor, flags);
+        }
+        let bytes = cursor.bytes();
+        Ok(match cursor.name().map_err(|_| not_allowed(cursor))? {
+            "true" => Self::Always(true),
+            "false" => Self::Always(false),
+            name => {
+                flags.entry(name.to_owned()).or_insert(bytes);
+                Self::Flag(name.to_owned())
+            }
+        })
+    }
+
+    pub fn holds(&self, is_on: &dyn Fn(&str) -> bool) -> bool {
+        match self {
+            Self::Always(value) => *value,
+            Self::Flag(name) => is_on(name),
+            Self::Not(inner) => !inner.holds(is_on),
+            Self::All(operands) => operands.iter().all(|it| it.holds(is_on)),
+            Self::Any(operands) => operands.iter().any(|it| it.holds(is_on)),
+        }
+    }
+}
+
+fn not_allowed(cursor: &Cursor) -> Fault {
+    Fault::new(cursor.bytes(), "a condition holds only names, `!`, `&&`, `||` and parentheses")
+}

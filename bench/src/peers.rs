@@ -37,6 +37,9 @@ struct Contender {
 /// The game only has to link, so wgpu has no back end.
 const WGPU: &str = r#"default-features = false, features = ["std", "wgsl"]"#;
 
+/// Cargo builds a dependency by path incrementally, as ours is here, and no other.
+const AS_FROM_A_REGISTRY: &str = "[profile.dev.package.'*']\nincremental = false\n";
+
 const OURS: Contender = Contender {
     name: "shader-build",
     build_dependency: r#"shader-build = { path = 'ROOT/shader-build' }"#,
@@ -163,7 +166,7 @@ impl Package {
             .collect();
         let manifest = format!(
             "[workspace]\n[package]\nname = \"game\"\nedition = \"2024\"\n[features]\ngame = {names:?}\n\
-             [dependencies]\n{optional}[build-dependencies]\n{}\n",
+             [dependencies]\n{optional}[build-dependencies]\n{}\n{AS_FROM_A_REGISTRY}",
             contender.build_dependency
         );
         let manifest = manifest.replace("WGPU", WGPU).replace("ROOT", &root.display().to_string());

@@ -36,8 +36,8 @@ pub fn unused_rules(project: &Project, candidates: &[Candidate]) -> Vec<Diagnost
 pub fn empty_inputs(project: &Project, request: &Request, reports: &[Report]) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     for report in reports.iter().filter(|report| !report.is_shader()) {
-        let paths = report.record.inputs.iter().map(|(path, _)| report.roots.resolve(path));
-        for path in paths
+        for path in report
+            .probed_paths()
             .filter(|path| project.inputs.contains(path) || request.only.as_ref() == Some(path))
         {
             let problem = Problem::new(format!(
@@ -49,7 +49,8 @@ pub fn empty_inputs(project: &Project, request: &Request, reports: &[Report]) ->
             diagnostics.push(diagnostic);
         }
     }
-    if diagnostics.is_empty() && request.shard.is_none() && !reports.iter().any(Report::is_shader) {
+    let is_whole = request.shard.is_none() && request.names.is_none();
+    if diagnostics.is_empty() && is_whole && !reports.iter().any(Report::is_shader) {
         let places: Vec<_> =
             project.inputs.iter().map(|input| input.display().to_string()).collect();
         diagnostics.push(Diagnostic::plain(

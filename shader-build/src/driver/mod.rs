@@ -65,6 +65,8 @@ pub struct Request {
     pub shard: Option<(usize, usize)>,
     /// Build only the shader that this file belongs to.
     pub only: Option<PathBuf>,
+    /// Build only the shaders of these names, which are sorted.
+    pub names: Option<Vec<String>>,
 }
 
 /// Hears how far a build is.
@@ -210,6 +212,11 @@ impl Context<'_> {
         };
         self.request.shard.is_none_or(|(part, parts)| index % parts == part)
             && self.request.only.as_ref().is_none_or(has_file)
+            && self
+                .request
+                .names
+                .as_ref()
+                .is_none_or(|it| it.binary_search(&candidate.name).is_ok())
     }
 
     fn replay(&self, candidate: &Candidate, record: state::Record) -> Report {

@@ -87,6 +87,11 @@ impl Report {
         keys::of("sources", &inputs.collect::<Vec<_>>())
     }
 
+    /// Every file that it read or looked for.
+    pub fn probed_paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.record.inputs.iter().map(|(path, _)| self.roots.resolve(path))
+    }
+
     /// Whether it has artifacts from this state of its sources.
     pub fn has_artifacts(&self) -> bool {
         self.record.artifacts > 0

@@ -29,15 +29,11 @@ pub fn list(shader: &str, settings: &Settings) -> Result<Vec<Defines>, Problem> 
             (name, value)
         })
     };
-    let is_skipped = |number: usize| {
-        settings.skip_variants.iter().any(|skip| {
-            let fixed =
-                skip.iter().filter(|(name, value)| settings.defines.get(*name) == Some(value));
-            let varied = combination(number).filter(|(name, value)| skip.get(*name) == Some(value));
-            fixed.count() + varied.count() == skip.len()
-        })
-    };
-    let kept: Vec<_> = (0..count).filter(|number| !is_skipped(*number)).collect();
+    let mut is_kept = vec![true; count];
+    for skip in &settings.skip_variants {
+        matching(skip, settings).into_iter().for_each(|number| is_kept[number] = false);
+    }
+    let kept: Vec<_> = (0..count).filter(|number| is_kept[*number]).collect();
     if kept.len() > MAX_VARIANTS {
         return Err(too_many(kept.len().to_string()));
     }
@@ -47,6 +43,20 @@ pub fn list(shader: &str, settings: &Settings) -> Result<Vec<Defines>, Problem> 
     let owned =
         |number| combination(number).map(|(name, value)| (name.clone(), value.clone())).collect();
     Ok(kept.into_iter().map(owned).collect())
+}
+
+/// The numbers of the combinations that have all these values.
+fn matching(skip: &Defines, settings: &Settings) -> Vec<usize> {
+    let mut fixed = skip.iter().filter(|(name, _)| !settings.variants.contains_key(*name));
+    if fixed.any(|(name, value)| settings.defines.get(name) != Some(value)) {
+        return Vec::new();
+    }
+    settings.variants.iter().fold(vec![0], |numbers, (name, values)| {
+        let fits = |index: &usize| skip.get(name).is_none_or(|value| *value == values[*index]);
+        let indices: Vec<_> = (0..values.len()).filter(fits).collect();
+        let extend = |number: usize| indices.iter().map(move |index| number * values.len() + index);
+        numbers.into_iter().flat_map(extend).collect()
+    })
 }
 
 fn check_skips(shader: &str, settings: &Settings) -> Result<(), Problem> {

@@ -14,7 +14,7 @@ const CRATES: [&str; 3] = ["cargo_shader", "shader_build", "shader_runtime"];
 /// A line for each declaration, and for each method and impl that we wrote or derived.
 fn public_api(docs: &Path) -> BTreeSet<String> {
     let signature = Regex::new(
-        r#"(?s)<pre class="rust item-decl">(.*?)</pre>|<h[34] class="code-header">(.*?)</h[34]>"#,
+        r#"(?s)<pre class="rust item-decl">(.*?)</pre>|<h[34] class="code-header">(.*?)</h[34]>|<span id="structfield.*?<code>(.*?)</code>"#,
     )
     .unwrap();
     // What follows these is implied by the rest, or belongs to other crates.
@@ -38,6 +38,7 @@ fn public_api(docs: &Path) -> BTreeSet<String> {
             let text = found
                 .get(1)
                 .or(found.get(2))
+                .or(found.get(3))
                 .unwrap()
                 .as_str()
                 .replace("<div class=\"where\">", " ");
@@ -53,7 +54,7 @@ fn public_api(docs: &Path) -> BTreeSet<String> {
             } else if is_in_trait_impl && !text.starts_with("type") {
                 continue;
             }
-            // A variant is a line of its own too, so adding one removes nothing.
+            // A variant or a field is a line of its own, so adding one removes nothing.
             let is_open_list =
                 text.starts_with("#[non_exhaustive]") || text.starts_with("pub trait");
             api.insert(format!(

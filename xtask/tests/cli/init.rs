@@ -59,3 +59,40 @@ fn nothing_is_written_when_the_build_script_cannot_be_edited() {
     assert!(run(&project, &["init"]).exits(2).stderr.contains("not valid Rust"));
     assert!(tree(&project.path("")) == before);
 }
+
+#[test]
+fn a_package_that_is_half_set_up_gets_the_rest_from_the_same_source() {
+    let git = "git = \"file:///kin\", branch = \"next/gen\"";
+    for (had, runtime, build) in [
+        (
+            "[dependencies]\nshader-runtime = \"0.1\" # mine".into(),
+            "{ version = \"0.1\", features = [\"wgpu-31\"] } # mine".into(),
+            "\"0.1\"".into(),
+        ),
+        (
+            format!("[dependencies]\nshader-runtime = {{ {git}, features = [\"serde\"] }}"),
+            format!("{{ {git}, features = [\"serde\", \"wgpu-31\"] }}"),
+            format!("{{ {git} }}"),
+        ),
+        (
+            "[workspace.dependencies]\nshader-runtime = \"0.1\"\nshader-build = \"0.1\"\n[dependencies]".into(),
+            String::from("{ workspace = true, features = [\"wgpu-31\"] }"),
+            String::from("{ workspace = true }"),
+        ),
+    ] {
+        let project = package(0).settings(&format!("dir = \"gfx\"\n{had}\nwgpu = \">=30, <32\""));
+        run(&project.file("gfx/.gitkeep", ""), &["init"]).exits(0);
+        let text = fs::read_to_string(project.path("Cargo.toml")).unwrap();
+        let lines = [format!("shader-runtime = {runtime}"), format!("shader-build = {build}")];
+        assert!(lines.iter().all(|line| text.contains(line)) && text.contains("targets = "), "{text}");
+        assert_eq!(json(&project, &["check"]).exits(0).counts(), [1, 0, 0]);
+    }
+}
+
+#[test]
+fn it_speaks_of_what_would_not_build() {
+    let project = package(0).file("Cargo.toml", "[package]\nname = \"game\"\nedition = \"2018\"");
+    assert!(run(&project, &["init", "--path=src"]).exits(2).stderr.contains("not a checkout"));
+    assert!(run(&project, &["init", "--no-wgpu"]).exits(0).stderr.contains("edition 2021"));
+    assert!(run(&project, &["init"]).exits(0).stderr.contains("set up already"));
+}

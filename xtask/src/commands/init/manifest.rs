@@ -1,6 +1,6 @@
 //! The edits to `Cargo.toml`.
 
-use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, value};
 
 use super::origin::Origin;
 
@@ -10,32 +10,29 @@ pub struct Layout {
     pub dir: String,
 }
 
+/// `root` is the text of the workspace's own manifest.
 pub fn set_up_package(
     text: &mut String,
+    root: &str,
     origin: &Origin,
     uses_wgpu: bool,
 ) -> Result<Layout, String> {
+    let root: DocumentMut = root.parse().unwrap_or_default();
+    let shared = root.get("workspace").and_then(|workspace| workspace.get("dependencies"));
+    let source = |name: &str| match shared.and_then(|shared| shared.get(name)) {
+        Some(_) => InlineTable::from_iter([("workspace", true)]),
+        None => origin.dependency(name),
+    };
     edit(text, |root| {
-        let mut runtime = origin.dependency("shader-runtime");
-        if uses_wgpu {
-            runtime.insert("features", Array::from_iter(["wgpu-31"]).into());
+        let (_, has_runtime) = dependency(root, "dependencies", "shader-runtime", &source)?;
+        let (_, has_build) = dependency(root, "build-dependencies", "shader-build", &source)?;
+        // What a package that is set up lacks, it lacks by choice.
+        let is_new = !(has_runtime && has_build);
+        if is_new && uses_wgpu {
+            add_feature(dependency(root, "dependencies", "shader-runtime", &source)?.0, "wgpu-31");
         }
-        for (section, name, dependency) in [
-            ("dependencies", "shader-runtime", runtime),
-            ("build-dependencies", "shader-build", origin.dependency("shader-build")),
-        ] {
-            let table = table_at(root, &[section])?;
-            let is_it = |(key, item): (&str, &Item)| {
-                item.get("package").and_then(Item::as_str).unwrap_or(key) == name
-            };
-            if !table.iter().any(is_it) {
-                let version = dependency.get("version").filter(|_| dependency.len() == 1).cloned();
-                table.insert(name, value(version.unwrap_or(dependency.into())));
-            }
-        }
-
         let shaders = table_at(root, &["package", "metadata", "shaders"])?;
-        if shaders.is_empty() {
+        if shaders.is_empty() || (is_new && !shaders.contains_key("targets")) {
             let targets: &[_] =
                 if uses_wgpu { &["wgsl"] } else { &["spirv", "msl", "hlsl", "wgsl"] };
             shaders.insert("targets", value(Array::from_iter(targets.iter().copied())));
@@ -53,6 +50,39 @@ pub fn set_up_package(
             dir,
         })
     })
+}
+
+/// The dependency on `name`, added if need be, and whether it was there already.
+fn dependency<'a>(
+    root: &'a mut Item,
+    section: &str,
+    name: &str,
+    source: &dyn Fn(&str) -> InlineTable,
+) -> Result<(&'a mut Item, bool), String> {
+    let table = table_at(root, &[section])?;
+    let is_it = |(key, item): &(&str, &Item)| {
+        item.get("package").and_then(Item::as_str).unwrap_or(key) == name
+    };
+    let known = table.iter().find(is_it).map(|(key, _)| key.to_owned());
+    let new = source(name);
+    let version = new.get("version").cloned();
+    let entry = table.entry(known.as_deref().unwrap_or(name));
+    Ok((entry.or_insert(value(version.unwrap_or(new.into()))), known.is_some()))
+}
+
+fn add_feature(dependency: &mut Item, feature: &str) {
+    if let Some(version) = dependency.as_value().filter(|it| it.is_str()).cloned() {
+        let mut table = InlineTable::from_iter([("version", version.clone().decorated(" ", ""))]);
+        *table.decor_mut() = version.decor().clone();
+        *dependency = value(table);
+    }
+    let Some(table) = dependency.as_table_like_mut() else { return };
+    let features = table.entry("features").or_insert(value(Array::new())).as_array_mut();
+    if let Some(features) = features.filter(|all| all.iter().all(|it| it.as_str() != Some(feature)))
+    {
+        features.push(feature);
+        dependency.as_inline_table_mut().into_iter().for_each(InlineTable::fmt);
+    }
 }
 
 /// Only the workspace's root can set a profile.

@@ -8,7 +8,8 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use cargo_metadata::{Metadata, Package};
+use cargo_metadata::semver::Version;
+use cargo_metadata::{Edition, Metadata, Package};
 use shader_build::driver::absolute;
 
 use crate::cli::InitArgs;
@@ -27,12 +28,18 @@ pub fn run(args: &InitArgs, output: &Output) -> Result<bool, Failure> {
     let manifest_path = package.manifest_path.as_std_path();
     let folder = manifest_path.parent().unwrap_or(manifest_path);
     let uses_wgpu = !args.no_wgpu && uses_wgpu(package, output);
-    let origin = Origin::find(args, &metadata);
+    let origin = Origin::find(args, &metadata)?;
+    if package.edition < Edition::E2021 {
+        output.warning(format!(
+            "the bindings need edition 2021 or later, and this package has {}",
+            package.edition
+        ));
+    }
 
     // Nothing is written until every edit is known to be possible.
     let mut manifest = Edit::open(manifest_path)?;
-    let layout = manifest::set_up_package(&mut manifest.text, &origin, uses_wgpu)?;
     let mut root = Edit::open(metadata.workspace_root.join("Cargo.toml").as_std_path())?;
+    let layout = manifest::set_up_package(&mut manifest.text, &root.text, &origin, uses_wgpu)?;
     manifest::optimise_naga(if root.path == manifest.path {
         &mut manifest.text
     } else {
@@ -43,7 +50,8 @@ pub fn run(args: &InitArgs, output: &Output) -> Result<bool, Failure> {
         .map_err(|reason| format!("cannot edit {}: {reason}", script.path.display()))?;
     let mut edits = vec![manifest, root, script];
     let dir = folder.join(&layout.dir);
-    if fs::read_dir(&dir).map_or(true, |mut entries| entries.next().is_none()) {
+    let mut entries = fs::read_dir(&dir).into_iter().flatten().flatten();
+    if entries.all(|entry| entry.file_name().as_encoded_bytes().starts_with(b".")) {
         edits.push(Edit {
             text: include_str!("first.wgsl").replace('\r', ""),
             ..Edit::open(&dir.join("triangle.wgsl"))?
@@ -103,7 +111,8 @@ fn uses_wgpu(package: &Package, output: &Output) -> bool {
             .iter()
             .any(|dependency| NATIVE_APIS.contains(&dependency.name.as_str()));
     };
-    let is_31 = wgpu.req.comparators.first().is_none_or(|wanted| wanted.major == 31);
+    let is_31 = wgpu.req.matches(&Version::new(31, 0, 1))
+        || wgpu.req.comparators.first().is_some_and(|wanted| wanted.major == 31);
     if !is_31 {
         output.warning(format!(
             "typed pipelines need wgpu 31, and this package has {}; they are left out",

@@ -10,50 +10,63 @@ use crate::cli::InitArgs;
 
 pub enum Origin {
     Registry,
-    Git { url: String, revision: Option<String> },
+    /// The reference is a key such as `rev` or `branch`, and its value.
+    Git {
+        url: String,
+        reference: Option<(String, String)>,
+    },
     Checkout(PathBuf),
 }
 
 impl Origin {
-    pub fn find(args: &InitArgs, metadata: &Metadata) -> Self {
+    pub fn find(args: &InitArgs, metadata: &Metadata) -> Result<Self, String> {
         if let Some(url) = &args.git {
-            return Self::Git { url: url.clone(), revision: None };
+            return Ok(Self::Git { url: url.clone(), reference: None });
         }
-        if let Some(path) = &args.path {
-            return Self::Checkout(absolute(path));
+        if let Some(path) = args.path.as_deref().map(absolute) {
+            let wrong = || format!("{} is not a checkout of shader-build", path.display());
+            return Self::checkout(&path).ok_or_else(wrong);
         }
-        let dependencies = metadata.packages.iter().flat_map(|package| &package.dependencies);
-        let in_xtask = dependencies
-            .filter(|it| it.name == env!("CARGO_PKG_NAME"))
-            .find_map(|it| it.source.as_ref());
-        let source = in_xtask.map(ToString::to_string).or_else(installed_source);
-        let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(Path::new(""));
-        match source.as_deref().and_then(|source| source.strip_prefix("git+")) {
-            Some(source) => {
-                let url = source.split(['?', '#']).next().unwrap_or(source).to_owned();
-                Self::Git {
-                    url,
-                    revision: source.split_once('#').map(|(_, revision)| revision.to_owned()),
-                }
-            }
-            None if built_in.join("shader-build").is_dir() && built_in.join("xtask").is_dir() => {
-                Self::Checkout(built_in.to_owned())
-            }
-            None => Self::Registry,
-        }
+        // Our crates work only with their own kin, so one that the workspace has already decides.
+        let dependencies = || metadata.packages.iter().flat_map(|package| &package.dependencies);
+        let kin = ["shader-runtime", "shader-build", env!("CARGO_PKG_NAME")].into_iter();
+        let mut kin = kin.flat_map(|name| dependencies().filter(move |it| it.name == name));
+        let in_workspace = kin.find_map(|it| match (&it.path, &it.source) {
+            (Some(path), _) => Self::checkout(path.parent()?.as_std_path()),
+            (None, source) => Some(Self::git(&source.as_ref()?.repr).unwrap_or(Self::Registry)),
+        });
+        let installed = || Self::git(&installed_source()?);
+        let built_in = || Self::checkout(Path::new(env!("CARGO_MANIFEST_DIR")).parent()?);
+        Ok(in_workspace.or_else(installed).or_else(built_in).unwrap_or(Self::Registry))
+    }
+
+    fn checkout(folder: &Path) -> Option<Self> {
+        let has = |name: &&str| folder.join(name).join("Cargo.toml").is_file();
+        ["shader-build", "shader-runtime"].iter().all(has).then(|| Self::Checkout(folder.into()))
+    }
+
+    /// From cargo's `git+URL[?KEY=VALUE][#COMMIT]`.
+    fn git(source: &str) -> Option<Self> {
+        let source = source.strip_prefix("git+")?;
+        let commit = source.split_once('#').map(|(_, commit)| ("rev", commit));
+        let reference = commit.or_else(|| source.split_once('?')?.1.split_once('='));
+        Some(Self::Git {
+            url: source.split(['?', '#']).next()?.to_owned(),
+            reference: reference.map(|(key, value)| (key.into(), value.replace("%2F", "/"))),
+        })
     }
 
     pub fn dependency(&self, name: &str) -> InlineTable {
         let mut table = InlineTable::new();
-        let mut set = |key, value: &str| table.insert(key, value.into());
+        let mut set = |key: &str, value: &str| table.insert(key, value.into());
         match self {
             Self::Registry => set(
                 "version",
                 concat!(env!("CARGO_PKG_VERSION_MAJOR"), ".", env!("CARGO_PKG_VERSION_MINOR")),
             ),
             Self::Checkout(folder) => set("path", &folder.join(name).to_string_lossy()),
-            Self::Git { url, revision } => {
-                set("git", url).or(revision.as_ref().and_then(|revision| set("rev", revision)))
+            Self::Git { url, reference } => {
+                set("git", url).or(reference.as_ref().and_then(|(key, value)| set(key, value)))
             }
         };
         table

@@ -96,7 +96,7 @@ pub struct BuildArgs {
     pub shard: Option<(usize, usize)>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct PackageArgs {
     /// The Cargo.toml of the package or workspace
     #[arg(long, value_name = "PATH")]
@@ -106,7 +106,7 @@ pub struct PackageArgs {
     pub package: Vec<String>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct SettingsArgs {
     #[command(flatten)]
     pub packages: PackageArgs,
@@ -140,6 +140,17 @@ pub struct SettingsArgs {
     /// Name an entry point of a plain .hlsl file
     #[arg(long = "entry-point", value_name = "NAME=STAGE", value_parser = entry_point)]
     pub entry_points: Vec<(String, Stage)>,
+}
+
+impl SettingsArgs {
+    pub fn platform(&self) -> &str {
+        self.platform.as_deref().unwrap_or(std::env::consts::OS)
+    }
+
+    pub fn asked_features(&self) -> impl Iterator<Item = &str> {
+        let words = self.features.iter().flat_map(|list| list.split([',', ' ']));
+        words.filter(|word| !word.is_empty())
+    }
 }
 
 #[derive(Args)]

@@ -13,6 +13,7 @@ mod cli;
 mod commands;
 mod failure;
 mod json;
+mod leftovers;
 mod output;
 #[cfg(feature = "remote")]
 mod remote;

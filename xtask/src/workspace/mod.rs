@@ -1,5 +1,7 @@
 //! From flags to the projects that they mean.
 
+mod features;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +11,7 @@ use shader_build::driver::{Project, Selection, absolute};
 
 use crate::cli::{BuildArgs, PackageArgs, SettingsArgs};
 use crate::failure::Failure;
+pub use features::{Features, alias};
 
 /// A package's shaders, or the loose ones.
 pub struct Member {
@@ -24,40 +27,58 @@ impl Member {
 }
 
 pub fn members(args: &BuildArgs) -> Result<Vec<Member>, Failure> {
-    let out_dir = args.out_dir.as_deref().map(absolute);
     if !args.paths.is_empty() {
+        let PackageArgs { manifest_path, package } = &args.settings.packages;
+        if manifest_path.is_some() || !package.is_empty() || !args.settings.features.is_empty() {
+            let flags = "`--manifest-path`, `--package` and `--features`";
+            return Err(format!("{flags} are for packages, and loose files have none").into());
+        }
         let project = loose(&args.paths, &args.settings)?;
-        let out_dir = out_dir.unwrap_or_else(|| project.base.join("target").join("shaders"));
+        let default = || project.base.join("target").join("shaders");
+        let out_dir = args.out_dir.as_deref().map_or_else(default, absolute);
         return Ok(vec![Member { package: None, project, out_dir }]);
     }
     let metadata = metadata(args.settings.packages.manifest_path.as_deref())?;
-    let packages = shader_packages(&metadata, &args.settings)?;
+    let roots = roots(&metadata, &args.settings.packages)?;
+    let features = Features::resolve(&metadata.packages, &roots, &args.settings, false)?;
+    // A game with no shaders of its own stands for those of its libraries.
+    let packages = match roots.iter().all(|root| has_shaders(root)) {
+        true => roots.clone(),
+        false => shader_packages(&metadata, &roots, &features)?,
+    };
+    members_of(args, &metadata, &packages, &features)
+}
+
+pub fn members_of(
+    args: &BuildArgs,
+    metadata: &Metadata,
+    packages: &[&Package],
+    features: &Features,
+) -> Result<Vec<Member>, Failure> {
     let member = |package: &&Package| {
-        let out_dir = match &out_dir {
-            Some(out_dir) if packages.len() == 1 => out_dir.clone(),
+        let out_dir = match args.out_dir.as_deref().map(absolute) {
+            Some(out_dir) if packages.len() == 1 => out_dir,
             Some(out_dir) => out_dir.join(package.name.as_str()),
             None => metadata.target_directory.join("shaders").join(package.name.as_str()).into(),
         };
-        let project = project(package, &args.settings)
-            .map_err(|failure| failure.in_package(Some(&package.name)))?;
+        let project = project(package, &args.settings, features)?;
         Ok(Member { package: Some((*package).clone()), project, out_dir })
     };
     packages.iter().map(member).collect()
 }
 
 pub fn loose(paths: &[PathBuf], args: &SettingsArgs) -> Result<Project, Failure> {
-    if !args.packages.package.is_empty() || !args.features.is_empty() {
-        return Err(
-            "`--package` and `--features` are for packages, and loose files have none".into()
-        );
-    }
     Ok(Project::loose(paths, &absolute(Path::new(".")), &config(args))?)
 }
 
-pub fn project(package: &Package, args: &SettingsArgs) -> Result<Project, Failure> {
-    let platform = args.platform.clone().unwrap_or_else(|| std::env::consts::OS.to_owned());
-    let selection = Selection { platform, features: features(package, args) };
-    Ok(Project::package(package.manifest_path.as_std_path(), &selection, &config(args))?)
+pub fn project(
+    package: &Package,
+    args: &SettingsArgs,
+    features: &Features,
+) -> Result<Project, Failure> {
+    let selection = Selection { platform: args.platform().into(), features: features.of(package) };
+    Project::package(package.manifest_path.as_std_path(), &selection, &config(args))
+        .map_err(|error| Failure::from(error).in_package(Some(&package.name)))
 }
 
 pub fn metadata(manifest_path: Option<&Path>) -> Result<Metadata, Failure> {
@@ -76,11 +97,13 @@ pub fn named_packages<'a>(
     metadata: &'a Metadata,
     args: &PackageArgs,
 ) -> Result<Vec<&'a Package>, Failure> {
-    let find = |name: &String| {
-        let found = metadata.packages.iter().find(|package| package.name == name.as_str());
-        found.ok_or_else(|| format!("the workspace has no package `{name}`").into())
-    };
-    args.package.iter().collect::<BTreeSet<_>>().into_iter().map(find).collect()
+    let names = args.package.iter().collect::<BTreeSet<_>>();
+    names.into_iter().map(|name| package(metadata, name)).collect()
+}
+
+pub fn package<'a>(metadata: &'a Metadata, name: &str) -> Result<&'a Package, Failure> {
+    let found = metadata.packages.iter().find(|package| package.name == name);
+    found.ok_or_else(|| format!("the workspace has no package `{name}`").into())
 }
 
 pub fn has_shaders(package: &Package) -> bool {
@@ -90,73 +113,40 @@ pub fn has_shaders(package: &Package) -> bool {
     package.dependencies.iter().any(builds) || package.metadata.get("shaders").is_some()
 }
 
-fn shader_packages<'a>(
+/// The packages that the flags choose, or else the whole workspace.
+pub fn roots<'a>(metadata: &'a Metadata, args: &PackageArgs) -> Result<Vec<&'a Package>, Failure> {
+    let named = named_packages(metadata, args)?;
+    if !named.is_empty() {
+        return Ok(named);
+    }
+    // As in cargo, naming a member's manifest means that member.
+    let manifest = args.manifest_path.as_deref().map(absolute);
+    let manifest = manifest.filter(|it| it.parent() != Some(metadata.workspace_root.as_std_path()));
+    let is_named = |it: &&Package| manifest.as_deref() == Some(it.manifest_path.as_std_path());
+    let member = metadata.packages.iter().find(is_named);
+    Ok(member.map_or_else(|| metadata.packages.iter().collect(), |member| vec![member]))
+}
+
+/// Those of `roots` and of their dependencies in the workspace that have shaders.
+pub fn shader_packages<'a>(
     metadata: &'a Metadata,
-    args: &SettingsArgs,
+    roots: &[&Package],
+    features: &Features,
 ) -> Result<Vec<&'a Package>, Failure> {
-    let mut packages = named_packages(metadata, &args.packages)?;
-    if let Some(other) = packages.iter().find(|package| !has_shaders(package)) {
-        let name = &other.name;
-        return Err(format!(
-            "`{name}` does not use shader-build; `cargo shader init -p {name}` sets it up"
+    let packages = metadata.packages.iter().filter(|it| has_shaders(it) && features.is_built(it));
+    let packages: Vec<_> = packages.collect();
+    match roots {
+        _ if !packages.is_empty() => Ok(packages),
+        [Package { name, .. }] => Err(format!(
+            "`{name}` does not use shader-build; run `cargo shader init -p {name}`, or name loose files"
         )
-        .into());
-    }
-    if packages.is_empty() {
-        packages = metadata.packages.iter().filter(|package| has_shaders(package)).collect();
-        // As in cargo, naming a member's manifest means that member.
-        let named = args.packages.manifest_path.as_deref().map(absolute);
-        let is_named =
-            |package: &&Package| named.as_deref() == Some(package.manifest_path.as_std_path());
-        if packages.iter().any(is_named)
-            && named.as_deref().and_then(Path::parent)
-                != Some(metadata.workspace_root.as_std_path())
-        {
-            packages.retain(is_named);
-        }
-    }
-    if packages.is_empty() {
-        let root = &metadata.workspace_root;
-        return Err(format!(
-            "no package in {root} uses shader-build; run `cargo shader init`, or name loose files"
+        .into()),
+        _ => Err(format!(
+            "none of these packages in {} uses shader-build; run `cargo shader init`, or name loose files",
+            metadata.workspace_root
         )
-        .into());
+        .into()),
     }
-    let is_known = |feature: &str| {
-        feature.contains('/')
-            || packages.iter().any(|package| package.features.contains_key(feature))
-    };
-    match asked_features(args).find(|feature| !is_known(feature)) {
-        Some(unknown) => Err(format!("no package with shaders has the feature `{unknown}`").into()),
-        None => Ok(packages),
-    }
-}
-
-fn asked_features(args: &SettingsArgs) -> impl Iterator<Item = &str> {
-    args.features
-        .iter()
-        .flat_map(|list| list.split([',', ' ']))
-        .filter(|feature| !feature.is_empty())
-}
-
-/// The package's features that are on, with those that they turn on.
-fn features(package: &Package, args: &SettingsArgs) -> Vec<String> {
-    let own_prefix = format!("{}/", package.name);
-    let mut pending: Vec<_> =
-        asked_features(args).map(|name| name.strip_prefix(&own_prefix).unwrap_or(name)).collect();
-    pending.extend((!args.no_default_features).then_some("default"));
-    pending.extend(package.features.keys().map(String::as_str).filter(|_| args.all_features));
-    let mut on = BTreeSet::new();
-    while let Some(feature) = pending.pop() {
-        // `dependency/feature` turns an optional dependency's own feature on too.
-        let feature = feature.split('/').next().unwrap_or(feature);
-        if let Some(implied) =
-            package.features.get(feature).filter(|_| on.insert(feature.to_owned()))
-        {
-            pending.extend(implied.iter().map(String::as_str));
-        }
-    }
-    on.into_iter().collect()
 }
 
 fn config(args: &SettingsArgs) -> Config {

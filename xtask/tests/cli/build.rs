@@ -50,6 +50,8 @@ fn the_status_tells_a_broken_shader_from_wrong_usage() {
         &["build", "src/main.rs"],
         &["build", "-p", "other"],
         &["build", "--features", "other"],
+        &["build", "--features", "game/other"],
+        &["build", "shaders", "--manifest-path", "Cargo.toml"],
         &["build", "--shard", "3/2"],
         &["build", "shaders", "--out-dir", "shaders"],
     ] {
@@ -168,29 +170,6 @@ fn colours_follow_the_environment() {
     };
     assert!(!has_color(&[]) && has_color(&[("CLICOLOR_FORCE", "1")]));
     assert!(!has_color(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
-}
-
-#[test]
-fn reflect_shows_the_interface_and_each_targets_slots() {
-    let source = "@group(1) @binding(3) var albedo: texture_2d<f32>;\n\
-        @fragment fn main() -> @location(0) vec4f { return textureLoad(albedo, vec2(constants::N), 0); }";
-    let project = package(1).settings("defines.N = 2").file("shaders/lit.wgsl", source);
-    let table = run(&project, &["reflect", "shaders/lit.wgsl"]).exits(0).stdout;
-    assert!(
-        ["2d float texture", "msl/lit.metal", "shader-resource"]
-            .iter()
-            .all(|part| table.contains(part)),
-        "{table}"
-    );
-    let shader = json(&project, &["reflect", "shaders/lit.wgsl", "--targets=spirv"])
-        .exits(0)
-        .lines("reflect")
-        .remove(0);
-    let slot = &shader["artifacts"][0]["slots"][0];
-    assert_eq!(
-        json!([shader["package"], slot["name"], slot["space"], slot["index"]]),
-        json!(["game", "albedo", 1, 3])
-    );
 }
 
 #[test]

@@ -2,11 +2,15 @@
 
 mod build;
 mod cache;
+mod features;
 mod init;
+mod reflect;
 #[cfg(all(unix, feature = "remote"))]
 mod remote;
 #[cfg(unix)]
 mod watch;
+#[cfg(unix)]
+mod watch_run;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -27,6 +31,20 @@ fn package(count: usize) -> Project {
     (0..count).for_each(|number| {
         drop(project.file(&format!("shaders/s{number}.wgsl"), fragment(number)))
     });
+    project
+}
+
+/// A workspace of libraries, each with its name, the rest of its manifest, and no shaders yet.
+fn workspace(members: &[(&str, &str)]) -> Project {
+    let names: Vec<_> = members.iter().map(|(name, _)| name).collect();
+    let root = format!("[workspace]\nmembers = {names:?}\nresolver = \"3\"");
+    let project = Project::new().file("Cargo.toml", root);
+    for (name, rest) in members {
+        let manifest = format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n{rest}");
+        project
+            .file(&format!("{name}/Cargo.toml"), manifest)
+            .file(&format!("{name}/src/lib.rs"), "");
+    }
     project
 }
 

@@ -7,7 +7,10 @@ use std::time::Duration;
 use serde_json::Value;
 use test_kit::Project;
 
-use crate::{Running, command, fragment, package, run};
+use crate::{Running, command, fragment, package, run, tree, workspace};
+
+/// Enough shaders for a save to get a quick round.
+const MANY: usize = 60;
 
 struct Daemon {
     process: Running,
@@ -60,8 +63,8 @@ impl Daemon {
     }
 }
 
-fn survives_the_ways_people_work(flags: &[&str]) {
-    let project = package(2)
+fn survives_the_ways_people_work(shaders: usize, flags: &[&str]) {
+    let project = package(shaders)
         .settings("packages.engine = \"vendor/engine\"")
         .file("vendor/engine/shade.wgsl", "const SHADE = 20.0;");
     project
@@ -107,12 +110,17 @@ fn survives_the_ways_people_work(flags: &[&str]) {
 
 #[test]
 fn events_survive_the_ways_people_work() {
-    survives_the_ways_people_work(&[]);
+    survives_the_ways_people_work(2, &[]);
+}
+
+#[test]
+fn quick_rounds_survive_the_ways_people_work() {
+    survives_the_ways_people_work(MANY, &[]);
 }
 
 #[test]
 fn polling_survives_the_ways_people_work() {
-    survives_the_ways_people_work(&["--poll"]);
+    survives_the_ways_people_work(2, &["--poll"]);
 }
 
 #[test]
@@ -151,4 +159,90 @@ fn a_second_daemon_leaves_and_ctrl_c_ends_the_first() {
     unsafe { libc::kill(daemon.process.0.id() as libc::pid_t, libc::SIGINT) };
     assert!(daemon.process.0.wait().unwrap().success());
     Daemon::start(&project, &[]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_quick_round_says_what_a_full_one_would_and_a_full_one_follows() {
+    let project = package(MANY);
+    let daemon = Daemon::start(&project, &[]);
+    // No event tells of a write through another hard link.
+    fs::hard_link(project.path("shaders/s7.wgsl"), project.path("elsewhere")).unwrap();
+    project.file("elsewhere", fragment(1001));
+    project.file("draft", format!("const ADDED = 1002;\n{}", fragment("ADDED")));
+    fs::rename(project.path("draft"), project.path("shaders/s3.wgsl")).unwrap();
+    let round = daemon.round();
+    assert!(round.len() == 2 && round[0]["shader"] == "s3", "{round:?}");
+    assert_eq!([&round[1]["compiled"], &round[1]["cached"]], [1, MANY - 1]);
+    assert_eq!(daemon.compiled(), ["s7"]);
+    run(&project, &["build", "--out-dir=fresh"]).exits(0);
+    assert!(tree(&project.path("out")) == tree(&project.path("fresh")));
+}
+
+#[test]
+fn a_shader_that_another_imports_is_built_with_it() {
+    let project = package(MANY);
+    let source = |shade| format!("const SHADE = {shade};\n{}", fragment("SHADE"));
+    project
+        .file("shaders/s0.wgsl", source(1001))
+        .file("shaders/s1.wgsl", fragment("package::s0::SHADE + 1"));
+    let daemon = Daemon::start(&project, &[]);
+    project.file("draft", source(1002));
+    fs::rename(project.path("draft"), project.path("shaders/s0.wgsl")).unwrap();
+    assert_eq!(daemon.compiled(), ["s0", "s1"]);
+}
+
+#[test]
+fn a_loop_of_links_does_not_start_round_after_round() {
+    for flags in [&[][..], &["--poll"]] {
+        let project = package(1);
+        std::os::unix::fs::symlink(".", project.path("shaders/loop")).unwrap();
+        let daemon = Daemon::start(&project, flags);
+        // Each round with wrong settings is reported, so extra ones would show.
+        project.file("draft", "[package");
+        fs::rename(project.path("draft"), project.path("Cargo.toml")).unwrap();
+        assert_eq!(daemon.round().pop().unwrap()["success"], false);
+        let lines =
+            std::iter::from_fn(|| daemon.lines.recv_timeout(Duration::from_millis(500)).ok());
+        assert!(lines.take(10).count() < 10);
+    }
+}
+
+#[test]
+fn games_are_told_of_wrong_settings() {
+    let project = package(1);
+    let daemon = Daemon::start(&project, &[]);
+    let says = |text: &str| {
+        let mut files = tree(&project.path("reload")).into_iter();
+        let (_, manifest) = files.find(|(path, _)| path.ends_with("/manifest")).unwrap();
+        String::from_utf8_lossy(&manifest).contains(text)
+    };
+    project.settings("tragets = []");
+    while !daemon.round()[0]["message"].to_string().contains("tragets") {}
+    assert!(says("unknown key `tragets`") && says("s0"));
+    project.settings("");
+    while daemon.round().pop().unwrap()["success"] == false {}
+    assert!(!says("tragets") && says("s0"));
+}
+
+#[test]
+fn packages_that_join_or_leave_the_workspace_leave_nothing_behind() {
+    let names = ["a", "b", "c"];
+    let project = workspace(&names.map(|name| (name, "[package.metadata.shaders]")));
+    names
+        .iter()
+        .for_each(|name| drop(project.file(&format!("{name}/shaders/{name}.wgsl"), fragment(1))));
+    run(&project, &["build", "a/shaders", "--out-dir=out/mine"]).exits(0);
+    let daemon = Daemon::start(&project, &[]);
+    for (members, expected) in [
+        (&["a", "b"][..], &["a/wgsl/a.wgsl", "b/wgsl/b.wgsl", "mine/wgsl/a.wgsl"][..]),
+        (&["b"], &["mine/wgsl/a.wgsl", "wgsl/b.wgsl"]),
+        (&["a", "c"], &["a/wgsl/a.wgsl", "c/wgsl/c.wgsl", "mine/wgsl/a.wgsl"]),
+    ] {
+        project.file("draft", format!("[workspace]\nmembers = {members:?}\nresolver = \"3\""));
+        fs::rename(project.path("draft"), project.path("Cargo.toml")).unwrap();
+        assert_eq!(daemon.round().pop().unwrap()["success"], true);
+        let files = tree(&project.path("out")).into_keys();
+        assert_eq!(files.filter(|it| !it.ends_with("manifest.json")).collect::<Vec<_>>(), expected);
+    }
 }

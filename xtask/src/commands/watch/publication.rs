@@ -79,6 +79,16 @@ impl Publication {
         Ok(is_news)
     }
 
+    /// Tells the games of a round that built nothing. They keep what they have.
+    pub fn fail(&mut self, diagnostics: &[Diagnostic]) {
+        self.verdict = None;
+        let errors: Vec<_> = diagnostics.iter().map(ToString::to_string).collect();
+        if let Some(publisher) = &mut self.publisher {
+            // The user is told anyway, and the next round tries the folder again.
+            publisher.publish(&[], Path::new(""), &|_| false, &errors).ok();
+        }
+    }
+
     /// Brings `shaders` up to date, and gives the names of those that are new or different. It goes
     /// by digests, since another build into the same folder may have done a save's work.
     fn take_shaders<'a>(&mut self, outcome: &'a Outcome) -> HashSet<&'a str> {

@@ -1,94 +1,11 @@
-//! `reflect`.
+//! A shader as tables for people to read.
 
 use std::fmt::Write;
-use std::path::Path;
-use std::time::Instant;
 
-use shader_build::driver::{self, Interface, Project, Request, Shader, Type, Varying, absolute};
-use shader_build::{Level, Target};
+use shader_build::driver::{Interface, Shader, Type, Varying};
 use shader_runtime::{Count, ResourceKind, Stages};
 
-use crate::builder::Builder;
-use crate::cli::{ReflectArgs, SettingsArgs};
-use crate::failure::Failure;
-use crate::json::lines;
-use crate::output::{Output, Summary};
-use crate::workspace;
-
-pub fn run(
-    ReflectArgs { path, mut settings }: ReflectArgs,
-    output: &Output,
-) -> Result<bool, Failure> {
-    let started = Instant::now();
-    // Unless targets are asked for, one that cannot hold the shader is a finding and no failure.
-    let is_survey = settings.targets.is_empty();
-    if is_survey {
-        settings.targets = Target::ALL.to_vec();
-    }
-    let path = absolute(&path);
-    let (package, project) = match owner(&path, &settings)? {
-        Some((name, project)) => (Some(name), project),
-        None => (None, workspace::loose(std::slice::from_ref(&path), &settings)?),
-    };
-    let (package, builder) = (package.as_deref(), Builder::new(output)?);
-    let request = Request {
-        threads: settings.jobs,
-        only: path.is_file().then_some(path),
-        ..Request::default()
-    };
-    let mut outcome = builder.compile(package, &project, &request)?;
-    let mut refusals = Vec::new();
-    for report in outcome.reports.iter_mut().filter(|_| is_survey) {
-        refusals.extend(
-            report.diagnostics.extract_if(.., |it| it.target.is_some() && it.level == Level::Error),
-        );
-    }
-    output.diagnostics(package, outcome.all_diagnostics());
-    for shader in outcome.reports.iter().filter_map(driver::Report::shader) {
-        match output.is_json {
-            true => output.json(&lines::reflection(package, &shader)),
-            false => output.print(describe(&shader)),
-        }
-    }
-    for refusal in &mut refusals {
-        refusal.level = Level::Warning;
-        match output.is_json {
-            true => output.diagnostics(package, [&*refusal]),
-            false => output.print(format!("\n{}\n", refusal.message)),
-        }
-    }
-    builder.flush();
-    let mut summary = Summary::of([&outcome]);
-    summary.success &= summary.shaders > 0;
-    if output.is_json {
-        output.finished(&summary, started.elapsed());
-    }
-    Ok(summary.success)
-}
-
-/// The package whose `dir` holds the file.
-fn owner(path: &Path, settings: &SettingsArgs) -> Result<Option<(String, Project)>, Failure> {
-    let nearest = path
-        .ancestors()
-        .skip(1)
-        .map(|folder| folder.join("Cargo.toml"))
-        .find(|file| file.is_file());
-    let manifest = settings.packages.manifest_path.clone().or(nearest).filter(|_| path.is_file());
-    // A manifest that cargo cannot read may have nothing to do with this file.
-    let Some(metadata) = manifest.and_then(|manifest| workspace::metadata(Some(&manifest)).ok())
-    else {
-        return Ok(None);
-    };
-    for package in metadata.packages.iter().filter(|package| workspace::has_shaders(package)) {
-        let project = workspace::project(package, settings)?;
-        if project.inputs.iter().any(|dir| path.starts_with(dir)) {
-            return Ok(Some((package.name.to_string(), project)));
-        }
-    }
-    Ok(None)
-}
-
-fn describe(shader: &Shader) -> String {
+pub fn describe(shader: &Shader) -> String {
     let interface = &shader.interface;
     let mut text = format!("shader {}\n", shader.name);
     let entry_points = interface.entry_points.iter().map(|it| {

@@ -1,20 +1,21 @@
 //! `watch --run`: building and running the game beside the daemon.
 
+mod choice;
+mod environment;
+
 use std::ffi::OsString;
 use std::io::{self, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
-use cargo_metadata::{DependencyKind, Message, Package};
+use cargo_metadata::{Message, Package};
 use shader_build::driver::{Shader, restart_reasons};
 use shared_child::SharedChild;
 
-use crate::cli::WatchArgs;
-use crate::failure::Failure;
 use crate::output::Output;
-use crate::workspace::{self, Member};
+pub use choice::Choice;
 
 /// Dropping it stops the game, and cargo if that is running.
 pub struct Game {
@@ -23,12 +24,18 @@ pub struct Game {
 }
 
 struct Runner {
-    name: String,
-    folder: PathBuf,
-    cargo_arguments: Vec<OsString>,
+    package: Package,
+    cargo_arguments: Vec<String>,
     arguments: Vec<OsString>,
     output: Output,
     state: Mutex<State>,
+}
+
+/// What cargo built.
+struct Program {
+    path: PathBuf,
+    /// Where build scripts said that libraries are.
+    linked_paths: Vec<PathBuf>,
 }
 
 #[derive(Default)]
@@ -44,45 +51,21 @@ struct State {
 }
 
 impl Game {
-    pub fn new(args: &WatchArgs, members: &[Member], output: Output) -> Result<Self, Failure> {
-        let settings = &args.build.settings;
-        let metadata = workspace::metadata(settings.packages.manifest_path.as_deref())?;
-        let with_shaders: Vec<_> =
-            members.iter().filter_map(|member| member.package.as_ref()).collect();
-        let package = choose_package(args, &with_shaders, &metadata.packages)?;
-
-        let mut cargo =
-            vec!["build", "--message-format=json-render-diagnostics", "--package", &package.name];
-        let runtime = package
-            .dependencies
-            .iter()
-            .find(|it| it.name == "shader-runtime" && it.kind == DependencyKind::Normal);
-        let runtime = runtime.ok_or_else(|| {
-            format!("`{}` must depend on shader-runtime to hot-reload", package.name)
-        })?;
-        let hot_reload = format!("{}/hot-reload", runtime.rename.as_ref().unwrap_or(&runtime.name));
-        for features in settings.features.iter().chain([&hot_reload]) {
-            cargo.extend(["--features", features]);
-        }
-        cargo.extend(settings.all_features.then_some("--all-features"));
-        cargo.extend(settings.no_default_features.then_some("--no-default-features"));
-        cargo.extend(args.game.release.then_some("--release"));
-        cargo.extend(choose_target(args, package)?);
-        cargo.extend(["--manifest-path", package.manifest_path.as_str()]);
-        let runner = Runner {
-            name: package.name.to_string(),
-            folder: package.manifest_path.parent().unwrap_or(&package.manifest_path).into(),
-            cargo_arguments: cargo.into_iter().map(OsString::from).collect(),
-            arguments: args.game.args.clone(),
-            output,
-            state: Mutex::default(),
-        };
-        Ok(Self { runner: Arc::new(runner), worker: None })
+    pub fn new(choice: Choice, arguments: Vec<OsString>, output: Output) -> Self {
+        let Choice { package, cargo_arguments } = choice;
+        let runner =
+            Runner { package, cargo_arguments, arguments, output, state: Mutex::default() };
+        Self { runner: Arc::new(runner), worker: None }
     }
 
-    /// Where an edit may mend a game that does not compile.
-    pub fn sources(&self) -> Vec<PathBuf> {
-        ["src", "examples"].map(|folder| self.runner.folder.join(folder)).into()
+    pub fn name(&self) -> &str {
+        &self.runner.package.name
+    }
+
+    /// Stops the game and cargo for good, from any thread.
+    pub fn stopper(&self) -> impl Fn() + Send + use<> {
+        let runner = self.runner.clone();
+        move || runner.stop()
     }
 
     /// After a change, rebuilds the game if it is not running, or cannot run these shaders.
@@ -104,13 +87,7 @@ impl Game {
 
 impl Drop for Game {
     fn drop(&mut self) {
-        let mut state = self.runner.state.lock().unwrap();
-        state.is_stopping = true;
-        if let Some(cargo) = &state.cargo {
-            stop_with_children(cargo);
-        }
-        state.stop_game();
-        drop(state);
+        self.runner.stop();
         self.worker.take().map(JoinHandle::join);
     }
 }
@@ -124,6 +101,15 @@ impl State {
 }
 
 impl Runner {
+    fn stop(&self) {
+        let mut state = self.state.lock().unwrap();
+        state.is_stopping = true;
+        if let Some(cargo) = &state.cargo {
+            stop_with_children(cargo);
+        }
+        state.stop_game();
+    }
+
     fn work(self: Arc<Self>) {
         loop {
             let mut state = self.state.lock().unwrap();
@@ -137,14 +123,17 @@ impl Runner {
                 .and_then(|built| built.map(|program| self.start(&program, shaders)).transpose());
             let state = self.state.lock().unwrap();
             match started {
-                Err(error) => self.output.warning(format!("cannot run {}: {error}", self.name)),
+                Err(error) => {
+                    self.output.warning(format!("cannot run {}: {error}", self.package.name))
+                }
                 Ok(None) if !state.is_stopping => {
                     let rest = if state.game.is_some() {
                         "the old game keeps running"
                     } else {
                         "waiting for an edit"
                     };
-                    self.output.status("Failed", &format!("to build {}; {rest}", self.name));
+                    self.output
+                        .status("Failed", &format!("to build {}; {rest}", self.package.name));
                 }
                 Ok(_) => {}
             }
@@ -152,7 +141,7 @@ impl Runner {
     }
 
     /// The program, unless the Rust does not compile.
-    fn build(&self) -> io::Result<Option<PathBuf>> {
+    fn build(&self) -> io::Result<Option<Program>> {
         let mut command = crate::commands::cargo();
         command.args(&self.cargo_arguments).stdin(Stdio::null()).stdout(Stdio::piped());
         #[cfg(unix)]
@@ -168,17 +157,27 @@ impl Runner {
             .take_stdout()
             .into_iter()
             .flat_map(|out| Message::parse_stream(BufReader::new(out)));
-        let programs = messages.map_while(Result::ok).filter_map(|message| match message {
-            Message::CompilerArtifact(artifact) => artifact.executable,
-            _ => None,
-        });
-        let program = programs.last();
+        let (mut path, mut linked_paths) = (None, Vec::new());
+        for message in messages.map_while(Result::ok) {
+            match message {
+                Message::CompilerArtifact(artifact) => path = artifact.executable.or(path),
+                Message::BuildScriptExecuted(script) => {
+                    let bare =
+                        |path: &str| PathBuf::from(path.split_once('=').map_or(path, |it| it.1));
+                    linked_paths.extend(script.linked_paths.iter().map(|it| bare(it.as_str())));
+                }
+                _ => {}
+            }
+        }
         let status = cargo.wait();
         self.state.lock().unwrap().cargo = None;
-        Ok(status?.success().then_some(program).flatten().map(PathBuf::from))
+        let path = status?.success().then_some(path).flatten();
+        Ok(path.map(|path| Program { path: path.into(), linked_paths }))
     }
 
-    fn start(self: &Arc<Self>, program: &Path, shaders: Vec<Vec<Shader>>) -> io::Result<()> {
+    fn start(self: &Arc<Self>, program: &Program, shaders: Vec<Vec<Shader>>) -> io::Result<()> {
+        let variables = environment::of(&self.package, &program.path, &program.linked_paths);
+        let program = program.path.as_path();
         let mut state = self.state.lock().unwrap();
         let still_fits = state.game.is_some()
             && state
@@ -198,13 +197,13 @@ impl Runner {
             program
         };
         let mut command = Command::new(program);
-        command.args(&self.arguments).env("CARGO_MANIFEST_DIR", &self.folder);
+        command.args(&self.arguments).envs(variables);
         if self.output.is_json {
             command.stdout(io::stderr());
         }
         let game = state.game.insert(Arc::new(SharedChild::spawn(&mut command)?)).clone();
         state.running = shaders;
-        self.output.status("Running", &format!("{} (process {})", self.name, game.id()));
+        self.output.status("Running", &format!("{} (process {})", self.package.name, game.id()));
         let runner = self.clone();
         thread::spawn(move || {
             let status = game.wait();
@@ -213,7 +212,7 @@ impl Runner {
             if let (Some(_), Ok(status)) = (was_current, status) {
                 runner.output.status(
                     "Stopped",
-                    &format!("{} ({status}); the next save starts it again", runner.name),
+                    &format!("{} ({status}); the next save starts it again", runner.package.name),
                 );
             }
         });
@@ -229,52 +228,4 @@ fn stop_with_children(cargo: &SharedChild) {
         unsafe { libc::killpg(cargo.id() as libc::pid_t, libc::SIGKILL) };
     }
     cargo.kill().ok();
-}
-
-fn is_target(args: &WatchArgs, target: &cargo_metadata::Target) -> bool {
-    match (&args.game.example, &args.game.bin) {
-        (Some(name), _) => target.is_example() && target.name == *name,
-        (_, name) => target.is_bin() && name.as_ref().is_none_or(|name| target.name == *name),
-    }
-}
-
-/// One that has shaders itself or, failing that, depends on one that has.
-fn choose_package<'a>(
-    args: &WatchArgs,
-    with_shaders: &[&'a Package],
-    all: &'a [Package],
-) -> Result<&'a Package, Failure> {
-    let can_run = |package: &&Package| package.targets.iter().any(|target| is_target(args, target));
-    let mut games: Vec<_> = with_shaders.iter().copied().filter(can_run).collect();
-    if games.is_empty() {
-        let uses_shaders = |package: &&Package| {
-            package
-                .dependencies
-                .iter()
-                .any(|dependency| with_shaders.iter().any(|it| it.name == dependency.name.as_str()))
-        };
-        games = all.iter().filter(uses_shaders).filter(can_run).collect();
-    }
-    match games[..] {
-        [game] => Ok(game),
-        [] => Err("no package with shaders has such a program to run; name one with `--bin` or `--example`".into()),
-        _ => {
-            let names: Vec<_> = games.iter().map(|package| package.name.as_str()).collect();
-            Err(format!("choose the game with `-p` or `--bin`: {}", names.join(", ")).into())
-        }
-    }
-}
-
-fn choose_target<'a>(args: &WatchArgs, package: &'a Package) -> Result<[&'a str; 2], Failure> {
-    let names: Vec<_> = package
-        .targets
-        .iter()
-        .filter(|it| is_target(args, it))
-        .map(|it| it.name.as_str())
-        .collect();
-    match (&names[..], &package.default_run) {
-        ([name], _) => Ok([if args.game.example.is_some() { "--example" } else { "--bin" }, name]),
-        (_, Some(name)) => Ok(["--bin", name]),
-        _ => Err(format!("choose the game with `--bin`: {}", names.join(", ")).into()),
-    }
 }

@@ -1,0 +1,126 @@
+//! `reflect`.
+
+mod tables;
+
+use std::path::Path;
+use std::time::Instant;
+
+use shader_build::driver::{Language, Outcome, Project, Report, Request, absolute, classify};
+use shader_build::{Diagnostic, Level, Target};
+
+use crate::builder::Builder;
+use crate::cli::{ReflectArgs, SettingsArgs};
+use crate::failure::Failure;
+use crate::json::lines;
+use crate::output::{Output, Summary};
+use crate::workspace::{self, Features};
+
+pub fn run(
+    ReflectArgs { path, mut settings }: ReflectArgs,
+    output: &Output,
+) -> Result<bool, Failure> {
+    let started = Instant::now();
+    let (path, builder) = (absolute(&path), Builder::new(output)?);
+    let build = |settings: &SettingsArgs| {
+        let (package, project) = project(&path, settings)?;
+        let only = path.is_file().then(|| path.clone());
+        let request = Request { threads: settings.jobs, only, ..Request::default() };
+        let outcome = builder.compile(package.as_deref(), &project, &request)?;
+        if package.is_some() && outcome.reports.is_empty() && outcome.succeeded() {
+            let why = "`exclude` covers it, or its name is not a shader's";
+            return Err(format!("its package does not build {}: {why}", path.display()).into());
+        }
+        Ok::<_, Failure>((package, outcome))
+    };
+    // Unless targets are asked for, one that cannot hold the shader is a finding and no failure.
+    let is_survey = settings.targets.is_empty();
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let may_be_hlsl = classify(&name).is_none_or(|(_, language, _)| language == Language::Hlsl);
+    let as_set = (is_survey && may_be_hlsl).then(|| build(&settings)).transpose()?;
+    if is_survey {
+        settings.targets = Target::ALL.to_vec();
+    }
+    let (package, mut outcome) = build(&settings)?;
+    let package = package.as_deref();
+    if let Some((_, as_set)) = as_set {
+        keep_own_layouts(&mut outcome, as_set);
+    }
+    let mut refusals = Vec::new();
+    for report in outcome.reports.iter_mut().filter(|_| is_survey) {
+        refusals.extend(
+            report.diagnostics.extract_if(.., |it| it.target.is_some() && it.level == Level::Error),
+        );
+    }
+    output.diagnostics(package, outcome.all_diagnostics());
+    for shader in outcome.reports.iter().filter_map(Report::shader) {
+        match output.is_json {
+            true => output.json(&lines::reflection(package, &shader)),
+            false => output.print(tables::describe(&shader)),
+        }
+    }
+    for refusal in &refusals {
+        match output.is_json {
+            true => output.diagnostics(package, [&as_warning(refusal)]),
+            false => output.print(format!("\n{}\n", refusal.message)),
+        }
+    }
+    builder.flush();
+    let mut summary = Summary::of([&outcome]);
+    summary.success &= summary.shaders > 0;
+    if output.is_json {
+        output.finished(&summary, started.elapsed());
+    }
+    Ok(summary.success)
+}
+
+/// HLSL's buffers are laid out by its targets, so a survey of them all may show offsets that no
+/// build has. Such a shader is shown with its own targets.
+fn keep_own_layouts(survey: &mut Outcome, as_set: Outcome) {
+    let interface = |report: &Report| report.shader().map(|shader| shader.interface);
+    for (surveyed, own) in survey.reports.iter_mut().zip(as_set.reports) {
+        if interface(&own).is_some_and(|own| Some(own) != interface(surveyed)) {
+            *surveyed = own;
+            let message = format!(
+                "the buffers of `{}` are laid out otherwise once it has `hlsl` or `dxil`, so only \
+                 its own targets are shown; `--targets` shows others",
+                surveyed.name
+            );
+            survey.diagnostics.push(Diagnostic::plain(Level::Warning, message));
+        }
+    }
+}
+
+fn as_warning(error: &Diagnostic) -> Diagnostic {
+    let text = error.to_string();
+    let mut warning = Diagnostic::plain(Level::Warning, text.trim_start_matches("error: "));
+    let Diagnostic { shader, target, file, line, column, message, .. } = error.clone();
+    (warning.shader, warning.target, warning.message) = (shader, target, message);
+    (warning.file, warning.line, warning.column) = (file, line, column);
+    warning
+}
+
+/// The package whose `dir` holds the file, with its name, or else the path as a loose one.
+fn project(path: &Path, settings: &SettingsArgs) -> Result<(Option<String>, Project), Failure> {
+    let flags = &settings.packages;
+    let is_asked_for =
+        flags.manifest_path.is_some() || !flags.package.is_empty() || !settings.features.is_empty();
+    let mut manifests = path.ancestors().skip(1).map(|folder| folder.join("Cargo.toml"));
+    let manifest = flags.manifest_path.clone().or_else(|| manifests.find(|file| file.is_file()));
+    let metadata = manifest.filter(|_| path.is_file()).map(|it| workspace::metadata(Some(&it)));
+    // A manifest that cargo cannot read may have nothing to do with this file.
+    if let Some(metadata) = metadata.filter(|it| it.is_ok() || is_asked_for).transpose()? {
+        let roots = workspace::roots(&metadata, flags)?;
+        let features = Features::resolve(&metadata.packages, &roots, settings, false)?;
+        for package in workspace::shader_packages(&metadata, &roots, &features).unwrap_or_default()
+        {
+            let project = workspace::project(package, settings, &features)?;
+            if project.inputs.iter().any(|dir| path.starts_with(dir)) {
+                return Ok((Some(package.name.to_string()), project));
+            }
+        }
+    }
+    if is_asked_for {
+        return Err(format!("{} is not a shader of that package", path.display()).into());
+    }
+    Ok((None, workspace::loose(&[path.to_owned()], settings)?))
+}

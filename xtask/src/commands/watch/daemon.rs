@@ -1,0 +1,195 @@
+//! One round: building, publishing, reporting, and keeping the game in step.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use shader_build::driver::{self, Outcome, Request};
+
+use super::changes::Changes;
+use super::game::Game;
+use super::publication::Publication;
+use super::recent::Recent;
+use super::scope::Scope;
+use super::watched::Watched;
+use crate::builder::{Builder, write_manifest};
+use crate::cli::WatchArgs;
+use crate::commands::build::{self, Mode};
+use crate::failure::Failure;
+use crate::leftovers;
+use crate::output::{Output, Summary};
+use crate::workspace::Member;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Round {
+    /// It took the last round's word for all but one shader.
+    Quick,
+    Full,
+}
+
+pub struct Daemon<'a> {
+    args: &'a WatchArgs,
+    output: &'a Output,
+    builder: Builder,
+    game: Option<Game>,
+    scope: Scope,
+    /// By the folder that each member's games know it by.
+    publications: HashMap<PathBuf, Publication>,
+    recent: Recent,
+    has_reported: bool,
+    /// Whether the last round failed before any shader.
+    is_misconfigured: bool,
+}
+
+fn identity(member: &Member) -> &PathBuf {
+    let project = &member.project;
+    if member.package.is_some() { &project.base } else { &project.inputs[0] }
+}
+
+impl<'a> Daemon<'a> {
+    pub fn new(
+        args: &'a WatchArgs,
+        game: Option<Game>,
+        output: &'a Output,
+    ) -> Result<Self, Failure> {
+        let mut daemon = Self {
+            args,
+            output,
+            scope: Scope::new(args, game.as_ref().map(Game::name))?,
+            builder: Builder::new(output)?,
+            game,
+            publications: HashMap::new(),
+            recent: Recent::default(),
+            has_reported: false,
+            is_misconfigured: false,
+        };
+        daemon.claim_members()?;
+        Ok(daemon)
+    }
+
+    fn claim_members(&mut self) -> Result<(), Failure> {
+        let members = &self.scope.members;
+        self.publications.retain(|folder, _| members.iter().any(|it| identity(it) == folder));
+        for folder in members.iter().map(identity) {
+            if !self.publications.contains_key(folder) {
+                self.publications.insert(folder.clone(), Publication::open(folder)?);
+            }
+        }
+        leftovers::remove(&self.args.build, members)
+    }
+
+    fn out_dirs(&self) -> Vec<PathBuf> {
+        self.scope.members.iter().map(|member| member.out_dir.clone()).collect()
+    }
+
+    pub fn places(&self) -> String {
+        let inputs = self.scope.members.iter().flat_map(|member| &member.project.inputs);
+        inputs.map(|input| input.display().to_string()).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn watched(&self) -> Watched {
+        Watched::new(&self.scope, self.recent.probed_paths())
+    }
+
+    pub fn round(&mut self, changes: &Changes, may_be_quick: bool) -> Round {
+        let round = self.try_round(changes, may_be_quick).unwrap_or_else(|failure| {
+            self.publications.values_mut().for_each(|it| it.fail(&failure.diagnostics));
+            self.output.failure(&failure);
+            self.is_misconfigured = true;
+            Round::Full
+        });
+        self.builder.flush();
+        round
+    }
+
+    fn try_round(&mut self, changes: &Changes, may_be_quick: bool) -> Result<Round, Failure> {
+        let started = Instant::now();
+        let mut is_news = std::mem::take(&mut self.is_misconfigured);
+        let has_new_settings = changes.manifest || is_news;
+        let saved = changes.one_save().filter(|_| may_be_quick && !has_new_settings);
+        let reader = saved.and_then(|path| self.recent.only_reader(path, &self.scope.members));
+        let mut outcomes = self.recent.take_outcomes();
+        if has_new_settings {
+            let old = self.out_dirs();
+            self.scope = Scope::new(self.args, self.game.as_ref().map(Game::name))?;
+            is_news |= old != self.out_dirs();
+            self.claim_members()?;
+        }
+
+        let mut round = Round::Full;
+        if let (Some(path), Some((member, report))) = (saved, reader) {
+            let mut outcome = self.compile(member, Some(path.to_owned()))?;
+            let others = &mut outcomes[member].reports;
+            match outcome.reports.pop() {
+                Some(new) if new.is_shader() && new.name == others[report].name => {
+                    others[report] = new;
+                    outcome.reports = std::mem::take(others);
+                    is_news |= self.publish(member, &mut outcome)?;
+                    (outcomes[member], round) = (outcome, Round::Quick);
+                }
+                _ => outcome.save()?,
+            }
+        }
+        if round == Round::Full {
+            outcomes.clear();
+            for member in 0..self.scope.members.len() {
+                let mut outcome = self.compile(member, None)?;
+                is_news |= self.publish(member, &mut outcome)?;
+                outcomes.push(outcome);
+            }
+        }
+        build::write_joint_manifest(&self.args.build, &self.scope.members, &outcomes)?;
+
+        let summary = Summary::of(&outcomes);
+        if is_news {
+            self.report(&outcomes);
+            self.output.finished(&summary, started.elapsed());
+        }
+        self.recent.keep(outcomes, &self.scope.members);
+        if round == Round::Full {
+            self.recent.index();
+        }
+        if let Some(game) = self.game.as_mut().filter(|_| summary.success) {
+            let members = self.scope.members.iter();
+            let publications = members.filter_map(|member| self.publications.get(identity(member)));
+            game.follow(
+                publications.map(Publication::shaders).collect(),
+                is_news || changes.rust || changes.manifest,
+            );
+        }
+        Ok(round)
+    }
+
+    fn compile(&self, member: usize, only: Option<PathBuf>) -> Result<Outcome, Failure> {
+        let member = &self.scope.members[member];
+        let request = build::request(&self.args.build, member, Mode::Write);
+        let request = Request { keep_last_good: true, only, ..request };
+        self.builder.compile(member.name(), &member.project, &request)
+    }
+
+    /// Tells the games, and then completes the output folder. Returns whether there was news.
+    fn publish(&mut self, member: usize, outcome: &mut Outcome) -> Result<bool, Failure> {
+        let member = &self.scope.members[member];
+        let publication =
+            self.publications.get_mut(identity(member)).ok_or("a package was not claimed")?;
+        let is_news = publication.update(outcome, &member.out_dir)?;
+        if member.package.is_some() {
+            driver::check_bindings(&member.project, outcome)?;
+        }
+        write_manifest(member.name(), outcome);
+        Ok(is_news)
+    }
+
+    fn report(&mut self, outcomes: &[Outcome]) {
+        let is_first = !std::mem::replace(&mut self.has_reported, true);
+        for (member, outcome) in self.scope.members.iter().zip(outcomes) {
+            let touched =
+                outcome.reports.iter().filter(|report| is_first || report.reason.is_some());
+            self.output.artifacts(member.name(), touched, &member.out_dir);
+            if self.args.build.explain {
+                self.output.explanations(member.name(), &outcome.reports);
+            }
+            self.output.diagnostics(member.name(), outcome.all_diagnostics());
+        }
+    }
+}

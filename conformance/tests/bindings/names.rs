@@ -10,16 +10,19 @@ use crate::support::{INCLUDE, assert_clean, bindings, rustc};
 const EMPTY: &str = "@fragment fn main() {}";
 
 const RIVALS: &str = "
-    struct Option { Some: f32, baseColor: f32, größe: f32 }
+    struct Option { Some: f32, Some_: u32, baseColor: f32, größe: f32 }
     struct Group0 { inner: Option }
     struct Shader { _padding0: f32, wide: vec4f }
     struct UBO { value: f32, f: f32 }
+    struct Nested { a: array<array<array<array<array<array<mat4x3f, 2>, 2>, 2>, 2>, 2>, 2> }
     struct From { a: u32 }
     struct core { a: From }
     struct str { a: core }
     const PI = 3.14159265;
     const f = 2u;
     const other = true;
+    const state = 1;
+    const STATE = 2;
     const device = vec2(1, -2);
     const INTERFACE = 7;
     override dyn: bool = true;
@@ -29,6 +32,9 @@ const RIVALS: &str = "
     // shader-build: dynamic-offset
     @group(0) @binding(2) var<uniform> box: UBO;
     @group(0) @binding(3) var<storage> Ok: str;
+    @group(0) @binding(4) var<storage> deep: array<array<array<array<mat4x3f, 2>, 2>, 2>>;
+    @group(1) @binding(0) var<storage> nested: Nested;
+    @fragment fn Group1() {}
     @fragment fn variant() {}
     @fragment fn option() {}
     @fragment fn group1() {}
@@ -84,13 +90,16 @@ fn the_users_names_win() {
         ("keys.wgsl", EMPTY),
     ];
     let settings = "targets = ['wgsl', 'spirv', 'msl', 'hlsl']
-        shader.keys.variants = { NEW = [true], SHADER = [-1, 1], TYPE = [0.5, 5.0] }";
+        shader.keys.variants = { NEW = [true], SHADER = [-1, 1], TYPE = [0.5, 5.0] }
+        shader.comments.variants = { 7 = [1], FOO = [1], FROM_SKY = [1], GROUP0_RESOURCES = [1] }";
     assert_clean(
         &bindings(settings, &files).assert_ok(),
         "use crate::shaders::*;
-        let _ = rivals::Group0 { inner: rivals::Option { Some_: 0.0, baseColor: 0.0, größe: 0.0 } };
+        let _ = rivals::Group0 { inner: rivals::Option { Some_2: 0.0, Some_: 0u32, baseColor: 0.0, größe: 0.0 } };
         let _ = (rivals::__generated::Group0::INDEX, rivals::__generated::INTERFACE.name);
         const _: () = assert!(rivals::INTERFACE == 7 && rivals::F == 2 && rivals::device[1] == -2);
+        const _: () = assert!(rivals::STATE == 2 && rivals::STATE2 == 1);
+        let _ = (rivals::Group1_(), rivals::Group1::INDEX);
         let _ = (rivals::variant(), rivals::fsMain(), rivals::fs_main(), rivals::r#in());
         let _ = (_2d::Post_FX::main(), r#type::r#type::main(), self_::main(), straße_::main());
         let _ = (generated::core::main(), rivals::UBO::main());

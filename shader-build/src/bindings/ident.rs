@@ -67,6 +67,31 @@ pub fn type_lint(ident: &str) -> Option<&'static str> {
     }
 }
 
+/// The lint that an argument of this name sets off.
+pub fn argument_lint(ident: &str) -> Option<&'static str> {
+    if ident.chars().all(|c| c == '_' || c.is_ascii_digit()) {
+        return Some("clippy::just_underscores_and_digits");
+    }
+    ["foo", "baz", "quux"].contains(&ident).then_some("clippy::disallowed_names")
+}
+
+/// The lint that a method of this name sets off, if it takes `self` by value.
+pub fn method_lint(ident: &str) -> Option<&'static str> {
+    let misleads =
+        ident.starts_with("from_") || (ident.starts_with("to_") && ident.ends_with("_mut"));
+    misleads.then_some("clippy::wrong_self_convention")
+}
+
+/// The lint that a field of this type may set off.
+pub fn field_type_lint(ty: &str) -> Option<&'static str> {
+    (ty.matches(['<', '[', '(']).count() > 4).then_some("clippy::type_complexity")
+}
+
+/// Whether a group's type or constructor may have this name.
+pub fn is_like_a_group(ident: &str) -> bool {
+    ident.strip_prefix("Group").is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
 /// The identifiers of one namespace, such as a struct's fields.
 #[derive(Clone, Default)]
 pub struct Scope(HashSet<String>);
@@ -90,6 +115,19 @@ impl Scope {
         }
         self.0.insert(free.clone());
         free
+    }
+
+    /// Takes an identifier for each name. One that had to change never gets another's own name.
+    pub fn claim_all<'a>(
+        &mut self,
+        names: impl IntoIterator<Item = &'a String>,
+        ident: impl Fn(&str) -> String,
+    ) -> Vec<String> {
+        let mut idents: Vec<_> = names.into_iter().map(|name| (name, ident(name))).collect();
+        let mut order: Vec<_> = idents.iter_mut().collect();
+        order.sort_by_key(|(name, ident)| *name != ident);
+        order.into_iter().for_each(|(_, ident)| *ident = self.claim(std::mem::take(ident)));
+        idents.into_iter().map(|(_, ident)| ident).collect()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::layout::{RustStruct, SERDE_ARRAY_LIMIT, Types, tail};
 use super::{DATA, derives};
-use crate::bindings::ident::{Scope, ident, snake_lint, type_lint};
+use crate::bindings::ident::{Scope, field_type_lint, ident, snake_lint, type_lint};
 use crate::bindings::text::{Code, quoted};
 use crate::interface::{Member, Type};
 use crate::problem::Problem;
@@ -32,7 +32,8 @@ impl Types<'_> {
 
         code.gap();
         code.comment(&self.interface.structs[index].declaration.docs, summary(&layout));
-        let field_lints = fields.iter().filter_map(|field| snake_lint(&field.name));
+        let field_lints =
+            fields.iter().flat_map(|it| [snake_lint(&it.name), field_type_lint(&it.ty)]).flatten();
         code.allow(field_lints.chain(type_lint(name)));
         derives::write(code, extra_derives);
         code.line("#[repr(C)]");
@@ -103,9 +104,7 @@ impl Types<'_> {
 /// The struct's members, with padding wherever they leave a gap.
 fn fields<'a>(layout: &RustStruct<'a>) -> Vec<Field<'a>> {
     let mut scope = Scope::default();
-    let names =
-        layout.fields.iter().map(|(member, _)| scope.claim(ident(&member.declaration.name)));
-    let names: Vec<_> = names.collect();
+    let names = scope.claim_all(layout.fields.iter().map(|(it, _)| &it.declaration.name), ident);
     let mut fields = Vec::new();
     let mut paddings = 0..;
     let mut padding = |start: u64, end: u64| {

@@ -1,7 +1,7 @@
 //! The names of entry points, and what each binds.
 
 use super::Plan;
-use crate::bindings::ident::{Scope, camel, ident};
+use crate::bindings::ident::{Scope, camel, ident, is_like_a_group};
 use crate::interface::Type;
 
 /// The values of a shader's module that have fixed names.
@@ -50,11 +50,13 @@ pub fn name(plan: &mut Plan) {
                 name = format!("{}_{name}", entry.stage);
             }
             let mut marker = camel(&name);
-            let after_group = marker.strip_prefix("Group").unwrap_or_default();
-            if after_group.starts_with(|c: char| c.is_ascii_digit()) {
+            if is_like_a_group(&marker) {
                 marker.insert_str(0, "Entry");
             } else if types.contains(&marker) {
                 marker.push_str("Entry");
+            }
+            if is_like_a_group(&name) {
+                name.push('_');
             }
             let function = values.claim(ident(&name));
             let marker = types.claim(marker);

@@ -1,5 +1,6 @@
 //! A shader's constants, and its overrides as a struct.
 
+use std::collections::HashSet;
 use std::f64::consts;
 
 use shader_runtime::{Scalar, Target};
@@ -47,14 +48,15 @@ impl Writer<'_> {
         };
         let mut constants: Vec<_> = shader.interface.constants.iter().collect();
         constants.sort_by_key(is_imported);
-        let mut scope = Scope::default();
-        for constant in constants {
-            let name = &constant.declaration.name;
-            let name = if VARIABLES.contains(&&**name) { name.to_uppercase() } else { ident(name) };
-            // Of two files' constants with one name, the nearer one is what the shader means.
-            if !scope.contains(&name) {
-                write_constant(&mut self.parts[shader.module].user, &scope.claim(name), constant);
-            }
+        // Of two files' constants with one name, the nearer one is what the shader means.
+        let mut seen = HashSet::new();
+        constants.retain(|constant| seen.insert(&constant.declaration.name));
+        let in_rust =
+            |name: &str| if VARIABLES.contains(&name) { name.to_uppercase() } else { ident(name) };
+        let names =
+            Scope::default().claim_all(constants.iter().map(|it| &it.declaration.name), in_rust);
+        for (name, constant) in names.iter().zip(constants) {
+            write_constant(&mut self.parts[shader.module].user, name, constant);
         }
     }
 }
@@ -120,9 +122,8 @@ pub fn write_overrides(code: &mut Code, overrides: &[Override]) {
     if overrides.is_empty() {
         return;
     }
-    let mut scope = Scope::default();
-    let fields: Vec<_> =
-        overrides.iter().map(|it| (scope.claim(ident(&it.declaration.name)), it)).collect();
+    let names = Scope::default().claim_all(overrides.iter().map(|it| &it.declaration.name), ident);
+    let fields: Vec<_> = names.into_iter().zip(overrides).collect();
     let default = if overrides.iter().any(|it| it.required) { "" } else { ", Default" };
     code.gap();
     code.doc("The constants that a pipeline can set. One that is `None` keeps its default.");

@@ -5,7 +5,7 @@ use shader_runtime::{Count, ResourceKind};
 use super::interface::stages;
 use super::{FLAVORS, Flavor, Writer, fields, our_path, struct_path, write_reexport};
 use crate::bindings::data::{Types, min_binding_size};
-use crate::bindings::ident::{Scope, ident, snake, snake_lint, type_lint};
+use crate::bindings::ident::{Scope, field_type_lint, ident, snake, snake_lint, type_lint};
 use crate::bindings::plan::{GroupItem, Modules, conversions};
 use crate::bindings::text::{Code, list, literal};
 use crate::interface::{Interface, Resource};
@@ -46,9 +46,8 @@ impl Writer<'_> {
         for item in &plan.groups {
             let shader = &plan.shaders[item.shader];
             let struct_path = |index: usize| struct_path(plan, item.module, shader.structs[index]);
-            let mut scope = Scope::default();
-            let fields =
-                item.resources.iter().map(|it| (it, scope.claim(ident(&it.declaration.name))));
+            let names = item.resources.iter().map(|resource| &resource.declaration.name);
+            let fields = item.resources.iter().zip(Scope::default().claim_all(names, ident));
             let label = plan.modules.path(Modules::ROOT, item.module, &item.ident);
             let group = Group {
                 item,
@@ -110,6 +109,7 @@ impl Group<'_> {
         let is_complex = self.fields.iter().any(|(resource, _)| {
             resource.count != Count::One
                 || matches!(resource.kind, ResourceKind::CombinedSampler(..))
+                || field_type_lint(&fields::field_type(resource, &self.types, flavor)).is_some()
         });
         code.gap();
         code.doc(format!("What a [`{name}`] is made of."));

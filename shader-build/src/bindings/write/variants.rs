@@ -1,7 +1,9 @@
 //! The key by which a game chooses a variant: an enum of exactly the combinations that were built.
 
 use super::Writer;
-use crate::bindings::ident::{Scope, camel, snake, type_lint};
+use crate::bindings::ident::{
+    Scope, argument_lint, camel, is_like_a_group, method_lint, snake, type_lint,
+};
 use crate::bindings::plan::ShaderPlan;
 use crate::bindings::text::{Code, list, quoted, tuple};
 use crate::settings::Value;
@@ -23,7 +25,11 @@ struct Axis<'a> {
 impl<'a> Axis<'a> {
     fn new(name: &'a str, values: &'a [Value], idents: &mut Scope, types: &mut Scope) -> Self {
         let is_bool = values.len() == 2 && values.iter().all(|it| matches!(it, Value::Bool(_)));
-        let ty = if is_bool { "bool".to_owned() } else { types.claim(camel(name)) };
+        let ty = match camel(name) {
+            _ if is_bool => "bool".to_owned(),
+            ty if is_like_a_group(&ty) => types.claim(format!("Axis{ty}")),
+            ty => types.claim(ty),
+        };
         let mut scope = Scope::default();
         let values = values.iter().map(|value| {
             (value, if is_bool { value.to_string() } else { scope.claim(camel(&words(value))) })
@@ -122,7 +128,8 @@ fn write_methods(code: &mut Code, axes: &[Axis], variants: &[Variant], names: &[
     let arguments = list(each_axis(&|axis| format!("{}: {}", axis.ident, axis.ty)));
     code.gap();
     code.doc(doc);
-    code.allow((axes.len() > 7).then_some("clippy::too_many_arguments"));
+    let lints = axes.iter().filter_map(|axis| argument_lint(&axis.ident));
+    code.allow(lints.chain((axes.len() > 7).then_some("clippy::too_many_arguments")));
     code.block(format!("pub const fn new({arguments}) -> {result}"), |code| {
         code.line(format!("let values = {};", tuple(&each_axis(&|axis| axis.ident.clone()))));
         code.block("match values", |code| {
@@ -142,6 +149,7 @@ fn write_methods(code: &mut Code, axes: &[Axis], variants: &[Variant], names: &[
     for (position, Axis { name, ident, ty, .. }) in axes.iter().enumerate() {
         code.gap();
         code.doc(format!("Its value of {}.", quoted(name)));
+        code.allow(method_lint(ident));
         code.block(format!("pub const fn {ident}(self) -> {ty}"), |code| {
             code.line(format!("Self::VALUES[self as usize].{position}"));
         });

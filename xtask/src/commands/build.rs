@@ -8,6 +8,7 @@ use crate::builder::{Builder, write_manifest};
 use crate::cli::BuildArgs;
 use crate::failure::Failure;
 use crate::json::manifest;
+use crate::leftovers;
 use crate::output::{Output, Summary};
 use crate::workspace::{self, Member};
 
@@ -29,6 +30,9 @@ pub fn request(args: &BuildArgs, member: &Member, mode: Mode) -> Request {
 pub fn run(args: &BuildArgs, mode: Mode, output: &Output) -> Result<bool, Failure> {
     let started = Instant::now();
     let members = workspace::members(args)?;
+    if mode == Mode::Write {
+        leftovers::remove(args, &members)?;
+    }
     let builder = Builder::new(output)?;
     let mut outcomes = Vec::new();
     for member in &members {

@@ -35,8 +35,11 @@ struct gradientcube { gradientcube(float3, float3); };
 #define ATOMICS(at, layer)                                                                          \
     texel atomic_fetch_add(at layer(), texel) const, atomic_fetch_and(at layer(), texel) const,     \
         atomic_fetch_or(at layer(), texel) const, atomic_fetch_xor(at layer(), texel) const,        \
-        atomic_fetch_min(at layer(), texel) const, atomic_fetch_max(at layer(), texel) const;       \
+        atomic_fetch_min(at layer(), texel) const, atomic_fetch_max(at layer(), texel) const,       \
+        atomic_exchange(at layer(), texel) const;                                                   \
     void atomic_min(at layer(), texel) const, atomic_max(at layer(), texel) const;
+#define LEVELS(at)                                                                                  \
+    float calculate_clamped_lod(sampler, at) const, calculate_unclamped_lod(sampler, at) const;
 
 #define COLOUR_1D(name, layer, more)                                                                \
     TEXTURE name {                                                                                  \
@@ -45,11 +48,12 @@ struct gradientcube { gradientcube(float3, float3); };
         texel sample(sampler, float layer()) const SAMPLES;                                         \
         ACCESS(uint, layer) more                                                                    \
     };
-#define COLOUR(name, at, texel_at, layer, gradient, offset, more)                                   \
+#define COLOUR(name, at, texels, layer, gradient, offset, more)                                     \
     TEXTURE name {                                                                                  \
         using texel = vec<T, 4>;                                                                    \
-        SIZES SAMPLE(texel, sample, at, layer, NONE, gradient, offset) ACCESS(texel_at, layer) more \
+        SIZES SAMPLE(texel, sample, at, layer, NONE, gradient, offset) texels more                  \
         texel gather(sampler, at layer() offset(), component = component::x) const SAMPLES;         \
+        LEVELS(at)                                                                                  \
     };
 #define DEPTH(name, at, layer, gradient, offset, more)                                              \
     TEXTURE name {                                                                                  \
@@ -58,6 +62,7 @@ struct gradientcube { gradientcube(float3, float3); };
         T read(uint2 layer(), uint = 0) const;                                                      \
         vec<T, 4> gather(sampler, at layer() offset()) const;                                       \
         vec<T, 4> gather_compare(sampler, at layer(), float offset()) const;                        \
+        LEVELS(at)                                                                                  \
     };
 #define MULTISAMPLED(name, texel, layer, more)                                                      \
     TEXTURE name {                                                                                  \
@@ -69,11 +74,19 @@ template <class T> using texel_of = vec<T, 4>;
 
 COLOUR_1D(texture1d, NONE, )
 COLOUR_1D(texture1d_array, LAYER, LAYERS)
-COLOUR(texture2d, float2, uint2, NONE, gradient2d, OFFSET2, )
-COLOUR(texture2d_array, float2, uint2, LAYER, gradient2d, OFFSET2, LAYERS)
-COLOUR(texture3d, float3, uint3, NONE, gradient3d, OFFSET3, uint get_depth(uint = 0) const;)
-COLOUR(texturecube, float3, uint2, NONE, gradientcube, NONE, )
-COLOUR(texturecube_array, float3, uint2, LAYER, gradientcube, NONE, LAYERS)
+TEXTURE texture_buffer {
+    static_assert(A != access::sample);
+    using texel = vec<T, 4>;
+    uint get_width() const;
+    texel read(uint) const READS;
+    void write(texel, uint) const WRITES;
+    ATOMICS(uint, NONE)
+};
+COLOUR(texture2d, float2, ACCESS(uint2, NONE), NONE, gradient2d, OFFSET2, )
+COLOUR(texture2d_array, float2, ACCESS(uint2, LAYER), LAYER, gradient2d, OFFSET2, LAYERS)
+COLOUR(texture3d, float3, ACCESS(uint3, NONE), NONE, gradient3d, OFFSET3, uint get_depth(uint = 0) const;)
+COLOUR(texturecube, float3, ACCESS(uint2, LAYER), NONE, gradientcube, NONE, )
+COLOUR(texturecube_array, float3, , LAYER, gradientcube, NONE, LAYERS)
 DEPTH(depth2d, float2, NONE, gradient2d, OFFSET2, )
 DEPTH(depth2d_array, float2, LAYER, gradient2d, OFFSET2, LAYERS)
 DEPTH(depthcube, float3, NONE, gradientcube, NONE, )

@@ -128,6 +128,9 @@ cases! {
     specialization: ".comp", also Msl Hlsl GlslEs;
     atomics: ".comp", also Msl Hlsl GlslEs;
     subgroups: ".comp", also Msl Hlsl;
+    lanes: ".comp", also Msl Hlsl;
+    lanes_in_rows: ".comp", also Msl Hlsl;
+    constants: ".comp", also Msl Hlsl GlslEs;
     assembled: ".spvasm", also Msl Hlsl GlslEs;
     packing: ".comp.hlsl", also Msl GlslEs;
     optimized: ".comp.hlsl", also Msl GlslEs;

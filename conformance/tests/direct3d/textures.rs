@@ -209,3 +209,13 @@ fn queries_loads_and_stores() {
         same_both_ways(&shader, |gpu| kinds().into_iter().map(|it| it.create(gpu)).collect());
     assert_eq!(words[..9], [8, 4, 8, 4, 4, 2, 4, 2, 3], "sizes at two levels, and the levels");
 }
+
+#[test]
+#[ignore = "needs glslang, DXC and lavapipe"]
+fn texel_atomics_from_glsl_give_what_was_there() {
+    let gpu = Gpu::vulkan();
+    let module = crate::through_hlsl(&gpu, "comp", include_str!("shaders/texels.comp"));
+    let counts = Kind(Class::Storage, Shape::D2, Format::R32Sint).create(&gpu);
+    let words = crate::compute::dispatch(&gpu, &module, vec![counts]);
+    assert_eq!(bytemuck::cast_slice::<_, i32>(&words), [97, -4, -4, 6, 5]);
+}

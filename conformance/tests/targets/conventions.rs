@@ -143,3 +143,18 @@ fn gl_reads_one_depth_texture_plainly_and_by_comparison() {
     }
     assert_eq!(context.draw(&artifacts, 1), [51, 51, 255, 0]);
 }
+
+#[test]
+#[ignore = "needs DXC, spirv-val and lavapipe"]
+fn hlsl_that_is_also_for_direct3d_reads_its_w_everywhere() {
+    let source = r#"
+        [shader("vertex")] float4 vs(uint i : SV_VertexID) : SV_Position {
+            return 4 * float4((i == 1) * 4.0 - 1, (i == 2) * 4.0 - 1, 0, 1);
+        }
+        [shader("pixel")] float4 fs(float4 at : SV_Position) : SV_Target { return at.w / 255; }"#;
+    let project = Project::new().file("shaders/a.hlsl", source);
+    let built = project.settings("targets = ['hlsl', 'spirv', 'wgsl']").build().assert_ok();
+    for target in [Target::Spirv, Target::Wgsl] {
+        assert_eq!(vulkan::draw(&Gpu::vulkan(), &built.artifacts("a", target), 1), [4; 4]);
+    }
+}

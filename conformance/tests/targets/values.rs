@@ -48,3 +48,10 @@ fn an_inverse_is_the_same_when_written_out() {
     let out = run_everywhere("a.comp", include_str!("shaders/inverse.comp"));
     assert_eq!(floats(&out[..4]), [1.0, -1.0, -3.0, 4.0]);
 }
+
+#[test]
+#[ignore = "needs spirv-val, lavapipe and Mesa's EGL"]
+fn conversions_saturate_and_built_ins_keep_32_bits() {
+    let out = run_everywhere("a.wgsl", include_str!("shaders/ranges.wgsl"));
+    assert_eq!(out[..7], [0, 0x8000_0000, 0xffff, 3 << 20, 65_504_000, 1000, 100]);
+}

@@ -5,6 +5,7 @@ use naga::{BuiltIn, Expression, ImageClass, ImageDimension, RelationalFunction, 
 
 use super::lower::{self, Dialect};
 use super::{Job, Output, slots};
+use crate::passes::marks::{self, Mark};
 use crate::passes::{self, Program, Refusal};
 use crate::problem::Problem;
 use crate::reflect::features;
@@ -14,11 +15,20 @@ use crate::unit::{Part, Unit};
 const WGSL: Dialect = Dialect {
     name: "WGSL",
     capabilities: supported_capabilities(),
-    passes: &[passes::polyfill_inverse, passes::refuse_memory_barriers, check],
+    passes: &[
+        passes::polyfill_inverse,
+        passes::drop_unit_point_size,
+        passes::direct3d::repack_bitcasts,
+        passes::refuse_memory_barriers,
+        check,
+    ],
 };
 
 /// GLSL and HLSL let a derivative stand in any control flow, and a browser would refuse that.
 const DERIVATIVES_ANYWHERE: &str = "diagnostic(off, derivative_uniformity);\n";
+
+/// The writer's decimal for the largest `f32` is a little above it, which a browser refuses.
+const LARGEST_FLOAT: [&str; 2] = ["340282350000000000000000000000000000000f", "0x1.fffffep+127f"];
 
 pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem> {
     let mut usage = Usage { slots: slots::declared_apart(job.interface), ..Usage::default() };
@@ -31,7 +41,8 @@ pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem>
     let program = lower::lower(part, job, &WGSL)?;
     lower::require_formats(&program, job, WGSL.name)?;
     let mut text = write_string(program.module(), program.info(), WriterFlags::empty())
-        .map_err(|error| lower::writer_error(part, error))?;
+        .map_err(|error| lower::writer_error(part, error))?
+        .replace(LARGEST_FLOAT[0], LARGEST_FLOAT[1]);
     if program.module().entry_points.iter().any(|it| it.stage == naga::ShaderStage::Fragment) {
         text.insert_str(0, DERIVATIVES_ANYWHERE);
     }
@@ -52,6 +63,7 @@ pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem>
 
 fn check(program: &mut Program) -> Result<(), Refusal> {
     passes::stand_ins::refuse(program.module())?;
+    marks::refuse(program.module(), WGSL.name, Mark::ALL)?;
     let lacks = |found, what| Refusal::any(found, &format!("WGSL has no {what}"));
     let texture = |wanted: fn(ImageDimension, bool, ImageClass) -> bool| {
         program.find_type(|ty| matches!(*ty, TypeInner::Image { dim, arrayed, class } if wanted(dim, arrayed, class)))
@@ -64,12 +76,6 @@ fn check(program: &mut Program) -> Result<(), Refusal> {
     lacks(
         texture(|_, arrayed, class| arrayed && class.is_multisampled()),
         "multisampled array textures",
-    )?;
-    lacks(
-        texture(|dim, _, class| {
-            dim == ImageDimension::Cube && matches!(class, ImageClass::Storage { .. })
-        }),
-        "cube storage textures",
     )?;
     for (built_in, what) in [
         (BuiltIn::PointSize, "point size"),

@@ -7,6 +7,9 @@ use super::stand_ins::{self, Level};
 use super::{Program, Refusal};
 
 pub fn fill_stand_ins(program: &mut Program) -> Result<(), Refusal> {
+    if let Some(query) = stand_ins::find(program.module()).find(|it| it.level.is_query()) {
+        return Err(query.refusal("this target").into());
+    }
     let found = stand_ins::find(program.module()).map(|it| (it.function, it.level, it.compares));
     let found: Vec<_> = found.collect();
     if found.is_empty() {
@@ -35,7 +38,7 @@ pub fn fill_stand_ins(program: &mut Program) -> Result<(), Refusal> {
                 array_index: is_arrayed.then(|| arguments[3]),
                 offset: rest.last().copied(),
                 level: match level {
-                    Level::Auto => SampleLevel::Auto,
+                    Level::Auto | Level::Queried | Level::Unclamped => SampleLevel::Auto,
                     Level::Zero => SampleLevel::Zero,
                     Level::Exact => SampleLevel::Exact(from_end(1)),
                     Level::Bias => SampleLevel::Bias(from_end(1)),

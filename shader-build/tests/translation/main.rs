@@ -4,6 +4,7 @@
 mod buffers;
 mod corpus;
 mod damaged;
+mod marks;
 mod refusals;
 mod textures;
 mod varyings;

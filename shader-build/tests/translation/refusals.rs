@@ -6,23 +6,16 @@ use crate::Translated;
 #[ignore = "needs glslang"]
 fn what_is_not_known_to_survive_is_refused_by_name_at_its_line() {
     let cases = [
-        ("uniform sampler2D t", "textureQueryLod(t, v.xy).x", "`OpImageQueryLod`"),
         ("uniform sampler2D t", "textureClampARB(t, v.xy, 1.0).x", "`MinLod`"),
-        ("uniform samplerBuffer t", "texelFetch(t, 0).x", "texel buffer"),
         (
             "layout(input_attachment_index = 0) uniform subpassInput t",
             "subpassLoad(t).x",
             "subpass input",
         ),
-        (
-            "layout(r32ui) uniform uimage2D t",
-            "imageAtomicAdd(t, ivec2(0), 1u)",
-            "`OpImageTexelPointer`",
-        ),
+        ("layout(r32f) volatile uniform image2D t", "imageLoad(t, ivec2(0)).x", "volatile"),
         ("uniform sampler2D t", "interpolateAtCentroid(v).x", "`InterpolateAtCentroid`"),
         ("uniform sampler2D t", "gl_Layer", "`Layer`"),
         ("uniform sampler2D t; layout(location = 1, component = 2) in float c", "c", "`Component`"),
-        ("uniform sampler2D t; precise float p", "p = v.x * v.y + v.z", "`precise`"),
     ];
     for (declaration, value, name) in cases {
         let source = format!(

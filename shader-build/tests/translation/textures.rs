@@ -112,3 +112,17 @@ fn a_resource_from_a_struct_has_a_readable_name() {
         .everywhere()
         .has(Msl, &["material_albedo", "material_filter"]);
 }
+
+#[test]
+#[ignore = "needs glslang and DXC"]
+fn one_of_an_array_is_loaded_and_stored() {
+    let source = "layout(binding = 0) uniform texture2D from[2]; layout(binding = 1) uniform sampler s;
+        layout(binding = 2, r32f) writeonly uniform image2D to[2];
+        layout(binding = 3) buffer Rows { float row[]; } rows[2];
+        void main() {
+            uint i = gl_WorkGroupID.x;
+            imageStore(to[i], ivec2(1), texelFetch(sampler2D(from[i], s), ivec2(2), 3) * rows[i].row[4]);
+        }";
+    (Translated::glsl("comp", source, &[Wgsl, Hlsl, Msl]).everywhere())
+        .has(Wgsl, &["textureStore(to[", "textureLoad(from_[", "vec2<i32>(2i, 2i), 3i)"]);
+}

@@ -55,3 +55,15 @@ fn a_discard_can_end_a_function_with_a_result() {
         void main() { color = tested(); }";
     Translated::glsl("frag", source, &TEXT_TARGETS).everywhere().has(Wgsl, &["discard;"]);
 }
+
+#[test]
+#[ignore = "needs glslang and DXC"]
+fn a_point_size_of_one_is_no_obstacle() {
+    use test_kit::Target::{Hlsl, Wgsl};
+    let points = |size| {
+        let source = format!("void main() {{ gl_Position = vec4(1); gl_PointSize = {size}; }}");
+        Translated::glsl("vert", &source, &[Wgsl, Hlsl])
+    };
+    points("1.0").everywhere();
+    points("2.0").refuses(Wgsl, 2, "point size");
+}

@@ -1,5 +1,8 @@
 // 64 invocations write their results side by side. `random` and `number` never fold.
-layout(local_size_x = 64) in;
+#ifndef ROWS
+#define ROWS 1
+#endif
+layout(local_size_x = 64 / ROWS, local_size_y = ROWS) in;
 layout(set = 0, binding = 0) writeonly buffer Results { uint results[]; };
 
 uint count = 0u;

@@ -19,6 +19,7 @@ use crate::unit::Part;
 const PASSES: &[Pass] = &[
     passes::bake_overrides,
     passes::polyfill_inverse,
+    passes::drop_unit_point_size,
     // Before any pass replaces the operation that the user wrote.
     d3d::check_limits,
     passes::spill_into_continuing,
@@ -51,6 +52,8 @@ const TEXT_PASSES: &[TextPass] = &[
     d3d::link_varyings,
     d3d::select_calls,
     d3d::float_suffixes,
+    // Last, as the others know only the statements and the types that naga writes.
+    |listing| passes::marks::mend_hlsl(&mut listing.text, listing.module),
 ];
 
 /// What the passes add to the abilities of naga's writer.

@@ -9,6 +9,7 @@ use naga::{
 
 use crate::back::version::Lowest;
 use crate::passes::block_layout::Rules;
+use crate::passes::marks::{self, Mark};
 use crate::passes::{Program, Refusal};
 use crate::settings::Version;
 
@@ -34,6 +35,7 @@ pub const CAPABILITIES: C = C::IMMEDIATES
     .union(C::MEMORY_DECORATION_VOLATILE);
 
 pub fn check(program: &mut Program) -> Result<(), Refusal> {
+    marks::refuse(program.module(), "GLSL ES", &[Mark::TexelBuffer])?;
     let query = |wanted: ImageQuery| {
         program.find_expression(
             |_, it| matches!(*it, Expression::ImageQuery { query, .. } if query == wanted),
@@ -174,6 +176,7 @@ pub fn lowest_version(program: &Program) -> Lowest {
                 )
         })
     });
+    lowest.need(ES_320, "`precise`", || Mark::Precise.find(module));
     lowest.need(ES_320, "texture atomics", || {
         program.find_type(|ty| matches!(ty, TypeInner::Image { class: ImageClass::Storage { access, .. }, .. } if access.contains(StorageAccess::ATOMIC)))
     });
@@ -228,7 +231,6 @@ const FUNCTIONS_OF_310: &[M] = &[
     M::FirstLeadingBit,
     M::Pack4x8snorm,
     M::Pack4x8unorm,
-    M::Unpack4x8snorm,
     M::Unpack4xI8,
     M::Unpack4xU8,
 ];

@@ -31,6 +31,7 @@ const GLSL_ES: Dialect = Dialect {
         passes::fill_stand_ins,
         passes::specialize_handle_arguments,
         passes::rephrase_builtins,
+        passes::keep_full_precision,
     ],
 };
 
@@ -66,6 +67,7 @@ pub fn write(unit: &Unit, job: &Job) -> Result<Vec<Output>, Problem> {
         let checks = [
             (job.options.bounds_checks, passes::clamp_indices as Pass),
             (job.language == Language::Wgsl, passes::guard_division),
+            (job.language == Language::Wgsl, passes::saturate_conversions),
         ];
         for (_, pass) in checks.into_iter().filter(|(is_wanted, _)| *is_wanted) {
             pass(&mut program).map_err(|refusal| lower::refuse(part, refusal))?;
@@ -168,14 +170,17 @@ impl Stage<'_> {
         .map_err(|error| lower::writer_error(self.part, error))?;
 
         let textures = reflection.texture_mapping.into_iter().map(|(name, it)| (it.texture, name));
+        let named: Vec<_> = textures.chain(reflection.uniforms).collect();
+        passes::marks::mend_glsl(&mut text, module, &named);
         let mut symbols = BTreeMap::new();
-        for (handle, symbol) in textures.chain(reflection.uniforms) {
+        for (handle, symbol) in named {
             let global = &module.global_variables[handle];
             if let TypeInner::Image { arrayed: true, .. } = module.types[global.ty].inner {
                 passes::glsl::mend_layer_queries(&mut text, &symbol);
             }
             symbols.extend(global.binding.map(|binding| (binding, symbol)));
         }
+        passes::glsl::mend_gathers(&mut text);
         passes::glsl::mend_sample_variables(&mut text);
         passes::glsl::mend_subgroups(&mut text);
 

@@ -13,6 +13,7 @@ use super::lower::{self, Dialect};
 use super::slots::plan;
 use super::version::Lowest;
 use super::{Job, Output};
+use crate::passes::marks::{self, Mark};
 use crate::passes::{self, Program, Refusal, metal, stand_ins};
 use crate::problem::Problem;
 use crate::settings::Version;
@@ -27,6 +28,7 @@ const PASSES: &[passes::Pass] = &[
     passes::widen_short_conversions,
     passes::copy_pointer_arguments,
     passes::refuse_layered_atomics,
+    passes::name_atomic_coordinates,
     passes::refuse_memory_barriers,
     check,
     passes::spell_out_level_zero,
@@ -108,6 +110,7 @@ pub fn write(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
         .map_err(|error| lower::writer_error(part, error))?;
     let mut text = stand_ins::complete(text, module, stand_ins::Dialect::Msl)
         .map_err(|refusal| lower::refuse(part, refusal.into()))?;
+    marks::mend_msl(&mut text, module);
     metal::remove_empty_inputs(&mut text);
     metal::name_barycentrics(&mut text);
     metal::separate_attributes(&mut text);
@@ -153,6 +156,11 @@ fn lowest_version(program: &Program, capabilities: C, job: &Job) -> Lowest {
     lowest.need(Version(2, 3), "a comparison at a chosen level", || {
         stand_ins::find(program.module()).find(|it| it.compares).map(|it| it.span)
     });
+    lowest.need(Version(2, 3), "asking for a sample's level", || {
+        stand_ins::find(program.module()).find(|it| it.level.is_query()).map(|it| it.span)
+    });
+    lowest.need(Version(3, 2), "`precise`", || Mark::Precise.find(program.module()));
+    lowest.need(Version(2, 1), "a texel buffer", || Mark::TexelBuffer.find(program.module()));
     lowest.need(Version(2, 3), "a cooperative matrix", || passes::find_cooperative_matrix(program));
     lowest.need(Version(2, 0), "argument buffers", || {
         job.options.argument_buffers.then_some(naga::Span::UNDEFINED)
@@ -172,6 +180,7 @@ fn lowest_version(program: &Program, capabilities: C, job: &Job) -> Lowest {
 }
 
 fn check(program: &mut Program) -> Result<(), Refusal> {
+    marks::refuse(program.module(), "MSL", &[Mark::Coherent, Mark::Compared])?;
     let types = &program.module().types;
     let has_no_length = |ty: &TypeInner| match *ty {
         TypeInner::BindingArray { base, size: ArraySize::Dynamic } => {

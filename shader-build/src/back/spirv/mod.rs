@@ -11,6 +11,7 @@ use shader_runtime::Stage;
 use super::lower::{self, Dialect};
 use super::version::{self, Lowest};
 use super::{Job, Output, slots};
+use crate::passes::marks::{self, Mark};
 use crate::passes::spirv_out::{self, instructions, op};
 use crate::passes::{self, Refusal};
 use crate::problem::Problem;
@@ -20,6 +21,7 @@ use crate::unit::Part;
 
 const PASSES: &[passes::Pass] = &[
     passes::bake_overrides,
+    |program| marks::refuse(program.module(), "SPIR-V with split samplers", Mark::ALL),
     passes::fill_stand_ins,
     passes::declare_cooperative_types,
     passes::copy_pointer_arguments,

@@ -46,7 +46,10 @@ impl<'a> Dxc<'a> {
             "-fspv-preserve-bindings",
             "-fspv-preserve-interface",
         ];
-        spirv_options.extend(direct3d_layout.then_some("-fvk-use-dx-layout"));
+        if direct3d_layout {
+            // A pixel shader's `SV_Position.w` is w in Direct3D, and 1 / w in Vulkan.
+            spirv_options.extend(["-fvk-use-dx-layout", "-fvk-use-dx-position-w"]);
+        }
         Ok(Self {
             tools,
             flat,

@@ -160,6 +160,9 @@ fn check_bindings(program: &Program, index: usize) -> Result<(), Refusal> {
             Binding::BuiltIn(BuiltIn::PointCoord) => {
                 "point coordinate: its points are one pixel".to_owned()
             }
+            Binding::BuiltIn(BuiltIn::BaseVertex | BuiltIn::BaseInstance) => {
+                "base vertex or base instance".to_owned()
+            }
             Binding::Location { location, .. } if location > last => {
                 format!("location {location} here: the last is {last}")
             }

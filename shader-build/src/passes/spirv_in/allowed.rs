@@ -109,10 +109,6 @@ impl Checker<'_> {
         }
         self.ty(instruction.ty)?;
         instruction.ids().try_for_each(|id| self.ty(module.type_of(id)))?;
-        // DXC marks every `mad` as exact, and a fused operation has nothing left to contract.
-        if instruction.extended() == Some(GlslStd450Op::Fma) {
-            return Ok(());
-        }
         self.decorations(module.decorations.get(&instruction.id))
     }
 
@@ -133,7 +129,7 @@ impl Checker<'_> {
             Type::Other(op) => untranslatable(module, "type", format_args!("Op{op:?}")),
             Type::Pointer(class, to) => match class {
                 Function | Private | Workgroup | Input | Output => self.ty(to),
-                UniformConstant | Uniform | StorageBuffer | PushConstant => self.ty(to),
+                UniformConstant | Uniform | StorageBuffer | PushConstant | Image => self.ty(to),
                 _ => untranslatable(module, "storage class", class),
             },
             Type::Matrix(part, _) | Type::Array(part, _) | Type::SampledImage(part) => {
@@ -170,9 +166,7 @@ impl Checker<'_> {
                 // These only give a compiler leave, or tell tools about the source.
                 RelaxedPrecision | Restrict | NoSignedWrap | NoUnsignedWrap | CounterBuffer => {}
                 Uniform | UniformId => {}
-                NoContraction => {
-                    return self.module.refuse("`precise` (`NoContraction`) has no translation");
-                }
+                NoContraction => {}
                 _ => return untranslatable(self.module, "decoration", decoration),
             }
             Ok(())
@@ -222,6 +216,7 @@ fn is_allowed(op: Op) -> bool {
         | ImageSampleProjImplicitLod | ImageSampleProjExplicitLod
         | ImageSampleProjDrefImplicitLod | ImageSampleProjDrefExplicitLod
         | ImageQuerySize | ImageQuerySizeLod | ImageQueryLevels | ImageQuerySamples
+        | ImageQueryLod | ImageTexelPointer
         // Synchronization.
         | ControlBarrier | MemoryBarrier | AtomicLoad | AtomicStore | AtomicExchange
         | AtomicCompareExchange | AtomicIIncrement | AtomicIDecrement | AtomicIAdd | AtomicISub

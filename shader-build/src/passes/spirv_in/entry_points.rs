@@ -6,10 +6,10 @@ use naga::{
     Binding, EarlyDepthTest, Expression, Function, FunctionArgument, FunctionResult, Handle,
     Scalar, ScalarKind, ShaderStage, Span, Statement, StructMember, Type, TypeInner,
 };
-use rspirv::spirv::{ExecutionMode, ExecutionModel};
+use rspirv::spirv::{ExecutionMode, ExecutionModel, Op};
 
 use super::Read;
-use super::module::EntryPoint;
+use super::module::{Chain, EntryPoint, Module};
 use super::varyings::Varying;
 use crate::passes::stand_ins::append;
 
@@ -59,7 +59,12 @@ fn wrapper(read: &mut Read, entry: &EntryPoint) -> Function {
     let (mut members, mut components) = (Vec::new(), Vec::new());
     for output in entry.varyings.iter().filter(|varying| varying.is_output) {
         let part = Part::new(read, &mut function, output);
-        let value = append(&mut function, Expression::Load { pointer: part.pointer }, part.span);
+        let is_point_size = output.binding == Binding::BuiltIn(naga::BuiltIn::PointSize);
+        let value = match is_point_size && is_always_one(read.source, output) {
+            true => Expression::Literal(naga::Literal::F32(1.0)),
+            false => Expression::Load { pointer: part.pointer },
+        };
+        let value = append(&mut function, value, part.span);
         components.push(part.convert(&mut function, value, part.passed));
         let (name, binding) = (Some(output.name.clone()), Some(output.binding.clone()));
         members.push(StructMember { name, ty: part.passed, binding, offset: 0 });
@@ -73,6 +78,20 @@ fn wrapper(read: &mut Read, entry: &EntryPoint) -> Function {
         function.result = Some(FunctionResult { ty, binding: None });
     }
     function
+}
+
+/// Whether all that the shader ever does with a scalar output is to store the constant 1.
+fn is_always_one(module: &Module, output: &Varying) -> bool {
+    let reaches = |pointer| {
+        let Chain { root, indices } = module.chain(pointer);
+        let mut steps = indices.iter().zip(&output.path);
+        root == output.global && steps.all(|(&index, &at)| module.bits(index) == Some(at.into()))
+    };
+    let mut uses = module.instructions().filter(|it| it.op != Op::AccessChain);
+    uses.all(|it| {
+        !it.ids().any(reaches)
+            || it.op == Op::Store && module.bits(it.args[1]) == Some(1f32.to_bits().into())
+    })
 }
 
 /// A varying's place in its private variable.

@@ -9,12 +9,17 @@ use shader_runtime::{Access, ResourceKind, SampleKind, SamplerKind};
 
 use super::module::{Chain, Decorations, Global, Id, Image, Module, Result, Type};
 use crate::interface::{Interface, Resource};
+use crate::passes::marks::Mark;
 
-/// The sampler that was split off each combined one.
-pub struct Handles(FastHashMap<Id, Id>);
+#[derive(Default)]
+pub struct Handles {
+    /// The sampler that was split off each combined one.
+    split: FastHashMap<Id, Id>,
+    marks: Vec<(Id, Mark)>,
+}
 
 pub fn retype(module: &mut Module, interface: &Interface) -> Result<Handles> {
-    let mut split = FastHashMap::default();
+    let mut handles = Handles::default();
     for (id, mut global) in module.globals.clone() {
         if global.class != StorageClass::UniformConstant {
             continue;
@@ -33,11 +38,15 @@ pub fn retype(module: &mut Module, interface: &Interface) -> Result<Handles> {
         let resource = declaration(module, interface, id, &element)?;
         match (element, resource.kind) {
             (Type::Image(image), kind) => {
+                handles.marks.extend(marks(module, id, image).map(|mark| (id, mark)));
                 global.ty = same_count(module, Type::Image(texture(module, id, image, kind)?));
-                if let ResourceKind::StorageTexture(storage) = kind {
+                if let ResourceKind::StorageTexture(storage)
+                | ResourceKind::StorageTexelBuffer(storage) = kind
+                {
                     global.access = match storage.access {
                         Access::Read => StorageAccess::LOAD,
                         Access::Write => StorageAccess::STORE,
+                        Access::Atomic => StorageAccess::all(),
                         _ => global.access,
                     };
                 }
@@ -53,11 +62,14 @@ pub fn retype(module: &mut Module, interface: &Interface) -> Result<Handles> {
             let slot =
                 vec![(Decoration::DescriptorSet, resource.group), (Decoration::Binding, binding)];
             module.decorations.insert(sampler, Decorations(slot));
-            split.insert(id, sampler);
+            handles.split.insert(id, sampler);
         }
         module.set_global(id, global);
     }
-    Ok(Handles(split))
+    for &(id, mark) in &handles.marks {
+        module.names.insert(id, mark.put_on(module.name(id)));
+    }
+    Ok(handles)
 }
 
 fn declaration<'a>(
@@ -68,9 +80,6 @@ fn declaration<'a>(
 ) -> Result<&'a Resource> {
     let name = module.name(id);
     match ty {
-        Type::Image(Image { dim: Dim::DimBuffer, .. }) => {
-            return module.refuse(format!("`{name}` is a texel buffer, which has no translation"));
-        }
         Type::Image(Image { dim: Dim::DimSubpassData, .. }) => {
             return module.refuse(format!("`{name}` is a subpass input, which only Vulkan has"));
         }
@@ -85,9 +94,14 @@ fn declaration<'a>(
         slot == [Some(resource.group), Some(resource.binding)]
             && match (resource.kind, ty) {
                 (ResourceKind::Sampler(_), Type::Sampler) => true,
-                (ResourceKind::StorageTexture(_), Type::Image(image)) => image.storage,
                 (
-                    ResourceKind::Texture(_) | ResourceKind::CombinedSampler(..),
+                    ResourceKind::StorageTexture(_) | ResourceKind::StorageTexelBuffer(_),
+                    Type::Image(image),
+                ) => image.storage,
+                (
+                    ResourceKind::Texture(_)
+                    | ResourceKind::CombinedSampler(..)
+                    | ResourceKind::TexelBuffer(_),
                     Type::Image(image),
                 ) => !image.storage,
                 _ => false,
@@ -100,15 +114,35 @@ fn declaration<'a>(
     }
 }
 
-fn texture(module: &Module, id: Id, mut image: Image, kind: ResourceKind) -> Result<Image> {
-    let is_coherent =
-        [Decoration::Coherent, Decoration::Volatile].map(|it| module.decoration(id, it));
-    let untranslatable = match image {
-        Image { dim: Dim::DimCube, storage: true, .. } => Some("a cube storage image"),
-        Image { multisampled: true, storage: true, .. } => Some("a multisampled storage image"),
-        Image { storage: true, .. } if is_coherent != [None; 2] => {
-            Some("a coherent or volatile image")
+/// What a texture is that naga's IR cannot say.
+fn marks(module: &Module, id: Id, image: Image) -> impl Iterator<Item = Mark> {
+    let has = |decoration| module.decoration(id, decoration).is_some();
+    // Atomics are coherent by themselves.
+    let is_read_or_written = || {
+        let mut accesses =
+            module.instructions().filter(|it| matches!(it.op, Op::ImageRead | Op::ImageWrite));
+        accesses.any(|it| module.chain(it.args[0]).root == id)
+    };
+    let marks = [
+        (Mark::Coherent, has(Decoration::Coherent) && is_read_or_written()),
+        (Mark::Cube, image.storage && image.dim == Dim::DimCube),
+        (Mark::TexelBuffer, image.dim == Dim::DimBuffer),
+    ];
+    marks.into_iter().filter_map(|(mark, applies)| applies.then_some(mark))
+}
+
+fn texture(module: &Module, id: Id, image: Image, kind: ResourceKind) -> Result<Image> {
+    let mut image = match image {
+        Image { dim: Dim::DimCube, storage: true, arrayed: false, .. } => {
+            Image { dim: Dim::Dim2D, arrayed: true, ..image }
         }
+        Image { dim: Dim::DimBuffer, .. } => Image { dim: Dim::Dim1D, ..image },
+        _ => image,
+    };
+    let untranslatable = match image {
+        Image { dim: Dim::DimCube, storage: true, .. } => Some("a cube array storage image"),
+        Image { multisampled: true, storage: true, .. } => Some("a multisampled storage image"),
+        _ if module.decoration(id, Decoration::Volatile).is_some() => Some("a volatile image"),
         Image { dim: Dim::Dim1D | Dim::Dim2D | Dim::Dim3D | Dim::DimCube, scalar, .. } => {
             (scalar.width != 4).then_some("an image whose texels are not read as 32 bits")
         }
@@ -131,6 +165,10 @@ fn texture(module: &Module, id: Id, mut image: Image, kind: ResourceKind) -> Res
 }
 
 impl Handles {
+    pub fn is_texel_buffer(&self, texture: &Chain) -> bool {
+        self.marks.contains(&(texture.root, Mark::TexelBuffer))
+    }
+
     /// The texture behind an image or a sampled image.
     pub fn texture(&self, module: &Module, mut id: Id) -> Result<(Chain, Image)> {
         while let Some(step) =
@@ -149,7 +187,7 @@ impl Handles {
     pub fn sampler(&self, module: &Module, id: Id) -> Result<Chain> {
         let paired = module.definition(id).filter(|step| step.op == Op::SampledImage);
         let mut chain = module.chain(paired.map_or(id, |step| step.args[1]));
-        chain.root = *self.0.get(&chain.root).unwrap_or(&chain.root);
+        chain.root = *self.split.get(&chain.root).unwrap_or(&chain.root);
         element(module, &chain).map(|_| chain)
     }
 }

@@ -5,7 +5,8 @@ use naga::{Expression, ImageClass, ImageQuery, Scalar, TypeInner};
 use rspirv::spirv::{Dim, ImageOperands as Mask, Op};
 
 use super::allowed::untranslatable;
-use super::module::{Edit, Id, Image, Instruction, Module, Result};
+use super::module::{Chain, Edit, Id, Image, Instruction, Module, Result};
+use super::texels::{self, Access};
 use super::{Read, handles, sampling};
 use crate::interface::Interface;
 
@@ -24,13 +25,16 @@ pub struct Operands {
 pub fn rewrite(module: &mut Module, interface: &Interface) -> Result {
     let handles = handles::retype(module, interface)?;
     let mut helpers = sampling::Helpers::default();
+    let mut accesses = texels::Helpers::default();
     module.rewrite(|module, instruction| {
         let Instruction { op, ty, ref args, .. } = *instruction;
         // Each use loads its own.
         if module.holds_handle(ty) {
             return Ok(Edit::Remove);
         }
-        if !instruction.ids().any(|id| module.holds_handle(module.type_of(id))) {
+        if op == Op::ImageTexelPointer
+            || !instruction.ids().any(|id| module.holds_handle(module.type_of(id)))
+        {
             return Ok(Edit::Keep);
         }
         let is_query = matches!(
@@ -40,33 +44,46 @@ pub fn rewrite(module: &mut Module, interface: &Interface) -> Result {
                 | Op::ImageQueryLevels
                 | Op::ImageQuerySamples
         );
-        if !is_query && instruction.image_mask_position().is_none() {
+        if !is_query && op != Op::ImageQueryLod && instruction.image_mask_position().is_none() {
             return module.refuse("a resource is chosen at run time, other than by an array index");
         }
         let (texture, image) = handles.texture(module, args[0])?;
         let operands = operands(module, instruction)?;
         let loaded = || handles::load(module, &texture);
         let value = match op {
+            Op::ImageQuerySize if handles.is_texel_buffer(&texture) => {
+                return module.refuse("the size of a texel buffer has no translation");
+            }
             Op::ImageQuerySize | Op::ImageQuerySizeLod => {
-                size(module, loaded(), image, args.get(1).copied())
+                // A cube that has become an array of faces still has only two sizes.
+                let arrayed = image.arrayed && module.components(ty) > image.axes().min(2);
+                size(module, loaded(), Image { arrayed, ..image }, args.get(1).copied())
             }
             _ if is_query => module.op(op, module.numeric(Scalar::U32, 1), &[loaded()]),
-            Op::ImageFetch | Op::ImageRead => fetch(module, loaded(), image, args[1], &operands),
+            Op::ImageFetch | Op::ImageRead => {
+                fetch(module, (&texture, image), args[1], &operands, &mut accesses)
+            }
             Op::ImageWrite if operands.level.is_some() => {
                 return module.refuse("a store to a mip level has no translation");
             }
             Op::ImageWrite => {
+                let at = texel_coordinate(module, image, args[1], None);
                 let texel = module.as_kind(args[2], image.scalar.kind);
-                module.statement(
-                    op,
-                    &[loaded(), texel_coordinate(module, image, args[1], None), texel],
-                );
+                if texture.indices.is_empty() {
+                    module.statement(op, &[loaded(), at, texel]);
+                } else {
+                    let texel = four_components(module, texel);
+                    accesses.call(module, Access::Store, (&texture, image), at, &[texel]);
+                }
                 return Ok(Edit::Remove);
             }
             _ => {
                 let sampler = handles.sampler(module, args[0])?;
                 let site = sampling::Site { module, texture, sampler, image };
-                site.sample(instruction, &operands, &mut helpers)?
+                match op {
+                    Op::ImageQueryLod => site.query_level(args[1], &mut helpers)?,
+                    _ => site.sample(instruction, &operands, &mut helpers)?,
+                }
             }
         };
         let value = module.head(value, module.components(ty));
@@ -77,6 +94,8 @@ pub fn rewrite(module: &mut Module, interface: &Interface) -> Result {
         }))
     })?;
     helpers.declare(module);
+    accesses.call_for_atomics(module, &handles)?;
+    accesses.declare(module);
     Ok(())
 }
 
@@ -109,7 +128,7 @@ fn operands(module: &Module, instruction: &Instruction) -> Result<Operands> {
 }
 
 /// Signed, with the offset added, and with the layer last.
-fn texel_coordinate(module: &Module, image: Image, given: Id, offset: Option<Id>) -> Id {
+pub fn texel_coordinate(module: &Module, image: Image, given: Id, offset: Option<Id>) -> Id {
     let whole =
         module.head(module.as_32_bits(given, Sint), image.axes() + u32::from(image.arrayed));
     let Some(offset) = offset else { return whole };
@@ -120,16 +139,34 @@ fn texel_coordinate(module: &Module, image: Image, given: Id, offset: Option<Id>
     module.binary(Op::IAdd, whole, offset)
 }
 
-fn fetch(module: &Module, texture: Id, image: Image, coordinate: Id, operands: &Operands) -> Id {
-    let mut args = vec![texture, texel_coordinate(module, image, coordinate, operands.offset)];
-    let index = |given: Option<Id>| given.map_or(module.int(0), |id| module.as_32_bits(id, Sint));
-    if image.multisampled {
-        args.extend([Mask::SAMPLE.bits(), index(operands.sample)]);
-    } else if !image.storage {
-        args.extend([Mask::LOD.bits(), index(operands.level)]);
-    }
-    let ty = module.numeric(image.scalar, if image.depth { 1 } else { 4 });
-    let texel = module.op(Op::ImageFetch, ty, &args);
+fn four_components(module: &Module, texel: Id) -> Id {
+    let (scalar, count) =
+        (module.scalar(module.type_of(texel)), module.components(module.type_of(texel)));
+    let mut parts = vec![module.zero(module.numeric(scalar, 1)); 5 - count as usize];
+    parts[0] = texel;
+    if count == 4 { texel } else { module.construct(module.numeric(scalar, 4), &parts) }
+}
+
+fn fetch(
+    module: &Module,
+    (texture, image): (&Chain, Image),
+    coordinate: Id,
+    operands: &Operands,
+    accesses: &mut texels::Helpers,
+) -> Id {
+    let at = texel_coordinate(module, image, coordinate, operands.offset);
+    let (mask, index) = match image.multisampled {
+        true => (Mask::SAMPLE, operands.sample),
+        false => (Mask::LOD, operands.level),
+    };
+    let index = index.map_or(module.int(0), |id| module.as_32_bits(id, Sint));
+    let texel = if texture.indices.is_empty() {
+        let args = [handles::load(module, texture), at, mask.bits(), index];
+        let ty = module.numeric(image.scalar, if image.depth { 1 } else { 4 });
+        module.op(Op::ImageFetch, ty, &args[..if image.storage { 2 } else { 4 }])
+    } else {
+        accesses.call(module, Access::Load, (texture, image), at, &[index])
+    };
     if image.depth { depth_as_color(module, texel) } else { texel }
 }
 

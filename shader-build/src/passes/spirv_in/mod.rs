@@ -9,6 +9,7 @@ mod allowed;
 mod arithmetic;
 mod buffers;
 mod composites;
+mod constants;
 mod continuing;
 mod discards;
 mod empty_structs;
@@ -16,12 +17,14 @@ mod entry_points;
 mod folding;
 mod handles;
 mod images;
+mod lanes;
 mod literals;
 mod loop_exits;
 mod module;
 mod names;
 mod phis;
 mod pointer_parameters;
+mod precise;
 mod resources;
 mod sampling;
 mod signedness;
@@ -29,6 +32,7 @@ mod specialization;
 mod subgroups;
 mod switches;
 mod synchronization;
+mod texels;
 mod varyings;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -56,12 +60,16 @@ const PASSES: &[Pass] = &[
     loop_exits::split,
     switches::remove_fall_through,
     discards::end_with_returns,
+    // Before any pass copies or replaces the instructions that are decorated.
+    precise::mark,
     // From here on, a pointer into a global can be followed back to it.
     pointer_parameters::specialize,
     // It turns `OpCopyMemory` into the loads and stores that the next passes look for.
     composites::expand,
     // While members still have explicit offsets, so that none of them moves.
     empty_structs::remove,
+    // It adds and removes inputs.
+    lanes::resolve,
     varyings::flatten,
     images::rewrite,
     // It follows atomics to their scalars, and the pass after it checks where they end up.
@@ -71,6 +79,7 @@ const PASSES: &[Pass] = &[
     arithmetic::expand,
     // After every pass that emits integer operations, and then every one that makes constants.
     signedness::make_explicit,
+    constants::hide,
     literals::compute_unwritable,
     // Last: it must see every value that crosses into a continue construct.
     continuing::isolate,
@@ -83,6 +92,7 @@ const IR_PASSES: &[fn(&mut Read)] = &[
     // These two read the types that `resources` gives to textures and samplers.
     images::restore_layer_counts,
     sampling::write_bodies,
+    texels::restore,
     entry_points::wrap,
 ];
 

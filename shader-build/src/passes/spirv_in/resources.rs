@@ -20,6 +20,29 @@ pub fn complete(read: &mut Read) {
             variable.memory_decorations.set(MemoryDecorations::VOLATILE, has(Decoration::Volatile));
         }
     }
+    if read.ir.types.iter().any(|(_, ty)| matches!(ty.inner, TypeInner::BindingArray { .. })) {
+        retire_buffer_arrays(&mut read.ir.types);
+    }
+}
+
+/// The reader's own types for an array of buffers, and for pointers into it, are unused now. They
+/// are invalid all the same if the buffers end in runtime-sized arrays.
+fn retire_buffer_arrays(types: &mut UniqueArena<Type>) {
+    let holds_unsized = |ty: &TypeInner| match *ty {
+        TypeInner::Array { base, .. } | TypeInner::Pointer { base, .. } => {
+            types[base].inner.is_dynamically_sized(types)
+        }
+        _ => false,
+    };
+    let retired = types.iter().filter(|(_, ty)| match ty.inner {
+        TypeInner::Pointer { base, .. } if holds_unsized(&types[base].inner) => true,
+        ref other => holds_unsized(other),
+    });
+    for handle in retired.map(|(handle, _)| handle).collect::<Vec<_>>() {
+        // An arena holds no type twice.
+        let name = Some(format!("retired_{}", handle.index()));
+        types.replace(handle, Type { name, inner: TypeInner::Scalar(naga::Scalar::U32) });
+    }
 }
 
 fn retype(types: &mut UniqueArena<Type>, ty: Handle<Type>, global: &Global) -> Handle<Type> {

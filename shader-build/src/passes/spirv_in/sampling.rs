@@ -11,7 +11,7 @@ use naga::{FunctionArgument, Scalar, Type as IrType, TypeInner};
 use rspirv::spirv::{Dim, GlslStd450Op as Glsl, ImageOperands as Mask, Op};
 
 use super::images::{self, Operands};
-use super::module::{Block, Chain, Function, Id, Image, Instruction, Line, Module, Result, Type};
+use super::module::{Chain, Id, Image, Instruction, Line, Module, Result, Type};
 use super::{Read, handles};
 use crate::passes::stand_ins::{self, Level, Sample};
 
@@ -115,6 +115,22 @@ impl Site<'_> {
         })
     }
 
+    /// The level that a sample would read, and the same before it is clamped.
+    pub fn query_level(&self, coordinate: Id, helpers: &mut Helpers) -> Result<Id> {
+        let (module, image) = (self.module, self.image);
+        if image.scalar.kind != Float || module.globals[&self.sampler.root].compares {
+            return module.refuse("the level is asked of integers, or with a comparison sampler");
+        }
+        let coordinate = module.head(coordinate, image.axes());
+        let layer = image.arrayed.then(|| module.float(0.0));
+        let values = Values { coordinate, layer, reference: None, level: Vec::new() };
+        let levels = [Level::Queried, Level::Unclamped].map(|level| {
+            let sampling = Sample { compares: false, level, offset: Vec::new(), gathers: None };
+            module.head(self.emit(&sampling, &values, helpers), 1)
+        });
+        Ok(module.construct(module.numeric(Scalar::F32, 2), &levels))
+    }
+
     fn check_comparison(&self, compares: bool) -> Result {
         let module = self.module;
         if module.globals[&self.sampler.root].compares != compares {
@@ -207,7 +223,7 @@ impl Site<'_> {
         let mut args = vec![module.op(Op::SampledImage, pair, &[texture, sampler]), coordinate];
         args.extend(values.reference.or(sampling.gathers.map(|component| module.uint(component))));
         let (mut mask, mut optional) = match sampling.level {
-            Level::Auto => (Mask::NONE, Vec::new()),
+            Level::Auto | Level::Queried | Level::Unclamped => (Mask::NONE, Vec::new()),
             Level::Zero => (Mask::LOD, vec![module.float(0.0)]),
             Level::Exact => (Mask::LOD, values.level.clone()),
             Level::Bias => (Mask::BIAS, values.level.clone()),
@@ -249,6 +265,7 @@ impl Site<'_> {
             // The reader takes a gather from a depth texture for a single value.
             _ if sampling.gathers.is_some() => self.image.depth && !sampling.compares,
             _ if self.image.scalar.kind != Float => true,
+            Level::Queried | Level::Unclamped => true,
             Level::Auto | Level::Zero => false,
             _ if sampling.compares => true,
             Level::Exact => self.image.depth && !is_whole(values.level[0]),
@@ -272,18 +289,7 @@ impl Helpers {
     pub fn declare(self, module: &mut Module) {
         for Helper { id, sampling, types, line } in self.0 {
             module.line.set(line);
-            module.statement(Op::ReturnValue, &[module.zero(types[0])]);
-            let blocks =
-                vec![Block { label: module.new_id(), instructions: module.take_emitted() }];
-            let parameters: Vec<Id> = types[1..].iter().map(|_| module.new_id()).collect();
-            parameters.iter().zip(&types[1..]).for_each(|(&id, &ty)| module.set_type_of(id, ty));
-            module.functions.push(Function {
-                id,
-                result: types[0],
-                parameters,
-                locals: Vec::new(),
-                blocks,
-            });
+            module.declare_helper(id, &types);
             module.samplings.push((id, sampling));
         }
     }

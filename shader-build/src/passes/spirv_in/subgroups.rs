@@ -4,7 +4,7 @@ use naga::Scalar;
 use rspirv::spirv::{GroupOperation, Op, Scope};
 
 use super::allowed::untranslatable;
-use super::module::{Edit, Instruction, Module, Result};
+use super::module::{Edit, Id, Instruction, Module, Result};
 use crate::interface::Interface;
 
 pub fn mend(module: &mut Module, _: &Interface) -> Result {
@@ -21,14 +21,22 @@ pub fn mend(module: &mut Module, _: &Interface) -> Result {
         if instruction.has_group_operation() && args[1] > GroupOperation::ExclusiveScan as u32 {
             return module.refuse("clustered subgroup operations have no translation");
         }
+        let is_arithmetic = matches!(
+            op,
+            GroupNonUniformIAdd | GroupNonUniformFAdd | GroupNonUniformIMul | GroupNonUniformFMul
+        );
+        if instruction.has_group_operation()
+            && args[1] != GroupOperation::Reduce as u32
+            && !is_arithmetic
+        {
+            return module.refuse("only sums and products are translated as subgroup scans");
+        }
         let uint = module.numeric(Scalar::U32, 1);
-        // naga reduces and moves only numbers.
         let through_numbers = |op, at: usize| {
             let numbers = module.shaped_like(ty, Scalar::U32);
-            let [zero, one] = [0, 1].map(|bits| module.literal(numbers, bits));
             let mut args = args.clone();
-            args[at] = module.select(args[at], one, zero);
-            module.compare(INotEqual, module.op(op, numbers, &args), zero)
+            args[at] = as_number(module, args[at]);
+            module.compare(INotEqual, module.op(op, numbers, &args), module.literal(numbers, 0))
         };
         Ok(Edit::Replace(match op {
             GroupNonUniformElect => {
@@ -39,18 +47,20 @@ pub fn mend(module: &mut Module, _: &Interface) -> Result {
                     module.uint(0),
                 )
             }
-            GroupNonUniformAllEqual if module.scalar(module.type_of(args[1])) != Scalar::BOOL => {
-                let value = module.type_of(args[1]);
+            GroupNonUniformAllEqual => {
+                let own = as_number(module, args[1]);
+                let value = module.type_of(own);
                 let is_float = module.scalar(value).kind == naga::ScalarKind::Float;
-                let first = module.op(GroupNonUniformBroadcastFirst, value, args);
+                let first = module.op(GroupNonUniformBroadcastFirst, value, &[scope, own]);
                 let mut same =
-                    module.compare(if is_float { FOrdEqual } else { IEqual }, args[1], first);
+                    module.compare(if is_float { FOrdEqual } else { IEqual }, own, first);
                 if module.components(value) > 1 {
                     same = module.op(All, ty, &[same]);
                 }
                 module.op(GroupNonUniformAll, ty, &[scope, same])
             }
-            GroupNonUniformBallotBitCount if args[1] == GroupOperation::Reduce as u32 => {
+            GroupNonUniformBallotBitExtract => super::lanes::bit(module, args[1], args[2]),
+            GroupNonUniformBallotBitCount => {
                 let counts = module.unary(BitCount, args[2]);
                 (1..4).fold(module.extract(counts, 0), |sum, at| {
                     module.binary(IAdd, sum, module.extract(counts, at))
@@ -83,10 +93,18 @@ pub fn mend(module: &mut Module, _: &Interface) -> Result {
             | GroupNonUniformBallot
             | GroupNonUniformBallotFindLSB
             | GroupNonUniformBallotFindMSB => return Ok(Edit::Keep),
-            _ if instruction.has_group_operation() && op != GroupNonUniformBallotBitCount => {
-                return Ok(Edit::Keep);
-            }
+            _ if instruction.has_group_operation() => return Ok(Edit::Keep),
             _ => return untranslatable(module, "instruction", format_args!("Op{op:?}")),
         }))
     })
+}
+
+/// naga reduces and moves only numbers.
+fn as_number(module: &Module, value: Id) -> Id {
+    let ty = module.type_of(value);
+    if module.scalar(ty) != Scalar::BOOL {
+        return value;
+    }
+    let [zero, one] = [0, 1].map(|bits| module.literal(module.shaped_like(ty, Scalar::U32), bits));
+    module.select(value, one, zero)
 }

@@ -20,7 +20,8 @@ pub fn mend(module: &mut Module, _: &Interface) -> Result {
         if !instruction.is_atomic() {
             return Ok(Edit::Keep);
         }
-        check_atomic(module, instruction)?;
+        check_operation(module, instruction)?;
+        check_memory(module, instruction)?;
         if instruction.op != Op::AtomicCompareExchange {
             return Ok(Edit::Keep);
         }
@@ -75,7 +76,7 @@ fn join_barriers(module: &Module, instructions: &mut Vec<Instruction>) -> Result
     Ok(())
 }
 
-fn check_atomic(module: &Module, atomic: &Instruction) -> Result {
+pub fn check_operation(module: &Module, atomic: &Instruction) -> Result {
     let ordered = Memory::ACQUIRE
         | Memory::RELEASE
         | Memory::ACQUIRE_RELEASE
@@ -92,6 +93,10 @@ fn check_atomic(module: &Module, atomic: &Instruction) -> Result {
     if sign.is_some_and(|kind| kind != module.scalar(atomic.ty).kind) {
         return module.refuse("an atomic minimum or maximum differs in sign from its memory");
     }
+    Ok(())
+}
+
+fn check_memory(module: &Module, atomic: &Instruction) -> Result {
     let chain = module.chain(atomic.args[0]);
     let Some(global) = module.globals.get(&chain.root) else {
         return module.refuse("an atomic operation works on a local variable");

@@ -1,7 +1,7 @@
 //! Samples that a target can say and naga's IR cannot.
 //!
-//! GLSL and HLSL can compare at a level, with a bias or with gradients, and sample an integer
-//! texture. In the IR each is a call of a stand-in: a valid function that takes the texture, the
+//! GLSL and HLSL can compare at a level, with a bias or with gradients, sample an integer
+//! texture, and ask for the level. In the IR each is a call of a stand-in: a valid function that takes the texture, the
 //! sampler and every value, and whose name says what it should do. A target must either
 //! [`complete`] the stand-ins in its text, [fill them in](super::fill_stand_ins), or [`refuse`] them.
 
@@ -30,12 +30,20 @@ pub enum Level {
     Exact,
     Bias,
     Gradient,
+    /// No texel is read: the result is the level that `Auto` would choose.
+    Queried,
+    /// The same, before it is clamped to the levels that there are.
+    Unclamped,
 }
 
 impl Level {
+    pub fn is_query(self) -> bool {
+        matches!(self, Self::Queried | Self::Unclamped)
+    }
+
     fn argument_names(self) -> &'static [&'static str] {
         match self {
-            Self::Auto | Self::Zero => &[],
+            Self::Auto | Self::Zero | Self::Queried | Self::Unclamped => &[],
             Self::Exact => &["lod"],
             Self::Bias => &["lod_bias"],
             Self::Gradient => &["along_x", "along_y"],
@@ -63,7 +71,7 @@ pub fn find(module: &Module) -> impl Iterator<Item = StandIn<'_>> {
     module.functions.iter().filter_map(|(handle, function)| {
         let (number, rest) = function.name.as_deref()?.strip_prefix(MARK)?.split_once(':')?;
         let (level, offset) = rest.split_once(':')?;
-        let levels = [Level::Auto, Level::Zero, Level::Exact, Level::Bias, Level::Gradient];
+        let levels = [Level::Auto, Level::Zero, Level::Exact, Level::Bias, Level::Gradient, Level::Queried, Level::Unclamped];
         let argument = |index: usize| Some(&module.types[function.arguments.get(index)?.ty].inner);
         let &TypeInner::Image { dim, arrayed, class } = argument(0)? else { return None };
         Some(StandIn {
@@ -92,8 +100,11 @@ pub fn is_left_in(bytes: &[u8]) -> bool {
 }
 
 impl StandIn<'_> {
-    fn refusal(&self, language: &str) -> (Span, String) {
+    pub fn refusal(&self, language: &str) -> (Span, String) {
         let how = match self.level {
+            Level::Queried | Level::Unclamped => {
+                return (self.span, format!("{language} cannot ask which level a sample reads"));
+            }
             _ if self.is_integer => "with a sampler",
             Level::Auto | Level::Zero => "at all",
             Level::Exact if self.compares => "at a level other than 0",

@@ -43,8 +43,8 @@ pub fn write_body(
         function.arguments[index].name = Some(name.to_owned());
         values.push(append(function, Expression::FunctionArgument(index as u32), span));
     }
-    let is_said =
-        sample.gathers.is_some() || (!is_integer && sample.level.argument_names().is_empty());
+    let is_said = sample.gathers.is_some()
+        || (!is_integer && matches!(sample.level, Level::Auto | Level::Zero));
     function.name = Some(match is_said {
         true => "sample_texture".to_owned(),
         false => {
@@ -55,8 +55,8 @@ pub fn write_body(
 
     let component = sample.gathers.or(is_integer.then_some(0));
     let offset = offset(function, types, &sample.offset, span);
-    let takes_derivatives =
-        component.is_none() && matches!(sample.level, Level::Auto | Level::Bias);
+    let takes_derivatives = component.is_none()
+        && (sample.level.is_query() || matches!(sample.level, Level::Auto | Level::Bias));
     let level = match takes_derivatives {
         true => SampleLevel::Auto,
         false => SampleLevel::Zero,

@@ -77,8 +77,14 @@ impl<'a> Call<'a> {
         (!offset.is_empty()).then(|| format!("{int}{}({})", self.axes(), offset.replace(',', ", ")))
     }
 
+    fn query(&self, method: &str) -> String {
+        format!("{}.{method}({}, {})", self.texture, self.sampler, self.coordinate)
+    }
+
     fn hlsl(&self) -> String {
         let (method, zero) = match self.of.level {
+            Level::Queried => return self.query("CalculateLevelOfDetail"),
+            Level::Unclamped => return self.query("CalculateLevelOfDetailUnclamped"),
             Level::Auto => ("", None),
             Level::Zero => ("Level", Some("0.0")),
             Level::Exact => ("Level", None),
@@ -104,6 +110,9 @@ impl<'a> Call<'a> {
             (ImageDimension::D1, _) if self.of.is_depth || !self.of.offset.is_empty() => {
                 return None;
             }
+            (ImageDimension::D1, level) if level.is_query() => return None,
+            (_, Level::Queried) => return Some(self.query("calculate_clamped_lod")),
+            (_, Level::Unclamped) => return Some(self.query("calculate_unclamped_lod")),
             (ImageDimension::D1, _) | (_, Level::Auto) => None,
             (_, Level::Zero) => Some("metal::level(0.0)".to_owned()),
             (_, Level::Exact) => Some(format!("metal::level({values})")),

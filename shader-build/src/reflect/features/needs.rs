@@ -52,7 +52,7 @@ impl Needs {
         let flag = match sample.level {
             _ if sample.is_integer => Some(Flag::AdvancedTextureOps),
             _ if !sample.compares => None,
-            Level::Auto => None,
+            Level::Auto | Level::Queried | Level::Unclamped => None,
             Level::Zero | Level::Exact => Some(Flag::AdvancedTextureOps),
             Level::Bias | Level::Gradient => Some(Flag::SampleCmpGradientOrBias),
         };

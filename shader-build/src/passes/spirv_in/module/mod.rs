@@ -45,6 +45,8 @@ pub struct Module {
     pub functions: Vec<Function>,
     /// Functions that get their bodies once the module is naga's IR.
     pub samplings: Vec<(Id, Sample)>,
+    /// Functions whose calls become operations on a texel, once the module is naga's IR.
+    pub texel_accesses: Vec<super::texels::Helper>,
     pub names: FastHashMap<Id, String>,
     pub decorations: BTreeMap<Id, Decorations>,
     pub files: FastHashMap<Id, String>,
@@ -210,6 +212,16 @@ impl Module {
         Ok(())
     }
 
+    /// Adds a function that does nothing. `types` are the result's, then the parameters'.
+    pub fn declare_helper(&mut self, id: Id, types: &[Id]) {
+        self.statement(Op::ReturnValue, &[self.zero(types[0])]);
+        let blocks = vec![Block { label: self.new_id(), instructions: self.take_emitted() }];
+        let parameters: Vec<Id> = types[1..].iter().map(|_| self.new_id()).collect();
+        parameters.iter().zip(&types[1..]).for_each(|(&id, &ty)| self.set_type_of(id, ty));
+        let result = types[0];
+        self.functions.push(Function { id, result, parameters, locals: Vec::new(), blocks });
+    }
+
     pub fn take_emitted(&self) -> Vec<Instruction> {
         self.emitted.take()
     }
@@ -221,7 +233,7 @@ impl Module {
         }
         let is_looked_through = match instruction.op {
             Op::AccessChain | Op::CopyObject | Op::SampledImage | Op::Image => true,
-            Op::ConvertSToF | Op::ConvertUToF => true,
+            Op::ImageTexelPointer | Op::ConvertSToF | Op::ConvertUToF => true,
             Op::Load | Op::CompositeExtract => self.holds_handle(instruction.ty),
             _ => false,
         };

@@ -1,0 +1,88 @@
+//! What naga's IR cannot say, and some targets can.
+
+use test_kit::Target::{GlslEs, Hlsl, Msl, Wgsl};
+
+use crate::{TEXT_TARGETS, Translated};
+
+/// The declaration is on line 2, and the statements are on line 5.
+fn fragment(declaration: &str, statements: &str) -> Translated {
+    let source = format!(
+        "{declaration}
+        layout(location = 0) in vec4 v; layout(location = 0) out vec4 color;
+        void main() {{
+            {statements}
+        }}"
+    );
+    Translated::glsl("frag", &source, &TEXT_TARGETS)
+}
+
+#[test]
+#[ignore = "needs glslang and DXC"]
+fn a_precise_value_stays_precise() {
+    (fragment("", "precise vec4 p = v * v.x + v; color = p;").has(Hlsl, &["precise float4 "]))
+        .has(GlslEs, &["#version 320 es", "precise vec4 "])
+        .has(Msl, &["#pragma METAL fp contract(off)"])
+        .refuses(Wgsl, 5, "`precise`");
+}
+
+#[test]
+#[ignore = "needs glslang and DXC"]
+fn the_level_of_a_sample_is_asked_both_ways() {
+    let declaration = "layout(binding = 0) uniform sampler2DArray t;";
+    fragment(declaration, "color = textureQueryLod(t, v.xy).xyxy;")
+        .has(Hlsl, &[".CalculateLevelOfDetail(", ".CalculateLevelOfDetailUnclamped("])
+        .has(Msl, &[".calculate_clamped_lod(", ".calculate_unclamped_lod("])
+        .refuses(GlslEs, 5, "which level")
+        .refuses(Wgsl, 5, "which level");
+}
+
+#[test]
+#[ignore = "needs glslang and DXC"]
+fn texel_buffers_are_read_and_written() {
+    let declarations = "layout(binding = 0) uniform samplerBuffer from; \
+        layout(binding = 1, rgba32f) writeonly uniform imageBuffer to;";
+    fragment(declarations, "color = texelFetch(from, int(v.x)); imageStore(to, 3, color);")
+        .has(Hlsl, &[" Buffer<float4> ", " RWBuffer<float4> "])
+        .has(Msl, &["texture_buffer<float, metal::access::read>"])
+        .has(Msl, &["texture_buffer<float, metal::access::write>"])
+        .refuses(GlslEs, 2, "texel buffers")
+        .refuses(Wgsl, 2, "texel buffers");
+    fragment(declarations, "color = vec4(textureSize(from));").refuses(Hlsl, 5, "size");
+}
+
+#[test]
+#[ignore = "needs glslang and DXC"]
+fn a_cube_is_written_by_its_faces() {
+    let declaration = "layout(binding = 0, rgba16f) writeonly uniform imageCube sky;";
+    fragment(declaration, "imageStore(sky, ivec3(imageSize(sky) - 1, 5), v);")
+        .has(Hlsl, &["RWTexture2DArray<float4> "])
+        .has(Msl, &["texturecube<float, metal::access::write>"])
+        .has(GlslEs, &[" imageCube "])
+        .refuses(Wgsl, 2, "cube storage textures");
+}
+
+#[test]
+#[ignore = "needs glslang and DXC"]
+fn a_coherent_image_stays_coherent() {
+    let declaration = "layout(binding = 0, r32f) coherent uniform image2D t;";
+    fragment(declaration, "color = imageLoad(t, ivec2(v));")
+        .has(Hlsl, &["globallycoherent RWTexture2D"])
+        .has(GlslEs, &["coherent uniform "])
+        .refuses(Msl, 2, "coherent")
+        .refuses(Wgsl, 2, "coherent");
+}
+
+#[test]
+#[ignore = "needs glslang and DXC"]
+fn a_texel_atomic_gives_what_was_there() {
+    let atomic = |it| fragment("layout(binding = 0, r32ui) uniform uimage2D t;", it);
+    atomic("imageAtomicMax(t, ivec2(v) + 1, 2u);").everywhere();
+    (atomic("color.x = imageAtomicExchange(t, ivec2(v), 2u);").has(Msl, &[".atomic_exchange("]))
+        .has(Hlsl, &["InterlockedExchange("])
+        .has(GlslEs, &["= imageAtomicExchange("])
+        .refuses(Wgsl, 5, "exchange");
+    atomic("color.x = imageAtomicCompSwap(t, ivec2(v), 2u, 3u);")
+        .has(Hlsl, &["InterlockedCompareExchange(", "2u, 3u"])
+        .has(GlslEs, &["= imageAtomicCompSwap(", "2u, 3u"])
+        .refuses(Msl, 5, "compare-and-exchange");
+}

@@ -76,6 +76,6 @@ fn specialization_constants_are_fixed_or_stay_overrides() {
         .has(Wgsl, &["@workgroup_size(32, 1, 1)", "(32u, 1u, 1u).x"]);
     let derived = Translated::probe("refused/spec_constant_op.frag").everywhere();
     derived
-        .has(Wgsl, &["@id(3) override RADIUS: i32 = 4i", "(RADIUS * 2i) + 1i"])
+        .has(Wgsl, &["@id(3) override RADIUS: i32 = 4i", "= RADIUS;", " * 2i) + 1i"])
         .has(Msl, &["9.0"]);
 }

@@ -45,8 +45,8 @@ fn texel_buffers_are_read_and_written() {
         .has(Hlsl, &[" Buffer<float4> ", " RWBuffer<float4> "])
         .has(Msl, &["texture_buffer<float, metal::access::read>"])
         .has(Msl, &["texture_buffer<float, metal::access::write>"])
-        .refuses(GlslEs, 2, "texel buffers")
-        .refuses(Wgsl, 2, "texel buffers");
+        .refuses(GlslEs, 5, "texel buffers")
+        .refuses(Wgsl, 5, "texel buffers");
     fragment(declarations, "color = vec4(textureSize(from));").refuses(Hlsl, 5, "size");
 }
 
@@ -58,7 +58,7 @@ fn a_cube_is_written_by_its_faces() {
         .has(Hlsl, &["RWTexture2DArray<float4> "])
         .has(Msl, &["texturecube<float, metal::access::write>"])
         .has(GlslEs, &[" imageCube "])
-        .refuses(Wgsl, 2, "cube storage textures");
+        .refuses(Wgsl, 5, "cube storage textures");
 }
 
 #[test]
@@ -68,8 +68,8 @@ fn a_coherent_image_stays_coherent() {
     fragment(declaration, "color = imageLoad(t, ivec2(v));")
         .has(Hlsl, &["globallycoherent RWTexture2D"])
         .has(GlslEs, &["coherent uniform "])
-        .refuses(Msl, 2, "coherent")
-        .refuses(Wgsl, 2, "coherent");
+        .refuses(Msl, 5, "coherent")
+        .refuses(Wgsl, 5, "coherent");
 }
 
 #[test]

@@ -77,5 +77,5 @@ fn specialization_constants_are_fixed_or_stay_overrides() {
     let derived = Translated::probe("refused/spec_constant_op.frag").everywhere();
     derived
         .has(Wgsl, &["@id(3) override RADIUS: i32 = 4i", "= RADIUS;", " * 2i) + 1i"])
-        .has(Msl, &["9.0"]);
+        .has(Msl, &["constant int RADIUS = 4;"]);
 }

@@ -30,8 +30,7 @@ impl Scratch {
         self.0.path().join(relative)
     }
 
-    /// The whole program, from start to exit. Gives its summary.
-    fn build_on(&self, threads: usize, run: &str) -> Result<String> {
+    fn command(&self, threads: usize, run: &str) -> Result<Command> {
         let program = std::env::current_exe()?.with_file_name("cargo-shader");
         let mut command = Command::new(program);
         command.args([
@@ -42,7 +41,13 @@ impl Scratch {
             "--out-dir",
         ]);
         command.args([self.path(run), self.path("shaders")]).env_remove("SHADER_CACHE_REMOTE");
-        measure::run(command.env("SHADER_CACHE_DIR", self.path(&format!("{run}-cache"))))
+        command.env("SHADER_CACHE_DIR", self.path(&format!("{run}-cache")));
+        Ok(command)
+    }
+
+    /// The whole program, from start to exit. Gives its summary.
+    fn build_on(&self, threads: usize, run: &str) -> Result<String> {
+        measure::run(&mut self.command(threads, run)?)
     }
 
     fn time_build(&self, run: &str) -> Result<f64> {
@@ -128,9 +133,9 @@ pub fn cold() -> Result {
 
     // With two threads, a serial share s takes s + (1 - s) / 2 of the CPU time.
     let [serial] = medians(5, |round| {
-        let before = measure::children_usage().cpu_seconds;
+        let before = measure::children_cpu();
         let wall = scratch.time_build(&format!("serial{round}"))?;
-        Ok([2.0 * wall / (measure::children_usage().cpu_seconds - before) - 1.0])
+        Ok([2.0 * wall / (measure::children_cpu() - before) - 1.0])
     })?;
     row(
         ["serial share of that build", &format!("{:.1}%", serial * 100.0), "", "", "5%"],
@@ -195,11 +200,11 @@ pub fn edits() -> Result {
 
 pub fn scale() -> Result {
     let (small, large) = (Scratch::generated(1000)?, Scratch::generated(10_000)?);
+    let peak = measure::peak_megabytes(&mut large.command(THREADS, "peak")?)?;
     let [small, large] = medians(3, |round| {
         Ok([small.time_build(&format!("out{round}"))?, large.time_build(&format!("out{round}"))?])
     })?;
     compare("cold, 10,000", large, ("1,000", small), Goal::TimesTheTime(11.0));
-    let peak = measure::children_usage().peak_megabytes;
     row(["peak memory of that build", &format!("{peak:.0} MB"), "", "", "500 MB"], peak < 500.0);
     Ok(())
 }

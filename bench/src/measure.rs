@@ -36,17 +36,10 @@ pub fn run(command: &mut Command) -> Result<String> {
     }
 }
 
-/// What all the programs that have been waited for have used.
-#[derive(Default)]
-pub struct Usage {
-    pub cpu_seconds: f64,
-    /// That of the largest.
-    pub peak_megabytes: f64,
-}
-
-pub fn children_usage() -> Usage {
+/// The CPU seconds of all the programs that have been waited for.
+pub fn children_cpu() -> f64 {
     #[cfg(not(unix))]
-    return Usage::default();
+    return f64::NAN;
     #[cfg(unix)]
     {
         // SAFETY: zeros are a valid `rusage`, and the call only fills it in.
@@ -56,12 +49,31 @@ pub fn children_usage() -> Usage {
             usage
         };
         let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
-        let unit = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
-        Usage {
-            cpu_seconds: seconds(usage.ru_utime) + seconds(usage.ru_stime),
-            peak_megabytes: usage.ru_maxrss as f64 * unit / 1e6,
-        }
+        seconds(usage.ru_utime) + seconds(usage.ru_stime)
     }
+}
+
+/// Runs a program that must succeed, and gives its own peak. `getrusage` would give that of the
+/// largest child so far, which may be the rustc that cargo ran before it became this process.
+#[cfg(unix)]
+pub fn peak_megabytes(command: &mut Command) -> Result<f64> {
+    let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    let (id, mut status) = (child.id() as libc::pid_t, 0);
+    // SAFETY: zeros are a valid `rusage`, and the call only fills it and the status in.
+    let (ended, usage) = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::wait4(id, &mut status, 0, &mut usage), usage)
+    };
+    if ended != id || status != 0 {
+        return Err(format!("{command:?} failed").into());
+    }
+    let unit = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
+    Ok(usage.ru_maxrss as f64 * unit / 1e6)
+}
+
+#[cfg(not(unix))]
+pub fn peak_megabytes(_: &mut Command) -> Result<f64> {
+    Err("peak memory is measured only on Unix".into())
 }
 
 pub fn show(seconds: f64) -> String {

@@ -187,9 +187,9 @@ impl Package {
 
     /// The CPU time of the first build.
     fn build_dependencies(&self) -> Result<f64> {
-        let before = measure::children_usage().cpu_seconds;
+        let before = measure::children_cpu();
         self.cargo(&["build"])?;
-        Ok(measure::children_usage().cpu_seconds - before)
+        Ok(measure::children_cpu() - before)
     }
 
     fn write_shader(&self, number: usize, edit: usize) -> Result {

@@ -1,4 +1,4 @@
-//! wgpu pipelines that follow their shaders, from WGSL and by passthrough.
+//! wgpu pipelines that follow their shaders, in each language and by passthrough.
 
 use conformance::rustc::Rustc;
 use test_kit::Project;
@@ -22,4 +22,35 @@ fn pipelines_follow_their_shaders() {
     let outcome = Rustc::new().bindings(&built.out_dir).run(&program);
     let log = &outcome.assert_ok().stderr;
     assert_eq!(log.matches("[hot reload] error: a pipeline of `plain`").count(), 1, "{log}");
+}
+
+#[test]
+#[ignore = "needs glslang, DXC and lavapipe"]
+fn glsl_and_hlsl_pipelines_follow_a_file_that_they_include() {
+    const GLSL: &str = r#"#version 450
+#include "base.h"
+layout(set = 0, binding = 0) buffer Answer { uint value; uint spare; } result;
+void main() { result.value = BASE + 1u; }
+"#;
+    const HLSL: &str = r#"#include "base.h"
+struct Answer { uint value; uint spare; };
+RWStructuredBuffer<Answer> result : register(u0);
+[numthreads(1, 1, 1)] void main() { result[0].value = BASE + 2u; }
+"#;
+    const FILES: [(&str, &str); 3] = [
+        ("shaders/base.h", "#define BASE 10u\n"),
+        ("shaders/from_glsl.comp", GLSL),
+        ("shaders/from_hlsl.comp.hlsl", HLSL),
+    ];
+    crate::session::publish_inside_packages();
+    let project = Project::new().settings("targets = ['wgsl']");
+    for (path, text) in FILES {
+        project.file(path, text);
+    }
+    let built = project.bindings().assert_ok();
+    let program = format!(
+        "const FILES: [(&str, &str); 3] = {FILES:?};\n{}",
+        include_str!("programs/languages.rs"),
+    );
+    Rustc::new().bindings(&built.out_dir).run(&program).assert_ok();
 }

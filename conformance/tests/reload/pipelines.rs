@@ -3,6 +3,8 @@
 use conformance::rustc::Rustc;
 use test_kit::Project;
 
+const FRAMES: &str = include_str!("programs/frames.rs");
+
 #[test]
 #[ignore = "needs lavapipe"]
 fn pipelines_follow_their_shaders() {
@@ -14,7 +16,7 @@ fn pipelines_follow_their_shaders() {
         .bindings()
         .assert_ok();
     let program = format!(
-        "const SETTINGS: &str = {:?};\nconst SOURCE: &str = {:?};\n{}",
+        "const SETTINGS: &str = {:?};\nconst SOURCE: &str = {:?};\n{}{FRAMES}",
         include_str!("programs/settings.toml"),
         include_str!("programs/answer.wgsl"),
         include_str!("programs/pipelines.rs"),
@@ -49,7 +51,7 @@ RWStructuredBuffer<Answer> result : register(u0);
     }
     let built = project.bindings().assert_ok();
     let program = format!(
-        "const FILES: [(&str, &str); 3] = {FILES:?};\n{}",
+        "const FILES: [(&str, &str); 3] = {FILES:?};\n{}{FRAMES}",
         include_str!("programs/languages.rs"),
     );
     Rustc::new().bindings(&built.out_dir).run(&program).assert_ok();

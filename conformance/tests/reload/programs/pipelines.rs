@@ -1,7 +1,5 @@
 // A game that also plays its own daemon. The test puts `SETTINGS` and `SOURCE` before this.
 
-use std::time::Duration;
-
 use conformance::gpu::Gpu;
 use shader_build::driver::Publisher;
 use shader_runtime::Target;
@@ -15,18 +13,6 @@ mod shaders {
 use shaders::{passed, plain};
 
 /// Runs frames until `is_done` accepts one.
-#[track_caller]
-fn frames_until(is_done: impl Fn(&Status) -> bool) -> Status {
-    for _ in 0..12_000 {
-        let status = reload();
-        if is_done(&status) {
-            return status;
-        }
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    panic!("it never came: {:?}", reload());
-}
-
 fn main() {
     let project = Project::new().settings(SETTINGS);
     // SAFETY: there is no other thread yet.

@@ -11,5 +11,7 @@ void main() {
     put(subgroupBallotInclusiveBitCount(ballot)); put(subgroupBallotExclusiveBitCount(ballot));
     put(subgroupInverseBallot(ballot)); put(subgroupBallotBitExtract(ballot, 2u));
     put(subgroupAllEqual(odd)); put(subgroupBallot(true).x);
+    put(subgroupBallotBitCount(~ballot)); put(subgroupBallotFindMSB(~subgroupBallot(false)));
+    put(subgroupBallotFindLSB(ballot | gl_SubgroupEqMask));
     if (odd) put(gl_SubgroupInvocationID + 1u);
 }

@@ -15,5 +15,6 @@ void main() {
     put(subgroupBallotBitCount(subgroupBallot(odd))); put(subgroupBroadcastFirst(odd));
     put(subgroupShuffleXor(a, 1u)); put(subgroupBroadcast(a, 2u)); put(subgroupQuadSwapDiagonal(a));
     put(gl_SubgroupSize); put(gl_SubgroupInvocationID);
+    put(subgroupBallotBitCount(~subgroupBallot(odd)));
     if (odd) put(subgroupElect());
 }

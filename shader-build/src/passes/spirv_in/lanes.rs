@@ -3,7 +3,7 @@
 //! naga has none of these, and gives the lane itself only in a workgroup of one dimension. So they
 //! become private variables, which each entry point fills in first.
 
-use naga::Scalar;
+use naga::{FastHashSet, Scalar};
 use rspirv::spirv::{
     BuiltIn, Decoration, GlslStd450Op as Glsl, GroupOperation, Op, Scope, StorageClass,
 };
@@ -28,14 +28,41 @@ pub fn resolve(module: &mut Module, _: &Interface) -> Result {
         }
         _ => true,
     };
-    if !built_ins.iter().any(is_lacking) && !module.instructions().any(needs_lane) {
+    let ballots = module.instructions().filter(|it| it.op == Op::GroupNonUniformBallot);
+    let ballots: FastHashSet<Id> = ballots.map(|it| it.id).collect();
+    // Only the bits of the subgroup's lanes count, and a value like `~ballot` has others set.
+    let may_have_stray_bits = |it: &Instruction| {
+        matches!(it.op, Op::GroupNonUniformBallotBitCount | Op::GroupNonUniformBallotFindMSB)
+            && it.args.last().is_some_and(|votes| !ballots.contains(votes))
+    };
+    let is_resolved = |it: &Instruction| needs_lane(it) || may_have_stray_bits(it);
+    if !built_ins.iter().any(is_lacking) && !module.instructions().any(is_resolved) {
         return Ok(());
     }
+    let has_lane = built_ins.iter().any(|&(_, built_in)| built_in != SubgroupSize)
+        || module.instructions().any(needs_lane);
     for (id, _) in &built_ins {
         let class = StorageClass::Private;
         module.set_global(*id, Global { class, ..module.globals[id].clone() });
     }
     let own_lane = declare(module, StorageClass::Private, "subgroup_lane");
+    let own_size = declare(module, StorageClass::Private, "subgroup_width");
+    module.rewrite(|module, instruction| {
+        let Instruction { op, ty, ref args, .. } = *instruction;
+        let lane = || module.load(own_lane);
+        Ok(Edit::Replace(match op {
+            _ if !is_resolved(instruction) => return Ok(Edit::Keep),
+            _ if !needs_lane(instruction) => {
+                let (mut args, lanes) = (args.clone(), below(module, module.load(own_size)));
+                let votes = args.len() - 1;
+                args[votes] = module.binary(Op::BitwiseAnd, args[votes], lanes);
+                module.op(op, ty, &args)
+            }
+            Op::GroupNonUniformInverseBallot => bit(module, args[1], lane()),
+            _ if args[1] == GroupOperation::ExclusiveScan as u32 => count(module, args[2], lane()),
+            _ => count(module, args[2], module.with_literal(Op::IAdd, lane(), 1)),
+        }))
+    })?;
     let [given_lane, given_size] = [SubgroupLocalInvocationId, SubgroupSize].map(|built_in| {
         let id = declare(module, StorageClass::Input, "subgroup_input");
         module.decorations.insert(id, Decorations(vec![(Decoration::BuiltIn, built_in as u32)]));
@@ -44,29 +71,26 @@ pub fn resolve(module: &mut Module, _: &Interface) -> Result {
     for index in 0..module.entry_points.len() {
         let entry = &mut module.entry_points[index];
         let (function, is_wide) = (entry.function, is_wide(entry.workgroup_size));
-        entry.variables.extend([given_size].into_iter().chain((!is_wide).then_some(given_lane)));
+        entry.variables.push(given_size);
+        entry.variables.extend((has_lane && !is_wide).then_some(given_lane));
         let Some(at) = module.functions.iter().position(|it| it.id == function) else { continue };
         module.line.set(module.functions[at].line());
-        let lane = if is_wide { find_lane(module) } else { module.load(given_lane) };
+        let lane = match (has_lane, is_wide) {
+            (false, _) => module.uint(0),
+            (true, false) => module.load(given_lane),
+            (true, true) => find_lane(module),
+        };
+        let size = module.load(given_size);
         module.store(own_lane, lane);
+        module.store(own_size, size);
         for &(id, built_in) in &built_ins {
-            let value = value_of(module, built_in, lane, module.load(given_size));
+            let value = value_of(module, built_in, lane, size);
             module.store(id, module.bitcast(value, module.globals[&id].ty));
         }
         let prologue = module.take_emitted();
         module.functions[at].blocks[0].instructions.splice(0..0, prologue);
     }
-    module.rewrite(|module, instruction| {
-        if !needs_lane(instruction) {
-            return Ok(Edit::Keep);
-        }
-        let (args, lane) = (&instruction.args, module.load(own_lane));
-        Ok(Edit::Replace(match instruction.op {
-            Op::GroupNonUniformInverseBallot => bit(module, args[1], lane),
-            _ if args[1] == GroupOperation::ExclusiveScan as u32 => count(module, args[2], lane),
-            _ => count(module, args[2], module.with_literal(Op::IAdd, lane, 1)),
-        }))
-    })
+    Ok(())
 }
 
 fn needs_lane(instruction: &Instruction) -> bool {

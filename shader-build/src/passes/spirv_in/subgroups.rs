@@ -1,7 +1,7 @@
 //! The subgroup operations that are allowed, and those that can be said with them.
 
 use naga::Scalar;
-use rspirv::spirv::{GroupOperation, Op, Scope};
+use rspirv::spirv::{GlslStd450Op as Glsl, GroupOperation, Op, Scope};
 
 use super::allowed::untranslatable;
 use super::module::{Edit, Id, Instruction, Module, Result};
@@ -66,6 +66,8 @@ pub fn mend(module: &mut Module, _: &Interface) -> Result {
                     module.binary(IAdd, sum, module.extract(counts, at))
                 })
             }
+            GroupNonUniformBallotFindLSB => find(module, args[1], Glsl::FindILsb, [3, 2, 1, 0]),
+            GroupNonUniformBallotFindMSB => find(module, args[1], Glsl::FindUMsb, [0, 1, 2, 3]),
             GroupNonUniformLogicalAnd => through_numbers(GroupNonUniformBitwiseAnd, 2),
             GroupNonUniformLogicalOr => through_numbers(GroupNonUniformBitwiseOr, 2),
             GroupNonUniformLogicalXor => through_numbers(GroupNonUniformBitwiseXor, 2),
@@ -88,14 +90,23 @@ pub fn mend(module: &mut Module, _: &Interface) -> Result {
                     _ => module.op(op, ty, args),
                 }
             }
-            GroupNonUniformAll
-            | GroupNonUniformAny
-            | GroupNonUniformBallot
-            | GroupNonUniformBallotFindLSB
-            | GroupNonUniformBallotFindMSB => return Ok(Edit::Keep),
+            GroupNonUniformAll | GroupNonUniformAny | GroupNonUniformBallot => {
+                return Ok(Edit::Keep);
+            }
             _ if instruction.has_group_operation() => return Ok(Edit::Keep),
             _ => return untranslatable(module, "instruction", format_args!("Op{op:?}")),
         }))
+    })
+}
+
+/// The lane that `op` finds in the last of `words` to have a vote.
+fn find(module: &Module, ballot: Id, op: Glsl, words: [u32; 4]) -> Id {
+    let (uint, zero) = (module.numeric(Scalar::U32, 1), module.uint(0));
+    words.into_iter().fold(module.uint(u32::MAX), |found, at| {
+        let word = module.extract(ballot, at);
+        let bit = module.extended(op, uint, &[word]);
+        let lane = module.with_literal(Op::IAdd, bit, u64::from(32 * at));
+        module.select(module.compare(Op::IEqual, word, zero), found, lane)
     })
 }
 

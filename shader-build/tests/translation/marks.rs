@@ -1,6 +1,7 @@
 //! What naga's IR cannot say, and some targets can.
 
 use test_kit::Target::{GlslEs, Hlsl, Msl, Wgsl};
+use test_kit::{Project, build_file};
 
 use crate::{TEXT_TARGETS, Translated};
 
@@ -23,6 +24,22 @@ fn a_precise_value_stays_precise() {
         .has(GlslEs, &["#version 320 es", "precise vec4 "])
         .has(Msl, &["#pragma METAL fp contract(off)"])
         .refuses(Wgsl, 5, "`precise`");
+}
+
+#[test]
+#[ignore = "needs glslang and DXC"]
+fn a_fused_operation_is_precise_only_when_the_source_says_so() {
+    (fragment("", "precise vec4 p = fma(v, v, v); color = p;").has(GlslEs, &["precise vec4 "]))
+        .refuses(Wgsl, 5, "`precise`");
+    let hlsl = |qualifier: &str| {
+        let source = format!(
+            "float4 main(float4 v: TEXCOORD0): SV_Target {{ {qualifier} float4 p = mad(v, v, v); return p; }}"
+        );
+        let project = Project::new().file("a.frag.hlsl", source);
+        Translated::new(build_file(project.path("a.frag.hlsl"), &[GlslEs, Wgsl]))
+    };
+    hlsl("precise").has(GlslEs, &["precise vec4 "]).refuses(Wgsl, 1, "`precise`");
+    assert!(!hlsl("").everywhere().text(GlslEs).contains("precise"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use shader_cache::Hasher;
 
 use super::words::without_source;
-use crate::front::preprocess::Snapshot;
+use crate::front::preprocess::{Flat, Snapshot};
 use crate::interface::{EntryPoint, Interface};
 use crate::passes::spirv_in::{self, Lifted, Origin};
 use crate::problem::Problem;
@@ -16,16 +16,18 @@ pub struct Code {
     artifact: Vec<u32>,
     /// The words with their `OpLine`s, and the text whose lines those count.
     compiled: Option<(Vec<u32>, Arc<Snapshot>)>,
+    says_precise: bool,
 }
 
 impl Code {
     /// A module that the user brought.
     pub fn verbatim(words: Vec<u32>) -> Self {
-        Self { artifact: words, compiled: None }
+        Self { artifact: words, compiled: None, says_precise: false }
     }
 
-    pub fn compiled(words: Vec<u32>, source: Arc<Snapshot>) -> Self {
-        Self { artifact: without_source(&words), compiled: Some((words, source)) }
+    pub fn compiled(words: Vec<u32>, source: Arc<Snapshot>, flat: &Flat) -> Self {
+        let says_precise = flat.has_token(|token| token == "precise");
+        Self { artifact: without_source(&words), compiled: Some((words, source)), says_precise }
     }
 }
 
@@ -33,6 +35,10 @@ impl Origin for Code {
     fn line(&self, _file: &str, line: u32) -> Option<Place> {
         let (_, source) = self.compiled.as_ref()?;
         Some(source.place(source.line(line as usize)))
+    }
+
+    fn says_precise(&self) -> bool {
+        self.says_precise
     }
 }
 
@@ -121,6 +127,7 @@ pub fn unit(interface: Interface, parts: Vec<CompiledPart>, warnings: Vec<Proble
         }
         let words = part.code.iter().flat_map(|code| &code.artifact);
         hasher.field(words.flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
+        hasher.field([u8::from(part.code.iter().any(|code| code.says_precise))]);
     }
     if let Some(hlsl) = parts.first().and_then(|part| part.hlsl.as_ref()) {
         hasher.field(&hlsl.source.text);

@@ -44,7 +44,8 @@ pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
     reflection.add(&module).map_err(unusable)?;
     let mut interface = reflection.finish();
     compiled::name_declarations(&mut interface, &declarations, &Aliases::new());
-    let part = CompiledPart::new(&interface.entry_points, Ok(Code::compiled(words, source)), None);
+    let part =
+        CompiledPart::new(&interface.entry_points, Ok(Code::compiled(words, source, &flat)), None);
     Ok(compiled::unit(interface, vec![part], warnings))
 }
 

@@ -124,6 +124,7 @@ pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>
             Code::compiled(
                 words::without_variables(&words, &others.map(|it| it.variable).collect()),
                 source,
+                &texts.for_spirv,
             )
         });
         CompiledPart::new(entry, code, Some(hlsl.clone()))

@@ -100,6 +100,9 @@ const IR_PASSES: &[fn(&mut Read)] = &[
 pub trait Origin {
     /// The user's text behind an `OpLine`: its file's `OpString`, and its line.
     fn line(&self, file: &str, line: u32) -> Option<Place>;
+
+    /// Whether the text has that keyword. Compilers leave no trace of it on an `fma` or a `mad`.
+    fn says_precise(&self) -> bool;
 }
 
 /// A module as naga's IR, with the way back to the user's text.
@@ -117,6 +120,7 @@ impl Lifted {
 /// `words` keep their names and `OpLine`s, and each specialization constant's default is its value.
 pub fn lift(words: &[u32], interface: &Interface, origin: &dyn Origin) -> Result<Lifted, Problem> {
     let mut module = module::load::load(words).map_err(|refusal| Problem::new(refusal.reason))?;
+    module.says_precise = origin.says_precise();
     let written = PASSES.iter().try_for_each(|pass| pass(&mut module, interface)).and_then(|()| {
         module.prune();
         module::write::write(&module)

@@ -3,12 +3,19 @@
 use naga::{FastHashMap, ScalarKind};
 use rspirv::spirv::{Decoration, GlslStd450Op, Op};
 
-use super::module::{Edit, Module, Result, Type};
+use super::module::{Edit, Instruction, Module, Result, Type};
 use crate::interface::Interface;
 use crate::passes::marks::Mark;
 
 pub fn mark(module: &mut Module, _: &Interface) -> Result {
-    if !module.decorations.values().any(|all| all.has(Decoration::NoContraction)) {
+    let is_fused = |it: &Instruction| it.extended() == Some(GlslStd450Op::Fma);
+    let is_decorated = |module: &Module, it: &Instruction| {
+        module.decoration(it.id, Decoration::NoContraction).is_some()
+    };
+    // DXC decorates every fused operation and glslang none, so each counts once `precise` is in use.
+    let is_in_use = module.says_precise
+        || module.instructions().any(|it| is_decorated(module, it) && !is_fused(it));
+    if !is_in_use {
         return Ok(());
     }
     let mut marked = Vec::new();
@@ -18,13 +25,9 @@ pub fn mark(module: &mut Module, _: &Interface) -> Result {
             let ty = instruction.ty;
             let is_float = matches!(module.ty(ty), Type::Matrix(..))
                 || module.scalar(ty).kind == ScalarKind::Float;
-            // DXC marks every `mad` as exact, and a fused operation has nothing left to contract.
-            let is_free = instruction.extended() == Some(GlslStd450Op::Fma)
-                || matches!(instruction.op, Op::Load | Op::CopyObject);
-            if module.decoration(instruction.id, Decoration::NoContraction).is_none()
-                || !is_float
-                || is_free
-            {
+            let is_copy = matches!(instruction.op, Op::Load | Op::CopyObject);
+            let is_exact = is_decorated(module, instruction) || is_fused(instruction);
+            if !is_exact || !is_float || is_copy {
                 return Ok(Edit::Keep);
             }
             let variable = *variables.entry(ty).or_insert_with(|| module.local(ty));

@@ -50,6 +50,8 @@ pub struct Module {
     pub names: FastHashMap<Id, String>,
     pub decorations: BTreeMap<Id, Decorations>,
     pub files: FastHashMap<Id, String>,
+    /// See [`super::Origin::says_precise`].
+    pub says_precise: bool,
     /// Where new instructions and refusals are placed.
     pub line: Cell<Line>,
     last_id: Cell<Id>,

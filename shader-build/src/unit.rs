@@ -89,5 +89,6 @@ pub struct Input<'a> {
     pub defines: &'a Defines,
     pub settings: &'a crate::settings::Settings,
     pub reader: &'a crate::source::Reader<'a>,
+    #[cfg_attr(not(feature = "spirv-in"), expect(dead_code, reason = "WGSL needs no tool"))]
     pub tools: &'a crate::tools::Tools,
 }

@@ -21,11 +21,14 @@ fn start(events: &ActiveEventLoop) -> Result<Box<dyn Fn()>, Box<dyn std::error::
         Arc::new(events.create_window(Window::default_attributes().with_resizable(false))?);
     let instance = wgpu::Instance::default();
     let surface = instance.create_surface(window.clone())?;
-    let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
+    let options =
+        wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
+    let adapter = pollster::block_on(instance.request_adapter(&options))?;
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
     let size = window.inner_size();
-    let config =
-        surface.get_default_config(&adapter, size.width, size.height).ok_or("no surface")?;
+    let config = surface
+        .get_default_config(&adapter, size.width, size.height)
+        .ok_or("the GPU cannot draw to this window")?;
     surface.configure(&device, &config);
 
     let pipeline =

@@ -36,7 +36,11 @@ impl Origin {
             (None, source) => Some(Self::git(&source.as_ref()?.repr).unwrap_or(Self::Registry)),
         });
         let installed = || Self::git(&installed_source()?);
-        let built_in = || Self::checkout(Path::new(env!("CARGO_MANIFEST_DIR")).parent()?);
+        // Unpacked or vendored archives lie side by side too, but in no workspace.
+        let built_in = || {
+            let folder = Path::new(env!("CARGO_MANIFEST_DIR")).parent()?;
+            Self::checkout(folder).filter(|_| folder.join("Cargo.toml").is_file())
+        };
         Ok(in_workspace.or_else(installed).or_else(built_in).unwrap_or(Self::Registry))
     }
 

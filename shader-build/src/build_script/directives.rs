@@ -47,10 +47,10 @@ pub fn rerun_for_dependencies(project: &Project, outcome: &Outcome, out_dir: &Pa
     let nearest: BTreeSet<_> =
         outside.filter_map(|path| path.ancestors().find(|path| path.exists())).collect();
     nearest.into_iter().for_each(|path| rerun_if_changed(path, out_dir));
-    for (tool, path) in &outcome.tools {
+    for (tool, files) in &outcome.tools {
         println!("cargo::rerun-if-env-changed={}", tool.variable());
         println!("cargo::rerun-if-env-changed=VULKAN_SDK");
-        path.iter().for_each(|path| rerun_if_changed(path, out_dir));
+        files.iter().for_each(|path| rerun_if_changed(path, out_dir));
     }
 }
 

@@ -199,7 +199,7 @@ impl Context<'_> {
         Ok(Outcome {
             reports: reports.into_iter().map(|(report, _)| report).collect(),
             diagnostics: Vec::new(),
-            tools: tools.into_iter().map(|tool| (tool, self.tools.path(tool).ok())).collect(),
+            tools: tools.into_iter().map(|tool| (tool, self.tools.files(tool))).collect(),
             threads: rayon::current_num_threads(),
             output: None,
             changes,

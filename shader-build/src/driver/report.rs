@@ -120,8 +120,8 @@ pub struct Outcome {
     pub reports: Vec<Report>,
     /// Those that belong to no shader.
     pub diagnostics: Vec<Diagnostic>,
-    /// The outside compilers that it depends on, and where those that were found are.
-    pub(crate) tools: Vec<(Tool, Option<PathBuf>)>,
+    /// The outside compilers that it depends on, and the files of those that were found.
+    pub(crate) tools: Vec<(Tool, Vec<PathBuf>)>,
     pub(super) threads: usize,
     pub(super) output: Option<(OutDir, State)>,
     pub(super) changes: Vec<(String, Vec<u8>)>,

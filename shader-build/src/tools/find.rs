@@ -42,7 +42,7 @@ fn find_with(tool: Tool, variable: impl Fn(&str) -> Option<OsString>) -> Result<
 }
 
 /// Absolute, because a compiler runs in a folder of its own.
-fn program(path: PathBuf) -> Option<PathBuf> {
+pub fn program(path: PathBuf) -> Option<PathBuf> {
     let mut suffixed = path.clone().into_os_string();
     suffixed.push(env::consts::EXE_SUFFIX);
     let found = [suffixed.into(), path].into_iter().find(|path| is_program(path))?;
@@ -59,8 +59,14 @@ fn is_program(path: &Path) -> bool {
     })
 }
 
+/// The programs, and the libraries beside them that do their work.
+pub fn with_libraries(tool: Tool, programs: &[PathBuf]) -> Vec<PathBuf> {
+    let libraries = programs.iter().flat_map(|program| libraries(tool, program));
+    programs.iter().cloned().chain(libraries.filter(|library| library.exists())).collect()
+}
+
 /// Where the libraries that do a program's work may be. An upgrade can change only these.
-pub fn libraries(tool: Tool, program: &Path) -> Vec<PathBuf> {
+fn libraries(tool: Tool, program: &Path) -> Vec<PathBuf> {
     let names: &[&str] = match tool {
         Tool::Glslang => &["glslang"],
         Tool::Dxc => &["dxcompiler", "dxil"],

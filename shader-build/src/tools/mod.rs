@@ -1,9 +1,11 @@
 //! The outside compilers: finding them, knowing their versions, and running them.
 
-#[cfg(feature = "spirv-in")]
 mod compile;
 mod find;
 mod process;
+mod scripts;
+mod verdict;
+mod version;
 
 use std::ffi::OsStr;
 use std::fs;
@@ -12,8 +14,9 @@ use std::process::Output;
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
-use shader_cache::{Hasher, Store};
+use shader_cache::{Hash, Hasher, Store};
 
+pub use self::verdict::container_part;
 use crate::problem::Problem;
 use crate::stamp::Stamp;
 
@@ -65,7 +68,14 @@ impl Tools {
         self.program(tool).path.get_or_init(|| find::find(tool)).clone()
     }
 
-    /// Its version, for keys. The store remembers it, so that a hit starts no program.
+    /// The files that can change what it does: the program, what it wraps, and their libraries.
+    pub fn files(&self, tool: Tool) -> Vec<PathBuf> {
+        let chain = self.path(tool).map(|path| scripts::follow(tool, path));
+        chain.map(|chain| find::with_libraries(tool, &chain.files)).unwrap_or_default()
+    }
+
+    /// Its version and, on a line below, a digest of any scripts around it. This is for keys. The
+    /// store remembers it, so that a hit starts no program.
     pub fn version(&self, tool: Tool) -> Result<String, Problem> {
         self.program(tool).version.get_or_init(|| self.remembered_version(tool)).clone()
     }
@@ -85,17 +95,24 @@ impl Tools {
     fn remembered_version(&self, tool: Tool) -> Result<String, Problem> {
         let path = self.path(tool)?;
         let now = SystemTime::now();
-        let files = std::iter::once(path.clone()).chain(find::libraries(tool, &path));
+        let chain = scripts::follow(tool, path.clone());
+        let files = find::with_libraries(tool, &chain.files).into_iter();
         let stamps: Vec<_> =
             files.filter_map(|file| fs::metadata(file).ok()).map(|file| Stamp::of(&file)).collect();
-        let key = Hasher::new("tool version 1")
+        let key = Hasher::new("tool version 2")
             .field(path.as_os_str().as_encoded_bytes())
             .field(postcard::to_stdvec(&stamps).unwrap_or_default())
             .finish();
         if let Some(known) = self.store.get_local(&key).and_then(|v| String::from_utf8(v).ok()) {
             return Ok(known);
         }
-        let version = self.ask_version(tool, &path)?;
+        let mut version = self.ask_version(tool, &path)?;
+        if tool == Tool::Dxc {
+            version = version::portable_dxc(&version);
+        }
+        for text in &chain.texts {
+            version += &format!("\n{}", Hash::of(text));
+        }
         if stamps.iter().all(|stamp| stamp.is_settled_at(now)) {
             self.store.put_local(&key, version.as_bytes());
         }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
@@ -24,8 +24,15 @@ pub fn run(
     arguments: &[&OsStr],
 ) -> Result<Output, Problem> {
     let (name, limit) = (tool.name(), time_limit()?);
-    match run_within(Command::new(program).args(arguments).current_dir(folder), limit) {
-        Ok(Some(output)) => Ok(output),
+    let no_room = |error| no_room(tool, &error);
+    // Files and not pipes: a pipe stays open for as long as any child of the program lives.
+    let logs = [tempfile::tempfile().map_err(no_room)?, tempfile::tempfile().map_err(no_room)?];
+    match run_within(Command::new(program).args(arguments).current_dir(folder), logs, limit) {
+        Ok(Some(output)) => {
+            // A program does not notice that its log was cut, so see whether it can have been.
+            tempfile::tempfile().and_then(|mut it| it.write_all(&[0; 512])).map_err(no_room)?;
+            Ok(output)
+        }
         Ok(None) => {
             let seconds = limit.as_secs_f64();
             Err(Problem::new(format!("{name} did not finish in {seconds} s and was stopped"))
@@ -37,6 +44,13 @@ pub fn run(
     }
 }
 
+pub fn no_room(tool: Tool, error: &io::Error) -> Problem {
+    let (name, folder) = (tool.name(), env::temp_dir());
+    let variable = if cfg!(windows) { "TMP" } else { "TMPDIR" };
+    Problem::new(format!("cannot write a temporary file for {name}: {error}"))
+        .help(format!("make room in {}, or set {variable} to another folder", folder.display()))
+}
+
 fn time_limit() -> Result<Duration, Problem> {
     let Some(text) = env::var(TIME_LIMIT_VARIABLE).ok().filter(|text| !text.is_empty()) else {
         return Ok(TIME_LIMIT);
@@ -46,9 +60,11 @@ fn time_limit() -> Result<Duration, Problem> {
     )
 }
 
-fn run_within(command: &mut Command, limit: Duration) -> io::Result<Option<Output>> {
-    // Files and not pipes: a pipe stays open for as long as any child of the program lives.
-    let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+fn run_within(
+    command: &mut Command,
+    [stdout, stderr]: [File; 2],
+    limit: Duration,
+) -> io::Result<Option<Output>> {
     command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
     let mut child = command.spawn()?;
     let start = Instant::now();

@@ -104,3 +104,121 @@ fn a_hit_or_a_comment_compiles_nothing_and_a_new_version_compiles_again() {
         assert!(runs(project) > 1);
     });
 }
+
+const HLSL: &str = "float4 main() : SV_Target { return 0.25; }";
+/// Ways for a script to end that say nothing about the shader.
+const CRASHES: &[&str] = &[
+    "kill -SEGV $$",
+    "echo 'error: needs SPIR-V 1.4, is required for it' >&2; kill -KILL $$",
+    "echo 'ERROR: needs SPIR-V 1.4' >&2; exit 134",
+    "echo 'Internal compiler error: access violation' >&2; exit 5",
+    "echo 'error: out of memory' >&2; exit 1",
+    "exit 1",
+    "$REAL \"$@\"; head -c 400 shader.out > cut; mv cut shader.out",
+    "$REAL \"$@\"; : > shader.out",
+];
+
+/// Runs the real compiler, but the file `fault` in its place where the file `when` says so.
+fn faulty(real: &str) -> String {
+    format!(
+        "REAL={real}\n[ -e \"$PROJECT/fault\" ] && . \"$PROJECT/when\" && . \"$PROJECT/fault\" && exit
+        exec $REAL \"$@\""
+    )
+}
+
+/// Each crash of the runs whose arguments have `mark` fails the build, and leaves no trace in the cache.
+fn check_crashes(project: &Project, mark: &str, target: Target) {
+    let result = |built: Built| {
+        let artifact = built.assert_ok().artifact("a", target);
+        (artifact.bytes(), artifact.usage)
+    };
+    let forget = || ["cache", "out"].map(|folder| fs::remove_dir_all(project.path(folder)).ok());
+    let clean = result(project.build());
+    forget();
+    project.file("when", format!("case \"$*\" in *{mark}*) true;; *) false;; esac"));
+    for crash in CRASHES {
+        let built = project.file("fault", format!("{crash}; exit")).build();
+        let says = |text| built.error().message.contains(text);
+        assert!(says("crashed") || says("cut short") || says("named no error"), "{crash}");
+    }
+    fs::remove_file(project.path("fault")).unwrap();
+    assert_eq!(result(project.build()), clean);
+    forget();
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_crash_of_glslang_raises_no_version_and_is_not_cached() {
+    with_fake_compilers(&[], &faulty("glslang"), |project| {
+        check_crashes(&project, "vulkan1.0", Target::Spirv);
+    });
+}
+
+#[test]
+#[ignore = "needs DXC"]
+fn a_crash_of_dxc_raises_no_version_and_is_not_cached() {
+    with_fake_compilers(&[], &faulty("dxc"), |project| {
+        fs::remove_file(project.path("shaders/a.frag")).unwrap();
+        check_crashes(&project.file("shaders/a.frag.hlsl", HLSL), "vulkan1.0", Target::Spirv);
+        fs::remove_file(project.path("shaders/a.frag.hlsl")).unwrap();
+        project.file("shaders/a.wgsl", "@compute @workgroup_size(1) fn main() {}");
+        check_crashes(&project.settings("targets = ['dxil']"), "cs_6_0", Target::Dxil);
+    });
+}
+
+#[test]
+fn a_time_out_raises_no_shader_model() {
+    let script = "case \"$*\" in *cs_6_0*) sleep 600;; --version) echo 1; exit;; esac\n: > \"$PROJECT/raised\"";
+    with_fake_compilers(&[("SHADER_TOOL_TIMEOUT", "2")], script, |project| {
+        fs::remove_file(project.path("shaders/a.frag")).unwrap();
+        project.file("shaders/a.wgsl", "@compute @workgroup_size(1) fn main() {}");
+        let built = project.settings("targets = ['dxil']").build();
+        assert!(built.error().message.contains("did not finish"));
+        assert!(!project.path("raised").exists());
+    });
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn an_edit_to_a_wrapper_or_to_what_it_wraps_gives_a_new_artifact() {
+    with_fake_compilers(&[], "exec \"$(dirname \"$0\")/inner\" \"$@\"", |project| {
+        let outer = std::path::PathBuf::from(std::env::var(FAKE).unwrap());
+        let inner = outer.with_file_name("inner");
+        let wrap = |path, program: &str, option: &str| {
+            let text = format!("#!/bin/sh\nexec {program} {option} \"$@\"");
+            fs::write(path, text).unwrap();
+            fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+        };
+        let holds = |value: f32| {
+            let bytes = project.build().assert_ok().artifact("a", Target::Spirv).bytes();
+            bytes.as_chunks().0.contains(&value.to_le_bytes())
+        };
+        project.file("shaders/value.h", "");
+        for value in [1.5, 2.5] {
+            wrap(&inner, "glslang", &format!("-DVALUE={value}"));
+            assert!(holds(value));
+        }
+        for value in [3.5, 4.5] {
+            wrap(&outer, "glslang", &format!("-DVALUE={value}"));
+            assert!(holds(value));
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs DXC"]
+fn dxc_of_one_commit_shares_its_entries_between_platforms() {
+    let script = "[ \"$1\" = --version ] && exec cat \"$PROJECT/version\"\nexec dxc \"$@\"";
+    with_fake_compilers(&[], script, |project| {
+        fs::remove_file(project.path("shaders/a.frag")).unwrap();
+        project.settings("targets = ['dxil']").file("shaders/a.frag.hlsl", HLSL);
+        let compiled = |version: &str| {
+            let path = std::env::var(FAKE).unwrap();
+            fs::write(&path, fs::read(&path).unwrap()).unwrap();
+            project.file("version", version).build().assert_ok().compiled
+        };
+        assert_eq!(compiled("libdxcompiler.so: 1.8(dev;4820-b4711839); libdxil.so: 1.8"), 1);
+        assert_eq!(compiled("dxcompiler.dll: 1.8 - 1.8.2502.8 (b4711839e)\r\n"), 0);
+        assert_eq!(compiled("dxcompiler.dll: 1.8 - 1.8.2505.32 (b106a961d)"), 1);
+    });
+}

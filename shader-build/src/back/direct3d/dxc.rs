@@ -1,20 +1,16 @@
 //! DXIL from HLSL, at the lowest shader model that DXC accepts.
 
-use std::ffi::OsStr;
-use std::fs;
-
 use super::{profile, stage_profile};
 use crate::problem::Problem;
 use crate::reflect::features::Flag;
 use crate::settings::Version;
 use crate::shader::ArtifactEntryPoint;
 use crate::source::Place;
-use crate::tools::{Tool, Tools};
+use crate::tools::{Tool, Tools, container_part};
 use crate::unit::{HlslSource, Part};
 
 /// DXC is given the same names on every machine, so that it writes the same bytes.
 const INPUT: &str = "shader.hlsl";
-const OUTPUT: &str = "shader.dxil";
 const HIGHEST_MINOR: u8 = 8;
 
 pub struct Request<'a> {
@@ -32,7 +28,8 @@ pub struct Dxil {
 /// What DXC said when it refused a shader.
 pub struct Errors(String);
 
-/// The outer error is a fault of the tool, and the inner one a fault of the shader.
+/// The outer error is a fault of the tool, such as a crash, and ends the search for a shader model.
+/// The inner one is a fault of the shader.
 pub type Outcome = Result<Result<Dxil, Errors>, Problem>;
 
 impl Request<'_> {
@@ -69,29 +66,15 @@ impl Request<'_> {
     }
 
     pub fn compile(&self, model: Version, tools: &Tools) -> Outcome {
-        let failed =
-            |error| Problem::new(format!("cannot use a temporary folder for DXC: {error}"));
-        let folder = tempfile::tempdir().map_err(failed)?;
-        fs::write(folder.path().join(INPUT), self.text).map_err(failed)?;
         let profile = profile(self.entry.stage, model);
         let selector = if profile.starts_with("lib") { "-exports" } else { "-E" };
         let mut arguments = vec!["-T", &profile, selector, &self.entry.name];
         arguments.extend(self.has_16_bit_types.then_some("-enable-16bit-types"));
-        arguments.extend(["-no-warnings", "-ignore-line-directives", "-Fo", OUTPUT, INPUT]);
-        let arguments: Vec<_> = arguments.into_iter().map(OsStr::new).collect();
-        let run = tools.run(Tool::Dxc, folder.path(), &arguments)?;
-        if !run.status.success() {
-            let said = String::from_utf8_lossy(&run.stderr).replace('\r', "");
-            let said = if said.trim().is_empty() {
-                format!("DXC stopped with {}", run.status)
-            } else {
-                said
-            };
-            return Ok(Err(Errors(said)));
-        }
-        let bytes = fs::read(folder.path().join(OUTPUT)).unwrap_or_default();
-        let bits =
-            feature_bits(&bytes).ok_or_else(|| Problem::new("DXC wrote no DXIL container"))?;
+        arguments.extend(["-no-warnings", "-ignore-line-directives"]);
+        let compiled = tools.compile_afresh(Tool::Dxc, INPUT, self.text, &arguments)?;
+        let Some(bytes) = compiled.bytes else { return Ok(Err(Errors(compiled.log))) };
+        let features = container_part(&bytes, b"SFI0").and_then(<[u8]>::first_chunk);
+        let bits = features.map_or(0, |bits| u64::from_le_bytes(*bits));
         if bytes[4..20].iter().all(|byte| *byte == 0) {
             let help = "put `dxil.dll` or `libdxil.so` beside it, or install a newer DXC";
             return Err(
@@ -100,16 +83,6 @@ impl Request<'_> {
         }
         Ok(Ok(Dxil { bytes, model, flags: Flag::of_bits(bits).collect() }))
     }
-}
-
-/// The `SFI0` part of a container.
-fn feature_bits(container: &[u8]) -> Option<u64> {
-    const PART_COUNT: usize = 28;
-    let word = |at: usize| Some(u32::from_le_bytes(*container.get(at..)?.first_chunk()?) as usize);
-    let count = word(PART_COUNT).filter(|_| container.starts_with(b"DXBC"))?;
-    let parts = (0..count).map_while(|index| container.get(word(PART_COUNT + 4 + 4 * index)?..));
-    let mut payloads = parts.filter(|part| part.starts_with(b"SFI0")).map(|part| part.get(8..));
-    payloads.next().map_or(Some(0), |payload| Some(u64::from_le_bytes(*payload?.first_chunk()?)))
 }
 
 impl Errors {
@@ -126,11 +99,7 @@ impl Errors {
     }
 
     fn summary(&self) -> &str {
-        match self.each().next() {
-            _ if self.0.contains("Internal Compiler error") => "DXC crashed with an internal error",
-            Some((_, message)) => message,
-            None => self.0.trim(),
-        }
+        self.each().next().map_or(self.0.trim(), |(_, message)| message)
     }
 
     /// The first place in the user's text that DXC blames.

@@ -1,0 +1,224 @@
+//! Telling a compiler's answer from its crash.
+//!
+//! Callers act on a refusal: they try a higher shader model or Vulkan version, and cache what comes
+//! of that. So a run is a refusal only if the compiler ended by itself and named an error, and a
+//! success only if its output is whole. All else is a crash.
+
+use std::collections::HashSet;
+use std::process::{ExitStatus, Output};
+
+use super::Tool;
+use super::compile::Compiled;
+use crate::problem::Problem;
+
+/// What a compiler, its runtime or a shell around it prints when the fault is not the shader's.
+const SIGNS_OF_A_CRASH: &[&str] = &[
+    "internal compiler error",
+    "llvm error",
+    "unreachable executed",
+    "argument of incompatible type",
+    "assertion",
+    "terminate called",
+    "segmentation fault",
+    "stack overflow",
+    "access violation",
+    "unhandled exception",
+    "unhandled page fault",
+    "out of memory",
+    "bad_alloc",
+    "cannot allocate memory",
+    "no space left",
+    "not enough space",
+    "quota exceeded",
+    "failed to open file",
+    "unable to open",
+    "cannot write",
+];
+/// DXC's answers to options that it is too old for, or was built without.
+const REFUSED_OPTIONS: &[&str] = &["invalid profile", "SPIR-V CodeGen not available"];
+/// How many of the last lines of its log the report of a crash shows.
+const SHOWN_LINES: usize = 5;
+
+#[derive(Clone, Copy)]
+pub enum Format {
+    Spirv,
+    Dxil,
+}
+
+/// `input` is the name and the text of the file that was compiled.
+pub fn judge(
+    tool: Tool,
+    input: (&str, &str),
+    run: &Output,
+    written: Option<Vec<u8>>,
+    format: Format,
+) -> Result<Compiled, Problem> {
+    let log = String::from_utf8_lossy(&[&run.stdout[..], &run.stderr].concat()).replace('\r', "");
+    let (name, status) = (tool.name(), run.status);
+    let names_error = log.lines().any(|line| is_error(line, input.0));
+    let message = match written {
+        Some(bytes) if status.success() && format.is_whole(&bytes) => {
+            return Ok(Compiled { bytes: Some(bytes), log });
+        }
+        _ if is_violent(status) || (!status.success() && tells_of_a_crash(&log, input)) => {
+            format!("{name} crashed ({status})")
+        }
+        Some(_) if status.success() => format!("the output of {name} is cut short or damaged"),
+        _ if names_error && !tells_of_a_crash(&log, input) => {
+            return Ok(Compiled { bytes: None, log });
+        }
+        _ => format!("{name} wrote nothing and named no error ({status})"),
+    };
+    let lines: Vec<_> = log.lines().filter(|line| !line.trim().is_empty()).collect();
+    let last = &lines[lines.len().saturating_sub(SHOWN_LINES)..];
+    Err(last.iter().fold(Problem::new(message), Problem::note).help(format!(
+        "check that memory and the temporary folder are not full, or try another release of {name}"
+    )))
+}
+
+/// Whether something other than the compiler's own `exit` ended it.
+fn is_violent(status: ExitStatus) -> bool {
+    match status.code().map(i32::cast_unsigned) {
+        // A signal, also as a shell or `timeout` around the compiler reports it.
+        None | Some(124..=192) => true,
+        // Windows: a breakpoint, no memory, and the exceptions of the system and of LLVM. Other
+        // codes from 0x8000_0000 on are how DXC refuses.
+        Some(0x8000_0003 | 0x8007_000e | 0xc000_0000..) => true,
+        Some(_) => false,
+    }
+}
+
+fn is_error(line: &str, file: &str) -> bool {
+    let starts = ["error: ", "fatal error: ", "ERROR: ", "Missing functionality: "];
+    starts.iter().any(|start| line.starts_with(start))
+        || (line.contains(file) && line.contains(" error: "))
+        || REFUSED_OPTIONS.iter().any(|refusal| line.contains(refusal))
+}
+
+/// A log quotes the shader, whose own words prove nothing.
+fn tells_of_a_crash(log: &str, (file, text): (&str, &str)) -> bool {
+    let position = format!("{file}:");
+    log.lines().filter(|line| !line.contains(&position)).any(|line| {
+        let lower = line.to_lowercase();
+        SIGNS_OF_A_CRASH.iter().any(|sign| lower.contains(sign)) && !text.contains(line.trim())
+    })
+}
+
+impl Format {
+    /// glslang reports success even when the disk took only a part of its output.
+    fn is_whole(self, bytes: &[u8]) -> bool {
+        match self {
+            Self::Spirv => is_whole_spirv(bytes),
+            Self::Dxil => container_part(bytes, b"DXIL").is_some(),
+        }
+    }
+}
+
+/// SPIR-V does not state its length. But its functions come last, so a module is whole if it ends
+/// outside a function and has each one that it refers to.
+fn is_whole_spirv(bytes: &[u8]) -> bool {
+    const MAGIC: u32 = 0x0723_0203;
+    const ENTRY_POINT: u32 = 15;
+    const FUNCTION: u32 = 54;
+    const FUNCTION_END: u32 = 56;
+    const FUNCTION_CALL: u32 = 57;
+    let (words, []) = bytes.as_chunks() else { return false };
+    let words: Vec<_> = words.iter().copied().map(u32::from_le_bytes).collect();
+    let Some(([MAGIC, ..], mut rest)) = words.split_first_chunk::<5>() else { return false };
+    let (mut wanted, mut defined, mut open) = (HashSet::new(), HashSet::new(), None);
+    while let Some(first) = rest.first() {
+        let Some([_, operands @ ..]) = rest.split_off(..(first >> 16) as usize) else {
+            return false;
+        };
+        match (first & 0xffff, operands) {
+            (ENTRY_POINT, [_, id, ..]) | (FUNCTION_CALL, [_, _, id, ..]) => _ = wanted.insert(id),
+            (FUNCTION, [_, id, ..]) => open = Some(id),
+            (FUNCTION_END, _) => defined.extend(open.take()),
+            _ => {}
+        }
+    }
+    open.is_none() && !defined.is_empty() && wanted.is_subset(&defined)
+}
+
+/// The contents of one part of a DXIL container, if the container is as long as it says.
+pub fn container_part<'a>(container: &'a [u8], name: &[u8; 4]) -> Option<&'a [u8]> {
+    const LENGTH: usize = 24;
+    const PART_COUNT: usize = 28;
+    let word = |at: usize| Some(u32::from_le_bytes(*container.get(at..)?.first_chunk()?) as usize);
+    if !container.starts_with(b"DXBC") || word(LENGTH)? != container.len() {
+        return None;
+    }
+    let mut starts = (0..word(PART_COUNT)?).map_while(|index| word(PART_COUNT + 4 + 4 * index));
+    let start = starts.find(|at| container.get(*at..).is_some_and(|it| it.starts_with(name)))?;
+    container.get(start + 8..)?.get(..word(start + 4)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str = "#error out of memory\nint assertion = x;\n";
+
+    fn exited(code: u8) -> ExitStatus {
+        #[cfg(unix)]
+        return std::os::unix::process::ExitStatusExt::from_raw(i32::from(code) << 8);
+        #[cfg(windows)]
+        return std::os::windows::process::ExitStatusExt::from_raw(code.into());
+    }
+
+    fn is_refusal(status: ExitStatus, log: &str) -> bool {
+        let run = Output { status, stdout: Vec::new(), stderr: log.into() };
+        judge(Tool::Dxc, ("shader.hlsl", TEXT), &run, None, Format::Dxil).is_ok()
+    }
+
+    #[test]
+    fn a_refusal_needs_an_orderly_end_and_an_error() {
+        let error = "shader.hlsl:2:17: error: use of undeclared identifier 'x'\nint assertion = x;";
+        for log in [
+            error,
+            "shader.hlsl:1:2: error: out of memory\n#error out of memory",
+            "error: validation errors\n",
+            "ERROR: Linking fragment stage: Missing entry point",
+            "dxc failed : SPIR-V CodeGen not available. Please recompile",
+        ] {
+            assert!(is_refusal(exited(5), log), "{log}");
+            assert!(!is_refusal(exited(139), log), "{log}");
+        }
+        for log in [
+            "",
+            "shader.hlsl:1:1: warning: unused",
+            "dxc failed : error code 0x80004005.",
+            "error: cast<X>() argument of incompatible type!",
+            "ERROR: Failed to open file: shader.out",
+            &format!("{error}\nInternal compiler error: access violation"),
+        ] {
+            assert!(!is_refusal(exited(1), log), "{log}");
+        }
+    }
+
+    #[test]
+    #[cfg(windows)]
+    fn an_exception_is_a_crash_and_a_failing_result_is_not() {
+        let status = std::os::windows::process::ExitStatusExt::from_raw;
+        assert!(is_refusal(status(0x8000_4005), "error: no"));
+        assert!(!is_refusal(status(0xc000_0005), "error: no"));
+    }
+
+    #[test]
+    fn spirv_that_is_cut_anywhere_is_not_whole() {
+        let source = "fn f() -> f32 { return 1.0; }
+            @fragment fn a() -> @location(0) f32 { return f(); }
+            @fragment fn b() -> @location(0) f32 { return 2.0; }";
+        let module = naga::front::wgsl::parse_str(source).unwrap();
+        let info = naga::valid::Validator::new(Default::default(), Default::default())
+            .validate(&module)
+            .unwrap();
+        let words = naga::back::spv::write_vec(&module, &info, &Default::default(), None).unwrap();
+        let bytes: Vec<_> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        assert!(is_whole_spirv(&bytes));
+        for length in 0..bytes.len() {
+            let zeroed = [&bytes[..length & !3], &vec![0; bytes.len() - (length & !3)]].concat();
+            assert!(!is_whole_spirv(&bytes[..length]) && !is_whole_spirv(&zeroed), "{length}");
+        }
+    }
+}

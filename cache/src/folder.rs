@@ -29,11 +29,13 @@ impl Folder {
     }
 
     /// The store under `SHADER_CACHE_DIR`, or else in the user's cache folder, if there is one.
-    pub fn from_environment() -> Option<Self> {
+    /// A relative path starts at `base`, since cargo runs each build script in another folder.
+    pub fn from_environment(base: impl FnOnce() -> PathBuf) -> Option<Self> {
         let named = std::env::var_os("SHADER_CACHE_DIR").filter(|dir| !dir.is_empty());
         let usual =
             || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("shader-build"));
-        named.map(PathBuf::from).or_else(usual).map(|dir| Self::new(&dir))
+        let anchor = |dir: PathBuf| if dir.is_absolute() { dir } else { base().join(dir) };
+        named.map(PathBuf::from).map(anchor).or_else(usual).map(|dir| Self::new(&dir))
     }
 
     /// Where its files are.
@@ -89,7 +91,13 @@ impl Folder {
 
     /// The file whose lock is held while packs are rewritten. Readers and writers never take it.
     pub(crate) fn lock_file(&self) -> io::Result<File> {
-        File::options().create(true).append(true).open(self.0.join("lock"))
+        // Windows refuses to lock a file that is open only for appending.
+        File::options()
+            .create(true)
+            .truncate(false)
+            .read(true)
+            .write(true)
+            .open(self.0.join("lock"))
     }
 }
 

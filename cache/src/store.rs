@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 use std::io;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, RwLock};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
@@ -25,7 +27,10 @@ pub trait Remote: Send + Sync {
     /// The body under `name`, which is ASCII letters, digits and a hyphen.
     fn get(&self, name: &str) -> Option<Vec<u8>>;
 
-    /// Offers a new entry. It should return at once, and upload in the background.
+    /// Whether entries that it lacks should be put.
+    fn takes_uploads(&self) -> bool;
+
+    /// Offers an entry. It should return at once, and upload in the background.
     fn put(&self, name: &str, body: Vec<u8>);
 
     /// Hears that what `get` gave for `name` was not that entry.
@@ -44,7 +49,12 @@ pub struct Store {
     packs: RwLock<Option<Vec<Pack>>>,
     pending: Mutex<Pending>,
     remote_misses: Mutex<HashSet<Hash>>,
+    /// The keys whose entries the remote has, or has been given.
+    shared: Mutex<HashSet<Hash>>,
     failure: Mutex<Option<io::Error>>,
+    /// Why the last eviction failed.
+    overflow: Mutex<Option<io::Error>>,
+    has_told_of_overflow: AtomicBool,
 }
 
 /// What is not in a pack yet.
@@ -75,13 +85,17 @@ impl Store {
             packs: RwLock::default(),
             pending: Mutex::default(),
             remote_misses: Mutex::default(),
+            shared: Mutex::default(),
             failure: Mutex::default(),
+            overflow: Mutex::default(),
+            has_told_of_overflow: AtomicBool::new(false),
         }
     }
 
-    /// The store that `SHADER_CACHE_DIR` and `SHADER_CACHE_SIZE` describe.
-    pub fn from_environment() -> Result<Self, String> {
-        Ok(Self::new(Folder::from_environment(), upkeep::limit_from_environment()?))
+    /// The store that `SHADER_CACHE_DIR` and `SHADER_CACHE_SIZE` describe. A relative folder
+    /// starts at `base`.
+    pub fn from_environment(base: impl FnOnce() -> PathBuf) -> Result<Self, String> {
+        Ok(Self::new(Folder::from_environment(base), upkeep::limit_from_environment()?))
     }
 
     /// Puts `remote` behind this store.
@@ -105,9 +119,10 @@ impl Store {
         self.limit
     }
 
-    /// As `get_local`, but after a miss it asks the remote, and keeps the answer.
+    /// As `get_local`, but after a miss it asks the remote, and keeps the answer. After a hit, it
+    /// gives the entry to a remote that takes uploads and lacks it.
     pub fn fetch(&self, key: &Hash) -> Option<Vec<u8>> {
-        self.get_local(key).or_else(|| self.download(key))
+        self.get_local(key).inspect(|value| self.share(key, value)).or_else(|| self.download(key))
     }
 
     /// Stores `value` under `key`, here and on the remote.
@@ -115,6 +130,7 @@ impl Store {
         let entry = entry::seal(key, value);
         self.add(key, &entry);
         if let Some(remote) = &self.remote {
+            self.shared.lock().unwrap().insert(*key);
             remote.put(&remote_name(key), entry);
         }
     }
@@ -147,10 +163,23 @@ impl Store {
         let packs = self.packs.write().unwrap().take();
         if let (Some(folder), Some(packs)) = (&self.folder, packs) {
             let sizes: Vec<_> = packs.into_iter().map(|pack| pack.size).collect();
-            // Failing to tidy loses nothing, and the next flush tries again.
-            folder.tidy(&sizes, self.limit).ok();
+            // Failing only to merge loses nothing, and the next flush tries again.
+            let is_over = sizes.iter().sum::<u64>() > self.limit;
+            *self.overflow.lock().unwrap() =
+                folder.tidy(&sizes, self.limit).err().filter(|_| is_over);
         }
         self.failure.lock().unwrap().take().map_or(Ok(()), Err)
+    }
+
+    /// A warning, if the last flush could not bring the store within its limit. It is given once.
+    pub fn take_overflow(&self) -> Option<String> {
+        let (error, folder) = (self.overflow.lock().unwrap().take()?, self.folder.as_ref()?.path());
+        (!self.has_told_of_overflow.swap(true, Ordering::Relaxed)).then(|| {
+            format!(
+                "the cache in {} is over its limit, and cannot be shrunk: {error}",
+                folder.display()
+            )
+        })
     }
 
     fn list_packs(&self) {
@@ -173,6 +202,19 @@ impl Store {
         found.into_iter().rev().find_map(|(pack, record)| entry::value(key, &pack.entry(record)?))
     }
 
+    /// The remote's copy is read, because one that is damaged or out of date is as good as none.
+    fn share(&self, key: &Hash, value: &[u8]) {
+        let Some(remote) = self.remote.as_ref().filter(|remote| remote.takes_uploads()) else {
+            return;
+        };
+        if self.shared.lock().unwrap().insert(*key) {
+            let (name, entry) = (remote_name(key), entry::seal(key, value));
+            if remote.get(&name).is_none_or(|theirs| theirs != entry) {
+                remote.put(&name, entry);
+            }
+        }
+    }
+
     fn download(&self, key: &Hash) -> Option<Vec<u8>> {
         let remote =
             self.remote.as_ref().filter(|_| !self.remote_misses.lock().unwrap().contains(key))?;
@@ -180,7 +222,10 @@ impl Store {
         let body = remote.get(&name);
         let value = body.as_ref().and_then(|body| entry::value(key, body));
         match (body, &value) {
-            (Some(body), Some(_)) => self.add(key, &body),
+            (Some(body), Some(_)) => {
+                self.shared.lock().unwrap().insert(*key);
+                self.add(key, &body);
+            }
             (body, _) => {
                 body.inspect(|_| remote.reject(&name));
                 self.remote_misses.lock().unwrap().insert(*key);

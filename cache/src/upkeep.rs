@@ -1,7 +1,7 @@
 //! Keeping the store small and quick: merging, eviction, checking and emptying.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -122,7 +122,10 @@ impl Folder {
             return Ok(());
         }
         let lock = self.lock_file()?;
-        lock.try_lock()?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => return Ok(()),
+            locked => locked?,
+        }
         if is_over {
             // Some room is left, so that the next build need not do this again.
             return self.evict(limit / 5 * 4);
@@ -158,8 +161,8 @@ impl Folder {
 
     fn evict(&self, limit: u64) -> io::Result<()> {
         let (packs, damaged) = self.open_packs();
-        remove(damaged)?;
-        self.remove_abandoned()?;
+        // One file that cannot be removed must not keep all the others.
+        let tidied = remove(damaged).and(self.remove_abandoned());
 
         let mut kept: Vec<_> =
             histories(&packs).into_iter().filter(|(_, history)| history.newest.is_some()).collect();
@@ -183,7 +186,7 @@ impl Folder {
             is_large(pack.size) && pack.records().len() == survivors[*index]
         };
         let intact = packs.iter().enumerate().filter(is_intact).map(|(index, _)| index).collect();
-        self.rewrite(packs, kept, &intact)
+        self.rewrite(packs, kept, &intact).and(tidied)
     }
 
     /// Replaces `packs`, less the `intact` ones, by new packs with what is `kept`. The new ones
@@ -237,9 +240,9 @@ fn crowded<T>(packs: impl IntoIterator<Item = T>, size: impl Fn(&T) -> u64) -> V
     by_class.into_values().filter(|class| class.len() >= MERGE_COUNT).collect()
 }
 
+/// Tries every path, and gives the first error.
 fn remove(paths: Vec<PathBuf>) -> io::Result<()> {
-    paths.iter().try_for_each(|path| match fs::remove_file(path) {
-        Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
-        _ => Ok(()),
-    })
+    let errors = paths.iter().filter_map(|path| fs::remove_file(path).err());
+    let errors: Vec<_> = errors.filter(|error| error.kind() != ErrorKind::NotFound).collect();
+    errors.into_iter().next().map_or(Ok(()), Err)
 }

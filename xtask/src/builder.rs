@@ -6,9 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use shader_build::driver::{self, Derived, Outcome, Project, Report, Request};
 use shader_cache::Store;
 
+use crate::cli::PackageArgs;
 use crate::failure::Failure;
 use crate::json::manifest;
 use crate::output::{Bar, Output};
+use crate::workspace;
 
 pub struct Builder {
     store: Arc<Store>,
@@ -17,15 +19,20 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub fn new(output: &Output) -> Result<Self, Failure> {
-        let store = Store::from_environment()?;
+    /// A builder that `is_lasting` goes back to a remote cache that has failed, once that recovers.
+    pub fn new(packages: &PackageArgs, is_lasting: bool, output: &Output) -> Result<Self, Failure> {
+        let store = Store::from_environment(|| workspace::root(packages.manifest_path.as_deref()))?;
+        #[cfg(not(feature = "remote"))]
+        let _ = is_lasting;
         let store = match std::env::var("SHADER_CACHE_REMOTE")
             .ok()
             .filter(|address| !address.is_empty())
         {
             None => store,
             #[cfg(feature = "remote")]
-            Some(address) => store.with_remote(Arc::new(crate::remote::Client::new(&address)?)),
+            Some(address) => {
+                store.with_remote(Arc::new(crate::remote::Client::new(&address, is_lasting)?))
+            }
             #[cfg(not(feature = "remote"))]
             Some(_) => return Err("SHADER_CACHE_REMOTE needs the cargo feature `remote`".into()),
         };
@@ -56,6 +63,9 @@ impl Builder {
                 "cannot write to the cache in {}: {error}",
                 folder.path().display()
             ));
+        }
+        if let Some(overflow) = self.store.take_overflow() {
+            self.output.warning(overflow);
         }
     }
 }

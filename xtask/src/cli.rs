@@ -119,7 +119,7 @@ pub struct SettingsArgs {
     /// Leave the `default` feature off
     #[arg(long)]
     pub no_default_features: bool,
-    /// Take the settings for this target_os [default: this machine's]
+    /// Take the settings for this target_os [default: the one that cargo builds for]
     #[arg(long, value_name = "OS", hide_possible_values = true, value_parser = PossibleValuesParser::new(Selection::PLATFORMS))]
     pub platform: Option<String>,
     /// Build these in place of the targets in the settings
@@ -143,10 +143,6 @@ pub struct SettingsArgs {
 }
 
 impl SettingsArgs {
-    pub fn platform(&self) -> &str {
-        self.platform.as_deref().unwrap_or(std::env::consts::OS)
-    }
-
     pub fn asked_features(&self) -> impl Iterator<Item = &str> {
         let words = self.features.iter().flat_map(|list| list.split([',', ' ']));
         words.filter(|word| !word.is_empty())

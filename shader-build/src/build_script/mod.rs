@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use shader_cache::Store;
 
-use crate::config::{Config, Project, Selection};
+use crate::config::{Config, Project, Selection, workspace};
 use crate::diagnostic::{Diagnostic, Error, Level};
 use crate::driver::{self, Request};
 use crate::problem::Problem;
@@ -54,7 +54,8 @@ impl Config {
     /// As [`compile`](Self::compile), but gives the errors and warnings to the caller. It still
     /// tells cargo when to run the script again.
     pub fn try_compile(&self) -> Result<Compiled, Error> {
-        let manifest = PathBuf::from(cargo_variable("CARGO_MANIFEST_DIR")?).join("Cargo.toml");
+        let package = PathBuf::from(cargo_variable("CARGO_MANIFEST_DIR")?);
+        let manifest = package.join("Cargo.toml");
         let out_dir = PathBuf::from(cargo_variable("OUT_DIR")?).join(FOLDER);
         let features = env::var("CARGO_CFG_FEATURE").unwrap_or_default();
         let selection = Selection {
@@ -63,6 +64,7 @@ impl Config {
             features: features.split(',').map(str::to_owned).collect(),
         };
         directives::rerun_if_changed(&manifest, &out_dir);
+        directives::rerun_if_changed(&workspace::root_of(&package).join("Cargo.toml"), &out_dir);
         let project = Project::package(&manifest, &selection, self)?;
         project.inputs.iter().for_each(|dir| directives::rerun_if_changed(dir, &out_dir));
 
@@ -72,12 +74,18 @@ impl Config {
             keep_last_good: true,
             ..Request::default()
         };
-        let store = Arc::new(Store::from_environment().map_err(Problem::new)?);
+        let name = env::var("CARGO_PKG_NAME").unwrap_or_default();
+        let root = || workspace::root_of_build(&package, &name, &out_dir);
+        let store = Arc::new(Store::from_environment(root).map_err(Problem::new)?);
         let mut outcome = driver::build(&project, &request, &store, &())?;
         directives::rerun_for_dependencies(&project, &outcome, &out_dir);
         write_bindings(&project, &mut outcome)?;
         outcome.save()?;
-        let diagnostics = outcome.all_diagnostics().cloned().collect();
+        // A cache that cannot be written is usual in a sandbox, and costs only time. One that cannot
+        // be shrunk fills the disk.
+        store.flush().ok();
+        let overflow = store.take_overflow().map(|it| Diagnostic::plain(Level::Warning, it));
+        let diagnostics = outcome.all_diagnostics().cloned().chain(overflow).collect();
         if outcome.succeeded() {
             Ok(Compiled { out_dir, warnings: diagnostics })
         } else {

@@ -114,6 +114,7 @@ impl Config {
         self.scopes().map(move |(shaders, config)| Rule {
             shaders: shaders.cloned(),
             authority,
+            is_default: false,
             title: shaders.map_or("`Config`".into(), |name| format!("`Config::shader({name:?})`")),
             settings: config.settings.iter().flatten().cloned().collect(),
         })

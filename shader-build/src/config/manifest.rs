@@ -1,4 +1,4 @@
-//! Reading `[package.metadata.shaders]`.
+//! Reading `[package.metadata.shaders]` and `[workspace.metadata.shaders]`.
 
 use shader_runtime::{Stage, Target};
 use toml::de::{DeTable, DeValue};
@@ -55,23 +55,45 @@ pub const PLATFORMS: &[&str] = &[
     "windows",
 ];
 
+/// Whose table is read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Owner {
+    Package,
+    Workspace,
+}
+
+impl Owner {
+    fn key(self) -> &'static str {
+        match self {
+            Self::Package => "package",
+            Self::Workspace => "workspace",
+        }
+    }
+}
+
 /// Checks the whole table, and keeps the parts that are for `selection`.
-pub fn read(text: &str, file: &SourcePath, selection: &Selection) -> Result<Table, Vec<Problem>> {
+pub fn read(
+    text: &str,
+    file: &SourcePath,
+    owner: Owner,
+    selection: &Selection,
+) -> Result<Table, Vec<Problem>> {
     let document = DeTable::parse(text).map_err(|error| {
         Problem::new(error.message()).at(file.at(error.span().unwrap_or_default()))
     })?;
     let document = document.get_ref();
     let mut reader = TableReader {
+        owner,
         selection,
         known_features: feature_names(document),
         table: Table::default(),
         problems: Vec::new(),
     };
-    let metadata = document.get("package").and_then(|package| package.get_ref().get("metadata"));
+    let metadata = document.get(owner.key()).and_then(|table| table.get_ref().get("metadata"));
     if let Some(value) = metadata.and_then(|metadata| metadata.get_ref().get("shaders")) {
         let node = Node { key: "shaders", key_span: value.span(), value, file };
-        let scope =
-            Scope { path: "package.metadata.shaders".into(), applies: true, ..Scope::default() };
+        let path = format!("{}.metadata.shaders", owner.key());
+        let scope = Scope { path, applies: true, ..Scope::default() };
         if let Err(problem) = reader.read_scope(&node, &scope) {
             reader.problems.push(problem);
         }
@@ -101,6 +123,7 @@ struct Scope {
 }
 
 struct TableReader<'a> {
+    owner: Owner,
     selection: &'a Selection,
     known_features: Vec<&'a str>,
     table: Table,
@@ -131,7 +154,8 @@ impl TableReader<'_> {
         };
         if scope.applies {
             let (shaders, title) = (scope.shaders.clone(), format!("[{}]", scope.path));
-            self.table.rules.push(Rule { shaders, authority, title, settings });
+            let is_default = self.owner == Owner::Workspace;
+            self.table.rules.push(Rule { shaders, authority, is_default, title, settings });
         }
         Ok(())
     }
@@ -151,7 +175,8 @@ impl TableReader<'_> {
                     scope.applies &= name == self.selection.platform;
                 }
                 "features" => {
-                    if !self.known_features.contains(&name) {
+                    // The workspace's table may name a feature that only other members have.
+                    if self.owner == Owner::Package && !self.known_features.contains(&name) {
                         return Err(entry.unknown("cargo feature", &self.known_features));
                     }
                     scope.by_feature = true;
@@ -170,7 +195,8 @@ impl TableReader<'_> {
     fn read_package_key(&mut self, node: &Node, scope: &Scope) -> Result<(), Problem> {
         if scope.shaders.is_some() {
             let problem = Problem::new(format!("`{}` cannot be set for one shader", node.key));
-            return Err(problem.at(node.key_place()).help("move it to [package.metadata.shaders]"));
+            let help = format!("move it to [{}.metadata.shaders]", self.owner.key());
+            return Err(problem.at(node.key_place()).help(help));
         }
         let mut unused = Table::default();
         let table = if scope.applies { &mut self.table } else { &mut unused };

@@ -5,8 +5,9 @@ use std::path::{Component, Path, PathBuf};
 
 use glob::Pattern;
 
+use super::manifest::Owner;
 use super::rules::{Authority, GLOBS, Rules};
-use super::{Config, Table, manifest, values};
+use super::{Config, Table, manifest, values, workspace};
 use crate::diagnostic::{Diagnostic, Error, Level};
 use crate::problem::Problem;
 use crate::source::{Reader, Root, Roots, SourcePath, Sources};
@@ -44,17 +45,13 @@ impl Project {
     pub fn package(manifest: &Path, selection: &Selection, config: &Config) -> Result<Self, Error> {
         let manifest = absolute(manifest);
         let folder = manifest.parent().unwrap_or(&manifest).to_owned();
-        let name = manifest.file_name().unwrap_or_default().to_string_lossy();
-        let file = SourcePath::new(Root::Dir, name);
-        let (sources, roots) =
-            (Sources::default(), Roots { dir: folder.clone(), ..Roots::default() });
-        let reader = Reader::new(&sources, &roots, &folder);
-        let missing = || Problem::new(format!("{} does not exist", manifest.display()));
-        let source = reader.text(&file)?.ok_or_else(missing)?;
-        let table = manifest::read(source.text(), &file, selection).map_err(|problems| {
-            let render = |problem| Diagnostic::render(Level::Error, problem, &reader);
-            Error::new(problems.iter().map(render).collect())
-        })?;
+        let root = workspace::root_of(&folder);
+        let own = read_table(&manifest, Owner::Package, selection, &folder)?;
+        let defaults = match root == folder {
+            true => read_table(&manifest, Owner::Workspace, selection, &folder)?,
+            false => read_table(&root.join("Cargo.toml"), Owner::Workspace, selection, &folder)?,
+        };
+        let table = own.over(defaults, &root);
 
         let dir = config.table.dir.as_ref().or(table.dir.as_ref());
         let dir = absolute(&folder.join(dir.map_or(Path::new("shaders"), PathBuf::as_path)));
@@ -110,6 +107,26 @@ impl Project {
     pub(crate) fn excludes(&self, relative: &str) -> bool {
         self.exclude.iter().any(|glob| glob.matches_with(relative, GLOBS))
     }
+}
+
+/// Errors show paths from `base`.
+fn read_table(
+    manifest: &Path,
+    owner: Owner,
+    selection: &Selection,
+    base: &Path,
+) -> Result<Table, Error> {
+    let name = manifest.file_name().unwrap_or_default().to_string_lossy();
+    let file = SourcePath::new(Root::Dir, name);
+    let dir = manifest.parent().unwrap_or(manifest).to_owned();
+    let (sources, roots) = (Sources::default(), Roots { dir, ..Roots::default() });
+    let reader = Reader::new(&sources, &roots, base);
+    let missing = || Problem::new(format!("{} does not exist", manifest.display()));
+    let source = reader.text(&file)?.ok_or_else(missing)?;
+    manifest::read(source.text(), &file, owner, selection).map_err(|problems| {
+        let render = |problem| Diagnostic::render(Level::Error, problem, &reader);
+        Error::new(problems.iter().map(render).collect())
+    })
 }
 
 /// An absolute path with no `.` or `..`, which keeps the user's symbolic links where it can.

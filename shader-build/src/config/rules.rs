@@ -102,20 +102,22 @@ pub struct Rule {
     /// A name or a glob. With none, the rule is for every shader.
     pub shaders: Option<String>,
     pub authority: Authority,
+    /// It is the workspace's, and gives way to whatever the package says.
+    pub is_default: bool,
     /// How errors name it.
     pub title: String,
     pub settings: Vec<Setting>,
 }
 
 impl Rule {
-    fn rank(&self, shader: &str) -> (u8, Authority) {
+    fn rank(&self, shader: &str) -> (bool, u8, Authority) {
         let reach = match &self.shaders {
             _ if self.authority == Authority::Flag => 3,
             Some(name) if name == shader => 2,
             Some(_) => 1,
             None => 0,
         };
-        (reach, self.authority)
+        (!self.is_default, reach, self.authority)
     }
 }
 
@@ -151,6 +153,8 @@ impl Rules {
             .filter(|entry| entry.0.is_some() && !shaders.iter().any(|name| covers(entry, name)));
         let mut unused: Vec<_> =
             exact.flat_map(|(_, rules)| rules).chain(broad.map(|(_, rule)| rule)).collect();
+        // The workspace's rules may be for another member's shaders.
+        unused.retain(|rule| !rule.is_default);
         unused.sort_by_key(|rule| &rule.title);
         unused.dedup_by_key(|rule| &rule.shaders);
         unused

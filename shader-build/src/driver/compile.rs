@@ -92,6 +92,7 @@ impl Task<'_> {
     }
 
     /// Only looks its entries up, which brings them from a remote cache into the local one.
+    /// Gives nothing if one is missing.
     pub fn prefetch(&self) -> Option<()> {
         let summaries = (0..self.variants.len()).into_par_iter().map(|variant| {
             let (defines, reader) = (self.defines(variant), self.reader.fresh());
@@ -100,12 +101,14 @@ impl Task<'_> {
         });
         let summaries: Vec<_> = summaries.collect::<Option<_>>()?;
         let job = keys::job(&self.job(&self.union(summaries.iter()).ok()?));
-        summaries.par_iter().for_each(|summary| {
-            self.settings.targets.par_iter().for_each(|target| {
-                self.target_key(summary, &job, *target).ok().and_then(|key| self.store.fetch(&key));
-            });
+        let is_found = |summary, target: &Target| {
+            self.target_key(summary, &job, *target)
+                .is_ok_and(|key| self.store.fetch(&key).is_some())
+        };
+        let missing = summaries.par_iter().flat_map(|summary| {
+            self.settings.targets.par_iter().filter(move |target| !is_found(summary, target))
         });
-        Some(())
+        (missing.count() == 0).then_some(())
     }
 
     fn defines(&self, variant: usize) -> Defines {

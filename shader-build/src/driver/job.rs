@@ -90,8 +90,15 @@ fn with_task<T>(
     Ok(Some(work(&Task { language, files: &files, settings, variants, reader, store, tools })))
 }
 
-pub fn prefetch(context: &Context, candidate: &Candidate) {
-    with_task(context, candidate, &context.reader(candidate), |task| task.prefetch()).ok();
+/// Looks the shader's entries up, here and in a remote cache. Returns whether none is missing.
+pub fn prefetch(context: &Context, candidate: &Candidate) -> bool {
+    let found = with_task(context, candidate, &context.reader(candidate), |task| task.prefetch());
+    !matches!(found, Ok(Some(None)))
+}
+
+/// Compiles the shader into the cache alone.
+pub fn refill_cache(context: &Context, candidate: &Candidate) {
+    with_task(context, candidate, &context.reader(candidate), |task| task.run()).ok();
 }
 
 pub fn run(context: &Context, candidate: &Candidate, stale: Stale) -> Report {

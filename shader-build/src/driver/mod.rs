@@ -15,6 +15,7 @@ mod out_dir;
 mod plan;
 pub(crate) mod pool;
 mod report;
+mod share;
 mod state;
 mod variants;
 
@@ -29,7 +30,7 @@ use shader_cache::Store;
 
 pub use crate::bindings::reload::{Publisher, restart_reasons};
 pub use crate::build_script::{check_bindings, write_bindings};
-pub use crate::config::{Project, Selection, absolute, parse_value};
+pub use crate::config::{Project, Selection, absolute, parse_value, workspace};
 pub use crate::diagnostic::distinct;
 pub use crate::interface::*;
 pub use crate::settings::{Defines, Settings};
@@ -46,11 +47,8 @@ use crate::source::{Reader, Source, Sources};
 use crate::tools::{Tool, Tools};
 use discover::Candidate;
 use out_dir::OutDir;
-use plan::{Plan, Stale};
+use plan::Plan;
 use state::{Seen, State};
-
-/// How many requests wait on a remote cache at once.
-const REMOTE_REQUESTS: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -67,6 +65,9 @@ pub struct Request {
     pub only: Option<PathBuf>,
     /// Build only the shaders of these names, which are sorted.
     pub names: Option<Vec<String>>,
+    /// This process has built the project before, so a remote cache has been offered the shaders
+    /// that are up to date.
+    pub is_repeat: bool,
 }
 
 /// Hears how far a build is.
@@ -160,6 +161,7 @@ impl Context<'_> {
             .collect();
         let plans: Vec<_> =
             chosen.par_iter().map(|candidate| plan::plan(self, candidate)).collect();
+        let to_share = share::choose(self, &chosen, &plans);
         let (mut reports, mut stale, mut tools) = (Vec::new(), Vec::new(), BTreeSet::<Tool>::new());
         for (candidate, planned) in chosen.into_iter().zip(plans) {
             let (plan, needed) = planned?;
@@ -175,7 +177,7 @@ impl Context<'_> {
 
         progress.planned(stale.len());
         stale.sort_by_key(|(_, plan)| std::cmp::Reverse(plan.weight));
-        self.prefetch(&stale);
+        share::download(self, stale.iter().map(|(candidate, _)| *candidate).collect());
         // Unlike a split range, a bridged iterator hands its items out in order.
         let built = stale.into_iter().par_bridge().map(|(candidate, plan)| {
             let report = job::run(self, candidate, plan);
@@ -183,6 +185,7 @@ impl Context<'_> {
             (report, true)
         });
         reports.par_extend(built);
+        share::upload(self, &to_share);
         reports.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
 
         if self.state.is_some() {
@@ -243,23 +246,6 @@ impl Context<'_> {
             state::frame(name, None)
         };
         state.names().filter(|name| !exists(name)).map(remove).collect()
-    }
-
-    /// The only time that a remote cache is asked. Waiting takes no core, so it gets more threads
-    /// than the build has, and no job waits for an answer that takes longer than compiling.
-    fn prefetch(&self, stale: &[(&Candidate, Stale)]) {
-        if let Some(remote) = self.store.remote()
-            && !stale.is_empty()
-            && let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(REMOTE_REQUESTS).build()
-        {
-            remote.begin();
-            pool.install(|| {
-                stale
-                    .par_iter()
-                    .with_max_len(1)
-                    .for_each(|(candidate, _)| job::prefetch(self, candidate))
-            });
-        }
     }
 
     fn reader<'a>(&'a self, candidate: &'a Candidate) -> Reader<'a> {

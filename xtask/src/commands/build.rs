@@ -33,7 +33,7 @@ pub fn run(args: &BuildArgs, mode: Mode, output: &Output) -> Result<bool, Failur
     if mode == Mode::Write {
         leftovers::remove(args, &members)?;
     }
-    let builder = Builder::new(output)?;
+    let builder = Builder::new(&args.settings.packages, false, output)?;
     let mut outcomes = Vec::new();
     for member in &members {
         let mut outcome =

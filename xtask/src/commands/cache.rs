@@ -9,7 +9,7 @@ use crate::json::object;
 use crate::output::Output;
 
 pub fn run(command: &CacheCommand, output: &Output) -> Result<bool, Failure> {
-    let store = Store::from_environment()?;
+    let store = Store::from_environment(|| crate::workspace::root(None))?;
     let folder =
         store.folder().ok_or("there is no home folder to keep a cache in; set SHADER_CACHE_DIR")?;
     let before = folder.stats();

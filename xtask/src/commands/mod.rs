@@ -39,6 +39,6 @@ pub fn run(command: Command, output: &Output) -> Result<bool, Failure> {
 }
 
 /// The cargo that started us, if one did.
-fn cargo() -> std::process::Command {
+pub fn cargo() -> std::process::Command {
     std::process::Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }

@@ -1,6 +1,8 @@
 //! One GET or PUT, to an HTTP server or an S3 bucket. No message from here holds a credential.
 
+use std::io::{self, Read, Seek};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -11,8 +13,15 @@ use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 use url::Url;
 
-/// No real entry comes near it, and a server cannot make us hold more.
+use super::fault::{self, Fault, Kind};
+use super::{bazel, proxy, variable};
+
+/// The largest body that is sent or taken. No real entry comes near it.
 const MAX_BODY: u64 = 64 << 20;
+/// A body of no stated length waits on disk beyond this, until it proves to be within the limit.
+const MAX_UNSTATED_IN_MEMORY: usize = 256 << 10;
+/// How much is read of an answer that is not an entry.
+const MAX_EXPLANATION: u64 = 16 << 10;
 const SIGNATURE_LIFE: Duration = Duration::from_secs(900);
 
 pub struct Server {
@@ -20,15 +29,15 @@ pub struct Server {
     pub name: String,
     agent: Agent,
     place: Place,
+    /// The variable that names the proxy in use, or why that cannot be used.
+    proxy: Result<Option<&'static str>, String>,
+    /// Whether entries go in the form of [`bazel`].
+    is_bazel: AtomicBool,
 }
 
 enum Place {
     Http { folder: Url, authorization: Option<String> },
     S3 { bucket: Bucket, prefix: String, credentials: Option<Credentials> },
-}
-
-pub fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
 impl Server {
@@ -43,6 +52,10 @@ impl Server {
             Place::Http { folder, .. } => folder[..url::Position::AfterPath].to_owned(),
             Place::S3 { bucket, prefix, .. } => format!("s3://{}/{prefix}", bucket.name()),
         };
+        let (proxy, is_bazel) = match &place {
+            Place::Http { folder, .. } => (proxy::for_address(folder), is_action_cache(folder)),
+            Place::S3 { bucket, .. } => (proxy::for_address(&bucket.object_url("any")), false),
+        };
         #[allow(deprecated, reason = "the other provider is minutes of C to compile")]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder()
@@ -50,34 +63,100 @@ impl Server {
             .unversioned_rustls_crypto_provider(provider);
         let config = Agent::config_builder()
             .tls_config(tls.build())
+            .proxy(proxy.clone().unwrap_or_default().map(|(_, proxy)| proxy))
             .timeout_global(Some(timeout))
             .http_status_as_error(false)
             // A redirect could carry the request to any host.
             .max_redirects(0)
             .max_idle_connections(connections)
             .max_idle_connections_per_host(connections);
-        Ok(Self { name, agent: config.build().into(), place })
+        let proxy = proxy.map(|proxy| proxy.map(|(variable, _)| variable));
+        Ok(Self { name, agent: config.build().into(), place, proxy, is_bazel: is_bazel.into() })
     }
 
-    pub fn get(&self, name: &str) -> Result<Option<Vec<u8>>, String> {
-        let mut response = self.send(name, None)?;
+    pub fn get(&self, name: &str) -> Result<Option<Vec<u8>>, Fault> {
+        let (mut response, is_bazel) = self.exchange(name, None)?;
+        if response.status() == StatusCode::OK {
+            let body = self.read_entry(response.body_mut())?;
+            // The store rejects what is not an entry.
+            let inner = is_bazel.then(|| bazel::unwrap(&body).map(<[u8]>::to_vec)).flatten();
+            return Ok(Some(inner.unwrap_or(body)));
+        }
         // Even a miss is read to its end, so that the connection can be used again.
-        let body = response.body_mut().with_config().limit(MAX_BODY).read_to_vec();
+        let explanation = read_explanation(&mut response);
+        let lacks_bucket =
+            fault::element(&String::from_utf8_lossy(&explanation), "Code") == Some("NoSuchBucket");
         match response.status() {
-            StatusCode::OK => body.map(Some).map_err(describe),
-            StatusCode::NOT_FOUND => Ok(None),
-            status => Err(format!("it answered a GET with {status}")),
+            StatusCode::NOT_FOUND if !lacks_bucket => Ok(None),
+            _ => Err(self.fault("GET", &response, &explanation)),
         }
     }
 
-    pub fn put(&self, name: &str, body: &[u8]) -> Result<(), String> {
-        let mut response = self.send(name, Some(body))?;
-        response.body_mut().read_to_vec().ok();
-        let status = response.status();
-        status.is_success().then_some(()).ok_or_else(|| format!("it answered a PUT with {status}"))
+    pub fn put(&self, name: &str, body: &[u8]) -> Result<(), Fault> {
+        if body.len() as u64 > MAX_BODY {
+            return Err(too_large(Kind::Entry, "an entry"));
+        }
+        let (mut response, _) = self.exchange(name, Some(body))?;
+        let explanation = read_explanation(&mut response);
+        match response.status().is_success() {
+            true => Ok(()),
+            false => Err(self.fault("PUT", &response, &explanation)),
+        }
     }
 
-    fn send(&self, name: &str, body: Option<&[u8]>) -> Result<Response<Body>, String> {
+    fn fault(&self, method: &str, response: &Response<Body>, body: &[u8]) -> Fault {
+        let region = match &self.place {
+            Place::Http { .. } => None,
+            Place::S3 { bucket, .. } => Some(bucket.region()),
+        };
+        Fault::of_answer(method, response.status(), response.headers(), body, region)
+    }
+
+    fn transport_fault(&self, error: impl Into<ureq::Error>) -> Fault {
+        Fault::of_transport(error.into(), self.proxy.clone().unwrap_or_default())
+    }
+
+    fn read_entry(&self, body: &mut Body) -> Result<Vec<u8>, Fault> {
+        let (mut entry, failed) = (Vec::new(), |error: io::Error| self.transport_fault(error));
+        match body.content_length() {
+            Some(length) if length > MAX_BODY => return Err(too_large(Kind::Entry, "its answer")),
+            Some(_) => body.as_reader().read_to_end(&mut entry).map_err(failed)?,
+            None => {
+                let mut spool = tempfile::spooled_tempfile(MAX_UNSTATED_IN_MEMORY);
+                let mut reader = body.as_reader().take(MAX_BODY + 1);
+                // Finding this out is costly, so the server is not asked again.
+                if io::copy(&mut reader, &mut spool).map_err(failed)? > MAX_BODY {
+                    return Err(too_large(Kind::Outage, "its answer"));
+                }
+                spool.rewind().and_then(|()| spool.read_to_end(&mut entry)).map_err(failed)?
+            }
+        };
+        Ok(entry)
+    }
+
+    /// The answer, and whether it is in bazel-remote's form. That server answers a name of ours
+    /// with 400. Others keep our names, since not all of them can make a folder `ac`.
+    fn exchange(&self, name: &str, body: Option<&[u8]>) -> Result<(Response<Body>, bool), Fault> {
+        let Place::Http { folder, .. } = &self.place else {
+            return Ok((self.send(name, body)?, false));
+        };
+        if !self.is_bazel.load(Ordering::Relaxed) {
+            let response = self.send(name, body)?;
+            if response.status() != StatusCode::BAD_REQUEST {
+                return Ok((response, false));
+            }
+        }
+        let subfolder = if is_action_cache(folder) { "" } else { "ac/" };
+        let name = format!("{subfolder}{}", bazel::name(name));
+        let response = self.send(&name, body.map(bazel::wrap).as_deref())?;
+        if response.status().is_success() || response.status() == StatusCode::NOT_FOUND {
+            self.is_bazel.store(true, Ordering::Relaxed);
+        }
+        Ok((response, true))
+    }
+
+    fn send(&self, name: &str, body: Option<&[u8]>) -> Result<Response<Body>, Fault> {
+        self.proxy.as_ref().map_err(|reason| Fault::new(Kind::Outage, reason))?;
         let mut request = Request::builder();
         let url = match &self.place {
             Place::Http { folder, authorization } => {
@@ -100,7 +179,8 @@ impl Server {
             Some(body) => request.method("PUT").body(body).map(|request| self.agent.run(request)),
             None => request.body(()).map(|request| self.agent.run(request)),
         };
-        sent.map_err(|_| "its address or token cannot go in a request")?.map_err(describe)
+        let unfit = |_| Fault::new(Kind::Outage, "its address or token cannot go in a request");
+        sent.map_err(unfit)?.map_err(|error| self.transport_fault(error))
     }
 }
 
@@ -144,13 +224,17 @@ impl Place {
     }
 }
 
-/// Other errors may quote the URL, which can be signed.
-fn describe(error: ureq::Error) -> String {
-    use ureq::Error::{BodyExceedsLimit, ConnectionFailed, HostNotFound, Io, Rustls, Timeout};
-    match error {
-        Timeout(_) => "it did not answer in time".into(),
-        Io(error) => error.to_string(),
-        BodyExceedsLimit(_) | ConnectionFailed | HostNotFound | Rustls(_) => error.to_string(),
-        _ => "its answer could not be read".into(),
-    }
+fn is_action_cache(folder: &Url) -> bool {
+    folder.path().trim_end_matches('/').ends_with("/ac")
+}
+
+/// The status has said most of it, so a body that breaks off is taken as far as it came.
+fn read_explanation(response: &mut Response<Body>) -> Vec<u8> {
+    let mut text = Vec::new();
+    response.body_mut().as_reader().take(MAX_EXPLANATION).read_to_end(&mut text).ok();
+    text
+}
+
+fn too_large(kind: Kind, what: &str) -> Fault {
+    Fault::new(kind, format!("{what} is larger than the limit of {} MiB", MAX_BODY >> 20))
 }

@@ -1,159 +1,93 @@
-//! Which packages of the workspace cargo would build, and with which features.
+//! Asking cargo which packages it would link, and with which features.
 //!
-//! A game refuses shaders that were built with other settings than its own, so this must agree
-//! with cargo where one member turns on another's features. Asking cargo would need the network.
+//! A game refuses shaders that were built with other settings than its own, so the answer must be
+//! cargo's. `cargo tree` runs the resolver of `cargo build`, for the packages and the target that it
+//! is given. `cargo metadata` would unify the whole workspace.
 
-use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
-use cargo_metadata::cargo_platform::Cfg;
-use cargo_metadata::{Dependency, DependencyKind, Package};
+use cargo_metadata::{Metadata, Package};
 
+use super::platform::Platform;
 use crate::cli::SettingsArgs;
 use crate::failure::Failure;
 
-/// Stands among a package's features for the package itself.
-const BUILT: &str = "";
-
-pub struct Features<'a> {
-    all: &'a [Package],
-    /// Those whose dev-dependencies count.
-    with_examples: &'a [&'a Package],
-    cfgs: Vec<Cfg>,
-    /// A package's name, and anything that may stand in a list of its features.
-    on: BTreeSet<(&'a str, String)>,
+/// One package of a build.
+#[derive(Clone)]
+pub struct Linked {
+    pub name: String,
+    /// None for a package from a registry or from git.
+    pub manifest: Option<PathBuf>,
+    pub features: Vec<String>,
 }
 
-impl<'a> Features<'a> {
-    /// As for `cargo build`, with a `-p` for each of `roots`.
-    pub fn resolve(
-        all: &'a [Package],
-        roots: &'a [&'a Package],
-        args: &SettingsArgs,
-        with_examples: bool,
-    ) -> Result<Self, Failure> {
-        let mut features = Self {
-            all,
-            with_examples: if with_examples { roots } else { &[] },
-            cfgs: cfgs(args.platform()),
-            on: BTreeSet::new(),
-        };
-        for root in roots {
-            let every = root.features.keys().map(String::as_str).filter(|_| args.all_features);
-            let default = (!args.no_default_features).then_some("default");
-            let items = every.chain(default).chain([BUILT]);
-            features.on.extend(items.map(|item| (root.name.as_str(), item.to_owned())));
-        }
-        for asked in args.asked_features() {
-            let takers = roots.iter().filter_map(|root| {
-                Some((root.name.as_str(), features.meaning(root, asked)?.to_owned()))
+impl Linked {
+    pub fn is(&self, package: &Package) -> bool {
+        self.manifest.as_deref() == Some(package.manifest_path.as_std_path())
+    }
+}
+
+/// A `cargo build`, less its packages.
+pub struct Build<'a> {
+    pub metadata: &'a Metadata,
+    pub settings: &'a SettingsArgs,
+    pub platform: &'a Platform,
+    /// Examples also get the dev-dependencies.
+    pub has_examples: bool,
+}
+
+impl<'a> Build<'a> {
+    pub fn new(metadata: &'a Metadata, settings: &'a SettingsArgs, platform: &'a Platform) -> Self {
+        Self { metadata, settings, platform, has_examples: false }
+    }
+
+    /// What it links with a `-p` for each of `roots`.
+    pub fn ask_cargo(&self, roots: &[&Package]) -> Result<Vec<Linked>, Failure> {
+        let Self { metadata, settings, platform, has_examples } = self;
+        let is_known = |asked: &str| roots.iter().any(|root| root.features.contains_key(asked));
+        if let Some(asked) = settings.asked_features().find(|it| !it.contains('/') && !is_known(it))
+        {
+            return Err(match roots {
+                [root] => format!("`{}` has no feature `{asked}`", root.name).into(),
+                _ => format!("none of the packages has the feature `{asked}`").into(),
             });
-            let takers: Vec<_> = takers.collect();
-            if takers.is_empty() {
-                return Err(match roots {
-                    [root] => format!("`{}` has no feature `{asked}`", root.name).into(),
-                    _ => format!("none of the packages has the feature `{asked}`").into(),
-                });
-            }
-            features.on.extend(takers);
         }
-        loop {
-            let implied = features.on.iter().flat_map(|(name, item)| features.implied(name, item));
-            let new: Vec<_> = implied.filter(|item| !features.on.contains(item)).collect();
-            if new.is_empty() {
-                return Ok(features);
-            }
-            features.on.extend(new);
+
+        let mut cargo = crate::commands::cargo();
+        cargo.args(["tree", "--color=never", "--prefix=none", "--format={f}|{p}"]);
+        cargo.args(["--edges=normal,no-proc-macro"]).args(has_examples.then_some("--edges=dev"));
+        cargo.arg("--manifest-path").arg(match roots {
+            [root] => root.manifest_path.clone(),
+            _ => metadata.workspace_root.join("Cargo.toml"),
+        });
+        cargo.args(roots.iter().map(|root| format!("--package={}", root.id)));
+        cargo.args(platform.triple.map(|triple| format!("--target={triple}")));
+        cargo.args(settings.asked_features().map(|feature| format!("--features={feature}")));
+        cargo.args(settings.all_features.then_some("--all-features"));
+        cargo.args(settings.no_default_features.then_some("--no-default-features"));
+        let output = cargo.output().map_err(|error| format!("cannot run `cargo tree`: {error}"))?;
+        if !output.status.success() {
+            let said = String::from_utf8_lossy(&output.stderr);
+            let error = said.split_once("error: ").map_or(&*said, |(_, error)| error).trim();
+            return Err(format!("cargo cannot tell which features are on: {error}").into());
         }
-    }
-
-    pub fn is_built(&self, package: &Package) -> bool {
-        self.has(package, BUILT)
-    }
-
-    pub fn of(&self, package: &Package) -> Vec<String> {
-        package.features.keys().filter(|feature| self.has(package, feature)).cloned().collect()
-    }
-
-    fn has(&self, package: &Package, item: &str) -> bool {
-        self.on.contains(&(package.name.as_str(), item.to_owned()))
-    }
-
-    /// What a word of `--features` means to a package, if anything.
-    fn meaning<'b>(&self, package: &Package, asked: &'b str) -> Option<&'b str> {
-        let (owner, feature) = asked.split_once('/').unwrap_or((&package.name, asked));
-        if package.name == owner {
-            return package.features.contains_key(feature).then_some(feature);
-        }
-        let mut dependencies = package.dependencies.iter();
-        let dependency = dependencies.find(|it| alias(it) == owner.trim_end_matches('?'))?;
-        self.member(dependency).is_none_or(|it| it.features.contains_key(feature)).then_some(asked)
-    }
-
-    fn implied(&self, name: &'a str, item: &str) -> Vec<(&'a str, String)> {
-        let Some(package) = self.all.iter().find(|it| it.name == name) else { return Vec::new() };
-        let linked = package.dependencies.iter().filter(|it| self.is_linked(package, it));
-        let of = |dependency, feature: &str| {
-            self.member(dependency).map(|member| (member.name.as_str(), feature.to_owned()))
-        };
-        let mut implied = Vec::new();
-        if let Some((owner, feature)) = item.split_once('/') {
-            let (owner, is_weak) = owner.strip_suffix('?').map_or((owner, false), |it| (it, true));
-            let switch = format!("dep:{owner}");
-            for dependency in linked.filter(|it| alias(it) == owner) {
-                if dependency.optional && !is_weak {
-                    implied.extend([(name, switch.clone()), (name, owner.to_owned())]);
-                }
-                if !dependency.optional || self.has(package, &switch) {
-                    implied.extend(of(dependency, feature));
-                }
-            }
-            return implied;
-        }
-        let is_turned_on = |dependency: &&Dependency| match dependency.optional {
-            true => item.strip_prefix("dep:") == Some(alias(dependency)),
-            false => item == BUILT,
-        };
-        for dependency in linked.filter(is_turned_on) {
-            let default = dependency.uses_default_features.then_some("default");
-            let items = dependency.features.iter().map(String::as_str).chain(default);
-            implied.extend(items.chain([BUILT]).filter_map(|item| of(dependency, item)));
-        }
-        let listed = package.features.get(item).into_iter().flatten();
-        implied.extend(listed.map(|item| (name, item.clone())));
-        implied
-    }
-
-    fn is_linked(&self, package: &Package, dependency: &Dependency) -> bool {
-        let is_of_a_kind = match dependency.kind {
-            DependencyKind::Normal => true,
-            DependencyKind::Development => self.with_examples.iter().any(|it| it.id == package.id),
-            _ => false,
-        };
-        is_of_a_kind && dependency.target.as_ref().is_none_or(|it| it.matches("", &self.cfgs))
-    }
-
-    fn member(&self, dependency: &Dependency) -> Option<&'a Package> {
-        let folder = dependency.path.as_deref()?;
-        self.all.iter().find(|package| package.manifest_path.parent() == Some(folder))
+        // A package that was listed before ends in `(*)`.
+        let listing = String::from_utf8_lossy(&output.stdout);
+        Ok(listing.lines().filter(|line| !line.ends_with(" (*)")).filter_map(parse).collect())
     }
 }
 
-/// The name that its package knows a dependency by.
-pub fn alias(dependency: &Dependency) -> &str {
-    dependency.rename.as_ref().unwrap_or(&dependency.name)
-}
-
-/// As much of rustc's `cfg` as follows from a `target_os`.
-fn cfgs(platform: &str) -> Vec<Cfg> {
-    let (family, arch) = match platform {
-        "unknown" | "wasi" | "emscripten" => ("wasm", "wasm32"),
-        "windows" => ("windows", std::env::consts::ARCH),
-        _ => ("unix", std::env::consts::ARCH),
-    };
-    let is_apple = ["macos", "ios", "tvos", "visionos", "watchos"].contains(&platform);
-    let vendor = if is_apple { "apple" } else { "unknown" };
-    let pairs = [("os", platform), ("family", family), ("arch", arch), ("vendor", vendor)];
-    let pairs = pairs.map(|(key, value)| format!("target_{key} = {value:?}"));
-    let name = (family != "wasm").then(|| family.to_owned());
-    pairs.into_iter().chain(name).filter_map(|cfg| cfg.parse().ok()).collect()
+/// A line such as `default,fog|renderer v0.1.0 (/game/renderer)`.
+fn parse(line: &str) -> Option<Linked> {
+    let (features, package) = line.split_once('|')?;
+    let package = package.replacen(" (proc-macro)", "", 1);
+    let source = package.split_once(" (").and_then(|(_, source)| source.strip_suffix(')'));
+    Some(Linked {
+        name: package.split(' ').next()?.to_owned(),
+        manifest: source
+            .map(Path::new)
+            .filter(|it| it.is_absolute())
+            .map(|it| it.join("Cargo.toml")),
+        features: features.split_terminator(',').map(str::to_owned).collect(),
+    })
 }

@@ -1,28 +1,35 @@
 //! From flags to the projects that they mean.
 
+pub mod cargo_config;
 mod features;
+mod packages;
+mod platform;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, Package};
+use cargo_metadata::{Metadata, MetadataCommand, Package};
 use shader_build::Config;
-use shader_build::driver::{Project, Selection, absolute};
+use shader_build::driver::{self, Project, Selection, absolute};
 
 use crate::cli::{BuildArgs, PackageArgs, SettingsArgs};
 use crate::failure::Failure;
-pub use features::{Features, alias};
+use cargo_config::CargoConfig;
+pub use features::{Build, Linked};
+pub use packages::{Packages, Reach, has_shaders};
+pub use platform::Platform;
 
 /// A package's shaders, or the loose ones.
 pub struct Member {
-    pub package: Option<Package>,
+    /// The package's name.
+    pub package: Option<String>,
     pub project: Project,
     pub out_dir: PathBuf,
 }
 
 impl Member {
     pub fn name(&self) -> Option<&str> {
-        self.package.as_ref().map(|package| package.name.as_str())
+        self.package.as_deref()
     }
 }
 
@@ -40,44 +47,46 @@ pub fn members(args: &BuildArgs) -> Result<Vec<Member>, Failure> {
     }
     let metadata = metadata(args.settings.packages.manifest_path.as_deref())?;
     let roots = roots(&metadata, &args.settings.packages)?;
-    let features = Features::resolve(&metadata.packages, &roots, &args.settings, false)?;
-    // A game with no shaders of its own stands for those of its libraries.
-    let packages = match roots.iter().all(|root| has_shaders(root)) {
-        true => roots.clone(),
-        false => shader_packages(&metadata, &roots, &features)?,
-    };
-    members_of(args, &metadata, &packages, &features)
+    let config = CargoConfig::load();
+    let platform = Platform::new(args.settings.platform.as_deref(), &config);
+    let build = Build::new(&metadata, &args.settings, &platform);
+    members_of(args, &build, &roots, &Packages::find(&build, &roots, Reach::Roots, &config)?)
 }
 
 pub fn members_of(
     args: &BuildArgs,
-    metadata: &Metadata,
-    packages: &[&Package],
-    features: &Features,
+    build: &Build,
+    roots: &[&Package],
+    Packages { with_shaders: packages, .. }: &Packages,
 ) -> Result<Vec<Member>, Failure> {
-    let member = |package: &&Package| {
+    if packages.is_empty() {
+        return Err(no_shaders(build.metadata, roots));
+    }
+    let member = |(index, package): (usize, &Linked)| {
+        // Packages from outside the workspace may share a name.
+        let name = match packages[..index].iter().filter(|it| it.name == package.name).count() {
+            0 => package.name.clone(),
+            earlier => format!("{}@{}", package.name, earlier + 1),
+        };
         let out_dir = match args.out_dir.as_deref().map(absolute) {
             Some(out_dir) if packages.len() == 1 => out_dir,
-            Some(out_dir) => out_dir.join(package.name.as_str()),
-            None => metadata.target_directory.join("shaders").join(package.name.as_str()).into(),
+            Some(out_dir) => out_dir.join(&name),
+            None => build.metadata.target_directory.join("shaders").join(&name).into(),
         };
-        let project = project(package, &args.settings, features)?;
-        Ok(Member { package: Some((*package).clone()), project, out_dir })
+        Ok(Member { package: Some(name), project: project(package, build)?, out_dir })
     };
-    packages.iter().map(member).collect()
+    packages.iter().enumerate().map(member).collect()
 }
 
 pub fn loose(paths: &[PathBuf], args: &SettingsArgs) -> Result<Project, Failure> {
     Ok(Project::loose(paths, &absolute(Path::new(".")), &config(args))?)
 }
 
-pub fn project(
-    package: &Package,
-    args: &SettingsArgs,
-    features: &Features,
-) -> Result<Project, Failure> {
-    let selection = Selection { platform: args.platform().into(), features: features.of(package) };
-    Project::package(package.manifest_path.as_std_path(), &selection, &config(args))
+pub fn project(package: &Linked, build: &Build) -> Result<Project, Failure> {
+    let selection =
+        Selection { platform: build.platform.os.clone(), features: package.features.clone() };
+    let manifest = package.manifest.as_deref().ok_or("the package is in no folder")?;
+    Project::package(manifest, &selection, &config(build.settings))
         .map_err(|error| Failure::from(error).in_package(Some(&package.name)))
 }
 
@@ -90,6 +99,13 @@ pub fn metadata(manifest_path: Option<&Path>) -> Result<Metadata, Failure> {
         }
         other => format!("cannot run `cargo metadata`: {other}").into(),
     })
+}
+
+/// The root of the workspace that cargo would use, or the current folder where there is none.
+pub fn root(manifest_path: Option<&Path>) -> PathBuf {
+    let here = absolute(Path::new("."));
+    let start = manifest_path.map_or_else(|| here.clone(), absolute);
+    driver::workspace::root_around(&start).unwrap_or(here)
 }
 
 /// The packages that `-p` names.
@@ -106,13 +122,6 @@ pub fn package<'a>(metadata: &'a Metadata, name: &str) -> Result<&'a Package, Fa
     found.ok_or_else(|| format!("the workspace has no package `{name}`").into())
 }
 
-pub fn has_shaders(package: &Package) -> bool {
-    let builds = |dependency: &cargo_metadata::Dependency| {
-        dependency.name == "shader-build" && dependency.kind == DependencyKind::Build
-    };
-    package.dependencies.iter().any(builds) || package.metadata.get("shaders").is_some()
-}
-
 /// The packages that the flags choose, or else the whole workspace.
 pub fn roots<'a>(metadata: &'a Metadata, args: &PackageArgs) -> Result<Vec<&'a Package>, Failure> {
     let named = named_packages(metadata, args)?;
@@ -127,26 +136,17 @@ pub fn roots<'a>(metadata: &'a Metadata, args: &PackageArgs) -> Result<Vec<&'a P
     Ok(member.map_or_else(|| metadata.packages.iter().collect(), |member| vec![member]))
 }
 
-/// Those of `roots` and of their dependencies in the workspace that have shaders.
-pub fn shader_packages<'a>(
-    metadata: &'a Metadata,
-    roots: &[&Package],
-    features: &Features,
-) -> Result<Vec<&'a Package>, Failure> {
-    let packages = metadata.packages.iter().filter(|it| has_shaders(it) && features.is_built(it));
-    let packages: Vec<_> = packages.collect();
+pub fn no_shaders(metadata: &Metadata, roots: &[&Package]) -> Failure {
     match roots {
-        _ if !packages.is_empty() => Ok(packages),
-        [Package { name, .. }] => Err(format!(
+        [Package { name, .. }] => format!(
             "`{name}` does not use shader-build; run `cargo shader init -p {name}`, or name loose files"
-        )
-        .into()),
-        _ => Err(format!(
+        ),
+        _ => format!(
             "none of these packages in {} uses shader-build; run `cargo shader init`, or name loose files",
             metadata.workspace_root
-        )
-        .into()),
+        ),
     }
+    .into()
 }
 
 fn config(args: &SettingsArgs) -> Config {

@@ -185,7 +185,8 @@ fn a_bad_server_costs_one_warning_and_few_requests() {
             ("SHADER_CACHE_REMOTE_WRITE", "1"),
         ];
         warns_once(&environment, reason);
-        assert!(connections.load(Ordering::Relaxed) <= 16);
+        let attempts = if reason == "500" { 5 } else { 1 };
+        assert!(connections.load(Ordering::Relaxed) <= 16 * attempts);
     }
     warns_once(
         &[("SHADER_CACHE_REMOTE", &format!("http://me:{SECRET}@127.0.0.1:{}", free_port()))],

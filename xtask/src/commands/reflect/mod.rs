@@ -13,14 +13,15 @@ use crate::cli::{ReflectArgs, SettingsArgs};
 use crate::failure::Failure;
 use crate::json::lines;
 use crate::output::{Output, Summary};
-use crate::workspace::{self, Features};
+use crate::workspace::cargo_config::CargoConfig;
+use crate::workspace::{self, Build, Packages, Platform, Reach};
 
 pub fn run(
     ReflectArgs { path, mut settings }: ReflectArgs,
     output: &Output,
 ) -> Result<bool, Failure> {
     let started = Instant::now();
-    let (path, builder) = (absolute(&path), Builder::new(output)?);
+    let (path, builder) = (absolute(&path), Builder::new(&settings.packages, false, output)?);
     let build = |settings: &SettingsArgs| {
         let (package, project) = project(&path, settings)?;
         let only = path.is_file().then(|| path.clone());
@@ -110,12 +111,13 @@ fn project(path: &Path, settings: &SettingsArgs) -> Result<(Option<String>, Proj
     // A manifest that cargo cannot read may have nothing to do with this file.
     if let Some(metadata) = metadata.filter(|it| it.is_ok() || is_asked_for).transpose()? {
         let roots = workspace::roots(&metadata, flags)?;
-        let features = Features::resolve(&metadata.packages, &roots, settings, false)?;
-        for package in workspace::shader_packages(&metadata, &roots, &features).unwrap_or_default()
-        {
-            let project = workspace::project(package, settings, &features)?;
+        let config = CargoConfig::load();
+        let platform = Platform::new(settings.platform.as_deref(), &config);
+        let build = Build::new(&metadata, settings, &platform);
+        for package in Packages::find(&build, &roots, Reach::Roots, &config)?.with_shaders {
+            let project = workspace::project(&package, &build)?;
             if project.inputs.iter().any(|dir| path.starts_with(dir)) {
-                return Ok((Some(package.name.to_string()), project));
+                return Ok((Some(package.name), project));
             }
         }
     }

@@ -13,6 +13,7 @@ pub struct Changes {
     pub manifest: bool,
     pub folders: bool,
     pub rust: bool,
+    /// By each name that the build reads them by, so a file with two names counts as two.
     paths: HashSet<PathBuf>,
 }
 
@@ -46,9 +47,15 @@ impl Changes {
                 Some(Interest::Manifest) => self.manifest = true,
                 Some(Interest::Rust) => self.rust = true,
                 Some(Interest::Folder) if !is_touch => self.folders = true,
+                Some(Interest::PackageFolder) if !is_touch => {
+                    (self.manifest, self.folders) = (true, true);
+                }
                 _ => continue,
             }
-            self.paths.insert(path);
+            match watched.names(&path) {
+                [] => drop(self.paths.insert(path)),
+                names => self.paths.extend(names.iter().cloned()),
+            }
             matters = true;
         }
         matters

@@ -39,6 +39,8 @@ pub struct Daemon<'a> {
     has_reported: bool,
     /// Whether the last round failed before any shader.
     is_misconfigured: bool,
+    /// The folder that it was started in.
+    home: PathBuf,
 }
 
 fn identity(member: &Member) -> &PathBuf {
@@ -56,12 +58,13 @@ impl<'a> Daemon<'a> {
             args,
             output,
             scope: Scope::new(args, game.as_ref().map(Game::name))?,
-            builder: Builder::new(output)?,
+            builder: Builder::new(&args.build.settings.packages, true, output)?,
             game,
             publications: HashMap::new(),
             recent: Recent::default(),
             has_reported: false,
             is_misconfigured: false,
+            home: driver::absolute(".".as_ref()),
         };
         daemon.claim_members()?;
         Ok(daemon)
@@ -72,7 +75,8 @@ impl<'a> Daemon<'a> {
         self.publications.retain(|folder, _| members.iter().any(|it| identity(it) == folder));
         for folder in members.iter().map(identity) {
             if !self.publications.contains_key(folder) {
-                self.publications.insert(folder.clone(), Publication::open(folder)?);
+                let may_be_taken = self.scope.outsiders.contains(folder);
+                self.publications.insert(folder.clone(), Publication::open(folder, may_be_taken)?);
             }
         }
         leftovers::remove(&self.args.build, members)
@@ -109,9 +113,18 @@ impl<'a> Daemon<'a> {
         let saved = changes.one_save().filter(|_| may_be_quick && !has_new_settings);
         let reader = saved.and_then(|path| self.recent.only_reader(path, &self.scope.members));
         let mut outcomes = self.recent.take_outcomes();
+        // If the folder was replaced, this process is still in the old one. Cargo and the relative
+        // paths among the flags need the new one.
+        if has_new_settings || changes.folders {
+            let entered = std::env::set_current_dir(&self.home);
+            entered.map_err(|error| Failure::io("enter", &self.home, &error))?;
+        }
         if has_new_settings {
             let old = self.out_dirs();
-            self.scope = Scope::new(self.args, self.game.as_ref().map(Game::name))?;
+            let mut scope = Scope::new(self.args, self.game.as_ref().map(Game::name))?;
+            // A package that has left may only be in the middle of being replaced.
+            scope.manifests.append(&mut self.scope.manifests);
+            self.scope = scope;
             is_news |= old != self.out_dirs();
             self.claim_members()?;
         }
@@ -163,7 +176,8 @@ impl<'a> Daemon<'a> {
     fn compile(&self, member: usize, only: Option<PathBuf>) -> Result<Outcome, Failure> {
         let member = &self.scope.members[member];
         let request = build::request(&self.args.build, member, Mode::Write);
-        let request = Request { keep_last_good: true, only, ..request };
+        let request =
+            Request { keep_last_good: true, only, is_repeat: self.has_reported, ..request };
         self.builder.compile(member.name(), &member.project, &request)
     }
 

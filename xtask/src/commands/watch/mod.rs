@@ -7,10 +7,13 @@
 mod changes;
 mod daemon;
 mod game;
+mod landmarks;
+mod links;
 mod poller;
 mod publication;
 mod recent;
 mod scope;
+mod signals;
 mod watched;
 mod watcher;
 
@@ -25,6 +28,7 @@ use crate::output::Output;
 use changes::Changes;
 use daemon::{Daemon, Round};
 use game::{Choice, Game};
+use signals::Signal;
 use watcher::{Message, Watcher};
 
 /// From a quick round to the full one, so that the game has the cores for its new pipelines.
@@ -56,23 +60,31 @@ pub fn run(args: &WatchArgs, output: &Output) -> Result<bool, Failure> {
     }
 }
 
-/// The first signal stops the game and cargo, and lets the round end. A second does not wait.
+/// The first signal asks the game to end, stops cargo, and lets the round end. A second does not
+/// wait for either.
 fn stop_on_signal(
     sender: Sender<Message>,
     game: Option<&Game>,
     is_busy: Arc<AtomicBool>,
     output: Output,
 ) -> Result<(), Failure> {
-    let (stop_game, mut is_stopping) = (game.map(Game::stopper), false);
-    let handler = move || {
-        if std::mem::replace(&mut is_stopping, true) {
+    let (game, mut is_stopping) = (game.map(Game::runner), false);
+    let handler = move |signal| match signal {
+        #[cfg(unix)]
+        Signal::Terminal(signal) => game.iter().for_each(|game| game.pass_on(signal)),
+        Signal::End(_) if is_stopping => {
+            game.iter().for_each(|game| game.kill());
             std::process::exit(130);
         }
-        stop_game.iter().for_each(|stop| stop());
-        sender.send(Message::Stop).ok();
-        if is_busy.load(Ordering::Relaxed) {
-            output.status("Stopping", "after this round; Ctrl-C again stops at once");
+        Signal::End(signal) => {
+            is_stopping = true;
+            if game.as_ref().is_some_and(|game| game.stop(Some(signal))) {
+                output.status("Stopping", "when the game has ended; Ctrl-C again stops at once");
+            } else if is_busy.load(Ordering::Relaxed) {
+                output.status("Stopping", "after this round; Ctrl-C again stops at once");
+            }
+            sender.send(Message::Stop).ok();
         }
     };
-    Ok(ctrlc::set_handler(handler).map_err(|error| format!("cannot handle Ctrl-C: {error}"))?)
+    Ok(signals::listen(handler).map_err(|error| format!("cannot handle Ctrl-C: {error}"))?)
 }

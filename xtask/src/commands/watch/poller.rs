@@ -29,8 +29,8 @@ impl Poller {
 
     /// The paths that have come, gone or changed since the last look.
     pub fn look(&mut self, watched: &Watched) -> Vec<PathBuf> {
-        let mut paths: HashSet<_> = watched.known_files().cloned().collect();
-        for tree in watched.trees() {
+        let mut paths: HashSet<_> = watched.known_files.iter().cloned().collect();
+        for tree in &watched.trees {
             paths.insert(tree.clone());
             list(tree, watched, &mut HashSet::from_iter(tree.canonicalize()), &mut paths);
         }

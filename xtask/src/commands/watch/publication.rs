@@ -12,7 +12,11 @@ use crate::failure::Failure;
 
 pub struct Publication {
     folder: PathBuf,
-    /// None after its folder was removed, until it is claimed again.
+    /// Games find what is published by this, which changes with a link on the way.
+    real_folder: Option<PathBuf>,
+    /// Whether another daemon may serve the package in our place.
+    may_be_taken: bool,
+    /// None while another does, or after its folder was removed, until it is claimed again.
     publisher: Option<Publisher>,
     /// Sorted by name. One that is broken now stays at its last good version.
     shaders: Vec<Shader>,
@@ -22,24 +26,38 @@ pub struct Publication {
     verdict: Option<(Vec<Hash>, Vec<Diagnostic>)>,
 }
 
-fn claim(folder: &Path) -> Result<Publisher, Failure> {
-    let publisher = Publisher::open(folder)
-        .map_err(|error| Failure::io("publish the shaders of", folder, &error))?;
-    publisher.ok_or_else(|| {
-        format!("another `watch` is already running for {}", folder.display()).into()
-    })
-}
-
 impl Publication {
-    pub fn open(folder: &Path) -> Result<Self, Failure> {
-        let publisher = Some(claim(folder)?);
-        Ok(Self {
+    pub fn open(folder: &Path, may_be_taken: bool) -> Result<Self, Failure> {
+        let mut publication = Self {
             folder: folder.to_owned(),
-            publisher,
+            real_folder: None,
+            may_be_taken,
+            publisher: None,
             shaders: Vec::new(),
             digests: Vec::new(),
             verdict: None,
-        })
+        };
+        publication.claim()?;
+        Ok(publication)
+    }
+
+    /// Makes sure that games can find the publisher. Returns whether it is still the same one.
+    fn claim(&mut self) -> Result<bool, Failure> {
+        let folder = &self.folder;
+        let old = std::mem::replace(&mut self.real_folder, folder.canonicalize().ok());
+        // Ours must let its lock go before a new one can take it.
+        self.publisher.take_if(|publisher| old != self.real_folder || !publisher.is_intact());
+        if self.publisher.is_some() {
+            return Ok(true);
+        }
+        self.publisher = Publisher::open(folder)
+            .map_err(|error| Failure::io("publish the shaders of", folder, &error))?;
+        match self.publisher.is_some() || self.may_be_taken {
+            true => Ok(false),
+            false => {
+                Err(format!("another `watch` is already running for {}", folder.display()).into())
+            }
+        }
     }
 
     pub fn shaders(&self) -> &[Shader] {
@@ -60,11 +78,8 @@ impl Publication {
         let has_changes = !changed.is_empty() || count != self.shaders.len();
         let is_news = has_rebuilt || has_changes || self.verdict.as_ref() != Some(&verdict);
         self.verdict = Some(verdict);
-        // Ours must let its lock go before a new one can take it.
-        let intact = self.publisher.take().filter(Publisher::is_intact);
-        let is_intact = intact.is_some();
-        let publisher = self.publisher.insert(intact.map_or_else(|| claim(&self.folder), Ok)?);
-        if is_news || !is_intact {
+        let is_intact = self.claim()?;
+        if let Some(publisher) = self.publisher.as_mut().filter(|_| is_news || !is_intact) {
             let errors =
                 outcome.all_diagnostics().filter(|diagnostic| diagnostic.level == Level::Error);
             let errors: Vec<_> = driver::distinct(errors).iter().map(ToString::to_string).collect();

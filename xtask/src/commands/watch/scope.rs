@@ -1,15 +1,22 @@
 //! The packages that the daemon serves, and the files that decide which those are.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use shader_build::driver::workspace::root_of;
 
 use crate::cli::WatchArgs;
 use crate::failure::Failure;
-use crate::workspace::{self, Features, Member};
+use crate::workspace::cargo_config::CargoConfig;
+use crate::workspace::{self, Build, Member, Packages, Platform, Reach};
 
+#[derive(Default)]
 pub struct Scope {
     pub members: Vec<Member>,
-    /// Any member's can turn on another's features.
-    pub manifests: Vec<PathBuf>,
+    /// The folders of those from outside the workspace, which another game's daemon may serve.
+    pub outsiders: Vec<PathBuf>,
+    /// Any package's can turn on another's features. Cargo's configuration is among them.
+    pub manifests: BTreeSet<PathBuf>,
     /// Where an edit may mend a game that does not compile.
     pub rust_dirs: Vec<PathBuf>,
 }
@@ -20,26 +27,36 @@ impl Scope {
     pub fn new(args: &WatchArgs, game: Option<&str>) -> Result<Self, Failure> {
         let settings = &args.build.settings;
         if !args.build.paths.is_empty() {
-            let members = workspace::members(&args.build)?;
-            return Ok(Self { members, manifests: Vec::new(), rust_dirs: Vec::new() });
+            return Ok(Self { members: workspace::members(&args.build)?, ..Self::default() });
         }
         let metadata = workspace::metadata(settings.packages.manifest_path.as_deref())?;
-        let all = &metadata.packages;
         let roots = match game {
             Some(game) => vec![workspace::package(&metadata, game)?],
             None => workspace::roots(&metadata, &settings.packages)?,
         };
-        let features = Features::resolve(all, &roots, settings, args.game.example.is_some())?;
-        let packages = workspace::shader_packages(&metadata, &roots, &features)?;
-        let manifests = all.iter().map(|package| package.manifest_path.clone());
-        let manifests = manifests.chain([metadata.workspace_root.join("Cargo.toml")]);
-        let in_game = all.iter().filter(|package| game.is_some() && features.is_built(package));
-        let rust_dirs = in_game
-            .flat_map(|it| ["src", "examples"].map(|name| it.manifest_path.with_file_name(name)));
+        let config = CargoConfig::load();
+        let platform = Platform::new(settings.platform.as_deref(), &config);
+        let has_examples = args.game.example.is_some();
+        let build = Build { has_examples, ..Build::new(&metadata, settings, &platform) };
+        let packages = Packages::find(&build, &roots, Reach::Libraries, &config)?;
+
+        let local = packages.local.iter().filter_map(|package| package.manifest.as_deref());
+        let is_member =
+            |manifest: &Path| metadata.packages.iter().any(|it| it.manifest_path == manifest);
+        let outsiders = local.clone().filter(|it| !is_member(it)).filter_map(Path::parent);
+        let outsiders: Vec<_> = outsiders.map(Path::to_owned).collect();
+        let their_folders = outsiders.iter().flat_map(|folder| [folder.clone(), root_of(folder)]);
+        let folders = their_folders.chain([metadata.workspace_root.clone().into()]);
+        let manifests = metadata.packages.iter().map(|it| it.manifest_path.clone().into());
+        let manifests = manifests.chain(folders.map(|folder| folder.join("Cargo.toml")));
+        let in_game = local.filter(|_| game.is_some());
+        let rust_dirs =
+            in_game.flat_map(|it| ["src", "examples"].map(|name| it.with_file_name(name)));
         Ok(Self {
-            members: workspace::members_of(&args.build, &metadata, &packages, &features)?,
-            manifests: manifests.map(PathBuf::from).collect(),
-            rust_dirs: rust_dirs.map(PathBuf::from).collect(),
+            members: workspace::members_of(&args.build, &build, &roots, &packages)?,
+            manifests: manifests.chain(config.files().cloned()).collect(),
+            rust_dirs: rust_dirs.collect(),
+            outsiders,
         })
     }
 }

@@ -1,10 +1,14 @@
 //! Which folders to watch, and which of their events matter.
+//!
+//! Only real folders are watched, each once, however many paths lead to them. Systems differ in
+//! whether a watch follows links, and in which of two paths to one folder they report.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use shader_build::driver::classify;
 
+use super::links::{Key, Resolver, is_visible};
 use super::scope::Scope;
 use crate::workspace::Member;
 
@@ -14,101 +18,156 @@ pub enum Interest {
     Source,
     Manifest,
     Rust,
-    /// A folder that holds some of the others, which may have come, gone or been renamed.
+    /// A folder or link on the way to some of the others, which may have come, gone or been renamed.
     Folder,
+    /// The same, on the way to a manifest.
+    PackageFolder,
 }
 
+/// Each set of keys has a path both as the build names it, for the poller, and as it really is.
 #[derive(Default)]
 pub struct Watched {
     /// Editors save by renaming, so only folders are watched. `true` takes in those below.
     pub folders: BTreeMap<PathBuf, bool>,
-    /// Where a new file can be a new shader.
-    shader_dirs: Vec<PathBuf>,
-    rust_dirs: Vec<PathBuf>,
-    out_dirs: Vec<PathBuf>,
-    manifests: HashSet<PathBuf>,
-    files: HashSet<PathBuf>,
-    ancestors: HashSet<PathBuf>,
+    /// The links on the way that lie in none of these folders.
+    pub far_links: BTreeSet<PathBuf>,
+    /// As the build names them: the files that matter wherever they are.
+    pub known_files: Vec<PathBuf>,
+    /// As the build names them: the folders in which a new file may matter.
+    pub trees: Vec<PathBuf>,
+    shader_dirs: HashSet<Key>,
+    rust_dirs: HashSet<Key>,
+    out_dirs: HashSet<Key>,
+    manifests: HashSet<Key>,
+    /// Each with the build's names for it.
+    sources: HashMap<Key, Vec<PathBuf>>,
+    ways: HashMap<Key, Interest>,
 }
 
 impl Watched {
-    pub fn new<'a>(scope: &Scope, probed: impl Iterator<Item = &'a PathBuf>) -> Self {
-        let mut trees = scope.rust_dirs.clone();
-        let manifests = scope.manifests.iter().cloned().collect();
-        let mut watched = Self { rust_dirs: trees.clone(), manifests, ..Self::default() };
+    pub fn new<'a>(scope: &'a Scope, probed: impl Iterator<Item = &'a PathBuf>) -> Self {
+        let (mut watched, mut resolver) = (Self::default(), Resolver::default());
+        let (mut files, mut trees) = (Vec::new(), BTreeSet::new());
+        for manifest in &scope.manifests {
+            let real = resolver.file(manifest);
+            watched.manifests.extend([manifest, &real].map(|it| Key::of(it)));
+            watched.known_files.push(manifest.clone());
+            files.push(real);
+        }
+        for path in files.iter().chain(&resolver.links) {
+            watched.add_way(path, Interest::PackageFolder);
+        }
+        for dir in &scope.rust_dirs {
+            let real = resolver.trees(dir);
+            watched.rust_dirs.extend(real.iter().chain([dir]).map(|it| Key::of(it)));
+            watched.trees.push(dir.clone());
+            trees.extend(real);
+        }
+        let mut sources: Vec<_> = probed.collect();
         for Member { project, out_dir, .. } in &scope.members {
-            watched.out_dirs.push(out_dir.clone());
-            let (files, dirs): (Vec<_>, Vec<_>) =
-                project.inputs.iter().cloned().partition(|input| input.is_file());
-            watched.files.extend(files);
-            trees.extend(
-                dirs.iter().chain(&project.include).chain(project.packages.values()).cloned(),
-            );
-            watched.shader_dirs.extend(dirs);
-        }
-        for path in probed {
-            // A save through a link changes only the file that it points to.
-            watched.files.extend(path.is_symlink().then(|| path.canonicalize().ok()).flatten());
-            watched.files.insert(path.clone());
-        }
-        let is_in_tree =
-            |path: &Path| trees.iter().any(|tree| path != tree && path.starts_with(tree));
-        for path in watched.files.iter().chain(&watched.manifests).chain(&trees) {
-            for ancestor in path.ancestors().skip(usize::from(!trees.contains(path))) {
-                if !watched.ancestors.insert(ancestor.to_owned()) {
-                    break;
+            watched
+                .out_dirs
+                .extend([out_dir, &Resolver::default().folder(out_dir)].map(|it| Key::of(it)));
+            for input in &project.inputs {
+                if input.is_file() {
+                    sources.push(input);
+                    continue;
                 }
+                let real = resolver.trees(input);
+                watched.shader_dirs.extend(real.iter().chain([input]).map(|it| Key::of(it)));
+                watched.trees.push(input.clone());
+                trees.extend(real);
             }
-            // The folder above hears of a path that is removed, or made again.
-            if !is_in_tree(path)
-                && let Some(above) = path.ancestors().skip(1).find(|folder| folder.is_dir())
-            {
-                watched.folders.entry(above.to_owned()).or_insert(false);
-            }
+            let imported = project.include.iter().chain(project.packages.values());
+            trees.extend(imported.map(|dir| resolver.folder(dir)));
         }
-        let roots = trees.iter().filter(|tree| tree.is_dir() && !is_in_tree(tree));
-        watched.folders.extend(roots.map(|tree| (tree.clone(), true)));
+        for source in sources {
+            let real = resolver.file(source);
+            watched.add_source(source, source);
+            if real != *source {
+                watched.add_source(&real, source);
+            }
+            watched.known_files.push(source.clone());
+            files.push(real);
+        }
+        watched.choose_folders(&files, &trees, resolver.links);
         watched
     }
 
-    /// The files that matter wherever they are.
-    pub fn known_files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.files.iter().chain(&self.manifests)
+    fn add_source(&mut self, path: &Path, name: &Path) {
+        self.sources.entry(Key::of(path)).or_default().push(name.to_owned());
     }
 
-    /// The folders in which a new file may matter.
-    pub fn trees(&self) -> impl Iterator<Item = &PathBuf> {
-        self.shader_dirs.iter().chain(&self.rust_dirs)
+    fn add_way(&mut self, path: &Path, interest: Interest) {
+        for key in path.ancestors().map(Key::of) {
+            if self.ways.contains_key(&key) {
+                break;
+            }
+            self.ways.insert(key, interest);
+        }
+    }
+
+    fn choose_folders(
+        &mut self,
+        files: &[PathBuf],
+        trees: &BTreeSet<PathBuf>,
+        links: BTreeSet<PathBuf>,
+    ) {
+        let is_in_tree =
+            |folder: &Path| folder.ancestors().any(|it| trees.contains(it) && it.is_dir());
+        // The folder above hears of a path that is removed, or made again.
+        let parents: BTreeSet<_> = files.iter().chain(trees).filter_map(|it| it.parent()).collect();
+        for parent in parents {
+            self.add_way(parent, Interest::Folder);
+            let nearest = parent.ancestors().find(|folder| folder.is_dir());
+            self.folders
+                .extend(nearest.filter(|it| !is_in_tree(it)).map(|it| (it.to_owned(), false)));
+        }
+        let roots = trees.iter().filter(|it| it.is_dir() && !it.parent().is_some_and(is_in_tree));
+        self.folders.extend(roots.map(|tree| (tree.clone(), true)));
+        for path in trees.iter().chain(&links).chain(&self.trees.clone()) {
+            self.add_way(path, Interest::Folder);
+        }
+        let is_heard = |folder: &Path| self.folders.contains_key(folder) || is_in_tree(folder);
+        self.far_links =
+            links.into_iter().filter(|it| !it.parent().is_some_and(is_heard)).collect();
+    }
+
+    /// The paths by which the build reads the file at `path`.
+    pub fn names(&self, path: &Path) -> &[PathBuf] {
+        self.sources.get(&Key::of(path)).map_or(&[], Vec::as_slice)
     }
 
     pub fn interest(&self, path: &Path) -> Option<Interest> {
-        let is_folder = || {
-            self.ancestors.contains(path) || (self.is_in(&self.shader_dirs, path) && path.is_dir())
+        let key = Key::of(path);
+        let is_new_folder = || {
+            let is_in_tree =
+                self.is_in(&self.shader_dirs, &key) || self.is_in(&self.rust_dirs, &key);
+            is_in_tree && (path.is_dir() || path.is_symlink())
         };
-        self.file_interest(path).or_else(|| is_folder().then_some(Interest::Folder))
+        self.file_interest(path)
+            .or_else(|| self.ways.get(&key).copied())
+            .or_else(|| is_new_folder().then_some(Interest::Folder))
     }
 
     pub fn file_interest(&self, path: &Path) -> Option<Interest> {
-        let name = path.file_name()?.to_string_lossy();
-        if self.manifests.contains(path) {
+        let (name, key) = (path.file_name()?.to_string_lossy(), Key::of(path));
+        if self.manifests.contains(&key) {
             Some(Interest::Manifest)
-        } else if self.files.contains(path)
-            || (classify(&name).is_some() && self.is_in(&self.shader_dirs, path))
+        } else if self.sources.contains_key(&key)
+            || (classify(&name).is_some() && self.is_in(&self.shader_dirs, &key))
         {
             Some(Interest::Source)
         } else {
-            (name.ends_with(".rs") && self.is_in(&self.rust_dirs, path)).then_some(Interest::Rust)
+            (name.ends_with(".rs") && self.is_in(&self.rust_dirs, &key)).then_some(Interest::Rust)
         }
     }
 
     /// Whether one of `dirs` holds `path`, which is neither hidden nor our own output.
-    fn is_in(&self, dirs: &[PathBuf], path: &Path) -> bool {
-        let is_visible =
-            |inner: &Path| inner.iter().all(|part| !part.as_encoded_bytes().starts_with(b"."));
+    fn is_in(&self, dirs: &HashSet<Key>, path: &Key) -> bool {
         dirs.iter().any(|dir| {
-            let is_output =
-                |out_dir: &PathBuf| out_dir.starts_with(dir) && path.starts_with(out_dir);
-            path.strip_prefix(dir).is_ok_and(is_visible) && !self.out_dirs.iter().any(is_output)
+            let is_output = |out: &Key| out.under(dir).is_some() && path.under(out).is_some();
+            path.under(dir).is_some_and(is_visible) && !self.out_dirs.iter().any(is_output)
         })
     }
 }

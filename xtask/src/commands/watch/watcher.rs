@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use notify::{ErrorKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::changes::Changes;
+use super::landmarks::{LOOK_INTERVAL, Landmarks};
 use super::poller::{POLL_INTERVAL, Poller};
 use super::watched::Watched;
 use crate::output::Output;
@@ -30,6 +31,7 @@ pub struct Watcher {
     /// Kept for the events that it sends.
     events: Option<RecommendedWatcher>,
     poller: Option<Poller>,
+    landmarks: Landmarks,
 }
 
 impl Watcher {
@@ -40,8 +42,9 @@ impl Watcher {
         output: Output,
     ) -> Self {
         let poller = polls.then(|| Poller::new(&watched));
+        let (nothing, events, landmarks) = Default::default();
         let mut watcher =
-            Self { sender, messages, output, watched: Watched::default(), events: None, poller };
+            Self { sender, messages, output, watched: nothing, events, poller, landmarks };
         watcher.watch(watched, true);
         watcher
     }
@@ -49,8 +52,13 @@ impl Watcher {
     /// Returns whether it began anew, which `anew` forces: a folder that was replaced has the same
     /// path, but its watch is dead. What changed before then is not told of.
     pub fn watch(&mut self, watched: Watched, anew: bool) -> bool {
-        let anew = anew || watched.folders != self.watched.folders;
+        let anew = anew
+            || watched.folders != self.watched.folders
+            || watched.far_links != self.watched.far_links;
         self.watched = watched;
+        if anew {
+            self.landmarks = Landmarks::new(&self.watched);
+        }
         if anew && self.poller.is_none() {
             let started = self.start().inspect_err(|error| {
                 let message = format!("cannot watch for events ({error}), so files are polled");
@@ -66,6 +74,7 @@ impl Watcher {
         let sender = self.sender.clone();
         // Without the mask, our own reading would wake us.
         let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
+        let config = config.with_follow_symlinks(false);
         let mut watcher =
             RecommendedWatcher::new(move |event| drop(sender.send(Message::Event(event))), config)?;
         for (folder, is_tree) in &self.watched.folders {
@@ -90,23 +99,24 @@ impl Watcher {
     pub fn wait(&mut self, due: Option<Instant>) -> Option<Changes> {
         let mut changes = Changes::default();
         let (mut first, mut deadline) = (None, due);
+        let interval = if self.poller.is_some() { POLL_INTERVAL } else { LOOK_INTERVAL };
+        let mut next_look = Instant::now() + interval;
         loop {
-            let next_look = self.poller.as_ref().map(|_| Instant::now() + POLL_INTERVAL);
-            let message = match deadline.into_iter().chain(next_look).min() {
-                None => self.messages.recv().map_err(RecvTimeoutError::from),
-                Some(end) => {
-                    self.messages.recv_timeout(end.saturating_duration_since(Instant::now()))
-                }
-            };
+            let end = deadline.map_or(next_look, |deadline| deadline.min(next_look));
+            let message = self.messages.recv_timeout(end.saturating_duration_since(Instant::now()));
             let was_timeout = message.is_err();
-            let matters = match (message, &mut self.poller) {
-                (Ok(Message::Event(event)), _) => changes.add_event(event, &self.watched),
-                (Err(RecvTimeoutError::Timeout), Some(poller)) => {
-                    changes.add_paths(poller.look(&self.watched), false, &self.watched)
-                }
-                (Err(RecvTimeoutError::Timeout), None) => false,
+            let mut matters = match message {
+                Ok(Message::Event(event)) => changes.add_event(event, &self.watched),
+                Err(RecvTimeoutError::Timeout) => false,
                 _ => return None,
             };
+            // Only by looking again does the poller know that files have settled.
+            if Instant::now() >= next_look || (was_timeout && self.poller.is_some()) {
+                let mut paths = self.landmarks.look();
+                paths.extend(self.poller.iter_mut().flat_map(|it| it.look(&self.watched)));
+                matters |= changes.add_paths(paths, false, &self.watched);
+                next_look = Instant::now() + interval;
+            }
             let now = Instant::now();
             if matters {
                 let pause = if changes.one_save().is_some() { AFTER_SAVE } else { AFTER_BURST };

@@ -1,10 +1,13 @@
 //! Which program of the workspace is the game, and how cargo builds it with hot reload on.
 
-use cargo_metadata::{DependencyKind, Metadata, Package, Target};
+use std::collections::BTreeMap;
+
+use cargo_metadata::{DependencyKind, Package, Target};
 
 use crate::cli::{GameArgs, SettingsArgs, WatchArgs};
 use crate::failure::Failure;
-use crate::workspace::{self, Features, alias};
+use crate::workspace::cargo_config::CargoConfig;
+use crate::workspace::{self, Build, Packages, Platform, Reach};
 
 pub struct Choice {
     pub package: Package,
@@ -15,10 +18,12 @@ impl Choice {
     pub fn new(args: &WatchArgs) -> Result<Self, Failure> {
         let settings = &args.build.settings;
         let metadata = workspace::metadata(settings.packages.manifest_path.as_deref())?;
-        let game = choose_package(args, &metadata)?;
-        let roots = [game];
-        let features =
-            Features::resolve(&metadata.packages, &roots, settings, args.game.example.is_some())?;
+        let config = CargoConfig::load();
+        let platform = Platform::new(settings.platform.as_deref(), &config);
+        let has_examples = args.game.example.is_some();
+        let build = Build { has_examples, ..Build::new(&metadata, settings, &platform) };
+        let game = choose_package(&args.game, &build, &config)?;
+        let linked = build.ask_cargo(&[game])?;
 
         let mut cargo = vec!["build", "--message-format=json-render-diagnostics"];
         cargo.extend(["--manifest-path", game.manifest_path.as_str(), "--package", &game.name]);
@@ -26,26 +31,30 @@ impl Choice {
         cargo.extend(args.game.release.then_some("--release"));
         let mut cargo: Vec<_> = cargo.into_iter().map(str::to_owned).collect();
 
-        let built = metadata.packages.iter().filter(|package| features.is_built(package));
-        let (user, runtime) = [game]
-            .into_iter()
-            .chain(built)
-            .find_map(|package| Some((package, runtime_of(package, &args.game)?)))
-            .ok_or_else(|| {
-                format!("`{}` must depend on shader-runtime to hot-reload", game.name)
-            })?;
-        let mut wanted = vec![format!("{runtime}/hot-reload")];
-        if user.id == game.id {
-            wanted.extend(settings.asked_features().map(str::to_owned));
-            cargo.extend(settings.all_features.then(|| "--all-features".into()));
-            cargo.extend(settings.no_default_features.then(|| "--no-default-features".into()));
-        } else {
+        let built =
+            metadata.packages.iter().filter(|package| linked.iter().any(|it| it.is(package)));
+        let mut users = [game].into_iter().chain(built);
+        let user = users.find_map(|package| Some((package, runtime_of(package, &args.game)?)));
+        // Cargo takes no features for a library outside the workspace, which may turn it on itself.
+        let mut runtimes = linked.iter().filter(|it| it.name == "shader-runtime");
+        if user.is_none() && !runtimes.any(|it| it.features.contains(&"hot-reload".into())) {
+            return Err(
+                format!("`{}` must depend on shader-runtime to hot-reload", game.name).into()
+            );
+        }
+        let mut wanted = Vec::from_iter(user.map(|(_, runtime)| format!("{runtime}/hot-reload")));
+        if let Some((user, _)) = user.filter(|(user, _)| user.id != game.id) {
             // Cargo takes the feature only for a package that it is asked to build. Flags for
             // features would reach that one too, so the game's are named one by one.
             cargo.extend([format!("--package={}", user.name), "--no-default-features".into()]);
-            wanted.extend(features.of(game).iter().map(|it| format!("{}/{it}", game.name)));
+            let own = linked.iter().filter(|it| it.is(game)).flat_map(|it| &it.features);
+            wanted.extend(own.map(|it| format!("{}/{it}", game.name)));
             let of_dependencies = settings.asked_features().filter(|it| it.contains('/'));
             wanted.extend(of_dependencies.map(str::to_owned));
+        } else {
+            wanted.extend(settings.asked_features().map(str::to_owned));
+            cargo.extend(settings.all_features.then(|| "--all-features".into()));
+            cargo.extend(settings.no_default_features.then(|| "--no-default-features".into()));
         }
         cargo.push(format!("--features={}", wanted.join(",")));
         Ok(Self { package: game.clone(), cargo_arguments: cargo })
@@ -58,7 +67,7 @@ fn runtime_of<'a>(package: &'a Package, args: &GameArgs) -> Option<&'a str> {
         kind == DependencyKind::Normal
             || (kind == DependencyKind::Development && args.example.is_some())
     };
-    runtimes.find(|it| is_linked(it.kind)).map(alias)
+    runtimes.find(|it| is_linked(it.kind)).map(|it| it.rename.as_ref().unwrap_or(&it.name).as_str())
 }
 
 fn is_target(args: &GameArgs, target: &Target) -> bool {
@@ -69,36 +78,47 @@ fn is_target(args: &GameArgs, target: &Target) -> bool {
 }
 
 /// One that is built with the chosen shaders.
-fn choose_package<'a>(args: &WatchArgs, metadata: &'a Metadata) -> Result<&'a Package, Failure> {
-    let (all, settings) = (&metadata.packages, &args.build.settings);
-    let roots = workspace::roots(metadata, &settings.packages)?;
+fn choose_package<'a>(
+    args: &GameArgs,
+    build: &Build<'a>,
+    config: &CargoConfig,
+) -> Result<&'a Package, Failure> {
+    let metadata = build.metadata;
+    let roots = workspace::roots(metadata, &build.settings.packages)?;
     // Which features the flags may name is not known until the game is.
-    let any = SettingsArgs {
-        all_features: true,
-        platform: settings.platform.clone(),
-        ..Default::default()
+    let any = SettingsArgs { all_features: true, ..Default::default() };
+    let any = Build { settings: &any, ..*build };
+    let with_shaders = |roots: &[&Package]| {
+        let found = Packages::find(&any, roots, Reach::Libraries, config)?.with_shaders;
+        Ok::<Vec<_>, Failure>(found.into_iter().map(|package| package.manifest).collect())
     };
-    let resolve = |roots| Features::resolve(all, roots, &any, args.game.example.is_some());
-    let with_shaders = workspace::shader_packages(metadata, &roots, &resolve(&roots)?)?;
-    let runnable = all.iter().filter(|it| it.targets.iter().any(|it| is_target(&args.game, it)));
-    let runnable: Vec<_> = runnable.collect();
+
+    let mut by_preference = BTreeMap::<_, Vec<_>>::new();
+    for game in
+        metadata.packages.iter().filter(|it| it.targets.iter().any(|it| is_target(args, it)))
+    {
+        let is_root = roots.iter().any(|root| root.id == game.id);
+        let is_default = metadata.workspace_default_members.contains(&game.id);
+        let preference = (is_root, is_default, workspace::has_shaders(metadata, game));
+        by_preference.entry(preference).or_default().push(game);
+    }
+    // Each question to cargo takes a while, so the likeliest are tried first.
     let mut games = Vec::new();
-    for game in runnable.chunks(1) {
-        let features = resolve(game)?;
-        if with_shaders.iter().any(|package| features.is_built(package)) {
-            games.push(game[0]);
+    for ((is_root, _, has_shaders), candidates) in by_preference.into_iter().rev() {
+        let chosen = if is_root { Vec::new() } else { with_shaders(&roots)? };
+        for game in candidates {
+            if (is_root && has_shaders)
+                || with_shaders(&[game])?.iter().any(|it| is_root || chosen.contains(it))
+            {
+                games.push(game);
+            }
+        }
+        if !games.is_empty() {
+            break;
         }
     }
-    let defaults = &metadata.workspace_default_members;
-    let preferences: [&dyn Fn(&Package) -> bool; 3] = [
-        &|game| roots.iter().any(|root| root.id == game.id),
-        &|game| defaults.is_available() && defaults.contains(&game.id),
-        &workspace::has_shaders,
-    ];
-    for is_preferred in preferences {
-        if games.iter().any(|game| is_preferred(game)) {
-            games.retain(|game| is_preferred(game));
-        }
+    if games.is_empty() && with_shaders(&roots)?.is_empty() {
+        return Err(workspace::no_shaders(metadata, &roots));
     }
     match games[..] {
         [game] => Ok(game),

@@ -1,21 +1,24 @@
 //! `watch --run`: building and running the game beside the daemon.
 
 mod choice;
-mod environment;
+mod family;
+mod program;
 
 use std::ffi::OsString;
 use std::io::{self, BufReader};
-use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
-use cargo_metadata::{Message, Package};
+use cargo_metadata::Package;
 use shader_build::driver::{Shader, restart_reasons};
 use shared_child::SharedChild;
 
 use crate::output::Output;
+use crate::workspace;
 pub use choice::Choice;
+use family::Family;
+use program::Program;
 
 /// Dropping it stops the game, and cargo if that is running.
 pub struct Game {
@@ -23,7 +26,8 @@ pub struct Game {
     worker: Option<JoinHandle<()>>,
 }
 
-struct Runner {
+/// The part of a [`Game`] that other threads share.
+pub struct Runner {
     package: Package,
     cargo_arguments: Vec<String>,
     arguments: Vec<OsString>,
@@ -31,16 +35,12 @@ struct Runner {
     state: Mutex<State>,
 }
 
-/// What cargo built.
-struct Program {
-    path: PathBuf,
-    /// Where build scripts said that libraries are.
-    linked_paths: Vec<PathBuf>,
-}
-
 #[derive(Default)]
 struct State {
-    game: Option<Arc<SharedChild>>,
+    /// It stays after the game has ended, for as long as any of its children runs.
+    game: Option<Arc<Family>>,
+    /// Once the game is to end, whether there was a way to ask it.
+    was_asked: Option<bool>,
     cargo: Option<Arc<SharedChild>>,
     /// Each package's shaders, as the running game was built with them.
     running: Vec<Vec<Shader>>,
@@ -62,10 +62,8 @@ impl Game {
         &self.runner.package.name
     }
 
-    /// Stops the game and cargo for good, from any thread.
-    pub fn stopper(&self) -> impl Fn() + Send + use<> {
-        let runner = self.runner.clone();
-        move || runner.stop()
+    pub fn runner(&self) -> Arc<Runner> {
+        self.runner.clone()
     }
 
     /// After a change, rebuilds the game if it is not running, or cannot run these shaders.
@@ -73,7 +71,7 @@ impl Game {
         let mut state = self.runner.state.lock().unwrap();
         let pairs = state.running.iter().zip(&shaders).filter(|_| has_changed);
         let reasons: Vec<_> = pairs.flat_map(|(built, now)| restart_reasons(built, now)).collect();
-        if !has_changed || (state.game.is_some() && !state.is_building && reasons.is_empty()) {
+        if !has_changed || (state.is_running() && !state.is_building && reasons.is_empty()) {
             return;
         }
         reasons.iter().for_each(|reason| self.runner.output.status("Rebuilding", reason));
@@ -87,27 +85,52 @@ impl Game {
 
 impl Drop for Game {
     fn drop(&mut self) {
-        self.runner.stop();
+        self.runner.stop(None);
         self.worker.take().map(JoinHandle::join);
+        self.runner.end_game();
     }
 }
 
 impl State {
-    fn stop_game(&mut self) {
-        if let Some(game) = self.game.take() {
-            game.kill().and_then(|()| game.wait()).ok();
-        }
+    fn is_running(&self) -> bool {
+        self.game.as_ref().is_some_and(|game| game.is_running())
+    }
+
+    /// It is asked only once, since many games take a second Ctrl-C for leave not to save.
+    fn ask_to_end(&mut self, signal: Option<i32>) {
+        self.was_asked = self.was_asked.or_else(|| Some(self.game.as_ref()?.ask_to_end(signal)));
     }
 }
 
 impl Runner {
-    fn stop(&self) {
+    /// Stops cargo for good, and asks the game to end. Returns whether there is a game to wait for.
+    pub fn stop(&self, signal: Option<i32>) -> bool {
         let mut state = self.state.lock().unwrap();
         state.is_stopping = true;
         if let Some(cargo) = &state.cargo {
             stop_with_children(cargo);
         }
-        state.stop_game();
+        state.ask_to_end(signal);
+        state.is_running()
+    }
+
+    pub fn kill(&self) {
+        self.state.lock().unwrap().game.iter().for_each(|game| game.kill());
+    }
+
+    #[cfg(unix)]
+    pub fn pass_on(&self, signal: i32) {
+        self.state.lock().unwrap().game.iter().for_each(|game| game.signal(signal));
+    }
+
+    /// Returns when the game and its children are gone. The lock is free meanwhile, for a Ctrl-C.
+    fn end_game(&self) {
+        let mut state = self.state.lock().unwrap();
+        state.ask_to_end(None);
+        let (game, was_asked) = (state.game.clone(), state.was_asked == Some(true));
+        drop(state);
+        game.inspect(|game| game.await_end(was_asked));
+        self.state.lock().unwrap().game = None;
     }
 
     fn work(self: Arc<Self>) {
@@ -127,7 +150,7 @@ impl Runner {
                     self.output.warning(format!("cannot run {}: {error}", self.package.name))
                 }
                 Ok(None) if !state.is_stopping => {
-                    let rest = if state.game.is_some() {
+                    let rest = if state.is_running() {
                         "the old game keeps running"
                     } else {
                         "waiting for an edit"
@@ -153,70 +176,58 @@ impl Runner {
             }
             state.cargo.insert(Arc::new(SharedChild::spawn(&mut command)?)).clone()
         };
-        let messages = cargo
-            .take_stdout()
-            .into_iter()
-            .flat_map(|out| Message::parse_stream(BufReader::new(out)));
-        let (mut path, mut linked_paths) = (None, Vec::new());
-        for message in messages.map_while(Result::ok) {
-            match message {
-                Message::CompilerArtifact(artifact) => path = artifact.executable.or(path),
-                Message::BuildScriptExecuted(script) => {
-                    let bare =
-                        |path: &str| PathBuf::from(path.split_once('=').map_or(path, |it| it.1));
-                    linked_paths.extend(script.linked_paths.iter().map(|it| bare(it.as_str())));
-                }
-                _ => {}
-            }
-        }
+        let program = cargo.take_stdout().and_then(|out| Program::read(BufReader::new(out)));
         let status = cargo.wait();
         self.state.lock().unwrap().cargo = None;
-        let path = status?.success().then_some(path).flatten();
-        Ok(path.map(|path| Program { path: path.into(), linked_paths }))
+        Ok(status?.success().then_some(program).flatten())
     }
 
     fn start(self: &Arc<Self>, program: &Program, shaders: Vec<Vec<Shader>>) -> io::Result<()> {
-        let variables = environment::of(&self.package, &program.path, &program.linked_paths);
-        let program = program.path.as_path();
-        let mut state = self.state.lock().unwrap();
-        let still_fits = state.game.is_some()
-            && state
-                .running
-                .iter()
-                .zip(&shaders)
-                .all(|(built, now)| restart_reasons(built, now).is_empty());
-        if state.is_stopping || still_fits {
+        let state = self.state.lock().unwrap();
+        let mut pairs = state.running.iter().zip(&shaders);
+        let still_fits = pairs.all(|(built, now)| restart_reasons(built, now).is_empty());
+        if state.is_stopping || (state.is_running() && still_fits) {
             return Ok(());
         }
-        state.stop_game();
-        // Windows cannot link over a program that runs, so a copy runs there.
-        let copy = program.with_extension("watched.exe");
-        let program = if cfg!(windows) {
-            std::fs::copy(program, &copy).map(|_| copy.as_path())?
-        } else {
-            program
-        };
-        let mut command = Command::new(program);
-        command.args(&self.arguments).envs(variables);
+        drop(state);
+        // Its version and the like may have been edited since the daemon began.
+        let metadata = workspace::metadata(Some(self.package.manifest_path.as_std_path())).ok();
+        let package =
+            metadata.as_ref().and_then(|it| workspace::package(it, &self.package.name).ok());
+        self.end_game();
+        let (mut command, has_runner) = program.command(package.unwrap_or(&self.package))?;
+        command.args(&self.arguments);
         if self.output.is_json {
             command.stdout(io::stderr());
         }
-        let game = state.game.insert(Arc::new(SharedChild::spawn(&mut command)?)).clone();
-        state.running = shaders;
+
+        let mut state = self.state.lock().unwrap();
+        if state.is_stopping {
+            return Ok(());
+        }
+        let named = |error: io::Error, command: &Command| {
+            io::Error::new(error.kind(), format!("{}: {error}", command.get_program().display()))
+        };
+        let game = Family::spawn(&mut command, has_runner).map_err(|it| named(it, &command))?;
+        let game = state.game.insert(Arc::new(game)).clone();
+        (state.running, state.was_asked) = (shaders, None);
         self.output.status("Running", &format!("{} (process {})", self.package.name, game.id()));
         let runner = self.clone();
-        thread::spawn(move || {
-            let status = game.wait();
-            let was_current =
-                runner.state.lock().unwrap().game.take_if(|current| Arc::ptr_eq(current, &game));
-            if let (Some(_), Ok(status)) = (was_current, status) {
-                runner.output.status(
-                    "Stopped",
-                    &format!("{} ({status}); the next save starts it again", runner.package.name),
-                );
-            }
-        });
+        thread::spawn(move || runner.see_out(&game));
         Ok(())
+    }
+
+    /// Tells of a game that ends by itself.
+    fn see_out(&self, game: &Arc<Family>) {
+        let status = game.wait();
+        let state = self.state.lock().unwrap();
+        let is_current = state.game.as_ref().is_some_and(|current| Arc::ptr_eq(current, game));
+        let (Ok(status), true, None) = (status, is_current, state.was_asked) else { return };
+        drop(state);
+        let text = format!("{} ({status}); the next save starts it again", self.package.name);
+        self.output.status("Stopped", &text);
+        game.wait_for_children();
+        self.state.lock().unwrap().game.take_if(|current| Arc::ptr_eq(current, game));
     }
 }
 

@@ -68,6 +68,18 @@ impl Gpu {
         layout: &wgpu::BindGroupLayout,
         entries: &[wgpu::BindGroupEntry],
     ) {
+        self.dispatch(module, entry_point, layout, entries, [1; 3]);
+    }
+
+    /// Runs a compute shader that has one group.
+    pub fn dispatch(
+        &self,
+        module: &wgpu::ShaderModule,
+        entry_point: &str,
+        layout: &wgpu::BindGroupLayout,
+        entries: &[wgpu::BindGroupEntry],
+        [x, y, z]: [u32; 3],
+    ) {
         let device = &self.device;
         let group =
             device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
@@ -87,7 +99,7 @@ impl Gpu {
             let mut pass = encoder.begin_compute_pass(&Default::default());
             pass.set_pipeline(&pipeline);
             pass.set_bind_group(0, &group, &[]);
-            pass.dispatch_workgroups(1, 1, 1);
+            pass.dispatch_workgroups(x, y, z);
         });
     }
 

@@ -1,9 +1,15 @@
-// Mesh shaders and ray queries.
+// Fragment shaders, mesh shaders and ray queries.
 #pragma once
 
 #define object_data
 
 namespace metal {
+void discard_fragment();
+bool simd_is_helper_thread();
+template <real A> like<A> dfdx(A);
+template <real A> like<A> dfdy(A);
+template <real A> like<A> fwidth(A);
+
 enum class topology { point, line, triangle };
 struct mesh_grid_properties { void set_threadgroups_per_grid(uint3); };
 template <class Vertex, class Primitive, int, int, topology> struct mesh {

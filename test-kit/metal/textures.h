@@ -31,6 +31,7 @@ struct gradientcube { gradientcube(float3, float3); };
 #define ACCESS(at, layer)                                                                           \
     texel read(at layer(), uint = 0) const READS;                                                   \
     void write(texel, at layer(), uint = 0) const WRITES;                                           \
+    void fence() requires(A == access::read_write);                                                 \
     ATOMICS(at, layer)
 #define ATOMICS(at, layer)                                                                          \
     texel atomic_fetch_add(at layer(), texel) const, atomic_fetch_and(at layer(), texel) const,     \
@@ -80,6 +81,7 @@ TEXTURE texture_buffer {
     uint get_width() const;
     texel read(uint) const READS;
     void write(texel, uint) const WRITES;
+    void fence() requires(A == access::read_write);
     ATOMICS(uint, NONE)
 };
 COLOUR(texture2d, float2, ACCESS(uint2, NONE), NONE, gradient2d, OFFSET2, )

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 pub use project::{ArtifactFile, Built, Project, build_file, build_files};
 pub use shader_build::{Config, Diagnostic, Level, Stage, Target, driver};
-pub use validate::{run, validate};
+pub use validate::{run, validate, validate_all};
 
 /// A path in this repository.
 pub fn repository(relative: &str) -> PathBuf {

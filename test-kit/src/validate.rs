@@ -7,6 +7,9 @@ use shader_build::Target;
 
 use crate::ArtifactFile;
 
+/// How many artifacts go to glslang at once. If one is invalid, they all go again, one by one.
+const GLSL_BATCH: usize = 16;
+
 /// Runs a program. Gives its standard output, or all that it said if it failed.
 #[track_caller]
 pub fn run(command: &mut Command) -> Result<String, String> {
@@ -35,6 +38,23 @@ pub fn validate(artifact: &ArtifactFile) -> Result<(), String> {
         Target::Wgsl => wgsl(&artifact.text()),
         other => Err(format!("there is no validator for {other}")),
     }
+}
+
+/// As [`validate`] for each. It is quicker for GLSL, where most of glslang's time goes to starting.
+pub fn validate_all<'a>(
+    artifacts: impl IntoIterator<Item = &'a ArtifactFile>,
+) -> Vec<Result<(), String>> {
+    let artifacts: Vec<_> = artifacts.into_iter().collect();
+    let verdicts = artifacts.chunks(GLSL_BATCH).flat_map(|batch| {
+        let glsl: Vec<_> = batch.iter().filter(|it| it.target == Target::GlslEs).collect();
+        let is_all_valid = glsl.len() > 1
+            && run(Command::new("glslang").args(glsl.iter().map(|it| &it.path))).is_ok();
+        batch.iter().map(move |it| match it.target {
+            Target::GlslEs if is_all_valid => Ok(()),
+            _ => validate(it),
+        })
+    });
+    verdicts.collect()
 }
 
 fn spirv(artifact: &ArtifactFile) -> Result<(), String> {

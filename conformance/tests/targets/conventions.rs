@@ -1,12 +1,12 @@
 //! One lopsided picture from each source language. No target but `glsl-es` moves a position, and
 //! that one only so that its pixels lie in memory as everyone else's do.
 
+use conformance::gl::Gl;
 use conformance::gpu::Gpu;
 use glow::HasContext;
 use shader_runtime::SlotClass;
 use test_kit::{Built, Project, Target};
 
-use crate::gl::Gl;
 use crate::vulkan;
 
 const SIZE: u32 = 4;

@@ -1,11 +1,8 @@
-//! Running artifacts through wgpu.
+//! Drawing with artifacts through wgpu.
 
 use conformance::gpu::Gpu;
-use shader_runtime::{ResourceKind, Stage};
-use test_kit::driver::Interface;
+use shader_runtime::Stage;
 use test_kit::{ArtifactFile, Target};
-use wgpu::util::DeviceExt;
-use wgpu::{BufferBindingType, BufferUsages};
 
 /// The module that holds `stage`, and that entry point's name.
 fn module(gpu: &Gpu, artifacts: &[ArtifactFile], stage: Stage) -> (wgpu::ShaderModule, String) {
@@ -84,39 +81,4 @@ pub fn draw(gpu: &Gpu, artifacts: &[ArtifactFile], size: u32) -> Vec<u8> {
         pass.draw(0..3, 0..1);
     });
     gpu.read_texture(&texture)
-}
-
-/// Runs one workgroup with `contents` in every buffer of group 0, and gives each buffer afterwards.
-pub fn dispatch(
-    gpu: &Gpu,
-    artifacts: &[ArtifactFile],
-    interface: &Interface,
-    contents: &[u8],
-) -> Vec<Vec<u8>> {
-    let device = &gpu.device;
-    let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_SRC;
-    let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents, usage };
-    let buffers: Vec<_> =
-        interface.resources.iter().map(|_| device.create_buffer_init(&descriptor)).collect();
-    let entries = interface.resources.iter().zip(&buffers).map(|(resource, buffer)| {
-        let ty = match resource.kind {
-            ResourceKind::UniformBuffer => BufferBindingType::Uniform,
-            _ => BufferBindingType::Storage { read_only: false },
-        };
-        let ty =
-            wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-        let (binding, visibility) = (resource.binding, wgpu::ShaderStages::COMPUTE);
-        (
-            wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None },
-            wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() },
-        )
-    });
-    let (declared, bound): (Vec<_>, Vec<_>) = entries.unzip();
-    let layout = &device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-        label: None,
-        entries: &declared,
-    });
-    let (module, name) = module(gpu, artifacts, Stage::Compute);
-    gpu.dispatch_once(&module, &name, layout, &bound);
-    buffers.iter().map(|buffer| gpu.read_buffer(buffer)).collect()
 }

@@ -9,12 +9,20 @@ use test_kit::ArtifactFile;
 
 const PLATFORM_SURFACELESS: egl::Enum = 0x31dd;
 
+/// A headless context.
 pub struct Gl {
     pub gl: glow::Context,
     _library: egl::DynamicInstance<egl::EGL1_5>,
 }
 
+impl Default for Gl {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Gl {
+    /// Makes a context for GL ES 3.2, and makes it current.
     pub fn new() -> Self {
         // SAFETY: this is the system's EGL, and the surfaceless platform needs no native display.
         let library = unsafe { egl::DynamicInstance::<egl::EGL1_5>::load_required() }
@@ -76,7 +84,7 @@ impl Gl {
         }
     }
 
-    /// As [`crate::vulkan::draw`].
+    /// Draws three vertices into `size` by `size` pixels of RGBA, which start black.
     pub fn draw(&self, artifacts: &[ArtifactFile], size: u32) -> Vec<u8> {
         self.link(artifacts);
         let (gl, mut pixels, size) = (&self.gl, vec![0; (size * size * 4) as usize], size as i32);
@@ -106,39 +114,5 @@ impl Gl {
             assert_eq!(gl.get_error(), glow::NO_ERROR);
         }
         pixels
-    }
-
-    /// As [`crate::vulkan::dispatch`].
-    pub fn dispatch(&self, artifacts: &[ArtifactFile], contents: &[u8]) -> Vec<Vec<u8>> {
-        self.link(artifacts);
-        let gl = &self.gl;
-        let buffers = artifacts[0].usage.slots.iter().map(|slot| unsafe {
-            let kind = if slot.class == SlotClass::Buffer {
-                glow::SHADER_STORAGE_BUFFER
-            } else {
-                glow::UNIFORM_BUFFER
-            };
-            let buffer = gl.create_buffer().ok();
-            gl.bind_buffer_base(kind, slot.index, buffer);
-            gl.buffer_data_u8_slice(kind, contents, glow::DYNAMIC_READ);
-            buffer
-        });
-        let buffers: Vec<_> = buffers.collect();
-        unsafe {
-            gl.dispatch_compute(1, 1, 1);
-            gl.memory_barrier(glow::ALL_BARRIER_BITS);
-        }
-        let read = |buffer| unsafe {
-            gl.bind_buffer(glow::COPY_READ_BUFFER, buffer);
-            let mapped = gl.map_buffer_range(
-                glow::COPY_READ_BUFFER,
-                0,
-                contents.len() as i32,
-                glow::MAP_READ_BIT,
-            );
-            assert_eq!(gl.get_error(), glow::NO_ERROR);
-            std::slice::from_raw_parts(mapped, contents.len()).to_vec()
-        };
-        buffers.into_iter().map(read).collect()
     }
 }

@@ -1,3 +1,5 @@
+// Conversions saturate, and built-in functions keep 32 bits.
+// out: 0 0x80000000 0xffff 0x300000 65504000 1000 100
 @group(0) @binding(0) var<storage, read_write> out: array<u32>;
 
 @compute @workgroup_size(1) fn main(@builtin(local_invocation_index) zero: u32) {

@@ -1,6 +1,8 @@
+// initial: 1.0
+// out: 1.0 -1.0 -3.0 4.0 -24.0 18.0 5.0 _ 20.0 -15.0 -4.0 _ -5.0 4.0 1.0
 #version 450
 layout(local_size_x = 1) in;
-layout(binding = 5) buffer Out { mat2 two; mat3 three; mat4 four; } o;
+layout(binding = 0) buffer Out { mat2 two; mat3 three; mat4 four; } o;
 
 // Each has a determinant of 1, so every value is exact.
 void main() {

@@ -1,0 +1,38 @@
+//! Runs `hlsl` on Vulkan, by way of `dxc -spirv`.
+
+use std::process::Command;
+use std::sync::Mutex;
+
+use super::dispatch::{Buffer, Kind};
+use super::worker::Worker;
+use super::{Artifact, Outcome};
+
+pub fn run(artifact: &Artifact, vulkan: &Mutex<Worker>) -> Outcome {
+    let mut dispatch = artifact.by_slots();
+    let profile = artifact.entry.profile.as_ref().expect("an HLSL entry point has a profile");
+    let mut dxc = Command::new("dxc");
+    dxc.args(["-spirv", "-fspv-target-env=vulkan1.2", "-fvk-use-dx-layout", "-no-warnings"]);
+    dxc.args(["-T", profile, "-E", &dispatch.entry]);
+    if dispatch.features.iter().any(|name| name == "NativeLowPrecision") {
+        dxc.arg("-enable-16bit-types");
+    }
+    // DXC then refuses a register that no slot names.
+    for (binding, buffer) in (0..).zip(&mut dispatch.buffers) {
+        let register = format!("{}{}", letter(buffer), buffer.index);
+        dxc.args(["-fvk-bind-register", &register]);
+        dxc.args([buffer.space, binding, 0].map(|it| it.to_string()));
+        (buffer.space, buffer.index) = (0, binding);
+    }
+    dispatch.path.set_extension("hlsl.spv");
+    let compiled = test_kit::run(dxc.arg("-Fo").args([&dispatch.path, &artifact.file.path]));
+    compiled.map_or_else(Outcome::Failed, |_| dispatch.send(vulkan))
+}
+
+/// The kind of register that a buffer has.
+pub fn letter(buffer: &Buffer) -> char {
+    match buffer.kind {
+        Kind::Storage => 'u',
+        Kind::ReadOnlyStorage => 't',
+        Kind::Uniform => 'b',
+    }
+}

@@ -1,10 +1,11 @@
 //! Keeps each index and texel in range, for a writer that has no bounds checks of its own.
 
-use naga::BinaryOperator::Subtract;
-use naga::MathFunction::Min;
+use naga::BinaryOperator::{Add, Subtract};
+use naga::MathFunction::{Log2, Max, Min};
 use naga::proc::IndexableLength;
 use naga::{
     ArraySize, Expression, Handle, ImageClass, ImageQuery, Literal, Module, Scalar, TypeInner,
+    VectorSize,
 };
 
 use super::edit::Builder;
@@ -38,6 +39,7 @@ pub fn clamp_indices(program: &mut Program) -> Result<(), Refusal> {
             if is_sampled(b.ty(image)) =>
         {
             let (size, _) = b.ty(coordinate).vector_size_and_scalar()?;
+            let level = level.map(|level| possible_level(b, image, level, size));
             let extent = b.add(Expression::ImageQuery { image, query: ImageQuery::Size { level } });
             let one = b.literal(Literal::U32(1));
             let ones = b.splat(size, one);
@@ -75,6 +77,22 @@ fn access(b: &mut Builder, base: Value, index: Value) -> Option<Value> {
         }
     };
     Some(b.add(Expression::Access { base, index }))
+}
+
+/// No higher than a texture of this size can have. How many levels it does have cannot be asked.
+fn possible_level(b: &mut Builder, image: Value, level: Value, size: Option<VectorSize>) -> Value {
+    if let Expression::Literal(Literal::I32(0) | Literal::U32(0)) = b.function.expressions[level] {
+        return level;
+    }
+    let extent = b.add(Expression::ImageQuery { image, query: ImageQuery::Size { level: None } });
+    let sides: Vec<_> = (0..size.map_or(0, |it| it as u32)).map(|it| b.index(extent, it)).collect();
+    let longest = sides.into_iter().reduce(|a, c| b.math(Max, &[a, c])).unwrap_or(extent);
+    // The half keeps an inexact logarithm of a power of two from falling short.
+    let (longest, half) = (b.convert(longest, Scalar::F32), b.literal(Literal::F32(0.5)));
+    let longest = b.binary(Add, longest, half);
+    let last = b.math(Log2, &[longest]);
+    let (level, last) = (unsigned(b, level), b.convert(last, Scalar::U32));
+    b.math(Min, &[level, last])
 }
 
 fn below(b: &mut Builder, value: Value, count: Value, one: Value) -> Value {

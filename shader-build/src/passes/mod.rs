@@ -17,6 +17,7 @@ pub mod stand_ins;
 
 mod bake_overrides;
 mod clamp_indices;
+mod continue_after_switches;
 mod copy_pointer_arguments;
 mod declare_cooperative_types;
 mod drop_unit_point_size;
@@ -36,11 +37,13 @@ mod saturate_conversions;
 mod specialize_handle_arguments;
 mod spell_out_level_zero;
 mod spill_into_continuing;
+mod store_around_padding;
 mod widen_half_decomposition;
 mod widen_short_conversions;
 
 pub use bake_overrides::bake_overrides;
 pub use clamp_indices::clamp_indices;
+pub use continue_after_switches::continue_after_switches;
 pub use copy_pointer_arguments::copy_pointer_arguments;
 pub use declare_cooperative_types::{declare_cooperative_types, find_cooperative_matrix};
 pub use drop_unit_point_size::drop_unit_point_size;
@@ -61,6 +64,7 @@ pub use saturate_conversions::saturate_conversions;
 pub use specialize_handle_arguments::specialize_handle_arguments;
 pub use spell_out_level_zero::spell_out_level_zero;
 pub use spill_into_continuing::spill_into_continuing;
+pub use store_around_padding::{store_around_gaps, store_around_padding};
 pub use widen_half_decomposition::widen_half_decomposition;
 pub use widen_short_conversions::widen_short_conversions;
 

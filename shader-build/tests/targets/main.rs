@@ -2,6 +2,7 @@
 
 mod awkward;
 mod builtins;
+mod gl;
 mod metal;
 mod options;
 mod probes;

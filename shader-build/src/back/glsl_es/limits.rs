@@ -2,9 +2,9 @@
 
 use naga::valid::Capabilities as C;
 use naga::{
-    AddressSpace, Binding, BuiltIn, Expression, ImageClass, ImageDimension, ImageQuery,
-    MathFunction as M, SampleLevel, Sampling, ShaderStage, Span, StorageAccess, StorageFormat as F,
-    TypeInner,
+    AddressSpace, Binding, BuiltIn, EarlyDepthTest, Expression, ImageClass, ImageDimension,
+    ImageQuery, MathFunction as M, SampleLevel, Sampling, ShaderStage, Span, StorageAccess,
+    StorageFormat as F, TypeInner,
 };
 
 use crate::back::version::Lowest;
@@ -94,6 +94,14 @@ pub fn check(program: &mut Program) -> Result<(), Refusal> {
     .map_err(|refusal| refusal.help("write `@interpolate(flat, either)` if any vertex will do"))?;
 
     let module = program.module();
+    let tests_early = |it: &naga::EntryPoint| it.early_depth_test == Some(EarlyDepthTest::Force);
+    if module.entry_points.iter().any(tests_early) {
+        Refusal::any(
+            program.find_built_in(|it| it == BuiltIn::FragDepth),
+            "GLSL ES cannot write the depth after an early depth test",
+        )
+        .map_err(|refusal| refusal.help("leave the write out, as the early test ignores it"))?;
+    }
     let misfit =
         Rules::Std430.misfits(module).first().map(|(it, _)| module.global_variables.get_span(*it));
     Refusal::any(misfit, "GLSL ES cannot lay this buffer out: it has no way to give a stride")?;

@@ -3,7 +3,9 @@
 //! The stages of a program share their units and must have one version, so every entry point is
 //! lowered before any is written.
 
+mod guarantees;
 mod limits;
+mod needs;
 mod slots;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -32,6 +34,8 @@ const GLSL_ES: Dialect = Dialect {
         passes::specialize_handle_arguments,
         passes::rephrase_builtins,
         passes::keep_full_precision,
+        passes::continue_after_switches,
+        passes::glsl::avoid_reserved_names,
     ],
 };
 
@@ -41,7 +45,10 @@ const ENTRY_POINT_PASSES: &[Pass] = &[
     passes::narrow_image_access,
     // A uniform buffer cannot hold a padded struct, so it stops using such types first.
     passes::flatten_uniforms,
+    // Padding is about to become members, which a store of the whole would write.
+    passes::store_around_gaps,
     passes::pad_structs,
+    passes::glsl::name_repeated_operands,
     // Last, as it must see every value that the others add.
     passes::spill_into_continuing,
     limits::check,
@@ -83,7 +90,7 @@ pub fn write(unit: &Unit, job: &Job) -> Result<Vec<Output>, Problem> {
         pairs.collect(&stage.program);
         used.extend(plan::used(&stage.program));
     }
-    let plan = slots::Plan::new(job.interface, &pairs, &used)?;
+    let plan = slots::Plan::new(job, &pairs, &used)?;
     let is_drawn = |stage: &Stage| stage.entry_point.stage != shader_runtime::Stage::Compute;
     let drawn_version = stages.iter().filter(|it| is_drawn(it)).map(|it| it.version).max();
     let outputs = stages.into_iter().map(|mut stage| {
@@ -134,15 +141,17 @@ impl Stage<'_> {
             !info.get_entry_point(self.index)[*handle].is_empty()
         };
         let globals: Vec<_> = module.global_variables.iter().filter(is_used).collect();
-        let classes = globals.iter().filter_map(|(_, global)| {
+        let classed = |global: &naga::GlobalVariable| {
             let class = match (global.space, &module.types[global.ty].inner) {
                 (AddressSpace::Uniform, _) => SlotClass::ConstantBuffer,
                 (AddressSpace::Storage { .. }, _) => SlotClass::Buffer,
                 (_, TypeInner::Image { class: ImageClass::Storage { .. }, .. }) => SlotClass::Image,
-                _ => SlotClass::Texture,
+                (_, TypeInner::Image { .. }) => SlotClass::Texture,
+                _ => return None,
             };
             Some((global.binding?, class))
-        });
+        };
+        let classes = globals.iter().filter_map(|(_, global)| classed(global));
         let options = glsl::Options {
             version: glsl::Version::new_gles(
                 u16::from(self.version.0) * 100 + u16::from(self.version.1) * 10,
@@ -183,6 +192,7 @@ impl Stage<'_> {
         passes::glsl::mend_gathers(&mut text);
         passes::glsl::mend_sample_variables(&mut text);
         passes::glsl::mend_subgroups(&mut text);
+        passes::glsl::trim_extensions(&mut text);
 
         let immediates = reflection
             .immediates_items
@@ -198,12 +208,20 @@ impl Stage<'_> {
             );
             slots.push(Slot { symbol: Some(FIRST_INSTANCE.to_owned()), ..slot });
         }
-        let extensions = text
-            .lines()
-            .skip(1)
-            .map_while(|line| line.strip_prefix("#extension ")?.split(' ').next());
-        let mut features: Vec<_> = extensions.map(str::to_owned).collect();
-        features.sort();
+        let slot = |global| {
+            let (binding, class) = classed(global)?;
+            Some((class, u32::from(*options.binding_map.get(&binding)?)))
+        };
+        let written = needs::Written {
+            program: &self.program,
+            index: self.index,
+            text: &text,
+            version: self.version,
+            globals: globals.iter().map(|&(handle, global)| (handle, slot(global))).collect(),
+            checks_bounds: job.options.bounds_checks,
+        };
+        let features =
+            written.features(&job.options.hardware).map_err(|it| lower::refuse(self.part, it))?;
         let entry_points = vec![ArtifactEntryPoint { name: "main".to_owned(), ..self.entry_point }];
         let usage =
             Usage { entry_points, features, version: Some(self.version.to_string()), slots };

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use naga::ResourceBinding;
 use shader_runtime::{ResourceKind, SlotClass, SlotRole, Stage};
 
-use crate::back::slots;
+use super::guarantees;
 use crate::back::slots::flat::Table;
 use crate::back::slots::plan::{self, Entry};
+use crate::back::{Job, slots};
 use crate::interface::{Interface, Resource};
 use crate::passes::Pairs;
 use crate::problem::Problem;
@@ -15,10 +16,10 @@ use crate::shader::Slot;
 
 /// The homes end within what GL ES 3.0 promises or, for storage, what its drivers commonly have.
 const TABLES: [(SlotClass, Table, &str); 4] = [
-    (SlotClass::ConstantBuffer, Table { middle: 16, end: 24, limit: 72 }, "GL's 72 uniform blocks"),
-    (SlotClass::Buffer, Table { middle: 5, end: 8, limit: 64 }, "64 storage blocks"),
-    (SlotClass::Image, Table { middle: 4, end: 8, limit: 64 }, "64 image units"),
-    (SlotClass::Texture, Table { middle: 20, end: 32, limit: 80 }, "80 texture units"),
+    (SlotClass::ConstantBuffer, Table { middle: 16, end: 24, limit: 72 }, "uniform blocks"),
+    (SlotClass::Buffer, Table { middle: 5, end: 8, limit: 64 }, "storage blocks"),
+    (SlotClass::Image, Table { middle: 4, end: 8, limit: 64 }, "image units"),
+    (SlotClass::Texture, Table { middle: 20, end: 32, limit: 80 }, "texture units"),
 ];
 
 pub struct Plan<'a> {
@@ -30,16 +31,21 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(
-        interface: &'a Interface,
+        job: &Job<'a>,
         pairs: &Pairs,
         used: &BTreeSet<ResourceBinding>,
     ) -> Result<Self, Problem> {
+        let (interface, hardware) = (job.interface, &job.options.hardware);
         let classed = interface.resources.iter().filter_map(|it| Some((it, class(it)?)));
         let mut entries: Vec<_> =
             classed.map(|(it, class)| Entry::new(it, SlotRole::Resource, class)).collect();
         let is_drawn = interface.entry_points.iter().any(|entry| entry.stage != Stage::Compute);
         let (mut used, mut samplers) = (used.clone(), Vec::new());
         for (class, table, what) in TABLES {
+            let stated = guarantees::slots(class);
+            let is_stated = hardware.glsl_es.is_some() || hardware.features.is_some();
+            let is_cut = is_stated && stated.of(hardware) < table.limit;
+            let table = if is_cut { table.cut_to(stated.of(hardware)) } else { table };
             let mut taken = plan::place(&mut entries, class, table, is_drawn);
             let mut textures = entries.clone();
             textures
@@ -63,7 +69,14 @@ impl<'a> Plan<'a> {
                     samplers.extend(sampler.map(|slot| (texture.key(), slot)));
                 }
             }
-            plan::settle(&mut entries, class, table.limit, what, &used)?;
+            let owner = if is_cut { "the hardware's" } else { "GL's" };
+            let what = format!("{owner} {} {what}", table.limit);
+            plan::settle(&mut entries, class, table.limit, &what, &used).map_err(|problem| {
+                let more = format!("{}>={}", stated.name, 2 * table.limit);
+                let help =
+                    format!("if it has more, add that to `hardware.features`, as in `{more}`");
+                if is_cut { problem.help(help) } else { problem }
+            })?;
         }
         Ok(Self { interface, entries, samplers })
     }

@@ -27,6 +27,7 @@ const PASSES: &[passes::Pass] = &[
     passes::widen_half_decomposition,
     passes::widen_short_conversions,
     passes::copy_pointer_arguments,
+    passes::store_around_padding,
     passes::refuse_layered_atomics,
     passes::name_atomic_coordinates,
     passes::refuse_memory_barriers,

@@ -60,6 +60,11 @@ impl Taken {
 }
 
 impl Table {
+    /// For hardware that has only `limit` slots.
+    pub fn cut_to(self, limit: u32) -> Self {
+        Self { middle: self.middle.min(limit), end: self.end.min(limit), limit }
+    }
+
     /// The first slot of each request. They come sorted by group.
     ///
     /// With `keep_home`, a shader's own group is at home too if there is room, so that stages from

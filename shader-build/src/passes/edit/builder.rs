@@ -177,6 +177,13 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// What `build` pushes, as a block of its own.
+    pub fn block(&mut self, build: impl FnOnce(&mut Self)) -> Block {
+        let outer = mem::take(&mut self.block);
+        build(self);
+        mem::replace(&mut self.block, outer)
+    }
+
     pub fn add_type(&mut self, inner: TypeInner) -> Handle<Type> {
         self.module.types.insert(Type { name: None, inner }, self.span)
     }

@@ -3,6 +3,7 @@
 
 mod builder;
 mod operands;
+mod rename;
 mod retype;
 mod search;
 

@@ -19,6 +19,17 @@ const SPIRV_CAPABILITIES_END: u32 = 8192;
 pub fn check_name(name: &str) -> Result<(), Problem> {
     let is_capability = || name.parse::<naga::back::spv::Capability>().is_ok();
     let names = || Flag::ALL.iter().map(|flag| flag.facts().name).chain(wgpu::names());
+    // Any GL extension, or a limit as in `GL_MAX_DRAW_BUFFERS>=8`.
+    let is_gl = match name.split_once(">=") {
+        Some((limit, amount)) => limit.starts_with("GL_MAX_") && amount.parse::<u32>().is_ok(),
+        None => name.starts_with("GL_") && !name.starts_with("GL_MAX_"),
+    };
+    if is_gl && !name.contains(' ') {
+        return Ok(());
+    } else if name.starts_with("GL_") {
+        return Err(Problem::new(format!("`{name}` is no GL extension or limit"))
+            .help("write a limit with its amount and no spaces, as in `GL_MAX_DRAW_BUFFERS>=8`"));
+    }
     if names().any(|known| known == name) || is_capability() {
         return Ok(());
     }

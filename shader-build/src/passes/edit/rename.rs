@@ -1,0 +1,71 @@
+//! Changing the names that a target's language does not let a shader have.
+
+use naga::{Type, TypeInner};
+
+use super::{Program, Refusal, functions_mut};
+
+impl Program<'_> {
+    /// Gives each name to `replacement`, and uses what that returns. The names of entry points stay,
+    /// since a pipeline is made by them.
+    pub fn rename(&mut self, replacement: impl Fn(&str) -> Option<String>) -> Result<(), Refusal> {
+        if self.names().all(|name| replacement(name).is_none()) {
+            return Ok(());
+        }
+        let rename = |name: &mut String| {
+            if let Some(new) = replacement(name) {
+                *name = new;
+            }
+        };
+        self.edit(|module, _| {
+            module.global_variables.iter_mut().flat_map(|(_, it)| &mut it.name).for_each(rename);
+            module.constants.iter_mut().flat_map(|(_, it)| &mut it.name).for_each(rename);
+            for function in functions_mut(module) {
+                let arguments = function.arguments.iter_mut().flat_map(|it| &mut it.name);
+                let locals = function.local_variables.iter_mut().flat_map(|(_, it)| &mut it.name);
+                let values = function.named_expressions.values_mut();
+                function
+                    .name
+                    .iter_mut()
+                    .chain(arguments)
+                    .chain(locals)
+                    .chain(values)
+                    .for_each(rename);
+            }
+            let types: Vec<_> = module.types.iter().map(|(it, ty)| (it, ty.clone())).collect();
+            for (handle, mut ty) in types {
+                ty.name.iter_mut().for_each(rename);
+                if let TypeInner::Struct { members, .. } = &mut ty.inner {
+                    members.iter_mut().flat_map(|it| &mut it.name).for_each(rename);
+                }
+                if ty != module.types[handle] {
+                    // An arena holds no type twice. A writer drops the `_` and numbers namesakes.
+                    while module.types.get(&ty).is_some() {
+                        ty.name.get_or_insert_default().push('_');
+                    }
+                    module.types.replace(handle, ty);
+                }
+            }
+        })
+    }
+
+    fn names(&self) -> impl Iterator<Item = &String> {
+        fn of_type(ty: &Type) -> impl Iterator<Item = &String> {
+            let members = match &ty.inner {
+                TypeInner::Struct { members, .. } => &members[..],
+                _ => &[],
+            };
+            ty.name.iter().chain(members.iter().flat_map(|it| &it.name))
+        }
+        let module = self.module();
+        let in_functions = self.scopes().map(|scope| scope.function).flat_map(|function| {
+            let arguments = function.arguments.iter().flat_map(|it| &it.name);
+            let locals = function.local_variables.iter().flat_map(|(_, it)| &it.name);
+            let values = function.named_expressions.values();
+            function.name.iter().chain(arguments).chain(locals).chain(values)
+        });
+        in_functions
+            .chain(module.global_variables.iter().flat_map(|(_, it)| &it.name))
+            .chain(module.constants.iter().flat_map(|(_, it)| &it.name))
+            .chain(module.types.iter().flat_map(|(_, ty)| of_type(ty)))
+    }
+}

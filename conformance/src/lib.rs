@@ -1,5 +1,6 @@
 //! What the tests that need wgpu, Vulkan or rustc as their judge have in common.
 
+pub mod generate;
 pub mod gl;
 pub mod gpu;
 pub mod run;

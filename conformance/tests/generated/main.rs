@@ -1,0 +1,75 @@
+//! Random programs give the reference's words on every leg that takes them.
+//!
+//! | variable | means |
+//! |---|---|
+//! | `SHADER_SEEDS` | the seeds, as in `1000..6000` or `17,40..50` |
+//! | `SHADER_RUN_LEGS` | the legs, with commas, or `all` |
+//! | `SHADER_SHRINK` | if set, each program that differs or is refused without cause is made small |
+//!
+//! Such a program is saved in the form of `tests/run/cases`, and the test goes on to the next.
+
+mod report;
+mod verdict;
+
+use std::env;
+
+use conformance::generate::Program;
+use conformance::run::{Case, Harness, Leg, Outcome};
+
+use report::Report;
+use verdict::Verdict;
+
+const SEEDS_IN_CI: &str = "0..40";
+
+/// A long run shows its faults as it goes, and holds only this many programs at once.
+const BATCH: usize = 40;
+
+fn seeds() -> Vec<u64> {
+    let list = env::var("SHADER_SEEDS").unwrap_or(SEEDS_IN_CI.to_owned());
+    let number = |text: &str| text.parse().expect("`SHADER_SEEDS` has numbers and ranges");
+    let ranges = list.split(',').map(|item| match item.split_once("..") {
+        Some((start, end)) => number(start)..number(end),
+        None => number(item)..number(item) + 1,
+    });
+    ranges.flatten().collect()
+}
+
+#[test]
+#[ignore = "needs all the tools"]
+fn every_leg_agrees_with_the_reference() {
+    let (harness, legs, mut report) = (Harness::new(), Leg::chosen(), Report::default());
+    for seeds in seeds().chunks(BATCH) {
+        let programs: Vec<_> = seeds.iter().map(|&seed| Program::new(seed)).collect();
+        let cases: Vec<_> = programs.iter().map(Program::case).collect();
+        let results = harness.reference(&cases).into_iter().zip(harness.run(&cases, &legs));
+        for ((program, case), (reference, outcomes)) in programs.iter().zip(&cases).zip(results) {
+            let right = match reference {
+                Outcome::Ran(words) => words,
+                Outcome::Refused(said) | Outcome::Failed(said) => {
+                    report.no_reference(case, &said);
+                    continue;
+                }
+            };
+            let verdicts =
+                legs.iter().zip(outcomes).map(|(&leg, it)| (leg, Verdict::of(&right, it)));
+            let verdicts: Vec<_> = verdicts.collect();
+            report.add(case, &verdicts);
+            let Some((leg, verdict)) = verdicts.iter().find(|(_, it)| it.is_fault()) else {
+                continue;
+            };
+            match env::var_os("SHADER_SHRINK") {
+                Some(_) => report::save(&shrink(&harness, program, *leg, verdict)),
+                None => report::save(case),
+            }
+        }
+    }
+    report.finish();
+}
+
+fn shrink(harness: &Harness, program: &Program, leg: Leg, fault: &Verdict) -> Case {
+    program.shrink(|case| {
+        let cases = std::slice::from_ref(case);
+        let Outcome::Ran(right) = harness.reference(cases).remove(0) else { return false };
+        Verdict::of(&right, harness.run(cases, &[leg]).remove(0).remove(0)).is_like(fault)
+    })
+}

@@ -1,4 +1,4 @@
-//! `enable` directives, as wgpu takes them.
+//! `enable` and `requires` directives, as wgpu takes them.
 
 use naga::front::wgsl::{EnableExtension, ImplementedEnableExtension};
 
@@ -8,9 +8,23 @@ use super::text::Text;
 use crate::reflect;
 use crate::unit::Ir;
 
+/// Standard names that naga refuses in a directive. It has what they stand for, or is given that in
+/// another form, or refuses the construct itself where it is used.
+const NEEDLESS: &[(&str, &str)] = &[
+    ("enable", "subgroups"),
+    ("requires", "linear_indexing"),
+    ("requires", "subgroup_id"),
+    ("requires", "subgroup_uniformity"),
+    ("requires", "texture_formats_tier1"),
+    ("requires", "uniform_buffer_standard_layout"),
+    ("requires", "unrestricted_pointer_parameters"),
+];
+
 fn directives<'a>(index: &'a Index) -> impl Iterator<Item = &'a Item> {
     let tokens = index.linked.text.tokens();
-    index.items.iter().filter(move |item| tokens.text_of(item.keyword) == "enable")
+    let is_directive =
+        move |it: &&Item| matches!(tokens.text_of(it.keyword), "enable" | "requires");
+    index.items.iter().filter(is_directive)
 }
 
 /// The token of each extension that a directive names.
@@ -18,22 +32,22 @@ fn names(directive: &Item) -> impl Iterator<Item = usize> + Clone {
     (directive.keyword + 1..directive.tokens.end - 1).step_by(2)
 }
 
-/// The text less `enable subgroups`, if it has that. naga has the functions, but refuses the line.
-pub fn without_subgroups(index: &Index) -> Option<Text> {
+/// The text less the names in [`NEEDLESS`], if it has any.
+pub fn without_needless_names(index: &Index) -> Option<Text> {
     let old = &index.linked.text;
     let tokens = old.tokens();
-    let is_subgroups = |at: &usize| tokens.text_of(*at) == "subgroups";
     let (mut text, mut next) = (Text::default(), 0);
     for item in directives(index) {
-        let names = names(item);
+        let (keyword, names) = (tokens.text_of(item.keyword), names(item));
+        let is_needless = |at: &usize| NEEDLESS.contains(&(keyword, tokens.text_of(*at)));
         let well_formed =
             names.clone().all(|at| tokens.is(at + 1, b',') || tokens.is(at + 1, b';'));
-        if !well_formed || !names.clone().any(|at| is_subgroups(&at)) {
+        if !well_formed || !names.clone().any(|at| is_needless(&at)) {
             continue;
         }
         text.copy(old, next..item.keyword);
-        for at in names.filter(|at| !is_subgroups(at)) {
-            text.push_source(&format!("enable {};", tokens.text_of(at)), old.origins[at]);
+        for at in names.filter(|at| !is_needless(at)) {
+            text.push_source(&format!("{keyword} {};", tokens.text_of(at)), old.origins[at]);
         }
         next = item.tokens.end;
     }

@@ -22,7 +22,7 @@ const MAX_TYPE_DEPTH: u32 = 128;
 /// The tokens of a type or a constant, with those that it is made of written out.
 const MAX_EXPANSION: u64 = 1 << 22;
 pub const MAX_IMPORT_DEPTH: usize = 256;
-const MAX_LINKED_SIZE: usize = 16 << 20;
+pub const MAX_LINKED_SIZE: usize = 16 << 20;
 
 /// How deep a tree grows within one bracket.
 #[derive(Clone, Copy, Default)]

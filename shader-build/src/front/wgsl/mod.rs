@@ -1,7 +1,7 @@
 //! WGSL and WESL.
 //!
-//! A shader's tokens, and those that it imports, are written out as one module in one layout. That
-//! text is what naga reads, the `wgsl` artifact and the fingerprint, all at once.
+//! A shader's tokens, and those that it imports, are written out as one module in one layout. What
+//! naga would refuse or misread in it is then [restated](restate). That text is what naga reads, the `wgsl` artifact and the fingerprint, all at once.
 
 mod defines;
 mod errors;
@@ -10,7 +10,9 @@ mod imports;
 mod limits;
 mod linked;
 mod outline;
+mod restate;
 mod scanned;
+mod syntax;
 mod text;
 mod tokens;
 mod untyped;
@@ -67,10 +69,18 @@ fn link(input: &Input) -> Result<Linked, Problem> {
 fn analyse(linked: &mut Linked, defines: &Defines) -> Result<(Ir, Interface), Problem> {
     let index = Index::new(linked);
     limits::check_declarations(&index)?;
-    if let Some(text) = extensions::without_subgroups(&index) {
+    if let Some(text) = extensions::without_needless_names(&index) {
         linked.text = text;
         return analyse(linked, defines);
     }
+    let restated = restate::restate(linked)?;
+    let index = match restated {
+        Some(text) => {
+            linked.text = text;
+            Index::new(linked)
+        }
+        None => index,
+    };
     let module = naga::front::wgsl::parse_str(&linked.text.text)
         .map_err(|error| errors::of_parser(&error, &index))?;
     // Only naga knows the type of an override, so a shader whose default changes is read twice.

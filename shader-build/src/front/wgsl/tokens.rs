@@ -2,6 +2,10 @@
 
 use std::ops::Range;
 
+/// Attributes whose arguments are fixed words, and no expressions.
+pub const ATTRIBUTES_OF_WORDS: &[&str] =
+    &["builtin", "interpolate", "diagnostic", "early_depth_test"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// A name or a keyword.

@@ -1,11 +1,11 @@
 //! `@if`, `@elif` and `@else`: which tokens each one guards, and which of them a variant keeps.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::Fault;
 use super::condition::{Condition, Flags};
-use super::cursor::Cursor;
+use crate::front::wgsl::syntax::Fault;
+use crate::front::wgsl::syntax::cursor::Cursor;
 use crate::front::wgsl::tokens::{Kind, Token, Tokens};
 
 /// The guarded parts of one file.
@@ -22,6 +22,8 @@ struct Branch {
     attribute: Range<usize>,
     /// Whether the node is `{ … }` around declarations, and so loses its braces when it is chosen.
     is_section: bool,
+    /// Whether the node is a statement that is only `{ … }`.
+    is_block: bool,
     /// `None` for `@else`.
     condition: Option<Condition>,
     /// The branch that an `@elif` or an `@else` follows.
@@ -96,10 +98,16 @@ impl Branches {
                     "a section is a condition alone, then declarations in braces",
                 ));
             }
+            let starts_statement = b";{}".iter().any(|it| tokens.is(start.wrapping_sub(1), *it));
+            let is_block = starts_statement
+                && !is_section
+                && attribute == (start..body)
+                && tokens.is(body, b'{');
             found.branches.push(Branch {
                 node: start..end,
                 attribute,
                 is_section,
+                is_block,
                 condition,
                 previous,
             });
@@ -111,15 +119,24 @@ impl Branches {
         self.branches.is_empty()
     }
 
-    /// The tokens that are left when the flags for which `is_on` holds are on.
-    pub fn apply(&self, tokens: &[Token], is_on: &dyn Fn(&str) -> bool) -> Vec<Token> {
-        let mut dropped = Vec::new();
+    /// The tokens that are left when the flags for which `is_on` holds are on, and the bytes at
+    /// which the braces of each chosen block of statements stand.
+    pub fn apply(
+        &self,
+        tokens: &[Token],
+        is_on: &dyn Fn(&str) -> bool,
+    ) -> (Vec<Token>, HashSet<u32>) {
+        let (mut dropped, mut braces) = (Vec::new(), HashSet::new());
         // For each branch, whether it or one before it in its chain was chosen.
         let mut settled = Vec::with_capacity(self.branches.len());
         for branch in &self.branches {
             let too_late = branch.previous.is_some_and(|previous| settled[previous]);
             let chosen = !too_late && branch.condition.as_ref().is_none_or(|it| it.holds(is_on));
             settled.push(too_late || chosen);
+            if chosen && branch.is_block {
+                braces
+                    .extend([branch.attribute.end, branch.node.end - 1].map(|at| tokens[at].start));
+            }
             match (chosen, branch.is_section) {
                 (true, true) => dropped.extend(branch.section_marks()),
                 (true, false) => dropped.push(branch.attribute.clone()),
@@ -133,7 +150,7 @@ impl Branches {
             next = next.max(range.end);
         }
         kept.extend(&tokens[next..]);
-        kept
+        (kept, braces)
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::Fault;
-use super::cursor::{Cursor, Parsed};
+use crate::front::wgsl::syntax::Fault;
+use crate::front::wgsl::syntax::cursor::{Cursor, Parsed};
 
 /// The names that conditions ask for, each with the bytes of its first use.
 pub type Flags = BTreeMap<String, Range<usize>>;

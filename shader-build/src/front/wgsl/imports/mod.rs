@@ -7,18 +7,15 @@
 //! The `wesl` crate is the judge of this in the tests. It is no dependency, because generating its
 //! parser takes longer than building everything else here.
 
+mod braces;
 mod branches;
 mod condition;
-mod cursor;
-mod grammar;
 mod module;
-mod path;
 mod resolve;
 mod scopes;
 mod select;
 mod write;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 pub use self::module::Memo;
@@ -27,25 +24,8 @@ use self::select::Selector;
 use super::linked::{self, Linked};
 use super::scanned::Scanned;
 use crate::problem::Problem;
-use crate::source::{Source, SourcePath};
+use crate::source::Source;
 use crate::unit::Input;
-
-/// A problem in a file's text. It has no path, since shaders may know one file by several.
-#[derive(Clone)]
-pub struct Fault {
-    bytes: Range<usize>,
-    message: String,
-}
-
-impl Fault {
-    fn new(bytes: Range<usize>, message: impl Into<String>) -> Self {
-        Self { bytes, message: message.into() }
-    }
-
-    fn in_file(self, path: &SourcePath) -> Problem {
-        Problem::new(self.message).at(path.at(self.bytes))
-    }
-}
 
 pub fn link(input: &Input, source: &Arc<Source>) -> Result<Linked, Problem> {
     link_files(input, source).map_err(|problem| {

@@ -5,10 +5,11 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::branches::Branches;
-use super::cursor::Cursor;
-use super::path::{self, Import, ModulePath, Start};
-use super::{Fault, grammar, scopes};
+use super::{braces, scopes};
 use crate::front::wgsl::outline::{self, Item};
+use crate::front::wgsl::syntax::cursor::Cursor;
+use crate::front::wgsl::syntax::path::{self, Import, ModulePath, Start};
+use crate::front::wgsl::syntax::{self, Fault};
 use crate::front::wgsl::tokens::{Token, Tokens};
 use crate::settings::{Defines, Value};
 
@@ -25,7 +26,7 @@ pub struct Memo {
 
 impl Memo {
     pub fn check_syntax(&self, tokens: Tokens) -> Result<(), Fault> {
-        self.syntax.get_or_init(|| grammar::check(tokens)).clone()
+        self.syntax.get_or_init(|| syntax::parse(tokens).map(drop)).clone()
     }
 
     pub fn branches(&self, tokens: Tokens) -> Result<&Branches, Fault> {
@@ -37,7 +38,12 @@ impl Memo {
         let is_on = |flag: &str| defines.get(flag) == Some(&Value::Bool(true));
         let key = branches.flags.keys().map(|flag| is_on(flag)).collect();
         let shared = self.modules.lock().unwrap().entry(key).or_default().clone();
-        let build = || Module::new(tokens.text, branches.apply(tokens.list, &is_on));
+        let build = || {
+            let (list, blocks) = branches.apply(tokens.list, &is_on);
+            let module = Module::new(tokens.text, list)?;
+            let opened = braces::remove(tokens.text, &module, &blocks)?;
+            opened.map_or(Ok(module), |list| Module::new(tokens.text, list))
+        };
         shared.get_or_init(|| build().map(Arc::new)).clone()
     }
 }

@@ -4,10 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::front::wgsl::outline::Item;
-use crate::front::wgsl::tokens::{Kind, Tokens};
-
-/// Attributes whose arguments are fixed words, and no expressions.
-const ATTRIBUTES_OF_WORDS: &[&str] = &["builtin", "interpolate", "diagnostic", "early_depth_test"];
+use crate::front::wgsl::tokens::{ATTRIBUTES_OF_WORDS, Kind, Tokens};
 
 #[derive(Default)]
 pub struct Names {
@@ -15,12 +12,16 @@ pub struct Names {
     pub outer: Vec<Range<usize>>,
     /// The names of its parameters and local declarations.
     pub locals: Vec<usize>,
+    /// Each use of one of those, with the name in the declaration that it means.
+    pub local_uses: Vec<(usize, usize)>,
+    /// Whether some scope declares a name twice.
+    pub has_repeat: bool,
 }
 
 #[derive(Default)]
 struct Scopes<'a> {
-    /// How many declarations of each name are in sight.
-    in_sight: HashMap<&'a str, u32>,
+    /// The declarations of each name that are in sight: the token, and the depth of its scope.
+    in_sight: HashMap<&'a str, Vec<(usize, usize)>>,
     declared: Vec<&'a str>,
     /// For each open scope: the length of `declared` before it, and whether it is a `for`'s.
     open: Vec<(usize, bool)>,
@@ -31,9 +32,13 @@ impl<'a> Scopes<'a> {
         self.open.push((self.declared.len(), is_for));
     }
 
-    fn declare(&mut self, name: &'a str) {
-        *self.in_sight.entry(name).or_default() += 1;
+    /// Says whether the innermost scope had the name already.
+    fn declare(&mut self, name: &'a str, token: usize) -> bool {
+        let namesakes = self.in_sight.entry(name).or_default();
+        let is_repeat = namesakes.last().is_some_and(|(_, depth)| *depth == self.open.len());
+        namesakes.push((token, self.open.len()));
         self.declared.push(name);
+        is_repeat
     }
 
     /// Leaves a block, and the `for` whose body it is.
@@ -41,7 +46,7 @@ impl<'a> Scopes<'a> {
         let block = self.open.pop();
         let Some((length, _)) = self.open.pop_if(|scope| scope.1).or(block) else { return };
         for name in self.declared.drain(length..) {
-            self.in_sight.entry(name).and_modify(|count| *count -= 1);
+            self.in_sight.entry(name).and_modify(|namesakes| _ = namesakes.pop());
         }
     }
 }
@@ -69,7 +74,9 @@ pub fn names(tokens: Tokens, item: &Item) -> Names {
                 if symbol == b'{' {
                     scopes.enter(false);
                 }
-                pending.drain(..).for_each(|name| scopes.declare(name));
+                for name in pending.drain(..) {
+                    names.has_repeat |= scopes.declare(tokens.text_of(name), name);
+                }
             }
             Kind::Word if at == item.keyword || Some(at) == item.name => {}
             Kind::Word if text == "for" => scopes.enter(true),
@@ -82,15 +89,18 @@ pub fn names(tokens: Tokens, item: &Item) -> Names {
                 if Some(at) == declared_next
                     || scopes.open.is_empty() && tokens.is(index, b':') =>
             {
-                pending.push(text);
+                pending.push(at);
                 names.locals.push(at);
             }
             Kind::Word => {
                 while tokens.text_of(index) == "::" && tokens.kind(index + 1) == Some(Kind::Word) {
                     index += 2;
                 }
-                if index > at + 1 || scopes.in_sight.get(text).is_none_or(|count| *count == 0) {
-                    names.outer.push(at..index);
+                match scopes.in_sight.get(text).and_then(|namesakes| namesakes.last()) {
+                    Some((declared, _)) if index == at + 1 => {
+                        names.local_uses.push((at, *declared))
+                    }
+                    _ => names.outer.push(at..index),
                 }
             }
             _ => {}

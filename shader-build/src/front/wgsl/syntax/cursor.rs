@@ -26,6 +26,10 @@ impl<'a> Cursor<'a> {
         self.eat_if(self.peek() == text)
     }
 
+    pub fn eat_symbol(&mut self, symbol: u8) -> bool {
+        self.eat_if(self.tokens.is(self.at, symbol))
+    }
+
     pub fn eat_any(&mut self, texts: &[&str]) -> bool {
         self.eat_if(texts.contains(&self.peek()))
     }
@@ -58,6 +62,17 @@ impl<'a> Cursor<'a> {
             }
         }
         Ok(())
+    }
+
+    /// As [`list`](Self::list), and keeps the elements.
+    pub fn collect<T>(
+        &mut self,
+        close: &str,
+        element: fn(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        let mut elements = Vec::new();
+        self.list(close, |it| element(it).map(|element| elements.push(element)))?;
+        Ok(elements)
     }
 
     pub fn unexpected(&self, expected: &str) -> Fault {

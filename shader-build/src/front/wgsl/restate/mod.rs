@@ -1,0 +1,62 @@
+//! Restates standard WGSL in the part of the language that naga reads rightly.
+//!
+//! naga refuses some WGSL that browsers take, and folds some constants to wrong values. wgpu reads
+//! the `wgsl` artifact with the same naga, so mending the IR would leave that artifact wrong. The
+//! text itself is mended instead, before naga sees it:
+//!
+//! | the source has | naga is given |
+//! |---|---|
+//! | a constant that calls a built-in function, or computes with zero values or nested vectors | its value |
+//! | an alias | the type that it stands for |
+//! | a `let` whose value would be an error in a constant, such as a divisor of zero | a `var` |
+//! | a pointer to a buffer or to part of a variable, or a storage texture, as an argument | a [copy of the function](pointers) |
+//! | a function whose end cannot be reached | a [`return`](returns) there |
+//! | `@diagnostic` on a statement | the [same on its function](diagnostics) |
+//! | a signed lane, `subgroupElect()`, `a--b` | an equal expression |
+//!
+//! All else stays token for token. That includes whatever is invalid or not understood here, so
+//! naga still finds and reports mistakes, at the user's own tokens.
+
+mod constant;
+mod diagnostics;
+mod edits;
+mod pointers;
+mod returns;
+mod symbols;
+mod types;
+mod walk;
+
+use self::edits::{Edits, Snippet};
+use super::linked::Linked;
+use super::text::{Origin, Text};
+use super::{limits, syntax};
+use crate::problem::Problem;
+
+/// The linked text as naga must be given it, unless that is the text itself.
+pub fn restate(linked: &Linked) -> Result<Option<Text>, Problem> {
+    restate_text(&linked.text)
+        .map_err(|(problem, origin)| problem.at(origin.map(|it| linked.place(it))))
+}
+
+fn restate_text(old: &Text) -> Result<Option<Text>, (Problem, Option<Origin>)> {
+    let tokens = old.tokens();
+    let Ok(tree) = syntax::parse(tokens) else { return Ok(None) };
+    let mut walk = walk::walk(tokens, &tree);
+    if !walk.double_minuses.is_empty() {
+        // The tree has one operator where the text means two, so all else waits for a new tree.
+        let mut edits = Edits::default();
+        walk.double_minuses.iter().for_each(|&at| edits.replace(at..at + 1, Snippet::new("- -")));
+        let text = edits.apply(old, &walk.symbols);
+        return Ok(restate_text(&text)?.or(Some(text)));
+    }
+    returns::close_functions(&tree, &mut walk.edits);
+    diagnostics::move_to_functions(tokens, &tree, &mut walk.edits);
+    pointers::specialize(&walk.calls, &walk.symbols, &mut walk.edits)
+        .map_err(|(problem, blamed)| (problem, old.origin(tokens.bytes(blamed))))?;
+    if walk.edits.is_empty() {
+        return Ok(None);
+    }
+    let text = walk.edits.apply(old, &walk.symbols);
+    limits::check_linked_size(&text).map_err(|problem| (problem, None))?;
+    Ok(Some(text))
+}

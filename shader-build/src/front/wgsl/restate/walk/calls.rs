@@ -1,0 +1,188 @@
+//! Calls of constructors, of built-in functions and of the shader's own.
+
+use naga::Scalar;
+
+use super::expressions::{Outcome, passed_on};
+use super::{Call, Operand, Phase, Trust, Walk};
+use crate::front::wgsl::restate::constant::{Value, bits, builtins, construct};
+use crate::front::wgsl::restate::edits::Snippet;
+use crate::front::wgsl::restate::symbols::{SymbolId, SymbolKind};
+use crate::front::wgsl::restate::types::{self, Type};
+use crate::front::wgsl::syntax::tree::{Expression, ExpressionKind};
+
+fn known(operands: &[Operand]) -> Option<Vec<(&Type, &Value)>> {
+    operands.iter().map(|it| Some((&it.ty, it.value.as_ref()?))).collect()
+}
+
+fn is_vector(ty: &Type) -> bool {
+    matches!(ty, Type::Lanes(2.., _))
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn call(
+        &mut self,
+        whole: &'a Expression<'a>,
+        callee: &'a Expression<'a>,
+        arguments: &'a [Expression<'a>],
+    ) -> Operand {
+        let (name, id) =
+            (self.tokens.text_of(callee.tokens.start), self.symbols.resolve(callee.tokens.start));
+        if let Some(id) = id.filter(|id| matches!(self.symbols[*id].kind, SymbolKind::Function(_)))
+        {
+            return self.own_function(whole, id, arguments);
+        }
+        let mut operands: Vec<_> = arguments.iter().map(|it| self.expression(it)).collect();
+        let template = match &callee.kind {
+            ExpressionKind::Name(template) => &template[..],
+            _ => &[],
+        };
+        if let (None, "bitcast", [ty], [operand]) = (id, name, template, &operands[..]) {
+            let ty = self.type_name(ty);
+            let value = operand.value.as_ref().and_then(|it| bits::bitcast(&it.lanes()?, &ty));
+            let outcome = Outcome { ty, value: value.map(Value::Lanes), trust: Trust::None };
+            return self.conclude(whole, arguments, &mut operands, outcome);
+        }
+        let is_bare = id.is_none() && template.is_empty();
+        let ty = match self.type_name(callee) {
+            Type::Unknown if is_bare => {
+                construct::inferred_type(name, operands.iter().map(|it| &it.ty))
+            }
+            Type::Unknown | Type::Opaque(..) => None,
+            ty => Some(ty),
+        };
+        match ty {
+            Some(ty) => self.constructor(whole, ty, arguments, &mut operands),
+            None => self.builtin(whole, if is_bare { name } else { "" }, arguments, &mut operands),
+        }
+    }
+
+    fn own_function(
+        &mut self,
+        syntax: &'a Expression<'a>,
+        callee: SymbolId,
+        arguments: &'a [Expression<'a>],
+    ) -> Operand {
+        let SymbolKind::Function(signature) = &self.symbols[callee].kind else {
+            return Operand::default();
+        };
+        let (parameters, result) = (signature.parameters.clone(), signature.result.clone());
+        let wanted = parameters.iter().chain(std::iter::repeat(&Type::Unknown));
+        let arguments =
+            arguments.iter().zip(wanted).map(|(it, ty)| (it, self.whole(it, ty).ty)).collect();
+        if let Some(caller) = self.function
+            && parameters.iter().any(|it| matches!(it, Type::Pointer(..) | Type::Opaque(..)))
+        {
+            self.calls.push(Call { caller, callee, syntax, arguments });
+        }
+        Operand::of_type(result)
+    }
+
+    fn constructor(
+        &mut self,
+        whole: &Expression,
+        ty: Type,
+        arguments: &[Expression],
+        operands: &mut [Operand],
+    ) -> Operand {
+        let value = known(operands).and_then(|it| construct::construct(&ty, &it, &self.symbols));
+        let phase = operands.iter().map(|it| it.phase).max().unwrap_or(Phase::Constant);
+        if let Type::Array(element, _) = &ty {
+            // naga cannot convert an abstract array to the type of the arrays beside it.
+            let unlike = operands
+                .iter_mut()
+                .filter(|it| matches!(it.ty, Type::Array(..)) && it.ty != **element);
+            unlike.for_each(|it| it.trust = Trust::None);
+        }
+        if phase != Phase::Constant {
+            let element =
+                if matches!(ty, Type::Array(..)) { ty.element().0 } else { Type::Unknown };
+            arguments
+                .iter()
+                .zip(operands.iter_mut())
+                .for_each(|(it, operand)| self.settle(it, operand, &element));
+        }
+        let joins_vectors =
+            is_vector(&ty) && operands.len() > 1 && operands.iter().any(|it| is_vector(&it.ty));
+        let trust = match (&ty, &*operands) {
+            (_, []) if ty.is_abstract() => Trust::None,
+            (_, []) => Trust::ToHold,
+            (Type::Array(..) | Type::Struct(_), all) => {
+                all.iter().map(|it| it.trust).fold(Trust::Full, Trust::max)
+            }
+            (Type::Matrix { .. }, [_]) => Trust::None,
+            _ if joins_vectors => passed_on(operands).max(Trust::ToHold),
+            _ => passed_on(operands),
+        };
+        if phase == Phase::Constant {
+            return self.conclude(whole, arguments, operands, Outcome { ty, value, trust });
+        }
+        if phase == Phase::Override && joins_vectors {
+            self.spell_out_lanes(arguments, operands);
+        }
+        // naga's writers make one constant of a constructor whose parts are `let`s of constants.
+        let is_unsafe = is_vector(&ty) && (trust == Trust::None || self.has_overrides);
+        let value = value.filter(|_| !is_unsafe);
+        let result = self.conclude(whole, &[], operands, Outcome { ty, value, trust });
+        let trust = if result.value.is_some() { trust.min(Trust::ToHold) } else { Trust::Full };
+        Operand { trust, ..result }
+    }
+
+    /// `vec3(v, 1)` becomes `vec3(v.x, v.y, 1)`, for naga to fold once the overrides have values.
+    fn spell_out_lanes(&mut self, arguments: &[Expression], operands: &[Operand]) {
+        for (argument, operand) in arguments.iter().zip(operands) {
+            let Type::Lanes(count @ 2.., _) = operand.ty else { continue };
+            let lanes = [").x", ").y", ").z", ").w"][..count].iter().zip(["(", ",(", ",(", ",("]);
+            let lanes = lanes.fold(Snippet::default(), |text, (close, open)| {
+                text.text(open).keep(argument.tokens.clone()).text(close)
+            });
+            self.edits.replace(argument.tokens.clone(), lanes);
+        }
+    }
+
+    fn builtin(
+        &mut self,
+        whole: &Expression,
+        name: &str,
+        arguments: &[Expression],
+        operands: &mut [Operand],
+    ) -> Operand {
+        let ty = builtins::result_type(name, &operands.iter().map(|it| &it.ty).collect::<Vec<_>>());
+        if let Some(result) = builtins::call(name, &known(operands).unwrap_or_default()) {
+            let (ty, value) =
+                result.map_or((ty.unwrap_or_default(), None), |(ty, value)| (ty, Some(value)));
+            return self.conclude(
+                whole,
+                arguments,
+                operands,
+                Outcome { ty, value, trust: Trust::None },
+            );
+        }
+        for (argument, operand) in arguments.iter().zip(operands.iter_mut()) {
+            self.settle(argument, operand, &Type::Unknown);
+        }
+        match (name, arguments) {
+            // naga lacks it. The elected lane is the first of those that are active.
+            ("subgroupElect", []) => {
+                self.edits.replace(
+                    whole.tokens.clone(),
+                    Snippet::new("(subgroupExclusiveAdd(1u) == 0u)"),
+                );
+                return Operand::of_type(Type::BOOL);
+            }
+            ("subgroupBroadcast" | "subgroupShuffle" | "quadBroadcast", [_, lane]) => {
+                let may_be_signed = match operands[1].ty {
+                    Type::Lanes(1, scalar) => types::is_integer(scalar) && scalar != Scalar::U32,
+                    ref other => *other == Type::Unknown,
+                };
+                if may_be_signed {
+                    self.edits.replace(
+                        lane.tokens.clone(),
+                        Snippet::new("u32(").keep(lane.tokens.clone()).text(")"),
+                    );
+                }
+            }
+            _ => {}
+        }
+        Operand::of_type(ty.unwrap_or_default())
+    }
+}

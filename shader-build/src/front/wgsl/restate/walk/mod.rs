@@ -1,0 +1,148 @@
+//! One walk over a module, which resolves its names, works out its types and constants, and replaces
+//! each alias and each constant expression that naga would get wrong.
+
+mod calls;
+mod expressions;
+mod globals;
+mod statements;
+mod type_names;
+
+use std::ops::Range;
+
+use super::constant::{Value, spell};
+use super::edits::{Edits, Snippet};
+use super::symbols::{SymbolId, SymbolKind, Symbols};
+use super::types::{Space, Type};
+use crate::front::wgsl::syntax::tree::{Expression, Tree};
+use crate::front::wgsl::tokens::Tokens;
+
+/// When the value of an expression is settled.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    Constant,
+    Override,
+    #[default]
+    RunTime,
+}
+
+/// How far naga can be trusted with a constant, as the user wrote it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Trust {
+    /// naga holds a number for each lane, and can compute with it.
+    #[default]
+    Full,
+    /// naga holds the right value, but as a zero value or as a vector made of vectors. It miscounts
+    /// the lanes of those when it computes with them.
+    ToHold,
+    /// naga would refuse it or get it wrong.
+    None,
+}
+
+/// What is known of an expression.
+#[derive(Clone, Default)]
+pub struct Operand {
+    pub ty: Type,
+    pub phase: Phase,
+    /// At run time too, if it follows from constants by way of `let`.
+    pub value: Option<Value>,
+    pub trust: Trust,
+    /// Where it lies, if it is a variable or a part of one.
+    pub space: Option<Space>,
+}
+
+impl Operand {
+    fn of_type(ty: Type) -> Self {
+        Self { ty, ..Self::default() }
+    }
+
+    fn converted(&self, to: &Type) -> Option<Value> {
+        self.value.as_ref()?.convert(&self.ty, to)
+    }
+}
+
+/// A call to a function of the shader's that takes a pointer or a texture.
+pub struct Call<'a> {
+    pub caller: SymbolId,
+    pub callee: SymbolId,
+    pub syntax: &'a Expression<'a>,
+    pub arguments: Vec<(&'a Expression<'a>, Type)>,
+}
+
+pub struct Walk<'a> {
+    pub symbols: Symbols<'a>,
+    pub edits: Edits<'a>,
+    pub calls: Vec<Call<'a>>,
+    /// The `--` tokens that stand for two minus signs.
+    pub double_minuses: Vec<usize>,
+    tokens: Tokens<'a>,
+    /// When naga sets overrides it folds every function again, and then takes a `let` for a constant.
+    has_overrides: bool,
+    function: Option<SymbolId>,
+    used_aliases: Vec<SymbolId>,
+}
+
+pub fn walk<'a>(tokens: Tokens<'a>, tree: &'a Tree<'a>) -> Walk<'a> {
+    let mut walk = Walk {
+        symbols: Symbols::new(tokens),
+        edits: Edits::default(),
+        calls: Vec::new(),
+        double_minuses: Vec::new(),
+        tokens,
+        has_overrides: false,
+        function: None,
+        used_aliases: Vec::new(),
+    };
+    walk.globals(tree);
+    for id in &walk.used_aliases {
+        if let SymbolKind::Alias { declaration, .. } = &walk.symbols[*id].kind {
+            walk.edits.remove(declaration.clone());
+        }
+    }
+    for (_, symbol) in walk.symbols.iter() {
+        if let SymbolKind::Let(it) = &symbol.kind
+            && it.must_hide
+            && !it.is_misused
+        {
+            walk.edits.replace(it.keyword..it.keyword + 1, Snippet::new("var"));
+        }
+    }
+    walk
+}
+
+impl<'a> Walk<'a> {
+    /// Walks an expression that is no part of a larger one. `wanted` is the type that it becomes.
+    fn whole(&mut self, expression: &'a Expression<'a>, wanted: &Type) -> Operand {
+        let mut operand = self.expression(expression);
+        self.settle(expression, &mut operand, wanted);
+        operand
+    }
+
+    /// Writes out a constant that is no part of a larger constant, unless naga can be left with it.
+    fn settle(&mut self, expression: &Expression, operand: &mut Operand, wanted: &Type) {
+        let enough = if self.has_overrides { Trust::Full } else { Trust::ToHold };
+        if operand.phase != Phase::Constant || operand.trust <= enough {
+            return;
+        }
+        let (value, ty) = match operand.converted(wanted) {
+            Some(value) => (Some(value), wanted),
+            None => (operand.value.clone(), &operand.ty),
+        };
+        if let Some(text) = value.and_then(|value| spell::operand(&value, ty, &self.symbols)) {
+            self.edits.replace(expression.tokens.clone(), text);
+            let may_hold_zero = matches!(ty, Type::Array(..) | Type::Struct(_));
+            operand.trust = if may_hold_zero { Trust::ToHold } else { Trust::Full };
+        }
+    }
+
+    /// Turns the `let`s behind a value into variables. WGSL gives `n / zero` a result if `zero` is a
+    /// `let`, but naga, glslang and DXC see through it and refuse.
+    fn hide_lets(&mut self, tokens: Range<usize>) {
+        for at in tokens {
+            let Some(id) = self.symbols.meaning(at) else { continue };
+            let symbol = &mut self.symbols[id];
+            if let SymbolKind::Let(it) = &mut symbol.kind {
+                it.must_hide |= symbol.operand.value.is_some();
+            }
+        }
+    }
+}

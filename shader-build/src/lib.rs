@@ -21,6 +21,7 @@ pub mod driver;
 mod front;
 #[allow(missing_docs, reason = "reached from outside only through `driver`")]
 mod interface;
+mod naga_words;
 mod passes;
 mod problem;
 mod reflect;

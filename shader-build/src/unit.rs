@@ -36,8 +36,8 @@ pub trait Part: Send + Sync {
         Vec::new()
     }
 
-    /// For a WGSL source: the linked text, which is the `wgsl` artifact.
-    fn wgsl(&self) -> Option<&str> {
+    /// For a WGSL source: the text for the `wgsl` artifact.
+    fn wgsl(&self) -> Option<&dyn WgslSource> {
         None
     }
 
@@ -69,6 +69,14 @@ pub struct Ir {
     pub info: naga::valid::ModuleInfo,
     /// Capabilities that it is valid under. None of them is needless.
     pub capabilities: naga::valid::Capabilities,
+}
+
+/// Linked WGSL, in a form that wgpu takes.
+pub trait WgslSource {
+    fn text(&self) -> &str;
+
+    /// The same program, in which a discarded invocation runs on to the end of its entry point.
+    fn with_deferred_discards(&self) -> Result<String, Problem>;
 }
 
 /// Preprocessed HLSL: it needs no other file and no define.

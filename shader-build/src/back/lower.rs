@@ -90,7 +90,7 @@ pub fn refuse(part: &dyn Part, refusal: Refusal) -> Problem {
 
 /// A writer's own error, which has no span.
 pub fn writer_error(part: &dyn Part, error: impl std::fmt::Display) -> Problem {
-    refuse(part, Refusal::new(error.to_string(), Span::UNDEFINED))
+    refuse(part, Refusal::new(crate::naga_words::tidy(&error.to_string()), Span::UNDEFINED))
 }
 
 /// An entry point as the artifact has it, under `name`.

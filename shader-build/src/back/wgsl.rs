@@ -32,11 +32,11 @@ const LARGEST_FLOAT: [&str; 2] = ["340282350000000000000000000000000000000f", "0
 
 pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem> {
     let mut usage = Usage { slots: slots::declared_apart(job.interface), ..Usage::default() };
-    if let Some(text) = part.wgsl() {
+    if let Some(source) = part.wgsl() {
         let entry_points = part.entry_points().iter();
         usage.entry_points = entry_points.map(|it| lower::entry_point(it, &it.name)).collect();
         usage.features = unit.interface.wgpu_features.clone();
-        return Ok(Output { usage, bytes: text.into() });
+        return Ok(Output { usage, bytes: source.text().into() });
     }
     let program = lower::lower(part, job, &WGSL)?;
     lower::require_formats(&program, job, WGSL.name)?;

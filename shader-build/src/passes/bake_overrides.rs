@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
+use naga::proc::ConstantEvaluatorError;
 use naga::{Module, Span};
 
 use super::{Program, Refusal};
@@ -50,7 +51,20 @@ fn explain(module: &Module, error: PipelineConstantError) -> Refusal {
             let span = if invalid.span.is_defined() { invalid.span } else { first };
             Refusal::new(format!("with the values of its overrides: {}", invalid.reason), span)
         }
-        error => Refusal::new(format!("with the values of its overrides: {error}"), first),
+        PipelineConstantError::ConstantEvaluatorError(ConstantEvaluatorError::NotImplemented(
+            what,
+        )) => {
+            let what = what.to_lowercase();
+            Refusal::new(
+                format!("an override cannot be given to the {what} outside a function"),
+                first,
+            )
+            .help("call it in the function that needs the value")
+        }
+        error => {
+            let reason = crate::naga_words::tidy(&error.to_string());
+            Refusal::new(format!("with the values of its overrides: {reason}"), first)
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod imports;
 mod limits;
 mod notes;
 mod stages;
+mod standard;
 mod text;
 mod variants;
 

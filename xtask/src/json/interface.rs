@@ -20,6 +20,7 @@ pub fn interface(interface: &Interface) -> impl Serialize {
         "overrides": list(&interface.overrides, |it| object! {
             "name": &it.declaration.name,
             "id": it.id,
+            "key": &it.key,
             "scalar": it.scalar,
             "required": it.required,
             "default": it.default.as_ref().map(value),

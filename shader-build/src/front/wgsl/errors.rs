@@ -1,7 +1,5 @@
 //! naga's errors, at the user's places, with the user's names and without the numbers of its IR.
 
-use std::error::Error;
-
 use naga::common::wgsl::TypeContext;
 use naga::front::wgsl::ParseError;
 use naga::proc::TypeResolution;
@@ -11,7 +9,9 @@ use naga::{
     WithSpan,
 };
 
+use super::advice;
 use super::linked::{Index, Linked};
+use crate::naga_words;
 use crate::problem::Problem;
 use crate::reflect::ir::Declarations;
 use crate::source::Place;
@@ -23,6 +23,9 @@ const MAX_QUOTE: usize = 40;
 const BEFORE_TYPES: &[&str] = &["type", "Type", "by", "handle", "Composing of", "zero value of"];
 
 pub fn of_parser(error: &ParseError, index: &Index) -> Problem {
+    if let Some(problem) = advice::retell(error, index) {
+        return problem;
+    }
     let mut problem = Problem::new(with_users_names(error.message(), index));
     for (span, label) in error.labels() {
         problem = problem.label(locate(span, index.linked), with_users_names(label, index));
@@ -35,7 +38,8 @@ pub fn of_parser(error: &ParseError, index: &Index) -> Problem {
     {
         problem.labels.reverse();
     }
-    error.notes().map(|note| with_users_names(note, index)).fold(problem, Problem::note)
+    problem = error.notes().map(|note| with_users_names(note, index)).fold(problem, Problem::note);
+    advice::help(error).into_iter().fold(problem, Problem::help)
 }
 
 /// Whether `usage` is in a function's body, in a statement that does not hold `value`.
@@ -65,23 +69,29 @@ pub fn of_validator(error: &WithSpan<ValidationError>, index: &Index) -> Problem
     };
     let wording = Wording { module: &module, function, index };
 
-    let first: &(dyn Error + 'static) = error.as_inner();
-    let causes = std::iter::successors(Some(first), |cause| (*cause).source());
+    let all_causes = || naga_words::causes(error.as_inner());
+    let retold = all_causes().find_map(naga_words::retell);
+    let causes = all_causes().take_while(|cause| naga_words::retell(*cause).is_none());
     let causes = causes.map(|cause| cause.to_string());
     let causes =
         causes.filter(|it| !(it.starts_with("Expression [") && it.ends_with("is invalid")));
-    let causes: Vec<_> = causes.map(|cause| wording.plain(&cause)).collect();
-    let mut problem = Problem::new(causes.join(": "));
+    let causes = causes.filter(|it| !it.ends_with("varying error"));
+    let mut causes: Vec<_> = causes.map(|cause| wording.plain(&cause)).collect();
+    let help = retold.as_ref().and_then(|it| it.help);
+    causes.extend(retold.map(|it| it.message));
+    let mut problem = help.into_iter().fold(Problem::new(causes.join(": ")), Problem::help);
+    if let ValidationError::EntryPoint { name, source: EntryPointError::Argument(at, _), .. } =
+        error.as_inner()
+    {
+        problem = problem.at(index.fields(name).into_iter().nth(*at as usize).map(|it| it.place));
+    }
 
-    let branch =
-        std::iter::successors(Some(first), |cause| (*cause).source()).find_map(|cause| match cause
-            .downcast_ref(
-        )? {
-            FunctionError::InvalidIfType(on) | FunctionError::InvalidSwitchType(on) => {
-                find_branch(&function?.body, *on)
-            }
-            _ => None,
-        });
+    let branch = all_causes().find_map(|cause| match cause.downcast_ref()? {
+        FunctionError::InvalidIfType(on) | FunctionError::InvalidSwitchType(on) => {
+            find_branch(&function?.body, *on)
+        }
+        _ => None,
+    });
     problem = problem.at(branch.and_then(|span| locate(span, index.linked)));
 
     // naga lists the widest span first. One that holds a narrower one adds nothing.
@@ -178,7 +188,7 @@ impl Wording<'_> {
             let first = first.to_ascii_lowercase() as char;
             plain.replace_range(..1, first.encode_utf8(&mut [0; 4]));
         }
-        with_users_names(&plain, self.index)
+        with_users_names(&naga_words::tidy(&plain), self.index)
     }
 
     /// Puts the user's code for each `[7]` and `Some([7])`.

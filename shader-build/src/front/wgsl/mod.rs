@@ -3,6 +3,7 @@
 //! A shader's tokens, and those that it imports, are written out as one module in one layout. What
 //! naga would refuse or misread in it is then [restated](restate). That text is what naga reads, the `wgsl` artifact and the fingerprint, all at once.
 
+mod advice;
 mod defines;
 mod errors;
 mod extensions;
@@ -28,7 +29,7 @@ use crate::problem::Problem;
 use crate::reflect;
 use crate::settings::Defines;
 use crate::source::{Place, Source};
-use crate::unit::{Input, Ir, Part, PartEntryPoint, Unit};
+use crate::unit::{Input, Ir, Part, PartEntryPoint, Unit, WgslSource};
 
 pub fn has_entry_point(input: &Input) -> Result<bool, Problem> {
     Ok(Scanned::unchecked(&*read(input)?)?.has_entry_point)
@@ -129,7 +130,18 @@ impl Part for Module {
         linked::imported_by(&self.linked.files, &place.file)
     }
 
-    fn wgsl(&self) -> Option<&str> {
-        Some(&self.linked.text.text)
+    fn wgsl(&self) -> Option<&dyn WgslSource> {
+        Some(self)
+    }
+}
+
+impl WgslSource for Module {
+    fn text(&self) -> &str {
+        &self.linked.text.text
+    }
+
+    fn with_deferred_discards(&self) -> Result<String, Problem> {
+        let linked = &self.linked;
+        restate::defer_discards(linked).map_err(|it| linked::with_imports(it, &linked.files))
     }
 }

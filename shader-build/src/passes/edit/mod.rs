@@ -8,10 +8,11 @@ mod retype;
 mod search;
 
 use std::borrow::Cow;
-use std::error::Error;
 
 use naga::valid::{Capabilities, FunctionInfo, ModuleInfo, ValidationFlags, Validator};
 use naga::{Block, Expression, Function, Handle, Module, Span, Statement, TypeInner};
+
+use crate::naga_words;
 
 pub use builder::{Builder, Rewrite, is_result, rewrite};
 pub use operands::{expression_operands, statement_operands};
@@ -43,11 +44,15 @@ impl Refusal {
     /// An error of naga's validator, told by its innermost cause at its narrowest span.
     pub fn invalid(error: &naga::WithSpan<naga::valid::ValidationError>) -> Self {
         let span = error.spans().last().map_or(Span::UNDEFINED, |(span, _)| *span);
-        let mut cause: &dyn Error = error.as_inner();
-        while let Some(source) = cause.source() {
-            cause = source;
+        match naga_words::causes(error.as_inner()).find_map(naga_words::retell) {
+            Some(retold) => {
+                Self { help: retold.help.map(Into::into), ..Self::new(retold.message, span) }
+            }
+            None => {
+                let cause = naga_words::causes(error.as_inner()).last().unwrap_or(error);
+                Self::new(naga_words::tidy(&cause.to_string()), span)
+            }
         }
-        Self::new(cause.to_string(), span)
     }
 }
 

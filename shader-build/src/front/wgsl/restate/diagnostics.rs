@@ -14,10 +14,8 @@ pub fn move_to_functions(tokens: Tokens, tree: &Tree, edits: &mut Edits) {
         let mut relaxed = BTreeSet::new();
         for at in (function.name..global.tokens.end).filter(|at| tokens.is(*at, b'@')) {
             let Some((severity, rule)) = filter(tokens, at) else { continue };
-            // Before the body's `{`, only an attribute that stands last is the body's own.
-            let after = tokens.skip_attributes(at);
-            let is_in_header = function.body.first().is_none_or(|first| at < first.tokens.start);
-            if is_in_header && tokens.is(after + 1, b':') {
+            // On a parameter or on the result it is a mistake, which naga reports.
+            if tokens.skip_attributes(at) < function.open {
                 continue;
             }
             edits.remove(at..tokens.skip(at + 2));

@@ -77,6 +77,8 @@ pub struct Edits<'a> {
     list: Vec<Edit>,
     /// By the copy that they apply to, if only to one, and by their first token.
     starts: FastHashMap<(Option<CopyId>, usize), Vec<Rank>>,
+    /// Those of `list` that follow the whole text.
+    appended: Vec<usize>,
     /// The words of the text, gathered when the first new name is asked for.
     words: Option<HashSet<&'a str>>,
     /// The last number that was put after each stem.
@@ -101,6 +103,20 @@ impl<'a> Edits<'a> {
         self.list.push(Edit { tokens, snippet });
     }
 
+    pub fn insert_after(&mut self, copy: Option<CopyId>, token: usize, snippet: Snippet) {
+        self.replace_in(
+            copy,
+            token..token + 1,
+            Snippet::default().keep(token..token + 1).join(snippet),
+        );
+    }
+
+    /// Adds declarations to the module.
+    pub fn append(&mut self, snippet: Snippet) {
+        self.appended.push(self.list.len());
+        self.list.push(Edit { tokens: 0..1, snippet });
+    }
+
     /// A name that starts with `stem`, and that nothing else has.
     pub fn new_name(&mut self, tokens: Tokens<'a>, stem: &str) -> String {
         let all = || (0..tokens.list.len()).map(|at| tokens.text_of(at)).collect();
@@ -123,7 +139,9 @@ impl<'a> Edits<'a> {
         let count = old.origins.len();
         let mut writer =
             Writer { edits: &self, old, symbols, renamed, text: Text::with_capacity(count) };
-        writer.tokens(0..count, Context { copy: None, origin: None, outer: None });
+        let context = Context { copy: None, origin: None, outer: None };
+        writer.tokens(0..count, context);
+        self.appended.iter().for_each(|at| writer.edit(&self.list[*at], context));
         writer.text.finish()
     }
 

@@ -12,13 +12,15 @@
 //! | a pointer to a buffer or to part of a variable, or a storage texture, as an argument | a [copy of the function](pointers) |
 //! | a function whose end cannot be reached | a [`return`](returns) there |
 //! | `@diagnostic` on a statement | the [same on its function](diagnostics) |
-//! | a signed lane, `subgroupElect()`, `a--b` | an equal expression |
+//! | vectors and built-in functions of overrides | the same of variables that hold the overrides |
+//! | a signed lane, `subgroupElect()`, `frexp` of `f16`, `a--b` | an equal expression |
 //!
 //! All else stays token for token. That includes whatever is invalid or not understood here, so
 //! naga still finds and reports mistakes, at the user's own tokens.
 
 mod constant;
 mod diagnostics;
+mod discards;
 mod edits;
 mod pointers;
 mod returns;
@@ -36,6 +38,18 @@ use crate::problem::Problem;
 pub fn restate(linked: &Linked) -> Result<Option<Text>, Problem> {
     restate_text(&linked.text)
         .map_err(|(problem, origin)| problem.at(origin.map(|it| linked.place(it))))
+}
+
+/// Of a text that is already restated: the same, with [each `discard` put off](discards).
+pub fn defer_discards(linked: &Linked) -> Result<String, Problem> {
+    let tokens = linked.text.tokens();
+    let tree = syntax::parse(tokens).map_err(|fault| fault.in_file(&linked.files[0].path))?;
+    let mut walk = walk::walk(tokens, &tree);
+    walk.edits = Edits::default();
+    discards::defer(&tree, &mut walk)
+        .map_err(|(problem, blamed)| problem.at(linked.locate(tokens.bytes(blamed))))?;
+    let text = walk.edits.apply(&linked.text, &walk.symbols);
+    limits::check_linked_size(&text).map(|()| text.text)
 }
 
 fn restate_text(old: &Text) -> Result<Option<Text>, (Problem, Option<Origin>)> {

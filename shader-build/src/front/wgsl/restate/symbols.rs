@@ -9,7 +9,7 @@ use super::walk::Operand;
 use crate::front::wgsl::syntax::tree::{Expression, Function};
 use crate::front::wgsl::tokens::Tokens;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SymbolId(u32);
 
 pub struct Symbol<'a> {

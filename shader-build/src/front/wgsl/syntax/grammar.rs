@@ -80,7 +80,8 @@ impl<'a> Cursor<'a> {
             true => (self.attributes()?, Some(self.type_name()?)),
             false => (Vec::new(), None),
         };
-        Ok(Function { name, parameters, result_attributes, result, body: self.block()? })
+        let open = self.tokens.skip_attributes(self.at);
+        Ok(Function { name, parameters, result_attributes, result, open, body: self.block()? })
     }
 
     /// Members or parameters.

@@ -59,6 +59,8 @@ pub struct Function<'a> {
     pub parameters: Vec<Field<'a>>,
     pub result_attributes: Vec<Attribute<'a>>,
     pub result: Option<Expression<'a>>,
+    /// The `{` of its body.
+    pub open: usize,
     pub body: Block<'a>,
 }
 
@@ -114,6 +116,19 @@ pub struct Clause<'a> {
 pub struct Expression<'a> {
     pub tokens: Range<usize>,
     pub kind: ExpressionKind<'a>,
+}
+
+impl Expression<'_> {
+    /// In `&(*p).cells[i]`, the token of `p`.
+    pub fn root_token(&self) -> usize {
+        match &self.kind {
+            ExpressionKind::Brackets(inner)
+            | ExpressionKind::Unary(_, inner)
+            | ExpressionKind::Member(inner) => inner.root_token(),
+            ExpressionKind::Index(sides) => sides[0].root_token(),
+            _ => self.tokens.start,
+        }
+    }
 }
 
 pub enum ExpressionKind<'a> {

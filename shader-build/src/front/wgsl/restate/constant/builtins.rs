@@ -211,7 +211,7 @@ fn geometric(name: &str, arguments: &[Lanes]) -> Option<Lanes> {
     Lanes::of_floats(first.scalar, result)
 }
 
-pub fn ldexp(arguments: &[Lanes]) -> Option<Lanes> {
+fn ldexp(arguments: &[Lanes]) -> Option<Lanes> {
     let [value, exponent] = arguments else { return None };
     // The result is abstract only if both are.
     let is_abstract = exponent.scalar == Scalar::ABSTRACT_INT;
@@ -239,6 +239,15 @@ fn split(splitter: Splitter, arguments: &[Lanes]) -> Option<(Type, Value)> {
         }
     };
     Some((Type::Split(splitter, whole.count(), scalar), Value::matrix(halves)?))
+}
+
+/// The argument for which `frexp` or `modf` gives `halves`.
+pub fn unsplit(splitter: Splitter, halves: &Value) -> Option<Lanes> {
+    let halves = halves.columns()?;
+    match splitter {
+        Splitter::Frexp => ldexp(&halves),
+        Splitter::Modf => operators::lanewise("+", &halves[0], &halves[1]),
+    }
 }
 
 /// The power of two that leaves a fraction from one half up to one.

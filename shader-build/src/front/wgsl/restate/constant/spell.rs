@@ -3,10 +3,10 @@
 
 use naga::Scalar;
 
-use super::{Lanes, Number, Value, builtins, operators};
+use super::{Lanes, Number, Value};
 use crate::front::wgsl::restate::edits::{Hole, Snippet};
 use crate::front::wgsl::restate::symbols::Symbols;
-use crate::front::wgsl::restate::types::{SCALARS, Splitter, Type};
+use crate::front::wgsl::restate::types::{SCALARS, Type};
 
 /// The value as one operand.
 pub fn operand(value: &Value, ty: &Type, symbols: &Symbols) -> Option<Snippet> {
@@ -22,15 +22,6 @@ pub fn operand(value: &Value, ty: &Type, symbols: &Symbols) -> Option<Snippet> {
 fn append(to: Snippet, value: &Value, ty: &Type, symbols: &Symbols) -> Option<Snippet> {
     let parts = match (value, ty) {
         (Value::Lanes(lanes), _) => return append_lanes(to, lanes),
-        // Only a call can make one, and naga makes that call at run time.
-        (_, &Type::Split(splitter, ..)) => {
-            let halves = value.convert(ty, &ty.concrete())?.columns()?;
-            let (name, argument) = match splitter {
-                Splitter::Frexp => ("frexp(", builtins::ldexp(&halves)?),
-                Splitter::Modf => ("modf(", operators::lanewise("+", &halves[0], &halves[1])?),
-            };
-            return Some(append_lanes(to.text(name), &argument)?.text(")"));
-        }
         (Value::Parts(parts), _) => &parts[..],
         (Value::Zero, _) => &[],
     };
@@ -56,7 +47,7 @@ fn append_lanes(to: Snippet, lanes: &Lanes) -> Option<Snippet> {
 /// An abstract type has no name, so its constructor infers it.
 fn constructor(to: Snippet, ty: &Type) -> Option<Snippet> {
     match ty {
-        Type::Array(..) if ty.is_abstract() || !ty.has_name() => Some(to.text("array")),
+        Type::Array(..) if ty.is_abstract() => Some(to.text("array")),
         Type::Lanes(count, _) if ty.is_abstract() => Some(to.text(format!("vec{count}"))),
         Type::Matrix { columns, rows, .. } if ty.is_abstract() => {
             Some(to.text(format!("mat{columns}x{rows}")))

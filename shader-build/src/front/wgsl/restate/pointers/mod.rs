@@ -304,7 +304,7 @@ impl<'a> Copier<'a, '_> {
         if copy.parameters.iter().all(Option::is_none) {
             return;
         }
-        let (mut parameters, mut start) = (Vec::new(), Snippet::new("{"));
+        let (mut parameters, mut start) = (Vec::new(), Snippet::default());
         for (at, (field, bound)) in syntax.parameters.iter().zip(&copy.parameters).enumerate() {
             let Some(Bound { target, root, indices }) = bound else {
                 let first = field.attributes.first().map_or(field.name, |it| it.tokens.start);
@@ -347,9 +347,9 @@ impl<'a> Copier<'a, '_> {
             start = start.text(";");
         }
         let list = syntax.name + 1..symbols.tokens.skip(syntax.name + 1);
-        let open = symbols.tokens.find(list.end..signature.tokens.end, b'{').unwrap_or(list.end);
+
         self.edits.replace_in(Some(id), list, in_brackets(parameters));
-        self.edits.replace_in(Some(id), open..open + 1, start);
+        self.edits.insert_after(Some(id), syntax.open, start);
     }
 }
 

@@ -39,12 +39,12 @@ impl<'a> Places<'a> {
     ) -> Option<Place<'a>> {
         // Each `let` may name an earlier one, in a chain as long as the function.
         let mut chain = Vec::new();
-        let mut root = symbols.meaning(root_token(expression))?;
+        let mut root = symbols.meaning(expression.root_token())?;
         while let (SymbolKind::Let(it), false) =
             (&symbols[root].kind, self.of_lets.contains_key(&root))
         {
             chain.push((root, it));
-            root = symbols.meaning(root_token(it.value))?;
+            root = symbols.meaning(it.value.root_token())?;
         }
         for (id, it) in chain.into_iter().rev() {
             let place =
@@ -82,16 +82,6 @@ impl<'a> Places<'a> {
             }
             _ => None,
         }
-    }
-}
-
-fn root_token(expression: &Expression) -> usize {
-    match &expression.kind {
-        ExpressionKind::Brackets(inner)
-        | ExpressionKind::Unary(_, inner)
-        | ExpressionKind::Member(inner) => root_token(inner),
-        ExpressionKind::Index(sides) => root_token(&sides[0]),
-        _ => expression.tokens.start,
     }
 }
 

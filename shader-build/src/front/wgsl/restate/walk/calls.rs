@@ -116,7 +116,7 @@ impl<'a> Walk<'a> {
         if phase == Phase::Constant {
             return self.conclude(whole, arguments, operands, Outcome { ty, value, trust });
         }
-        if phase == Phase::Override && joins_vectors {
+        if phase == Phase::Override && joins_vectors && self.function.is_none() {
             self.spell_out_lanes(arguments, operands);
         }
         // naga's writers make one constant of a constructor whose parts are `let`s of constants.
@@ -127,21 +127,29 @@ impl<'a> Walk<'a> {
         Operand { trust, ..result }
     }
 
-    /// `vec3(v, 1)` becomes `vec3(v.x, v.y, 1)`, for naga to fold once the overrides have values.
-    fn spell_out_lanes(&mut self, arguments: &[Expression], operands: &[Operand]) {
-        for (argument, operand) in arguments.iter().zip(operands) {
-            let Type::Lanes(count @ 2.., _) = operand.ty else { continue };
-            let lanes = [").x", ").y", ").z", ").w"][..count].iter().zip(["(", ",(", ",(", ",("]);
-            let lanes = lanes.fold(Snippet::default(), |text, (close, open)| {
-                text.text(open).keep(argument.tokens.clone()).text(close)
-            });
-            self.edits.replace(argument.tokens.clone(), lanes);
-        }
+    /// The function to call for `frexp`. For `f16`, naga's own gives an `i16` as the exponent.
+    pub(super) fn frexp_for(&mut self, argument: &Type) -> String {
+        let &Type::Lanes(count, Scalar::F16) = argument else { return "frexp".to_owned() };
+        let declare = || {
+            let [function, result] =
+                ["frexp", "FrexpResult"].map(|it| self.edits.new_name(self.tokens, it));
+            let [half, float, integer] = ["f16", "f32", "i32"]
+                .map(|it| if count > 1 { format!("vec{count}<{it}>") } else { it.to_owned() });
+            self.edits.append(Snippet::new(format!(
+                "struct {result} {{ fract: {half}, exp: {integer} }}
+                 fn {function}(value: {half}) -> {result} {{
+                     let wide = frexp({float}(value));
+                     return {result}({half}(wide.fract), wide.exp);
+                 }}"
+            )));
+            function
+        };
+        self.half_frexps.entry(count).or_insert_with(declare).clone()
     }
 
     fn builtin(
         &mut self,
-        whole: &Expression,
+        whole: &'a Expression<'a>,
         name: &str,
         arguments: &[Expression],
         operands: &mut [Operand],
@@ -150,17 +158,34 @@ impl<'a> Walk<'a> {
         if let Some(result) = builtins::call(name, &known(operands).unwrap_or_default()) {
             let (ty, value) =
                 result.map_or((ty.unwrap_or_default(), None), |(ty, value)| (ty, Some(value)));
-            return self.conclude(
+            let result = self.conclude(
                 whole,
                 arguments,
                 operands,
                 Outcome { ty, value, trust: Trust::None },
             );
+            if let ("frexp", [Operand { ty: ty @ Type::Lanes(_, Scalar::F16), .. }]) =
+                (name, &*operands)
+                && result.phase != Phase::Constant
+            {
+                let (at, name) = (whole.tokens.start, self.frexp_for(ty));
+                self.edits.replace(at..at + 1, Snippet::new(name));
+            }
+            return result;
         }
         for (argument, operand) in arguments.iter().zip(operands.iter_mut()) {
             self.settle(argument, operand, &Type::Unknown);
         }
         match (name, arguments) {
+            (_, [_, ..]) if name.starts_with("atomic") => {
+                if let Type::Pointer(_, held) = &operands[0].ty
+                    && let Type::Opaque(_, template) = &**held
+                    && let ([Type::Lanes(1, scalar)], Some(function)) =
+                        (&template[..], self.function)
+                {
+                    self.atomics.push((function, whole, *scalar));
+                }
+            }
             // naga lacks it. The elected lane is the first of those that are active.
             ("subgroupElect", []) => {
                 self.edits.replace(

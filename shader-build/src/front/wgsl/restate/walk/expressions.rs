@@ -68,6 +68,12 @@ impl<'a> Walk<'a> {
         if phase == Phase::Constant {
             return Operand { phase, ..Operand::of_type(ty) };
         }
+        let is_scalar = |it: &Operand| matches!(it.ty, Type::Lanes(1, _));
+        let is_plain = trust != Trust::None && operands.iter().all(is_scalar);
+        if phase == Phase::Override && self.function.is_some() && !is_plain {
+            self.hide_overrides(expression);
+            return Operand::of_type(ty.concrete());
+        }
         let value = value.and_then(|value| value.convert(&ty, &ty.concrete()));
         if value.is_none() && operands.iter().all(|it| it.value.is_some()) {
             self.hide_lets(expression.tokens.clone());
@@ -151,9 +157,15 @@ impl<'a> Walk<'a> {
         if index.phase == Phase::RunTime && inside != number {
             self.hide_lets(sides[1].tokens.clone());
         }
+        // In the initializer of an override or of a global variable, naga gives it a concrete type.
+        let trust = if base.ty.is_abstract() && self.function.is_none() {
+            Trust::None
+        } else {
+            passed_on(&operands)
+        };
         let base = base.value.as_ref().filter(|_| length.is_some());
         let value = base.zip(inside).and_then(|(base, at)| base.part(at as usize, &ty));
-        let outcome = Outcome { ty, value, trust: passed_on(&operands) };
+        let outcome = Outcome { ty, value, trust };
         Operand { space, ..self.conclude(whole, sides, &mut operands, outcome) }
     }
 
@@ -188,15 +200,8 @@ impl<'a> Walk<'a> {
     }
 
     /// Takes note that `place` is written to, or has its address taken.
-    pub(super) fn note_misuse(&mut self, mut place: &Expression) {
-        while let Some(inner) = match &place.kind {
-            ExpressionKind::Brackets(inner) | ExpressionKind::Member(inner) => Some(&**inner),
-            ExpressionKind::Index(sides) => Some(&sides[0]),
-            _ => None,
-        } {
-            place = inner;
-        }
-        if let Some(id) = self.symbols.meaning(place.tokens.start)
+    pub(super) fn note_misuse(&mut self, place: &Expression) {
+        if let Some(id) = self.symbols.meaning(place.root_token())
             && let SymbolKind::Let(it) = &mut self.symbols[id].kind
         {
             it.is_misused = true;

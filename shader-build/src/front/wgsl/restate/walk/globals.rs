@@ -42,10 +42,7 @@ impl<'a> Walk<'a> {
     ) -> Vec<&'a Global<'a>> {
         let tokens = self.tokens;
         let header = |global: &Global| match &global.kind {
-            GlobalKind::Function(function) => {
-                let first = function.body.first();
-                global.tokens.start..first.map_or(global.tokens.end, |it| it.tokens.start)
-            }
+            GlobalKind::Function(function) => global.tokens.start..function.open,
             _ => global.tokens.clone(),
         };
         let is_use = |at: &usize| {
@@ -130,6 +127,7 @@ impl<'a> Walk<'a> {
             self.symbols.declare(Symbol { name: field.name, is_global: false, kind, operand });
         }
         self.block(&function.body);
+        self.declare_hidden_overrides(function);
         self.symbols.leave(scope);
     }
 

@@ -4,15 +4,19 @@
 mod calls;
 mod expressions;
 mod globals;
+mod overrides;
 mod statements;
 mod type_names;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::constant::{Value, spell};
+use naga::Scalar;
+
+use super::constant::{Value, builtins, spell};
 use super::edits::{Edits, Snippet};
 use super::symbols::{SymbolId, SymbolKind, Symbols};
-use super::types::{Space, Type};
+use super::types::{Space, Splitter, Type};
 use crate::front::wgsl::syntax::tree::{Expression, Tree};
 use crate::front::wgsl::tokens::Tokens;
 
@@ -72,6 +76,8 @@ pub struct Walk<'a> {
     pub symbols: Symbols<'a>,
     pub edits: Edits<'a>,
     pub calls: Vec<Call<'a>>,
+    /// Each call of an atomic function: the function that it is in, and the type that it works on.
+    pub atomics: Vec<(SymbolId, &'a Expression<'a>, Scalar)>,
     /// The `--` tokens that stand for two minus signs.
     pub double_minuses: Vec<usize>,
     tokens: Tokens<'a>,
@@ -79,6 +85,10 @@ pub struct Walk<'a> {
     has_overrides: bool,
     function: Option<SymbolId>,
     used_aliases: Vec<SymbolId>,
+    /// The variable that stands for each override in this function.
+    hidden_overrides: BTreeMap<SymbolId, String>,
+    /// The name of our `frexp` for `f16`, by the number of lanes.
+    half_frexps: BTreeMap<usize, String>,
 }
 
 pub fn walk<'a>(tokens: Tokens<'a>, tree: &'a Tree<'a>) -> Walk<'a> {
@@ -91,6 +101,9 @@ pub fn walk<'a>(tokens: Tokens<'a>, tree: &'a Tree<'a>) -> Walk<'a> {
         has_overrides: false,
         function: None,
         used_aliases: Vec::new(),
+        hidden_overrides: BTreeMap::new(),
+        half_frexps: BTreeMap::new(),
+        atomics: Vec::new(),
     };
     walk.globals(tree);
     for id in &walk.used_aliases {
@@ -127,11 +140,25 @@ impl<'a> Walk<'a> {
             Some(value) => (Some(value), wanted),
             None => (operand.value.clone(), &operand.ty),
         };
-        if let Some(text) = value.and_then(|value| spell::operand(&value, ty, &self.symbols)) {
+        if let Some(text) = value.and_then(|value| self.spell(&value, ty)) {
             self.edits.replace(expression.tokens.clone(), text);
             let may_hold_zero = matches!(ty, Type::Array(..) | Type::Struct(_));
             operand.trust = if may_hold_zero { Trust::ToHold } else { Trust::Full };
         }
+    }
+
+    fn spell(&mut self, value: &Value, ty: &Type) -> Option<Snippet> {
+        let &Type::Split(splitter, ..) = ty else {
+            return spell::operand(value, ty, &self.symbols);
+        };
+        // Only a call can make one, and naga makes that call at run time.
+        let whole = builtins::unsplit(splitter, &value.convert(ty, &ty.concrete())?)?;
+        let name = match splitter {
+            Splitter::Frexp => self.frexp_for(&whole.ty()),
+            Splitter::Modf => "modf".to_owned(),
+        };
+        let whole = spell::operand(&Value::Lanes(whole), &whole.ty(), &self.symbols)?;
+        Some(Snippet::new(name).text("(").join(whole).text(")"))
     }
 
     /// Turns the `let`s behind a value into variables. WGSL gives `n / zero` a result if `zero` is a

@@ -6,6 +6,7 @@ mod compiled;
 mod glsl;
 #[cfg(feature = "spirv-in")]
 mod hlsl;
+mod misspelt;
 #[cfg(feature = "spirv-in")]
 mod preprocess;
 #[cfg(feature = "spirv-in")]

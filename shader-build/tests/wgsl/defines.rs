@@ -108,3 +108,16 @@ fn the_value_reaches_other_targets() {
     let built = build_files(&[probe("refused/override_id.wgsl")], &config).assert_ok();
     assert!(built.artifact("override_id", Target::Msl).text().contains("2.5"));
 }
+
+#[test]
+fn a_condition_near_an_unused_define_is_warned_of() {
+    let warnings = |body: &str, defines: &str| {
+        let source = format!("@compute @workgroup_size(1) fn main() {{\n{body}\n}}");
+        let settings = format!("defines = {{ {defines} }}");
+        crate::project(&source, &[]).settings(&settings).build().assert_ok().rendered()
+    };
+    let shown = warnings("@if(FGO) let a = 1;", "FOG = true");
+    assert!(shown.contains("a.wgsl:2:5") && shown.contains("did you mean `FOG`?"), "{shown}");
+    assert_eq!(warnings("@if(FGO) let a = 1; @if(FOG) let b = 1;", "FOG = true"), "");
+    assert_eq!(warnings("@if(LOD2) let a = 1; @if(SKY) let b = 1;", "LOD1 = true, FOG = true"), "");
+}

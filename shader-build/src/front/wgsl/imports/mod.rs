@@ -47,6 +47,7 @@ fn link_files(input: &Input, source: &Arc<Source>) -> Result<Linked, Problem> {
         Some(selector.resolver.files[id.file].path.at(tokens.list[item.name?].span()))
     });
     let partial_groups = partial_groups.collect();
+    selector.resolver.warn_of_misspelt_flags();
     let Resolver { files, warnings, .. } = selector.resolver;
     let warnings = warnings.into_iter().map(|it| linked::with_imports(it, &files)).collect();
     Ok(Linked { text, files, partial_groups, warnings })

@@ -1,9 +1,10 @@
 //! From a path to the file and the declaration that it names.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::module::{Module, Name, Reference, Referent};
+use crate::front::misspelt;
 use crate::front::wgsl::limits::{MAX_IMPORT_DEPTH, check_token_count};
 use crate::front::wgsl::linked::{self, File};
 use crate::front::wgsl::outline;
@@ -180,6 +181,30 @@ impl<'a> Resolver<'a> {
             at += 1;
         }
         prefixes
+    }
+
+    /// Warns of each condition that asks for a name near that of a define which no file mentions.
+    pub fn warn_of_misspelt_flags(&mut self) {
+        let defines = self.input.defines;
+        let mut asked = BTreeMap::new();
+        for (index, file) in self.files.iter().enumerate() {
+            let scanned = Scanned::unchecked(&file.source).ok();
+            let branches = scanned.and_then(|it| it.memo.branches(self.all_tokens(index)).ok());
+            let flags = branches.into_iter().flat_map(|it| &it.flags);
+            for (flag, bytes) in flags.filter(|(flag, _)| !defines.contains_key(*flag)) {
+                asked.entry(flag).or_insert_with(|| file.path.at(bytes.clone()));
+            }
+        }
+        let is_unused = |name: &str| {
+            let mut files = (0..self.files.len()).map(|file| self.all_tokens(file));
+            !files.any(|tokens| (0..tokens.list.len()).any(|at| tokens.text_of(at) == name))
+        };
+        let names = || defines.keys().map(String::as_str);
+        let warnings = asked.into_iter().filter_map(|(flag, place)| {
+            Some(misspelt::define(flag, names(), is_unused)?.at(place))
+        });
+        let warnings: Vec<_> = warnings.collect();
+        self.warnings.extend(warnings);
     }
 
     fn define(&self, name: &str, used_at: Origin) -> Result<Target<'a>, Problem> {

@@ -6,7 +6,8 @@
 //!
 //! | the source has | naga is given |
 //! |---|---|
-//! | a constant that calls a built-in function, or computes with zero values or nested vectors | its value |
+//! | a constant that computes with zero values, nested vectors, matrices or the rarer built-in functions | its value |
+//! | a member whose struct has an `@align` inside | its own `@align` |
 //! | an alias | the type that it stands for |
 //! | a `let` whose value would be an error in a constant, such as a divisor of zero | a `var` |
 //! | a pointer to a buffer or to part of a variable, or a storage texture, as an argument | a [copy of the function](pointers) |

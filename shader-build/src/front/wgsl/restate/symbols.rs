@@ -39,8 +39,16 @@ pub enum SymbolKind<'a> {
     Struct {
         members: Vec<Type>,
         positions: FastHashMap<&'a str, usize>,
+        alignment: Alignment,
     },
     Function(Signature<'a>),
+}
+
+/// In bytes, as the specification has it and as naga works it out.
+#[derive(Clone, Copy, Default)]
+pub struct Alignment {
+    pub right: u32,
+    pub nagas: u32,
 }
 
 pub struct Let<'a> {

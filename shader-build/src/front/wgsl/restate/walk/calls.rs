@@ -10,6 +10,32 @@ use crate::front::wgsl::restate::symbols::{SymbolId, SymbolKind};
 use crate::front::wgsl::restate::types::{self, Type};
 use crate::front::wgsl::syntax::tree::{Expression, ExpressionKind};
 
+/// The common built-in functions that naga folds rightly, whose calls can stay as they were written.
+const FOLDED_BY_NAGA: &[&str] = &[
+    "abs",
+    "atan",
+    "ceil",
+    "clamp",
+    "cos",
+    "degrees",
+    "dot",
+    "exp",
+    "exp2",
+    "floor",
+    "fract",
+    "length",
+    "log",
+    "log2",
+    "max",
+    "min",
+    "normalize",
+    "pow",
+    "radians",
+    "sin",
+    "sqrt",
+    "tan",
+];
+
 fn known(operands: &[Operand]) -> Option<Vec<(&Type, &Value)>> {
     operands.iter().map(|it| Some((&it.ty, it.value.as_ref()?))).collect()
 }
@@ -156,6 +182,8 @@ impl<'a> Walk<'a> {
     ) -> Operand {
         let ty = builtins::result_type(name, &operands.iter().map(|it| &it.ty).collect::<Vec<_>>());
         if let Some(result) = builtins::call(name, &known(operands).unwrap_or_default()) {
+            let trust =
+                if FOLDED_BY_NAGA.contains(&name) { passed_on(operands) } else { Trust::None };
             let (ty, value) =
                 result.map_or((ty.unwrap_or_default(), None), |(ty, value)| (ty, Some(value)));
             let result = self.conclude(

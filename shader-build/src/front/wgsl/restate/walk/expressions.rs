@@ -180,7 +180,7 @@ impl<'a> Walk<'a> {
                 (value.map(Value::Lanes), Type::Lanes(lanes.len(), scalar))
             }),
             Type::Struct(id) => match &self.symbols[id].kind {
-                SymbolKind::Struct { members, positions } => {
+                SymbolKind::Struct { members, positions, .. } => {
                     positions.get(name).map(|at| part((*at, members[*at].clone())))
                 }
                 _ => None,

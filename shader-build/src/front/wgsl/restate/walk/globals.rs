@@ -5,7 +5,9 @@ use std::ops::Range;
 use naga::FastHashMap;
 
 use super::{Operand, Phase, Trust, Walk};
-use crate::front::wgsl::restate::symbols::{Let, Signature, Symbol, SymbolId, SymbolKind};
+use crate::front::wgsl::restate::symbols::{
+    Alignment, Let, Signature, Symbol, SymbolId, SymbolKind,
+};
 use crate::front::wgsl::restate::types::{Space, Type};
 use crate::front::wgsl::syntax::tree::{
     Attribute, Declaration, Field, Function, Global, GlobalKind, Tree,
@@ -80,20 +82,13 @@ impl<'a> Walk<'a> {
                 let statement = global.tokens.clone();
                 self.declaration(declaration, statement)
             }
-            GlobalKind::Struct { members, .. } => {
-                let names = members.iter().map(|member| self.tokens.text_of(member.name));
-                let positions = names.zip(0..).collect();
-                (
-                    SymbolKind::Struct { members: self.fields(members), positions },
-                    Operand::default(),
-                )
-            }
+            GlobalKind::Struct { members, .. } => (self.structure(members), Operand::default()),
             GlobalKind::Function(syntax) => {
                 self.attributes(&syntax.result_attributes);
                 let signature = Signature {
                     syntax,
                     tokens: global.tokens.clone(),
-                    parameters: self.fields(&syntax.parameters),
+                    parameters: self.parameters(&syntax.parameters),
                     result: syntax.result.as_ref().map(|it| self.type_name(it)).unwrap_or_default(),
                 };
                 (SymbolKind::Function(signature), Operand::default())
@@ -104,18 +99,37 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn attributes(&mut self, attributes: &'a [Attribute<'a>]) {
+    /// Gives the number in an `@align` among them.
+    fn attributes(&mut self, attributes: &'a [Attribute<'a>]) -> Option<u32> {
+        let mut alignment = None;
         for attribute in attributes.iter().filter(|it| !ATTRIBUTES_OF_WORDS.contains(&it.name)) {
-            attribute.arguments.iter().for_each(|it| _ = self.whole(it, &Type::Unknown));
+            for argument in &attribute.arguments {
+                let number = self.whole(argument, &Type::Unknown).count();
+                alignment = alignment.or(number.filter(|_| attribute.name == "align"));
+            }
         }
+        alignment
     }
 
-    fn fields(&mut self, fields: &'a [Field<'a>]) -> Vec<Type> {
+    fn parameters(&mut self, fields: &'a [Field<'a>]) -> Vec<Type> {
         let types = fields.iter().map(|field| {
             self.attributes(&field.attributes);
             self.type_name(&field.ty)
         });
         types.collect()
+    }
+
+    fn structure(&mut self, fields: &'a [Field<'a>]) -> SymbolKind<'a> {
+        let (mut members, mut alignment) = (Vec::new(), Alignment::default());
+        for field in fields {
+            let (stated, ty) = (self.attributes(&field.attributes), self.type_name(&field.ty));
+            let own = self.align_member(field, &ty, stated);
+            alignment.right = alignment.right.max(own.right);
+            alignment.nagas = alignment.nagas.max(own.nagas);
+            members.push(ty);
+        }
+        let positions = fields.iter().map(|it| self.tokens.text_of(it.name)).zip(0..).collect();
+        SymbolKind::Struct { members, positions, alignment }
     }
 
     fn body(&mut self, function: &'a Function<'a>) {

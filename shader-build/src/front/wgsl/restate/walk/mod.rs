@@ -1,6 +1,7 @@
 //! One walk over a module, which resolves its names, works out its types and constants, and replaces
 //! each alias and each constant expression that naga would get wrong.
 
+mod alignment;
 mod calls;
 mod expressions;
 mod globals;
@@ -57,6 +58,11 @@ pub struct Operand {
 impl Operand {
     fn of_type(ty: Type) -> Self {
         Self { ty, ..Self::default() }
+    }
+
+    /// Its value, if that is a number of elements or of bytes.
+    fn count(&self) -> Option<u32> {
+        u32::try_from(self.value.as_ref()?.lanes()?.integer()?).ok()
     }
 
     fn converted(&self, to: &Type) -> Option<Value> {

@@ -55,7 +55,7 @@ impl<'a> Walk<'a> {
             ("array", [element, length], _) => {
                 let element = self.type_name(element);
                 let length = self.whole(length, &Type::Unknown);
-                let number = length.value.and_then(|it| u32::try_from(it.lanes()?.integer()?).ok());
+                let number = length.count();
                 match (length.phase, number) {
                     (Phase::Constant, Some(1..)) => Type::Array(element.into(), number),
                     (Phase::Override, _) => Type::Array(element.into(), None),

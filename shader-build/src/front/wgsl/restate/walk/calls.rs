@@ -186,12 +186,7 @@ impl<'a> Walk<'a> {
                 if FOLDED_BY_NAGA.contains(&name) { passed_on(operands) } else { Trust::None };
             let (ty, value) =
                 result.map_or((ty.unwrap_or_default(), None), |(ty, value)| (ty, Some(value)));
-            let result = self.conclude(
-                whole,
-                arguments,
-                operands,
-                Outcome { ty, value, trust: Trust::None },
-            );
+            let result = self.conclude(whole, arguments, operands, Outcome { ty, value, trust });
             if let ("frexp", [Operand { ty: ty @ Type::Lanes(_, Scalar::F16), .. }]) =
                 (name, &*operands)
                 && result.phase != Phase::Constant

@@ -11,7 +11,7 @@
 mod report;
 mod verdict;
 
-use std::env;
+use std::{env, slice};
 
 use conformance::generate::Program;
 use conformance::run::{Case, Harness, Leg, Outcome};
@@ -45,8 +45,16 @@ fn every_leg_agrees_with_the_reference() {
         for ((program, case), (reference, outcomes)) in programs.iter().zip(&cases).zip(results) {
             let right = match reference {
                 Outcome::Ran(words) => words,
-                Outcome::Refused(said) | Outcome::Failed(said) => {
+                Outcome::Refused(said) => {
                     report.no_reference(case, &said);
+                    report::save(case);
+                    continue;
+                }
+                Outcome::Failed(said) => {
+                    report.no_reference(case, &said);
+                    save(program, |case| {
+                        matches!(reference_of(&harness, case), Outcome::Failed(_))
+                    });
                     continue;
                 }
             };
@@ -57,19 +65,23 @@ fn every_leg_agrees_with_the_reference() {
             let Some((leg, verdict)) = verdicts.iter().find(|(_, it)| it.is_fault()) else {
                 continue;
             };
-            match env::var_os("SHADER_SHRINK") {
-                Some(_) => report::save(&shrink(&harness, program, *leg, verdict)),
-                None => report::save(case),
-            }
+            save(program, |case| {
+                let Outcome::Ran(right) = reference_of(&harness, case) else { return false };
+                let outcome = harness.run(slice::from_ref(case), &[*leg]).remove(0).remove(0);
+                Verdict::of(&right, outcome).is_like(verdict)
+            });
         }
     }
     report.finish();
 }
 
-fn shrink(harness: &Harness, program: &Program, leg: Leg, fault: &Verdict) -> Case {
-    program.shrink(|case| {
-        let cases = std::slice::from_ref(case);
-        let Outcome::Ran(right) = harness.reference(cases).remove(0) else { return false };
-        Verdict::of(&right, harness.run(cases, &[leg]).remove(0).remove(0)).is_like(fault)
-    })
+fn reference_of(harness: &Harness, case: &Case) -> Outcome {
+    harness.reference(slice::from_ref(case)).remove(0)
+}
+
+fn save(program: &Program, shows_fault: impl FnMut(&Case) -> bool) {
+    match env::var_os("SHADER_SHRINK") {
+        Some(_) => report::save(&program.shrink(shows_fault)),
+        None => report::save(&program.case()),
+    }
 }

@@ -46,7 +46,6 @@ impl Report {
     pub fn no_reference(&mut self, case: &Case, said: &str) {
         self.without_reference += 1;
         println!("{} has no reference: {}", case.name, start_of(said));
-        save(case);
     }
 
     pub fn finish(self) {

@@ -38,28 +38,35 @@ const INTEGERS: &[&str] = &[
     "{T}(abs({float}))",
     "{select}",
 ];
-const SIGNED: &[&str] = &["abs({} | {1})", "{T}(sign({}))", "{T}({float})"];
+const SIGNED: &[&str] = &["abs({} | {1})", "{T}({float})"];
+
+/// DXC writes invalid SPIR-V for the sign of any other integer.
+const INT: &[&str] = &["sign({})"];
 
 /// Operands are within 8, and so is each result. `{small}` is an integer from 0 to 7.
 const FLOATS: &[&str] = &[
-    "(trunc({} + {}) * {0.5})",
-    "(floor({} - {}) * {0.5})",
-    "ceil({} * {} * {0.125})",
-    "trunc({} / {2})",
     "(-{})",
     "abs({})",
     "min({}, {})",
     "max({}, {})",
     "clamp({}, {1}, {5})",
     "{T}(sign({}))",
+    "{T}({float})",
+    "{T}({small})",
+    "{select}",
+];
+
+/// HLSL has none of these for a `double`, which therefore seldom gets one.
+const ROUNDED: &[&str] = &[
+    "(trunc({} + {}) * {0.5})",
+    "(floor({} - {}) * {0.5})",
+    "ceil({} * {} * {0.125})",
+    "trunc({} / {2})",
     "fract({})‖frac({})",
     "roundEven({})‖round({})",
     "step({}, {})",
     "trunc(fma({}, {}, {}) * {0.0625})‖trunc(mad({}, {}, {}) * {0.0625})",
     "trunc(mix({}, {}, {0.5}))‖trunc(lerp({}, {}, {0.5}))",
-    "{T}({float})",
-    "{T}({small})",
-    "{select}",
 ];
 
 /// Each is wrong if a `double` is ever cut to a `float`.
@@ -178,10 +185,14 @@ impl Generator<'_> {
 
     fn operation(&mut self, scalar: Scalar, width: u32, depth: u32) -> String {
         let templates = match scalar.kind {
+            Kind::Signed if scalar.bits == 32 => [INTEGERS, SIGNED, INT].concat(),
             Kind::Signed => [INTEGERS, SIGNED].concat(),
             Kind::Unsigned => INTEGERS.to_vec(),
+            Kind::Float if scalar.bits == 64 && self.random.u8(..16) == 0 => {
+                [FLOATS, ROUNDED].concat()
+            }
             Kind::Float if scalar.bits == 64 => [FLOATS, DOUBLES, DOUBLES].concat(),
-            Kind::Float => FLOATS.to_vec(),
+            Kind::Float => [FLOATS, ROUNDED].concat(),
         };
         let template = pick(self.random, &templates);
         let (glsl, hlsl) = template.split_once('‖').unwrap_or((template, template));

@@ -70,7 +70,15 @@ impl Generator<'_> {
                 let scalar = if is_any { scalar } else { Scalar { kind: Kind::Float, bits: 32 } };
                 Type::Matrix(scalar, self.random.u32(2..=4), self.random.u32(2..=4))
             }
-            6 | 7 => Type::Array(self.any_type(depth - 1).into(), self.random.u32(1..=3)),
+            6 | 7 => match self.any_type(depth - 1) {
+                // DXC's SPIR-V gives no stride to a matrix in an array of arrays.
+                Type::Array(inner, length)
+                    if self.language == Language::Hlsl && matches!(*inner, Type::Matrix(..)) =>
+                {
+                    Type::Array(inner, length)
+                }
+                element => Type::Array(element.into(), self.random.u32(1..=3)),
+            },
             _ => {
                 let members: Vec<_> =
                     (0..self.random.u8(1..=3)).map(|_| self.any_type(depth - 1)).collect();
@@ -108,6 +116,9 @@ impl Generator<'_> {
                 (Language::Glsl, _) if is_block => {
                     &["", "", "", "layout(row_major) ", "layout(align = 32) "]
                 }
+                // DXC's DXIL mixes up the elements when an array of matrices is copied to one of
+                // the other order.
+                (Language::Hlsl, Type::Matrix(..)) if element != ty => &[""],
                 (Language::Hlsl, Type::Matrix(..)) => &["", "row_major ", "column_major "],
                 _ => &[""],
             };
@@ -180,9 +191,12 @@ layout(binding = 2, {third}) uniform Constants {{\nuint zero;\n{constants}}} con
                 return (rests.map(|rest| format!(".m{member}{rest}")), ty);
             }
         };
+        // DXC's DXIL can read past a row of a matrix that is chosen at run time.
+        let is_row = self.language == Language::Hlsl && matches!(ty, Type::Matrix(..));
+        let prefixes: &[_] = if is_row { &[""] } else { &["", "", "constants.zero + "] };
         let (rests, ty) = self.paths(&part, to_scalar);
         let index = |rest| {
-            let hidden = pick(self.random, &["", "", "constants.zero + "]);
+            let hidden = pick(self.random, prefixes);
             format!("[{hidden}{}u]{rest}", self.random.u32(..length))
         };
         (rests.map(index), ty)

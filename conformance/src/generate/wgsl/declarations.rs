@@ -36,7 +36,7 @@ impl Generator<'_> {
 
     /// One of the ways to write `ty`.
     pub fn spell(&mut self, ty: &Type) -> String {
-        if self.one_in(16) && !super::without("alias") {
+        if self.one_in(16) {
             let (name, meaning) = (self.name("Alias"), self.spell(ty));
             self.declare(&format!("alias {name} = {meaning};"));
             return name;

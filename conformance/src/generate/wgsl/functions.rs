@@ -57,7 +57,7 @@ impl Generator<'_> {
         let mut body = self.statements(count, 1);
         let last = self.return_statement();
         body += &self.close_scope(scope);
-        body += &match self.one_in(8) && !super::without("loop") {
+        body += &match self.one_in(8) {
             true => format!("loop {{ {last} }}"),
             false => last,
         };
@@ -69,9 +69,7 @@ impl Generator<'_> {
     fn parameter(&mut self) -> Variable {
         let name = self.name("p");
         let form = self.random.u8(..4);
-        let is_global = |it: &Kind| {
-            it.memory().is_some_and(|it| it.0 == Space::Private || !super::without("pointer"))
-        };
+        let is_global = |it: &Kind| it.memory().is_some();
         if form < 2
             && let Some(place) = self.place(&is_global, &|_| true, Path::Addressable, 0)
         {

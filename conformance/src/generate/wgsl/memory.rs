@@ -111,7 +111,7 @@ impl Generator<'_> {
             let text = self.constant_declaration(name);
             self.declare(&text);
         }
-        if self.one_in(5) && !super::without("override") {
+        if self.one_in(5) {
             let (name, ty) = (self.name("setting"), self.any_numbers(Home::Anywhere));
             let ty = ty.parts().pop().unwrap_or(ty);
             let value = self.constant(&ty, 1);

@@ -89,7 +89,3 @@ impl Generator<'_> {
         if self.has_f16 && !self.one_in(3) { Scalar::F16 } else { Scalar::F32 }
     }
 }
-
-fn without(what: &str) -> bool {
-    std::env::var("WITHOUT").is_ok_and(|it| it.contains(what))
-}

@@ -98,7 +98,7 @@ impl Generator<'_> {
             return place.text;
         }
         match *ty {
-            _ if self.one_in(8) && !super::without("zero") => format!("{}()", self.spell(ty)),
+            _ if self.one_in(8) => format!("{}()", self.spell(ty)),
             Type::Numbers(Scalar::U32, 1) if !self.is_constant && self.random.bool() => {
                 format!("input.words[{}]", self.random.u8(..))
             }

@@ -47,6 +47,8 @@ impl Generator<'_> {
         // The block may hide a name that a returned value uses, so it gets braces of its own.
         match self.one_in(3).then(|| self.bare_jump()).flatten() {
             Some(jump) if jump.starts_with("return ") => format!("{{\n{block}}}\n{}", lines(&jump)),
+            // What follows a jump is never run, and is allowed.
+            Some(jump) if self.one_in(6) => lines(&jump) + &block,
             Some(jump) => block + &lines(&jump),
             None => block,
         }
@@ -88,6 +90,7 @@ impl Generator<'_> {
         // The name is not among the variables that a block may hide, as only a copy is in scope.
         let (counter, turn) = (self.name("counter"), self.name("turn"));
         let ty = Type::Numbers(self.any_integer(), 1);
+        let ty_name = ty.to_string();
         let start = format!("var {counter}: {ty} = 0;");
         let (scope, turns) = (self.variables.len(), self.random.u8(2..=3));
         let mut goes_on = format!("{counter} < {turns}");
@@ -98,6 +101,10 @@ impl Generator<'_> {
         let copy = format!("let {turn} = {counter};\n");
         self.body.jumps = Jumps { can_break: true, can_continue: true, ..self.body.jumps };
         let text = match self.random.u8(..4) {
+            0 if self.one_in(3) => {
+                let step = format!("{counter} += {ty_name}({}) + 1", self.condition_outside(scope));
+                format!("for ({start} {goes_on}; {step}) {{\n{copy}{}}}", self.turn(depth))
+            }
             0 => format!("for ({start} {goes_on}; {counter}++) {{\n{copy}{}}}", self.turn(depth)),
             1 => format!(
                 "{start}\nwhile {goes_on} {{\n{copy}{counter} += 1;\n{}}}",
@@ -124,6 +131,14 @@ impl Generator<'_> {
         };
         self.variables.truncate(scope);
         text
+    }
+
+    /// A condition that uses none of the variables from `scope` onwards.
+    fn condition_outside(&mut self, scope: usize) -> String {
+        let inner = self.variables.split_off(scope);
+        let condition = self.stored(&BOOL, 2);
+        self.variables.extend(inner);
+        condition
     }
 
     /// The statements of a loop, none of which hides a name.

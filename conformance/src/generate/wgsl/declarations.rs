@@ -55,6 +55,11 @@ impl Generator<'_> {
             Type::Array(element, length) if is_short => {
                 format!("array<{}, {length}>", self.spell(element))
             }
+            Type::Array(element, length) if self.one_in(3) => {
+                let name = self.name("LENGTH");
+                self.declare(&format!("const {name} = {length}; const_assert {name} > 0;"));
+                format!("array<{}, {name}>", self.spell(element))
+            }
             Type::Array(element, length) => {
                 format!("array<{}, {}u - 1>", self.spell(element), length + 1)
             }

@@ -49,6 +49,17 @@ impl Generator<'_> {
         if width == 1 { numbers } else { format!("vec{width}({numbers})") }
     }
 
+    /// A scalar or vector of positive `f32` literals, of any size and with every bit in use.
+    pub fn wide_literal(&mut self, width: u32) -> String {
+        let numbers = (0..width).map(|_| {
+            let near_integers = self.random.u32(120..162);
+            let exponent = self.pick(&[1, 253, near_integers, near_integers, near_integers]);
+            format!("{:e}f", f32::from_bits(exponent << 23 | awkward_bits(self.random) & 0x7f_ffff))
+        });
+        let numbers = numbers.collect::<Vec<_>>().join(", ");
+        if width == 1 { numbers } else { format!("vec{width}({numbers})") }
+    }
+
     /// A tame expression that converts to `ty` by itself, if that type has any.
     pub fn abstract_value(&mut self, ty: &Type) -> Option<String> {
         let constructor = match *ty {

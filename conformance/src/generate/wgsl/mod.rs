@@ -32,6 +32,7 @@ const ZERO: &str = "input.words[255]";
 struct Generator<'a> {
     random: &'a mut Rng,
     has_f16: bool,
+    has_subgroups: bool,
     /// The module's text so far. WGSL lets its declarations come in any order.
     module: String,
     names: Vec<String>,
@@ -48,11 +49,14 @@ struct Generator<'a> {
 }
 
 pub fn program(random: &mut Rng) -> Program {
-    let has_f16 = random.u8(..6) == 0;
+    let (has_f16, has_subgroups) = (random.u8(..6) == 0, random.u8(..12) == 0);
+    let subgroups = "enable subgroups;\ndiagnostic(off, subgroup_uniformity);\n";
+    let directives = [(has_f16, "enable f16;\n"), (has_subgroups, subgroups)];
     let mut generator = Generator {
         random,
         has_f16,
-        module: if has_f16 { "enable f16;\n" } else { "" }.to_owned(),
+        has_subgroups,
+        module: directives.iter().filter(|it| it.0).map(|it| it.1).collect(),
         names: Vec::new(),
         structs: Vec::new(),
         folded: Vec::new(),

@@ -9,6 +9,7 @@
 //! | `=` | a tame one | `k` | some integer | `v` | some vector's width |
 //! | `!` | one known only at run time | `x` | some float | two of those | a matrix |
 //! | `+` | a literal from 1 to 9 | `a` | some number | | |
+//! | `*` | any normal `f32` literal | | | | |
 //! | `#` | the type's name | | | | |
 
 use super::Generator;
@@ -59,7 +60,12 @@ const GROUPS: &[Group] = &[
         "{#tn}({kn})", "{#tn}({xn})", "{#tn}({!fn} * 0x1p30)",
         "bitcast<{#tn}>({kn})", "bitcast<{#tn}>(abs({fn}) + 1)",
     ]),
-    Group("i", "1234", SAME, &["frexp(abs({xn}) + 0.5).exp"]),
+    // Wide numbers, on ways that keep all their bits.
+    Group("iu", "1234", SAME, &[
+        "bitcast<{#tn}>(select({*fn}, -{*fn}, {bn}))", "bitcast<{#tn}>(max({*fn}, {!fn} + 9))",
+        "{#tn}({*fn})", "{#tn}({#fn}({tn} & ~{#tn}(255)))", "{#tn}({#xn}({tn} % 2048))",
+    ]),
+    Group("i", "1234", SAME, &["frexp({*fn}).exp", "frexp(abs({xn}) + 0.5).exp"]),
     Group("i", "1", SAME, &["dot4I8Packed({u1}, {~u1})"]),
     Group("i", "4", SAME, &["unpack4xI8({u1})", "unpack4xI8({~u1})"]),
     Group("u", "4", SAME, &["unpack4xU8({u1})", "unpack4xU8({~u1})"]),
@@ -109,10 +115,26 @@ const GROUPS: &[Group] = &[
     ]),
 ];
 
+/// With one invocation, which is the first of its subgroup, these mostly give their operand back.
+#[rustfmt::skip]
+const SUBGROUPS: &[Group] = &[
+    Group("iufh", "1234", SAME, &[
+        "subgroupAdd({tn})", "subgroupMul({tn})", "subgroupMin({tn})", "subgroupMax({tn})",
+        "subgroupInclusiveAdd({tn})", "subgroupInclusiveMul({tn})", "subgroupExclusiveAdd({tn})",
+        "subgroupExclusiveMul({tn})", "subgroupBroadcastFirst({tn})", "subgroupBroadcast({tn}, 0)",
+        "subgroupShuffle({tn}, {k1} & 0)", "subgroupShuffleXor({tn}, 0)", "subgroupShuffleUp({tn}, 0u)",
+        "subgroupShuffleDown({tn}, 0)",
+    ]),
+    Group("iu", "1234", SAME, &["subgroupAnd({tn})", "subgroupOr({tn})", "subgroupXor({tn})"]),
+    Group("u", "4", SAME, &["subgroupBallot({b1})"]),
+    Group("b", "1", SAME, &["subgroupAll({b1})", "subgroupAny({b1})", "subgroupElect()"]),
+];
+
 impl Generator<'_> {
     pub fn operation(&mut self, scalar: Scalar, width: u32, depth: u32) -> Value {
         let letter = if scalar == Scalar::Bool { "b" } else { scalar.suffix() };
-        let groups = GROUPS.iter().filter(|Group(scalars, widths, ..)| {
+        let subgroups = if self.has_subgroups && !self.is_constant { SUBGROUPS } else { &[] };
+        let groups = GROUPS.iter().chain(subgroups).filter(|Group(scalars, widths, ..)| {
             scalars.contains(letter) && widths.contains(&width.to_string())
         });
         let mut templates: Vec<_> =
@@ -153,6 +175,7 @@ impl Generator<'_> {
             match mark {
                 "#" => self.spell(&ty),
                 "+" => self.small_literal(scalar, shape[0]),
+                "*" => self.wide_literal(shape[0]),
                 "!" => self.run_time(&ty, depth),
                 "=" => self.stored(&ty, depth),
                 "~" => self.converted(&ty, depth.saturating_sub(1)),

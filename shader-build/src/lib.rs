@@ -48,3 +48,12 @@ pub use shader_runtime::{Stage, Target};
 pub fn compile() {
     Config::new().compile();
 }
+
+/// Tells cargo to run the build script again when any file of the package changes.
+///
+/// That is what cargo does for a script that prints no `rerun-if` line, and [`compile`] prints some.
+/// So a script with other work, whose inputs it does not name, calls this too. A new file directly
+/// beside `Cargo.toml` may go unseen: cargo watches a folder only whole, with its `target` and `.git`.
+pub fn rerun_if_package_changes() {
+    build_script::rerun_if_package_changes();
+}

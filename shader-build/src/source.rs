@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use serde::{Deserialize, Serialize};
-use shader_cache::Hash;
+use shader_cache::{Hash, Hasher};
 
 use crate::problem::Problem;
 use crate::stamp::Stamp;
@@ -72,17 +72,50 @@ impl Roots {
     }
 }
 
+/// The same for a file by whichever path or link it is reached.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Identity(#[cfg(unix)] (u64, u64), #[cfg(not(unix))] PathBuf);
+
+impl Identity {
+    #[cfg(unix)]
+    fn of(_: &Path, metadata: &fs::Metadata) -> Self {
+        use std::os::unix::fs::MetadataExt;
+        Self((metadata.dev(), metadata.ino()))
+    }
+
+    #[cfg(not(unix))]
+    fn of(path: &Path, _: &fs::Metadata) -> Self {
+        Self(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
+    }
+}
+
+/// The index of each source that is the very file of an earlier one, with the index of that one.
+pub fn aliases(sources: &[Option<Arc<Source>>]) -> Vec<(usize, usize)> {
+    let mut firsts = HashMap::new();
+    let pairs = sources.iter().enumerate().filter_map(|(index, source)| {
+        let source = source.as_ref()?;
+        Some((index, *firsts.entry((source.hash, &source.identity)).or_insert(index)))
+    });
+    pairs.filter(|(index, first)| index != first).collect()
+}
+
 /// One file's contents.
 pub struct Source {
     contents: Contents,
     pub hash: Hash,
     pub stamp: Stamp,
+    pub identity: Identity,
     derived: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 enum Contents {
     /// With no byte-order mark, and LF for CRLF or CR.
     Text(String),
+    /// The same, with U+FFFD for each byte that is not UTF-8. The first of those is on `line`.
+    Lossy {
+        text: String,
+        line: usize,
+    },
     Binary(Vec<u8>),
 }
 
@@ -104,20 +137,25 @@ impl Source {
         let is_spirv =
             path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spv"));
         let contents = if is_spirv { Contents::Binary(bytes) } else { Contents::decode(bytes) };
-        Ok(Some(Self {
-            hash: Hash::of(contents.bytes()),
-            contents,
-            stamp,
-            derived: OnceLock::new(),
-        }))
+        let hash = match &contents {
+            // WGSL refuses this, but takes a file that really holds U+FFFD.
+            Contents::Lossy { text, .. } => Hasher::new("not UTF-8").field(text).finish(),
+            other => Hash::of(other.bytes()),
+        };
+        let identity = Identity::of(path, &metadata);
+        Ok(Some(Self { hash, contents, stamp, identity, derived: OnceLock::new() }))
     }
 
-    /// Empty for a file that was not read by [`Reader::text`].
+    /// Empty for a file that is not text.
     pub fn text(&self) -> &str {
         match &self.contents {
-            Contents::Text(text) => text,
+            Contents::Text(text) | Contents::Lossy { text, .. } => text,
             Contents::Binary(_) => "",
         }
+    }
+
+    pub fn is_utf8(&self) -> bool {
+        matches!(self.contents, Contents::Text(_))
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -132,19 +170,30 @@ impl Source {
 
 impl Contents {
     fn decode(bytes: Vec<u8>) -> Self {
+        if bytes.contains(&0) || matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+            return Self::Binary(bytes);
+        }
+        let with_lf = |text: &str| {
+            text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+        };
         match String::from_utf8(bytes) {
-            Ok(text) if text.contains('\0') => Self::Binary(text.into_bytes()),
-            Ok(text) if text.starts_with('\u{feff}') || text.contains('\r') => Self::Text(
-                text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"),
-            ),
+            Ok(text) if text.starts_with('\u{feff}') || text.contains('\r') => {
+                Self::Text(with_lf(&text))
+            }
             Ok(text) => Self::Text(text),
-            Err(error) => Self::Binary(error.into_bytes()),
+            Err(error) => {
+                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+                Self::Lossy {
+                    text: with_lf(&String::from_utf8_lossy(error.as_bytes())),
+                    line: valid.split(|byte| *byte == b'\n').count(),
+                }
+            }
         }
     }
 
     fn bytes(&self) -> &[u8] {
         match self {
-            Self::Text(text) => text.as_bytes(),
+            Self::Text(text) | Self::Lossy { text, .. } => text.as_bytes(),
             Self::Binary(bytes) => bytes,
         }
     }
@@ -226,20 +275,32 @@ impl<'a> Reader<'a> {
 
     /// As [`bytes`](Self::bytes), for a file that must be UTF-8.
     pub fn text(&self, path: &SourcePath) -> Result<Option<Arc<Source>>, Problem> {
-        let source = self.bytes(path)?;
-        let Some(Contents::Binary(bytes)) = source.as_ref().map(|source| &source.contents) else {
-            return Ok(source);
-        };
-        let cause = match (bytes.as_slice(), str::from_utf8(bytes)) {
-            ([0xff, 0xfe, ..] | [0xfe, 0xff, ..], _) => "is saved as UTF-16".to_owned(),
-            (_, Ok(_)) => "holds zero bytes, as UTF-16 does".to_owned(),
-            (_, Err(error)) => {
-                let lines = bytes[..error.valid_up_to()].split(|byte| *byte == b'\n').count();
-                format!("is not UTF-8 at line {lines}")
+        let source = self.lossy_text(path)?;
+        match source.as_ref().map(|source| &source.contents) {
+            Some(Contents::Lossy { text, line }) => {
+                let at = text.find('\u{fffd}').unwrap_or(0);
+                Err(self.not_text(path, &format!("is not UTF-8 at line {line}"), at))
             }
+            _ => Ok(source),
+        }
+    }
+
+    /// As [`text`](Self::text), for a language whose comments may be in any 8-bit encoding.
+    pub fn lossy_text(&self, path: &SourcePath) -> Result<Option<Arc<Source>>, Problem> {
+        let source = self.bytes(path)?;
+        let cause = match source.as_ref().map(|source| &source.contents) {
+            Some(Contents::Binary(bytes)) => match bytes[..] {
+                [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "is saved as UTF-16",
+                _ => "holds zero bytes, as UTF-16 does",
+            },
+            _ => return Ok(source),
         };
+        Err(self.not_text(path, cause, 0))
+    }
+
+    fn not_text(&self, path: &SourcePath, cause: &str, at: usize) -> Problem {
         let problem = Problem::new(format!("{} {cause}", self.display(path)));
-        Err(problem.at(path.at(0..0)).help("save it as UTF-8"))
+        problem.at(path.at(at..at)).help("save it as UTF-8")
     }
 
     /// The path as errors show it. It differs between checkouts, so keep it out of warnings.

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use shader_build::driver::{self, Derived, Outcome, Project, Report, Request};
+use shader_build::driver::{self, Outcome, Project, Request};
 use shader_cache::Store;
 
 use crate::cli::PackageArgs;
 use crate::failure::Failure;
-use crate::json::manifest;
+use crate::listing;
 use crate::output::{Bar, Output};
 use crate::workspace;
 
@@ -39,14 +39,14 @@ impl Builder {
         Ok(Self { store: Arc::new(store), output: *output, has_warned: AtomicBool::new(false) })
     }
 
-    /// The outcome still holds its folder's lock, for [`write_manifest`].
+    /// The outcome still holds its folder's lock, for [`listing::write_manifest`].
     pub fn compile(
         &self,
         package: Option<&str>,
         project: &Project,
         request: &Request,
     ) -> Result<Outcome, Failure> {
-        request.out_dir.as_deref().map(manifest::check_is_ours).transpose()?;
+        request.out_dir.as_deref().map(listing::check_is_ours).transpose()?;
         driver::build(project, request, &self.store, &Bar::new())
             .map_err(|error| Failure::from(error).in_package(package))
     }
@@ -68,17 +68,4 @@ impl Builder {
             self.output.warning(overflow);
         }
     }
-}
-
-/// Completes the output folder. A fault in doing so fails the build, as an artifact's would.
-pub fn write_manifest(package: Option<&str>, outcome: &mut Outcome) {
-    let make = |reports: &[Report]| {
-        let text = manifest::document(&manifest::entries(package, reports, ""));
-        Derived { files: vec![(manifest::FILE.to_owned(), text)], memo: Vec::new() }
-    };
-    let context = format!("{} {package:?}", env!("CARGO_PKG_VERSION"));
-    let faults = [outcome.derive("manifest", context.as_bytes(), make).err(), outcome.save().err()];
-    outcome
-        .diagnostics
-        .extend(faults.iter().flatten().flat_map(|error| error.diagnostics()).cloned());
 }

@@ -1,62 +1,85 @@
-//! What an earlier build left in `--out-dir` when it had other packages.
+//! What earlier builds of packages left in `--out-dir`.
 //!
 //! One package fills the folder itself, and several get a folder each. The driver tidies only the
-//! folders that it builds into.
+//! folders that it builds into, so this removes a package from the place that it no longer has.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::Deserialize;
 use shader_build::Config;
-use shader_build::driver::{self, Derived, Project, Request, STATE_FILE, absolute};
+use shader_build::driver::{
+    self, Coverage, Derived, Outcome, Project, Request, STATE_FILE, absolute,
+};
 use shader_cache::Store;
 
-use crate::cli::BuildArgs;
+use crate::cli::{BuildArgs, PackageArgs};
 use crate::failure::Failure;
-use crate::json::manifest;
-use crate::workspace::Member;
+use crate::listing;
+use crate::workspace::{self, Member};
 
-#[derive(Default, Deserialize)]
-struct Manifest {
-    shaders: Vec<Listed>,
+/// A build of a whole workspace speaks for the packages that have left it, too.
+pub fn coverage(args: &BuildArgs) -> Coverage {
+    let PackageArgs { manifest_path, package } = &args.settings.packages;
+    let is_whole = |root: &std::path::PathBuf| {
+        manifest_path.as_deref().is_none_or(|named| absolute(named).parent() == Some(root))
+    };
+    let workspace = (args.out_dir.is_some() && args.paths.is_empty() && package.is_empty())
+        .then(|| workspace::root(manifest_path.as_deref()));
+    Coverage { packages: Vec::new(), workspace: workspace.filter(is_whole) }
 }
 
-#[derive(Deserialize)]
-struct Listed {
-    package: Option<String>,
-}
-
-/// Call it before the build, which replaces the manifest that says what is ours.
+/// Call it before the build.
 pub fn remove(args: &BuildArgs, members: &[Member]) -> Result<(), Failure> {
     let Some(root) = args.out_dir.as_deref().map(absolute) else { return Ok(()) };
-    let is_unused = |folder: &Path| {
-        members.iter().all(|member| member.out_dir != folder) && folder.join(STATE_FILE).exists()
-    };
-    if root.join(STATE_FILE).exists() {
-        return if is_unused(&root) { empty(&root) } else { Ok(()) };
-    }
-    let folders = fs::read_dir(&root).into_iter().flatten().flatten().map(|entry| entry.path());
-    let unused: Vec<_> = folders.filter(|folder| is_unused(folder)).collect();
-    if unused.is_empty() {
+    let is_joint = members.len() > 1;
+    let mut inside = fs::read_dir(&root).into_iter().flatten().flatten();
+    let has_folders = inside.any(|entry| entry.path().join(STATE_FILE).exists());
+    if !args.paths.is_empty() || !(is_joint || has_folders) {
         return Ok(());
     }
-    // Any other folder there is the `--out-dir` of a build of its own.
-    let text = fs::read(root.join(manifest::FILE)).unwrap_or_default();
-    let joint: Manifest = serde_json::from_slice(&text).unwrap_or_default();
-    let listed: BTreeSet<_> =
-        joint.shaders.into_iter().filter_map(|it| Some(root.join(it.package?))).collect();
-    unused.iter().filter(|folder| listed.contains(*folder)).try_for_each(|folder| empty(folder))
+    listing::check_is_ours(&root)?;
+    let names: Vec<_> = members.iter().filter_map(Member::name).map(str::to_owned).collect();
+    let covering = |packages| Coverage { packages, ..coverage(args) };
+    let mut outcome =
+        open(&root, if is_joint { covering(names.clone()) } else { Coverage::default() })?;
+    let mut folders = listing::package_folders(&outcome);
+    for name in folders.clone() {
+        let (folder, is_member) = (root.join(&name), names.contains(&name));
+        let packages = Vec::from_iter(is_member.then(|| name.clone()));
+        if !(is_joint && is_member) && clear(&folder, covering(packages))? {
+            folders.remove(&name);
+        }
+    }
+    // They are recorded before they are made, in case this build is killed.
+    folders.extend(names.into_iter().filter(|_| is_joint));
+    listing::set_package_folders(&mut outcome, &folders);
+    Ok(outcome.save()?)
 }
 
-/// A build of no shaders removes our artifacts, and spares those that someone has edited.
-fn empty(folder: &Path) -> Result<(), Failure> {
+/// Takes an output folder's lock. As a build of no shaders, it removes our artifacts of the packages
+/// in `coverage`, and spares those that someone has edited.
+pub fn open(folder: &Path, coverage: Coverage) -> Result<Outcome, Failure> {
     let project = Project::loose(&[], folder, &Config::new())?;
-    let request = Request { out_dir: Some(folder.to_owned()), ..Request::default() };
+    let (out_dir, threads) = (Some(folder.to_owned()), Some(std::num::NonZero::<usize>::MIN));
+    let request = Request { out_dir, threads, coverage, ..Request::default() };
     let mut outcome = driver::build(&project, &request, &Arc::new(Store::new(None, 0)), &())?;
-    outcome.derive("manifest", b"", |_| Derived { files: Vec::new(), memo: Vec::new() })?;
+    outcome.diagnostics.clear();
+    Ok(outcome)
+}
+
+/// Returns whether nothing of ours is left.
+fn clear(folder: &Path, coverage: Coverage) -> Result<bool, Failure> {
+    let mut outcome = open(folder, coverage)?;
+    if outcome.shares_its_folder() {
+        listing::write_manifest(None, &mut outcome);
+        return Ok(false);
+    }
+    outcome.derive(listing::MANIFEST, b"", |_| Derived::default())?;
     outcome.save()?;
-    fs::remove_file(folder.join(STATE_FILE)).and_then(|()| fs::remove_dir(folder)).ok();
-    Ok(())
+    fs::remove_file(folder.join(STATE_FILE)).ok();
+    if !folder.is_symlink() {
+        fs::remove_dir(folder).ok();
+    }
+    Ok(true)
 }

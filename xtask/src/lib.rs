@@ -14,6 +14,7 @@ mod commands;
 mod failure;
 mod json;
 mod leftovers;
+mod listing;
 mod output;
 #[cfg(feature = "remote")]
 mod remote;

@@ -38,6 +38,23 @@ pub fn rerun_if_changed(path: &Path, out_dir: &Path) {
     }
 }
 
+/// All in a package's `folder`, but for what tools write there, and for other packages.
+pub fn rerun_for_package(folder: &Path, out_dir: &Path) {
+    const TOOLS: &[&str] = &[".git", ".hg", ".jj", ".svn", ".idea", ".vs"];
+    let is_foreign = |path: &Path| {
+        TOOLS.iter().any(|name| path.ends_with(name))
+            || ["CACHEDIR.TAG", "Cargo.toml"].iter().any(|mark| path.join(mark).exists())
+    };
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let (foreign, own): (Vec<_>, Vec<_>) = entries.partition(|path| is_foreign(path));
+    if foreign.is_empty() && !out_dir.starts_with(folder) {
+        return rerun_if_changed(folder, out_dir);
+    }
+    // The folder that holds our output is cargo's, even where it has no tag.
+    let watched = own.iter().filter(|path| path.exists() && !out_dir.starts_with(path));
+    watched.for_each(|path| rerun_if_changed(path, out_dir));
+}
+
 /// The files outside `dir` that were read or looked for, and the outside compilers.
 pub fn rerun_for_dependencies(project: &Project, outcome: &Outcome, out_dir: &Path) {
     let probed: BTreeSet<_> =

@@ -71,6 +71,7 @@ impl Config {
         let request = Request {
             out_dir: Some(out_dir.clone()),
             threads: env::var("NUM_JOBS").ok().and_then(|jobs| jobs.parse().ok()),
+            owns_out_dir: true,
             keep_last_good: true,
             ..Request::default()
         };
@@ -91,6 +92,12 @@ impl Config {
         } else {
             Err(Error::new(diagnostics))
         }
+    }
+}
+
+pub fn rerun_if_package_changes() {
+    if let [Ok(package), Ok(out_dir)] = ["CARGO_MANIFEST_DIR", "OUT_DIR"].map(cargo_variable) {
+        directives::rerun_for_package(Path::new(&package), Path::new(&out_dir));
     }
 }
 

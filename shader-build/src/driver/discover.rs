@@ -8,6 +8,7 @@ use shader_runtime::{Stage, Target};
 use walkdir::{DirEntry, WalkDir};
 
 use super::state::STATE_FILE;
+use super::strays;
 use crate::config::Project;
 use crate::diagnostic::{Diagnostic, Error, Level};
 use crate::problem::Problem;
@@ -47,6 +48,25 @@ pub struct Candidate {
     pub rival: Option<PathBuf>,
 }
 
+impl Candidate {
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.files.iter().map(|(_, file)| self.roots.resolve(&file.path))
+    }
+
+    pub fn sort_files(&mut self) {
+        self.files.sort_by(|(_, a), (_, b)| (a.stage, &a.path).cmp(&(b.stage, &b.path)));
+    }
+}
+
+pub struct Discovered {
+    /// In the order of their names, which loose folders can repeat.
+    pub candidates: Vec<Candidate>,
+    /// Files whose names are nearly those of shaders, one in each.
+    pub near_misses: Vec<Candidate>,
+    /// What cannot be listed.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
 /// Splits a file's name into the shader's, its language and the stage that it names.
 pub fn classify(file_name: &str) -> Option<(&str, Language, Option<Stage>)> {
     fn split_stage(name: &str) -> Option<(&str, Stage)> {
@@ -73,14 +93,10 @@ pub fn classify(file_name: &str) -> Option<(&str, Language, Option<Stage>)> {
     )
 }
 
-/// The candidates in the order of their names, which loose folders can repeat.
-/// What cannot be listed goes to `diagnostics`.
-pub fn discover(
-    project: &Project,
-    out_dir: Option<&Path>,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Result<Vec<Candidate>, Error> {
-    let mut found = Found { project, candidates: BTreeMap::new(), dirs: Vec::new() };
+pub fn discover(project: &Project, out_dir: Option<&Path>) -> Result<Discovered, Error> {
+    let mut found =
+        Found { project, candidates: BTreeMap::new(), near_misses: Vec::new(), dirs: Vec::new() };
+    let mut diagnostics = Vec::new();
     for input in &project.inputs {
         let metadata = input.metadata().map_err(|error| missing(project, input, &error))?;
 
@@ -91,7 +107,7 @@ pub fn discover(
             packages: project.packages.clone(),
         });
         if metadata.is_dir() {
-            found.walk(&roots, out_dir, diagnostics);
+            found.walk(&roots, out_dir, &mut diagnostics);
         } else if !found.add(input, &roots)? {
             let problem = Problem::new(format!("{} is not a shader source", input.display()));
             let known = ".wgsl, .wesl, .hlsl, .spv, or a stage such as .vert, .frag.glsl or .comp";
@@ -102,9 +118,7 @@ pub fn discover(
     let mut candidates: Vec<_> = found.candidates.into_values().collect();
     let mut by_folded_name = HashMap::with_capacity(candidates.len());
     for index in 0..candidates.len() {
-        candidates[index]
-            .files
-            .sort_by(|(_, a), (_, b)| (a.stage, &a.path).cmp(&(b.stage, &b.path)));
+        candidates[index].sort_files();
         if let Some(twin) = by_folded_name.insert(candidates[index].name.to_lowercase(), index)
             && candidates[twin].name != candidates[index].name
         {
@@ -112,7 +126,10 @@ pub fn discover(
             candidates[index].rival = Some(roots.resolve(&files[0].1.path));
         }
     }
-    Ok(candidates)
+    let mut near_misses = found.near_misses;
+    near_misses.sort_by_cached_key(|it| (it.name.clone(), it.roots.dir.clone()));
+    near_misses.dedup_by(|a, b| a.paths().eq(b.paths()));
+    Ok(Discovered { candidates, near_misses, diagnostics })
 }
 
 fn missing(project: &Project, input: &Path, error: &std::io::Error) -> Error {
@@ -127,6 +144,7 @@ fn missing(project: &Project, input: &Path, error: &std::io::Error) -> Error {
 struct Found<'a> {
     project: &'a Project,
     candidates: BTreeMap<(String, usize), Candidate>,
+    near_misses: Vec<Candidate>,
     /// Loose files may come from several, each with its own candidates.
     dirs: Vec<PathBuf>,
 }
@@ -188,7 +206,16 @@ impl Found<'_> {
     /// Returns whether the file's name is a source's.
     fn add(&mut self, path: &Path, roots: &Arc<Roots>) -> Result<bool, Problem> {
         let relative = slashed(path, &roots.dir);
-        let Some((name, language, stage)) = classify(&relative) else { return Ok(false) };
+        let Some((name, language, stage)) = classify(&relative) else {
+            let language = strays::language_of_near_miss(&relative);
+            if let Some(language) = language.filter(|_| !self.project.excludes(&relative)) {
+                let file =
+                    ShaderFile { path: self.source_path(path, &relative, roots), stage: None };
+                let (roots, files) = (roots.clone(), vec![(language, file)]);
+                self.near_misses.push(Candidate { name: relative, roots, files, rival: None });
+            }
+            return Ok(false);
+        };
         if self.project.excludes(&relative) || self.project.excludes(name) {
             return Ok(true);
         }
@@ -228,7 +255,7 @@ impl Found<'_> {
     }
 }
 
-fn slashed(path: &Path, root: &Path) -> String {
+pub fn slashed(path: &Path, root: &Path) -> String {
     let relative = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
     relative.replace(std::path::MAIN_SEPARATOR, "/")
 }

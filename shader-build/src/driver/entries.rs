@@ -38,8 +38,8 @@ fn source_entry(store: &Store, get: Get, key: &Hash) -> Option<SourceEntry<Summa
 }
 
 fn imports_key(key: &Hash, paths: &[SourcePath], reader: &Reader) -> Option<Hash> {
-    let probe = |path| Some((path, reader.bytes(path).ok()?.map(|source| source.hash)));
-    Some(keys::imports(key, &paths.iter().map(probe).collect::<Option<Vec<_>>>()?))
+    let found: Vec<_> = paths.iter().map(|path| reader.bytes(path).ok()).collect::<Option<_>>()?;
+    Some(keys::imports(key, paths, &found))
 }
 
 /// On a hit, `reader` has probed what the compile would have.

@@ -1,41 +1,57 @@
 //! One stale shader: from its files to its artifacts on disk and its new record.
 
-use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 
 use shader_cache::Hash;
+use shader_runtime::Target;
 
 use super::compile::{Compiled, Task};
 use super::discover::Candidate;
 use super::naming::{self, Arranged};
+use super::out_dir::{NewFile, OutDir};
 use super::plan::{self, Resolved, Stale};
 use super::report::{Body, Report};
 use super::state::Record;
-use super::{Context, keys, pool};
+use super::{Context, keys, letter_case, pool, strays};
 use crate::diagnostic::{Diagnostic, Level};
 use crate::front;
 use crate::problem::Problem;
 
 use crate::shader::{Language, Shader, ShaderFile};
-use crate::source::{Probes, Reader};
+use crate::source::{Probes, Reader, aliases};
 use crate::unit::Input;
 
-fn has_entry_point(
+/// Calls `visit` until it returns true, and says whether it did.
+pub fn for_each_variant(
     context: &Context,
     candidate: &Candidate,
     language: Language,
     file: &ShaderFile,
     reader: &Reader,
+    mut visit: impl FnMut(&Input) -> Result<bool, Problem>,
 ) -> Result<bool, Problem> {
     let Resolved { settings, variants } = &plan::resolve(context, &candidate.name, language)?;
     reader.bytes(&file.path)?;
     for values in variants {
         let defines = &settings.defines.clone().into_iter().chain(values.clone()).collect();
         let input = Input { file, defines, settings, reader, tools: &context.tools };
-        if pool::guarded(|| front::has_entry_point(language, &input))? {
+        if pool::guarded(|| visit(&input))? {
             return Ok(true);
         }
     }
     Ok(false)
+}
+
+pub fn has_entry_point(
+    context: &Context,
+    candidate: &Candidate,
+    language: Language,
+    file: &ShaderFile,
+    reader: &Reader,
+) -> Result<bool, Problem> {
+    for_each_variant(context, candidate, language, file, reader, |input| {
+        front::has_entry_point(language, input)
+    })
 }
 
 pub fn is_shader(context: &Context, candidate: &Candidate) -> bool {
@@ -103,12 +119,19 @@ pub fn refill_cache(context: &Context, candidate: &Candidate) {
 
 pub fn run(context: &Context, candidate: &Candidate, stale: Stale) -> Report {
     let reader = context.reader(candidate);
+    let (before, scope) = (stale.before.unwrap_or_default(), context.scope.as_ref());
+    let earlier = before.origin.as_ref().filter(|_| !before.outputs.is_empty());
+    let origin = scope.map(|scope| scope.origin(candidate));
     let mut job = Job {
         context,
         candidate,
         reader: &reader,
-        before: stale.before.unwrap_or_default(),
-        report: Report::new(candidate, Record { compiler: *keys::COMPILER, ..Record::default() }),
+        namesake: scope.zip(earlier).and_then(|(scope, it)| scope.namesake(it, candidate)),
+        before,
+        report: Report::new(
+            candidate,
+            Record { compiler: *keys::COMPILER, origin, ..Record::default() },
+        ),
         probes: Probes::new(),
     };
     job.report.reason = Some(stale.reason);
@@ -124,8 +147,16 @@ struct Job<'a> {
     candidate: &'a Candidate,
     reader: &'a Reader<'a>,
     before: Record,
+    /// The source of `before`, if that is another build's shader of the same name.
+    namesake: Option<PathBuf>,
     report: Report,
     probes: Probes,
+}
+
+enum Unwritten {
+    /// Files of the user's are where artifacts of these targets belong. Nothing was written.
+    Blocked(Vec<Target>),
+    Failed(Problem),
 }
 
 impl Job<'_> {
@@ -138,6 +169,7 @@ impl Job<'_> {
         let name = &self.candidate.name;
         let mut compiled = task.run();
         self.probes = std::mem::take(&mut compiled.probes);
+        self.probes.extend(self.reader.probes());
         for warning in &compiled.warnings {
             self.report.diagnostics.push(diagnose(
                 Level::Warning,
@@ -147,38 +179,44 @@ impl Job<'_> {
             ));
         }
         for fault in &compiled.errors {
-            let mut diagnostic =
-                diagnose(Level::Error, fault.in_context(name, task), self.candidate, self.reader);
+            let mut problem = fault.in_context(name, task);
+            if fault.target.is_none() {
+                problem = letter_case::explain(problem, &self.probes, self.reader);
+            }
+            let mut diagnostic = diagnose(Level::Error, problem, self.candidate, self.reader);
             diagnostic.target = fault.target;
             self.report.diagnostics.push(diagnostic);
         }
-        let written: usize =
-            compiled.variants.iter().map(|module| compiled.modules[*module].len()).sum();
-        self.report.failed = task.variants.len() * task.settings.targets.len() - written;
-        if self.report.failed == 0 || !self.context.request.keep_last_good {
-            self.store(task, compiled);
-        }
+        self.store(task, compiled);
     }
 
     fn store(&mut self, task: &Task, mut compiled: Compiled) {
-        let Some(interface) = compiled.interface.take() else { return };
-        let Arranged { variants, artifacts, contents } =
-            naming::arrange(&self.candidate.name, task.variants, &compiled);
-        if let Some(out_dir) = self.context.out_dir {
-            let before: HashMap<_, _> =
-                self.before.outputs.iter().map(|(path, seen)| (path, seen)).collect();
-            let written = artifacts.iter().zip(&contents).try_for_each(|(artifact, contents)| {
-                let old = before.get(&artifact.path).copied();
-                let seen = out_dir.write(&artifact.path, contents.bytes, contents.hash, old)?;
-                self.report.record.outputs.push((artifact.path.clone(), seen));
-                Ok(())
-            });
-            if let Err(problem) = written {
-                self.report.failed = task.variants.len() * task.settings.targets.len();
+        let written: usize =
+            compiled.variants.iter().map(|module| compiled.modules[*module].len()).sum();
+        let total = task.variants.len() * task.settings.targets.len();
+        self.report.failed = total - written;
+        if compiled.interface.is_none() || (written < total && self.context.request.keep_last_good)
+        {
+            return;
+        }
+        let arranged = naming::arrange(&self.candidate.name, task.variants, &compiled);
+        match self.context.out_dir.map(|out_dir| self.write(out_dir, &arranged)) {
+            None | Some(Ok(())) => {}
+            Some(Err(Unwritten::Blocked(targets))) => {
+                compiled
+                    .modules
+                    .iter_mut()
+                    .for_each(|it| it.retain(|it| !targets.contains(&it.target)));
+                return self.store(task, compiled);
+            }
+            Some(Err(Unwritten::Failed(problem))) => {
+                self.report.failed = total;
                 return self.fail(problem);
             }
         }
+        let Arranged { variants, artifacts, contents } = arranged;
         self.report.compiled = contents.iter().map(|contents| !contents.cached).collect();
+        let Some(interface) = compiled.interface else { return };
         let record = &mut self.report.record;
         record.artifacts = variants.iter().map(|variant| variant.artifacts.len()).sum();
         record.has_warnings = !compiled.warnings.is_empty();
@@ -191,38 +229,88 @@ impl Job<'_> {
             variants,
             artifacts,
         };
-        let mut body = Body { warnings: compiled.warnings, shader };
+        let aliases = aliases(&self.probes.values().cloned().collect::<Vec<_>>());
+        let mut body = Body { warnings: compiled.warnings, shader, aliases };
         record.body = keys::encode(&body);
         body.shader.interface.forget_spans();
         record.digest = Hash::of(&keys::encode(&body.shader));
     }
 
+    fn write(&mut self, out_dir: &OutDir, arranged: &Arranged) -> Result<(), Unwritten> {
+        let files = arranged.artifacts.iter().zip(&arranged.contents);
+        let files = files.map(|(artifact, it)| NewFile {
+            path: &artifact.path,
+            bytes: it.bytes,
+            hash: it.hash,
+        });
+        let (mut steps, mut blocked) = (Vec::new(), Vec::new());
+        for (step, artifact) in
+            out_dir.plan(files, &self.before).into_iter().zip(&arranged.artifacts)
+        {
+            match step {
+                Ok(step) => steps.push(step),
+                Err(problem) => {
+                    let mut diagnostic =
+                        diagnose(Level::Error, problem, self.candidate, self.reader);
+                    diagnostic.target = Some(artifact.target);
+                    self.report.diagnostics.push(diagnostic);
+                    blocked.push(artifact.target);
+                }
+            }
+        }
+        if !blocked.is_empty() {
+            return Err(Unwritten::Blocked(blocked));
+        }
+        let written =
+            out_dir.write(&self.candidate.name, &steps, &self.before, &mut self.report.record);
+        written.map_err(Unwritten::Failed)
+    }
+
     fn finish(self, key: Hash) -> Report {
-        let Self { context, candidate, reader, mut report, mut before, mut probes } = self;
-        let record = &mut report.record;
+        let Self { context, candidate, reader, mut report, mut before, namesake, mut probes } =
+            self;
+        let (name, record) = (&candidate.name, &mut report.record);
+        let mut warn =
+            |problem| report.diagnostics.push(diagnose(Level::Warning, problem, candidate, reader));
+        match namesake {
+            Some(_) if record.outputs.is_empty() => {
+                (before, report.is_recorded) = (Record::default(), false)
+            }
+            Some(other) => {
+                let other = other.strip_prefix(&context.project.base).unwrap_or(&other).display();
+                let message = format!(
+                    "this replaces the shader `{name}` that {other} gave the output folder"
+                );
+                warn(
+                    Problem::new(message)
+                        .help("to keep both, rename one or give another `--out-dir`"),
+                );
+            }
+            None => {}
+        }
         if report.failed == 0 {
             record.key = Some(key);
         } else if context.request.keep_last_good
             && record.outputs.is_empty()
             && before.compiler == record.compiler
         {
+            let last_good = std::mem::take(&mut before);
             *record = Record {
                 key: None,
                 artifacts: 0,
                 has_warnings: false,
-                ..std::mem::take(&mut before)
+                origin: record.origin.take(),
+                ..last_good
             };
         }
-        // An HLSL file whose include has gone looks like a header, and would vanish without a word.
-        if record.key.is_some() && record.body.is_empty() && !before.outputs.is_empty() {
-            let problem =
-                Problem::new(format!("`{}` no longer has an entry point", candidate.name));
-            report.diagnostics.push(diagnose(Level::Warning, problem, candidate, reader));
+        if record.key.is_some() && record.body.is_empty() {
+            let resembles = |file| strays::resemblance(context, candidate, file, reader).is_some();
+            record.has_warnings = candidate.files.iter().any(resembles);
+            if !before.outputs.is_empty() {
+                warn(Problem::new(format!("`{name}` no longer has an entry point")));
+            }
         }
-        let kept: HashSet<_> = record.outputs.iter().map(|(path, _)| path).collect();
-        for (path, seen) in before.outputs.iter().filter(|(path, _)| !kept.contains(path)) {
-            context.out_dir.inspect(|out_dir| out_dir.remove(path, seen));
-        }
+        context.out_dir.inspect(|out_dir| out_dir.remove_others(&before, record));
 
         probes.extend(reader.probes());
         record.inputs = probes

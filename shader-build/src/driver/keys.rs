@@ -1,6 +1,6 @@
 //! What each cache key covers. None holds an absolute path, a time or the build profile.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use serde::Serialize;
 use shader_cache::{Hash, Hasher};
@@ -9,7 +9,7 @@ use shader_runtime::Target;
 use crate::back::Job;
 use crate::settings::Settings;
 use crate::shader::{Language, ShaderFile};
-use crate::source::SourcePath;
+use crate::source::{Source, SourcePath, aliases};
 use crate::unit::Input;
 
 /// Everything in this process that writes bytes. naga and rspirv are pinned, so our own
@@ -45,8 +45,9 @@ pub fn source(
 }
 
 /// The first level, completed by the other files that were read or looked for.
-pub fn imports(source: &Hash, probes: &[(&SourcePath, Option<Hash>)]) -> Hash {
-    of("imports", &(source, probes))
+pub fn imports(source: &Hash, paths: &[SourcePath], found: &[Option<Arc<Source>>]) -> Hash {
+    let hashes: Vec<_> = found.iter().map(|it| it.as_ref().map(|source| source.hash)).collect();
+    of("imports", &(source, paths, hashes, aliases(found)))
 }
 
 /// All of a [`Job`] that a back end may read.

@@ -35,7 +35,7 @@ pub fn unused_rules(project: &Project, candidates: &[Candidate]) -> Vec<Diagnost
 /// A file that was asked for by name must be a shader, and a folder ought to hold one.
 pub fn empty_inputs(project: &Project, request: &Request, reports: &[Report]) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
-    for report in reports.iter().filter(|report| !report.is_shader()) {
+    for report in reports.iter().filter(|it| !it.is_shader() && it.diagnostics.is_empty()) {
         for path in report
             .probed_paths()
             .filter(|path| project.inputs.contains(path) || request.only.as_ref() == Some(path))

@@ -5,18 +5,22 @@
 #![allow(missing_docs)]
 
 mod compile;
+mod derived;
 mod discover;
 mod entries;
 mod job;
 mod keys;
+mod letter_case;
 mod lints;
 mod naming;
+mod origin;
 mod out_dir;
 mod plan;
 pub(crate) mod pool;
 mod report;
 mod share;
 mod state;
+mod strays;
 mod variants;
 
 use std::collections::BTreeSet;
@@ -36,24 +40,32 @@ pub use crate::interface::*;
 pub use crate::settings::{Defines, Settings};
 pub use crate::shader::*;
 pub use crate::source::{Place, Root, SourcePath};
+pub use derived::{Derived, Neighbour};
 pub use discover::classify;
 pub(crate) use keys::encode;
-pub use report::{Counts, Derived, Outcome, Report};
+pub use origin::Coverage;
+pub use report::{Counts, Outcome, Report};
 pub use state::STATE_FILE;
 
 use crate::diagnostic::{Error, Level};
 use crate::problem::Problem;
 use crate::source::{Reader, Source, Sources};
 use crate::tools::{Tool, Tools};
-use discover::Candidate;
+use discover::{Candidate, Discovered};
+use origin::Scope;
 use out_dir::OutDir;
 use plan::Plan;
-use state::{Seen, State};
+use state::{Record, Seen};
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     /// With none, nothing is written but the cache.
     pub out_dir: Option<PathBuf>,
+    /// Nobody else keeps files in `out_dir`, as in cargo's `OUT_DIR`, so any there may be replaced.
+    pub owns_out_dir: bool,
+    /// The name under which the output folder lists these shaders.
+    pub package: Option<String>,
+    pub coverage: Coverage,
     /// The default is one for each core.
     pub threads: Option<NonZero<usize>>,
     /// A shader that fails keeps its earlier artifacts and description, in place of losing those
@@ -84,7 +96,8 @@ struct Context<'a> {
     request: &'a Request,
     store: &'a Store,
     out_dir: Option<&'a OutDir>,
-    state: Option<&'a State>,
+    /// With an output folder.
+    scope: Option<Scope<'a>>,
     tools: Tools,
     sources: Sources,
     stamps: plan::Stamps,
@@ -100,26 +113,23 @@ pub fn build(
     progress: &dyn Progress,
 ) -> Result<Outcome, Error> {
     let started = SystemTime::now();
-    let out_dir = request.out_dir.as_deref().map(absolute);
-    let mut diagnostics = Vec::new();
-    let candidates = discover::discover(project, out_dir.as_deref(), &mut diagnostics)?;
+    let path = request.out_dir.as_deref().map(absolute);
+    let mut found = discover::discover(project, path.as_deref())?;
+    let claim = |path| OutDir::claim(path, project, request, &found.candidates);
+    let output = path.as_deref().map(claim).transpose()?;
+    // The build before us may have found a new shader, which we would take for a deleted one.
+    if output.as_ref().is_some_and(|out_dir| out_dir.state.has_waited) {
+        found = discover::discover(project, path.as_deref())?;
+    }
+    let Discovered { candidates, near_misses, mut diagnostics } = found;
     diagnostics.extend(lints::unused_rules(project, &candidates));
     diagnostics.extend(lints::missing_folders(project));
-    let output = match out_dir {
-        Some(path) => {
-            let out_dir = OutDir::claim(path, project, &candidates)?;
-            let state = State::open(&out_dir.0)
-                .map_err(|error| Error::io("write to", &out_dir.0, &error))?;
-            Some((out_dir, state))
-        }
-        None => None,
-    };
     let context = Context {
         project,
         request,
         store,
-        out_dir: output.as_ref().map(|(out_dir, _)| out_dir),
-        state: output.as_ref().map(|(_, state)| state),
+        out_dir: output.as_ref(),
+        scope: path.map(|path| Scope::new(project, request, &path)),
         tools: Tools::new(store.clone()),
         sources: Sources::default(),
         stamps: plan::Stamps::default(),
@@ -129,30 +139,48 @@ pub fn build(
         .threads
         .or_else(|| std::thread::available_parallelism().ok())
         .map_or(1, NonZero::get);
-    let mut outcome =
-        pool::run(threads, || context.build(&context.one_for_each_name(candidates), progress))??;
-    diagnostics.extend(lints::empty_inputs(project, request, &outcome.reports));
-    (outcome.diagnostics, outcome.output) = (diagnostics, output);
+    let mut outcome = pool::run(threads, || context.build(candidates, near_misses, progress))??;
+    diagnostics.append(&mut outcome.diagnostics);
+    diagnostics.extend(letter_case::warnings(&outcome.reports, &project.base));
+    outcome.diagnostics = diagnostics;
+    // An error about a file that is no shader says all that this would.
+    if outcome.succeeded() || outcome.reports.iter().any(Report::is_shader) {
+        outcome.diagnostics.extend(lints::empty_inputs(project, request, &outcome.reports));
+    }
+    outcome.output = output;
     Ok(outcome)
 }
 
 impl Context<'_> {
-    /// Of loose files with one name, only those with an entry point are rivals.
-    fn one_for_each_name(&self, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
-        candidates.dedup_by(|later, kept| {
-            if later.name == kept.name && job::is_shader(self, later) {
-                if job::is_shader(self, kept) {
-                    kept.rival = Some(later.roots.resolve(&later.files[0].1.path));
-                } else {
-                    std::mem::swap(later, kept);
-                }
+    /// Of loose files with one name, only those with an entry point are rivals. The others go to
+    /// `passed_over`.
+    fn one_for_each_name(
+        &self,
+        all: Vec<Candidate>,
+        passed_over: &mut Vec<Candidate>,
+    ) -> Vec<Candidate> {
+        let mut candidates: Vec<Candidate> = Vec::with_capacity(all.len());
+        for later in all {
+            match candidates.last_mut().filter(|kept| kept.name == later.name) {
+                None => candidates.push(later),
+                Some(_) if !job::is_shader(self, &later) => passed_over.push(later),
+                Some(kept) if job::is_shader(self, kept) => kept.rival = later.paths().next(),
+                Some(kept) => passed_over.push(std::mem::replace(kept, later)),
             }
-            later.name == kept.name
-        });
+        }
         candidates
     }
 
-    fn build(&self, all: &[Candidate], progress: &dyn Progress) -> Result<Outcome, Problem> {
+    fn build(
+        &self,
+        candidates: Vec<Candidate>,
+        mut others: Vec<Candidate>,
+        progress: &dyn Progress,
+    ) -> Result<Outcome, Problem> {
+        let mut all = self.one_for_each_name(candidates, &mut others);
+        if let (Some(scope), Some(out_dir)) = (&self.scope, self.out_dir) {
+            all.iter_mut().for_each(|it| _ = scope.join_earlier_stages(it, &out_dir.state));
+        }
         let chosen: Vec<_> = all
             .iter()
             .enumerate()
@@ -173,7 +201,8 @@ impl Context<'_> {
                 Plan::Stale(plan) => stale.push((candidate, plan)),
             }
         }
-        let mut changes = self.remove_departed(all);
+        let mut changes = self.remove_departed(&all);
+        let departed = changes.iter().map(|(name, _)| name.clone()).collect();
 
         progress.planned(stale.len());
         stale.sort_by_key(|(_, plan)| std::cmp::Reverse(plan.weight));
@@ -182,13 +211,14 @@ impl Context<'_> {
         let built = stale.into_iter().par_bridge().map(|(candidate, plan)| {
             let report = job::run(self, candidate, plan);
             progress.finished(&report.name);
-            (report, true)
+            let is_new = report.is_recorded;
+            (report, is_new)
         });
         reports.par_extend(built);
         share::upload(self, &to_share);
         reports.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
 
-        if self.state.is_some() {
+        if self.out_dir.is_some() {
             let now = SystemTime::now();
             changes.par_extend(reports.par_iter_mut().filter(|(_, is_new)| *is_new).map(
                 |(report, _)| {
@@ -199,20 +229,25 @@ impl Context<'_> {
                 },
             ));
         }
+        let mut reports: Vec<_> = reports.into_iter().map(|(report, _)| report).collect();
+        let diagnostics = match (&self.request.only, &self.request.names) {
+            (None, None) => strays::warn(self, &all, &others, &mut reports),
+            _ => Vec::new(),
+        };
         Ok(Outcome {
-            reports: reports.into_iter().map(|(report, _)| report).collect(),
-            diagnostics: Vec::new(),
+            reports,
+            diagnostics,
             tools: tools.into_iter().map(|tool| (tool, self.tools.files(tool))).collect(),
             threads: rayon::current_num_threads(),
             output: None,
+            departed,
+            adopted: Vec::new(),
             changes,
         })
     }
 
     fn is_chosen(&self, index: usize, candidate: &Candidate) -> bool {
-        let has_file = |only: &PathBuf| {
-            candidate.files.iter().any(|(_, file)| candidate.roots.resolve(&file.path) == *only)
-        };
+        let has_file = |only: &PathBuf| candidate.paths().any(|path| path == *only);
         self.request.shard.is_none_or(|(part, parts)| index % parts == part)
             && self.request.only.as_ref().is_none_or(has_file)
             && self
@@ -222,7 +257,7 @@ impl Context<'_> {
                 .is_none_or(|it| it.binary_search(&candidate.name).is_ok())
     }
 
-    fn replay(&self, candidate: &Candidate, record: state::Record) -> Report {
+    fn replay(&self, candidate: &Candidate, record: Record) -> Report {
         let mut report = Report::new(candidate, record);
         if report.record.has_warnings {
             let (warnings, reader) =
@@ -233,19 +268,25 @@ impl Context<'_> {
         report
     }
 
-    /// Removes the artifacts of shaders that no longer exist, and gives the frames that forget them.
+    /// Removes the artifacts of shaders that our inputs no longer hold, and gives the frames that
+    /// forget them.
     fn remove_departed(&self, all: &[Candidate]) -> Vec<(String, Vec<u8>)> {
-        let (Some(state), Some(out_dir)) = (self.state, self.out_dir) else { return Vec::new() };
-        let exists = |name: &str| {
-            name.starts_with(report::DERIVED)
-                || all.binary_search_by(|it| it.name.as_str().cmp(name)).is_ok()
+        let (Some(scope), Some(out_dir)) = (&self.scope, self.out_dir) else { return Vec::new() };
+        let exists = |name: &String| {
+            name.starts_with(derived::DERIVED)
+                || all.binary_search_by(|it| it.name.cmp(name)).is_ok()
         };
-        let remove = |name| {
-            let outputs = state.get(name).map(|record| record.outputs);
-            outputs.iter().flatten().for_each(|(path, seen)| out_dir.remove(path, seen));
-            state::frame(name, None)
+        let remove = |name: &String| {
+            let Some(before) = out_dir.state.get(name) else {
+                return Some(state::frame(name, None));
+            };
+            scope.covers(before.origin.as_ref()).then(|| {
+                let mut left = Record { origin: before.origin.clone(), ..Record::default() };
+                out_dir.remove_others(&before, &mut left);
+                state::frame(name, Some(&left).filter(|left| !left.outputs.is_empty()))
+            })
         };
-        state.names().filter(|name| !exists(name)).map(remove).collect()
+        out_dir.state.names().filter(|name| !exists(name)).filter_map(remove).collect()
     }
 
     fn reader<'a>(&'a self, candidate: &'a Candidate) -> Reader<'a> {

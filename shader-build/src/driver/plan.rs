@@ -1,6 +1,6 @@
 //! Which shaders need work, and why.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::{fs, io};
@@ -8,12 +8,13 @@ use std::{fs, io};
 use shader_cache::Hash;
 
 use super::discover::Candidate;
+use super::report::Body;
 use super::state::{Record, Seen};
 use super::{Context, keys, variants};
 use crate::problem::Problem;
 use crate::settings::{Defines, Settings};
 use crate::shader::Language;
-use crate::source::{Reader, is_absent};
+use crate::source::{Reader, aliases, is_absent};
 use crate::stamp::Stamp;
 use crate::tools::Tool;
 use crate::{back, front};
@@ -72,15 +73,19 @@ pub fn plan(context: &Context, candidate: &Candidate) -> Result<(Plan, Vec<Tool>
     let packages: Vec<_> = roots.packages.keys().collect();
     let key = keys::of("plan", &(&candidate.files, settings, versions, folders, packages));
 
-    let mut before = context.state.and_then(|state| state.get(&candidate.name));
+    let mut before = context.out_dir.and_then(|out_dir| out_dir.state.get(&candidate.name));
     let reason = match before.as_mut().map(|record| check(context, candidate, &key, record)) {
         Some(Ok(is_restamped)) => {
-            return Ok((Plan::Current { record: before.unwrap_or_default(), is_restamped }, tools));
+            let mut record = before.unwrap_or_default();
+            let origin = context.scope.as_ref().map(|scope| scope.origin(candidate));
+            let is_restamped = is_restamped || record.origin != origin;
+            record.origin = origin;
+            return Ok((Plan::Current { record, is_restamped }, tools));
         }
         Some(Err(reason)) => reason,
         None => "this folder has no earlier build of it".to_owned(),
     };
-    let paths = candidate.files.iter().map(|(_, file)| roots.resolve(&file.path));
+    let paths = candidate.paths();
     let size: u64 =
         paths.filter_map(|path| fs::metadata(path).ok()).map(|metadata| metadata.len()).sum();
     let program_cost = tools.len() as u64 * (1 << 20);
@@ -99,13 +104,13 @@ fn check(
 ) -> Result<bool, String> {
     match record.key {
         _ if record.compiler != *keys::COMPILER => return Err("shader-build changed".into()),
-        None => return Err("its last build failed".into()),
+        None => return Err("its last build failed or was stopped".into()),
         Some(old) if old != *key => {
             return Err("its files, its settings or a compiler's version changed".into());
         }
         Some(_) => {}
     }
-    let mut is_restamped = false;
+    let (mut is_restamped, mut was_read) = (false, false);
     for (path, seen) in &mut record.inputs {
         let absolute = candidate.roots.resolve(path);
         let is_own = candidate.files.iter().any(|(_, file)| file.path == *path);
@@ -117,6 +122,7 @@ fn check(
                 Ok(Some(source)) if source.hash == seen.hash => {
                     let now = context.seen(&source);
                     is_restamped |= std::mem::replace(seen, now) != now;
+                    was_read = true;
                     if is_own {
                         context.sources.forget(&absolute);
                     }
@@ -130,9 +136,24 @@ fn check(
         let reader = Reader::new(&context.sources, &candidate.roots, &context.project.base);
         return Err(format!("{} {change}", reader.display(path)));
     }
+    if was_read && !has_same_aliases(context, candidate, record) {
+        return Err("a link that leads to one of its files changed".into());
+    }
     let restamped = check_outputs(context.out_dir, &mut record.outputs);
     Ok(is_restamped
         | restamped.map_err(|path| format!("its artifact {path} was changed or removed"))?)
+}
+
+/// A link that gave way to a copy changes no bytes, but `#pragma once` tells the two apart.
+fn has_same_aliases(context: &Context, candidate: &Candidate, record: &Record) -> bool {
+    let mut hashes = HashSet::new();
+    if record.inputs.iter().filter_map(|(_, seen)| *seen).all(|seen| hashes.insert(seen.hash)) {
+        return true;
+    }
+    let read = |path| context.sources.read(candidate.roots.resolve(path)).ok().flatten();
+    let sources: Vec<_> = record.inputs.iter().map(|(path, _)| read(path)).collect();
+    let body = postcard::from_bytes::<Body>(&record.body).ok();
+    body.is_none_or(|body| body.aliases == aliases(&sources))
 }
 
 /// Whether it took new stamps to see that the files are as we left them, or else one that is not.

@@ -1,30 +1,29 @@
 //! What a build did.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use shader_cache::{Hash, Hasher};
+use shader_cache::Hash;
 
 use super::discover::Candidate;
-use super::out_dir::OutDir;
-use super::state::{self, Record, State};
-use super::{keys, plan, pool};
+use super::keys;
+use super::out_dir::{OutDir, cannot_write};
+use super::state::{Record, STATE_FILE, Seen};
 use crate::diagnostic::{Diagnostic, Error, Level};
 use crate::problem::Problem;
 use crate::shader::Shader;
 use crate::source::Roots;
 use crate::tools::Tool;
 
-/// Starts the names of the records of files that are made from all shaders. No shader's name does.
-pub(super) const DERIVED: &str = "/";
-
 /// The body of a shader's [`Record`].
 #[derive(Serialize, Deserialize)]
 pub(super) struct Body {
     pub warnings: Vec<Problem>,
     pub shader: Shader,
+    /// Which of the record's inputs are one file, as [`aliases`](crate::source::aliases) gives it.
+    pub aliases: Vec<(usize, usize)>,
 }
 
 /// What became of one name: a shader, or a file that is only imported.
@@ -37,6 +36,8 @@ pub struct Report {
     pub compiled: Vec<bool>,
     /// The pairs of variant and target that failed.
     pub failed: usize,
+    /// False if it has no artifacts, and leaves its name in the output folder to another build.
+    pub is_recorded: bool,
     pub(crate) roots: Arc<Roots>,
     pub(super) record: Record,
 }
@@ -49,6 +50,7 @@ impl Report {
             reason: None,
             compiled: Vec::new(),
             failed: 0,
+            is_recorded: true,
             roots: candidate.roots.clone(),
             record,
         }
@@ -123,17 +125,12 @@ pub struct Outcome {
     /// The outside compilers that it depends on, and the files of those that were found.
     pub(crate) tools: Vec<(Tool, Vec<PathBuf>)>,
     pub(super) threads: usize,
-    pub(super) output: Option<(OutDir, State)>,
+    pub(super) output: Option<OutDir>,
+    /// The names whose sources have gone, and whose artifacts it removed.
+    pub(super) departed: Vec<String>,
+    /// Files that the output folder has no record of, but that are ours.
+    pub(super) adopted: Vec<(String, Seen)>,
     pub(super) changes: Vec<(String, Vec<u8>)>,
-}
-
-/// Files that are made from all of a build's shaders.
-pub struct Derived {
-    /// Each with its path under the output folder.
-    pub files: Vec<(String, Vec<u8>)>,
-    /// Anything that the maker wants back when the files are still current. Only this may hold
-    /// spans, so while it is empty, text that moves does not run the maker again.
-    pub memo: Vec<u8>,
 }
 
 impl Outcome {
@@ -168,56 +165,15 @@ impl Outcome {
         distinct.map(|(roots, path)| roots.resolve(path)).collect()
     }
 
-    /// Writes the files that `make` gives, unless no shader's description has changed, nor
-    /// `context`, which stands for all else that `make` reads. Returns the memo.
-    pub fn derive(
-        &mut self,
-        name: &str,
-        context: &[u8],
-        make: impl FnOnce(&[Report]) -> Derived + Send,
-    ) -> Result<Vec<u8>, Error> {
-        let Some((out_dir, state)) = &self.output else {
-            return Ok(pool::run(self.threads, || make(&self.reports))?.memo);
-        };
-        let name = &format!("{DERIVED}{name}");
-        let mut hasher = Hasher::new("derived");
-        hasher.field(*keys::COMPILER).field(context);
-        let digests: Vec<_> =
-            self.reports.iter().flat_map(|report| *report.digest().as_bytes()).collect();
-        hasher.field(digests);
-        let key = |memo: &[u8]| {
-            let mut hasher = hasher.clone();
-            for report in self.reports.iter().filter(|_| !memo.is_empty()) {
-                hasher.field(&report.record.body);
-            }
-            Some(hasher.finish())
-        };
-
-        let mut before = state.get(name).unwrap_or_default();
-        if before.key == key(&before.body)
-            && let Ok(is_restamped) = plan::check_outputs(Some(out_dir), &mut before.outputs)
-        {
-            self.changes.extend(is_restamped.then(|| state::frame(name, Some(&before))));
-            return Ok(before.body);
-        }
-        let Derived { files, memo } = pool::run(self.threads, || make(&self.reports))?;
-        let mut record = Record { key: key(&memo), body: memo, ..Record::default() };
-        let mut old: std::collections::HashMap<_, _> = before.outputs.into_iter().collect();
-        for (path, bytes) in files {
-            let mut seen =
-                out_dir.write(&path, &bytes, Hash::of(&bytes), old.remove(&path).as_ref())?;
-            seen.stamp.take_if(|stamp| !stamp.is_settled_at(std::time::SystemTime::now()));
-            record.outputs.push((path, seen));
-        }
-        old.iter().for_each(|(path, seen)| out_dir.remove(path, seen));
-        self.changes.push(state::frame(name, Some(&record)));
-        Ok(record.body)
-    }
-
     /// Records the build in its output folder, and lets the next build in.
     pub fn save(&mut self) -> Result<(), Error> {
-        let Some((out_dir, state)) = self.output.take() else { return Ok(()) };
+        let Some(OutDir { path, state, .. }) = self.output.take() else { return Ok(()) };
         let saved = state.save(std::mem::take(&mut self.changes));
-        saved.map_err(|error| Error::io("write to", &out_dir.0, &error))
+        saved.map_err(|error| cannot_write(&path.join(STATE_FILE), &error).into())
+    }
+
+    /// Until it is saved.
+    pub fn out_dir(&self) -> Option<&Path> {
+        self.output.as_ref().map(|out_dir| out_dir.path.as_path())
     }
 }

@@ -13,6 +13,8 @@ mod preprocess;
 mod spirv;
 mod wgsl;
 
+use std::ops::Range;
+
 use crate::problem::Problem;
 use crate::reflect;
 use crate::shader::{Language, ShaderFile};
@@ -38,6 +40,49 @@ pub fn has_entry_point(language: Language, input: &Input) -> Result<bool, Proble
     }
 }
 
+/// The bytes of something in `text` that a shader has and a file to import has not.
+pub fn sign_of_a_shader(language: Language, text: &str) -> Option<Range<usize>> {
+    match language {
+        Language::Wgsl => wgsl::resemblance::find(text).map(|(_, span)| span),
+        #[cfg(feature = "spirv-in")]
+        Language::Glsl | Language::Hlsl => preprocess::sign_of_a_shader(text),
+        _ => None,
+    }
+}
+
+/// For a file with no entry point: what went wrong, if it seems meant to have one.
+pub fn lost_entry_point(language: Language, input: &Input) -> Option<Problem> {
+    let (path, source) = (&input.file.path, input.reader.bytes(&input.file.path).ok()??);
+    match language {
+        Language::Wgsl => wgsl::resemblance::find(source.text())
+            .map(|(problem, span)| problem.at(path.at(span)))
+            .or_else(|| {
+                let problem = Problem::new("its name has a stage, and no function has one");
+                input.file.stage.map(|_| problem.at(path.at(0..0)))
+            }),
+        // The entry point may be in a file that it fails to include.
+        #[cfg(feature = "spirv-in")]
+        Language::Hlsl => preprocess::flatten(input, &hlsl::FOR_SPIRV).err().or_else(|| {
+            let span = preprocess::sign_of_a_shader(source.text())?;
+            Some(Problem::new("nothing gives the stage of its entry point").at(path.at(span)).help(
+                "name the file as `x.frag.hlsl`, mark the function with `[shader(\"pixel\")]`, or list it under `entry-points`",
+            ))
+        }),
+        _ => None,
+    }
+}
+
+/// Only takes the files that it includes through its reader. It runs no compiler.
+#[cfg_attr(not(feature = "spirv-in"), expect(unused_variables))]
+pub fn read_includes(language: Language, input: &Input) {
+    #[cfg(feature = "spirv-in")]
+    match language {
+        Language::Glsl => _ = preprocess::flatten(input, &glsl::DIALECT),
+        Language::Hlsl => _ = preprocess::flatten(input, &hlsl::FOR_SPIRV),
+        Language::Wgsl | Language::Spirv => {}
+    }
+}
+
 /// Compiles one variant of the shader that `files` make. `input.file` is the first of them.
 pub fn compile(
     language: Language,
@@ -53,6 +98,10 @@ pub fn compile(
     }
     if !problems.is_empty() {
         return Err(problems);
+    }
+    #[cfg(feature = "spirv-in")]
+    if let (Language::Glsl | Language::Hlsl, [first, ..]) = (language, &mut units[..]) {
+        first.warnings.extend(preprocess::warnings(input));
     }
     reflect::finish(units, files, input)
 }

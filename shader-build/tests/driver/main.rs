@@ -3,6 +3,7 @@
 mod cache;
 mod files;
 mod settings;
+mod strays;
 
 /// A shader whose artifacts differ for each `shade`.
 fn fragment(shade: impl std::fmt::Display) -> String {

@@ -2,15 +2,14 @@
 
 use std::time::Instant;
 
-use shader_build::driver::{self, Outcome, Request};
+use shader_build::driver::{self, Coverage, Request, absolute};
 
-use crate::builder::{Builder, write_manifest};
+use crate::builder::Builder;
 use crate::cli::BuildArgs;
 use crate::failure::Failure;
-use crate::json::manifest;
-use crate::leftovers;
 use crate::output::{Output, Summary};
 use crate::workspace::{self, Member};
+use crate::{leftovers, listing};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -21,6 +20,8 @@ pub enum Mode {
 pub fn request(args: &BuildArgs, member: &Member, mode: Mode) -> Request {
     Request {
         out_dir: (mode == Mode::Write).then(|| member.out_dir.clone()),
+        package: member.package.clone(),
+        coverage: leftovers::coverage(args),
         threads: args.settings.jobs,
         shard: args.shard,
         ..Request::default()
@@ -46,7 +47,7 @@ pub fn run(args: &BuildArgs, mode: Mode, output: &Output) -> Result<bool, Failur
                 driver::check_bindings(&member.project, &mut outcome)?;
             }
             if mode == Mode::Write {
-                write_manifest(member.name(), &mut outcome);
+                listing::write_manifest(member.name(), &mut outcome);
                 output.artifacts(member.name(), outcome.reports.iter(), &member.out_dir);
             }
             Ok::<_, Failure>(())
@@ -58,7 +59,7 @@ pub fn run(args: &BuildArgs, mode: Mode, output: &Output) -> Result<bool, Failur
         outcomes.push(outcome);
     }
     if mode == Mode::Write {
-        write_joint_manifest(args, &members, &outcomes)?;
+        write_joint_manifest(args, &members)?;
     }
     let summary = Summary::of(&outcomes);
     output.finished(&summary, started.elapsed());
@@ -66,24 +67,14 @@ pub fn run(args: &BuildArgs, mode: Mode, output: &Output) -> Result<bool, Failur
 }
 
 /// Several packages get a folder each under `--out-dir`, and this lists them all.
-pub fn write_joint_manifest(
-    args: &BuildArgs,
-    members: &[Member],
-    outcomes: &[Outcome],
-) -> Result<(), Failure> {
+pub fn write_joint_manifest(args: &BuildArgs, members: &[Member]) -> Result<(), Failure> {
     let (Some(out_dir), 2..) = (&args.out_dir, members.len()) else { return Ok(()) };
-    manifest::check_is_ours(out_dir)?;
-    let entries = members.iter().zip(outcomes).flat_map(|(member, outcome)| {
-        manifest::entries(
-            member.name(),
-            &outcome.reports,
-            &format!("{}/", member.name().unwrap_or_default()),
-        )
-    });
-    let (path, text) =
-        (out_dir.join(manifest::FILE), manifest::document(&entries.collect::<Vec<_>>()));
-    if std::fs::read(&path).is_ok_and(|old| old == text) {
-        return Ok(());
+    let mut outcome = leftovers::open(&absolute(out_dir), Coverage::default())?;
+    let mut folders = listing::package_folders(&outcome);
+    folders.extend(members.iter().filter_map(|member| member.package.clone()));
+    listing::write_manifest_with(None, &mut outcome, &folders);
+    match outcome.succeeded() {
+        true => Ok(()),
+        false => Err(Failure { package: None, diagnostics: outcome.diagnostics }),
     }
-    std::fs::write(&path, text).map_err(|error| Failure::io("write", &path, &error))
 }

@@ -53,7 +53,7 @@ pub fn explanation<'a>(package: Option<&'a str>, shader: &'a str, why: &'a str) 
 }
 
 pub fn reflection<'a>(package: Option<&'a str>, shader: &'a Shader) -> impl Serialize {
-    Object(("reason", "reflect", manifest::shader(package, shader, None).0))
+    Object(("reason", "reflect", manifest::shader(package, shader, false).0))
 }
 
 pub fn finished(success: bool, Counts { compiled, cached, failed }: Counts) -> impl Serialize {

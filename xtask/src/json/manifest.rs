@@ -1,44 +1,66 @@
 //! `manifest.json`: all that an engine in another language needs.
 
-use std::io::Read;
-use std::path::Path;
-
-use rayon::prelude::*;
-use serde::Serialize;
-use shader_build::driver::{Artifact, ArtifactEntryPoint, Report, STATE_FILE, Shader, Slot};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use shader_build::driver::{Artifact, ArtifactEntryPoint, Shader, Slot};
 
 use super::interface::{interface, workgroup_size};
 use super::{Fields, Object, list, object, push_line, values};
-use crate::failure::Failure;
 
 pub const FILE: &str = "manifest.json";
 /// Fields may be added within a version.
-const START: &str = r#"{"generator":"shader-build","version":1,"shaders":["#;
+pub const START: &str = r#"{"generator":"shader-build","version":1,"shaders":["#;
 
-/// Refuses to write over a `manifest.json` in a folder that we have never written to.
-pub fn check_is_ours(out_dir: &Path) -> Result<(), Failure> {
-    let (path, mut start) = (out_dir.join(FILE), String::new());
-    let read = |file: std::fs::File| file.take(100).read_to_string(&mut start);
-    let is_ours = !path.exists()
-        || out_dir.join(STATE_FILE).exists()
-        || (std::fs::File::open(&path).and_then(read).is_ok()
-            && start.contains("\"shader-build\""));
-    if is_ours {
-        return Ok(());
+/// Whether `text` is a manifest in our format, and holds nothing else.
+pub fn is_ours(text: &[u8]) -> bool {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Document {
+        generator: String,
+        version: u32,
+        #[serde(rename = "shaders")]
+        _shaders: Vec<IgnoredAny>,
     }
-    Err(format!("{} was not written by shader-build; give another `--out-dir`", path.display())
-        .into())
+    serde_json::from_slice(text)
+        .is_ok_and(|it: Document| it.generator == "shader-build" && it.version == 1)
 }
 
-/// A line for each shader. `folder` goes before each artifact's path.
-pub fn entries(package: Option<&str>, reports: &[Report], folder: &str) -> Vec<Vec<u8>> {
-    let entry = |report: &Report| {
-        let mut line = Vec::with_capacity(4096);
-        push_line(&mut line, &shader(package, &report.shader()?, Some(folder)));
-        line.pop();
-        Some(line)
-    };
-    reports.par_iter().filter_map(entry).collect()
+/// A shader's line.
+pub fn entry(package: Option<&str>, described: &Shader) -> Vec<u8> {
+    let mut line = Vec::with_capacity(4096);
+    push_line(&mut line, &shader(package, described, true));
+    line.pop();
+    line
+}
+
+/// The lines that [`document`] was given.
+pub fn entries_of(document: &str) -> impl Iterator<Item = &str> {
+    let lines = document.strip_prefix(START).unwrap_or_default().lines();
+    lines
+        .map(|line| line.trim_end_matches(','))
+        .filter(|it| it.starts_with('{') && it.ends_with('}'))
+}
+
+pub fn paths_of(entry: &str) -> Vec<String> {
+    #[derive(Deserialize)]
+    struct Entry {
+        artifacts: Vec<Listed>,
+    }
+    #[derive(Deserialize)]
+    struct Listed {
+        path: String,
+    }
+    let artifacts = serde_json::from_str(entry).map(|it: Entry| it.artifacts).unwrap_or_default();
+    artifacts.into_iter().map(|artifact| artifact.path).collect()
+}
+
+/// The entry as the manifest of the folder above has it.
+pub fn in_folder(entry: &str, folder: &str) -> String {
+    // The artifacts come last. Inside a string, these quotes would be escaped.
+    let (before, artifacts) = entry.split_at(entry.rfind(r#""artifacts":["#).unwrap_or(0));
+    let opened = serde_json::Value::from(format!("{folder}/")).to_string();
+    let opened = format!(r#""path":{}"#, &opened[..opened.len() - 1]);
+    format!("{before}{}", artifacts.replace(r#""path":""#, &opened))
 }
 
 pub fn document(entries: &[Vec<u8>]) -> Vec<u8> {
@@ -53,11 +75,11 @@ pub fn document(entries: &[Vec<u8>]) -> Vec<u8> {
     text
 }
 
-/// With no `folder`, nothing was written and artifacts have no path.
+/// Artifacts have a path only if the shader `is_written`.
 pub fn shader<'a>(
     package: Option<&'a str>,
     shader: &'a Shader,
-    folder: Option<&'a str>,
+    is_written: bool,
 ) -> Object<impl Fields> {
     object! {
         "package": package,
@@ -66,14 +88,14 @@ pub fn shader<'a>(
         "interface": interface(&shader.interface),
         "features": &shader.interface.wgpu_features,
         "variants": list(&shader.variants, |it| object! { "values": values(&it.values), "artifacts": &it.artifacts }),
-        "artifacts": list(&shader.artifacts, move |it| artifact(it, folder)),
+        "artifacts": list(&shader.artifacts, move |it| artifact(it, is_written)),
     }
 }
 
-fn artifact<'a>(artifact: &'a Artifact, folder: Option<&str>) -> impl Serialize + use<'a> {
+fn artifact(artifact: &Artifact, is_written: bool) -> impl Serialize {
     object! {
         "target": artifact.target,
-        "path": folder.map(|folder| format!("{folder}{}", artifact.path)),
+        "path": is_written.then_some(&artifact.path),
         "version": &artifact.usage.version,
         "entry_points": list(&artifact.usage.entry_points, entry_point),
         "features": &artifact.usage.features,

@@ -23,7 +23,7 @@ fn it_adds_what_is_missing_and_keeps_the_rest() {
     }
     assert_eq!(
         fs::read_to_string(project.path("build.rs")).unwrap(),
-        "fn main() {\n    shader_build::compile();\n    mine();\n}\n"
+        "fn main() {\n    shader_build::compile();\n    shader_build::rerun_if_package_changes();\n    mine();\n}\n"
     );
 
     let before = tree(&project.path(""));
@@ -95,4 +95,41 @@ fn it_speaks_of_what_would_not_build() {
     assert!(run(&project, &["init", "--path=src"]).exits(2).stderr.contains("not a checkout"));
     assert!(run(&project, &["init", "--no-wgpu"]).exits(0).stderr.contains("edition 2021"));
     assert!(run(&project, &["init"]).exits(0).stderr.contains("set up already"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_full_disk_leaves_every_file_as_it_was() {
+    let long = "# Mine.\n".repeat(2000);
+    for (manifest, script) in [(&*long, ""), ("", &*long.replace('#', "//"))] {
+        let project =
+            package(0).settings(manifest).file("build.rs", format!("{script}fn main() {{}}"));
+        run(&project, &["check"]);
+        let before = tree(&project.path(""));
+        // A limit on the size of files fails a write as a full disk does.
+        let mut limited = std::process::Command::new("sh");
+        limited.args([
+            "-c",
+            "trap '' XFSZ; ulimit -f 8; exec \"$0\" init",
+            env!("CARGO_BIN_EXE_cargo-shader"),
+        ]);
+        let ran = crate::Ran::of(limited.current_dir(project.path(""))).exits(2);
+        assert!(ran.stderr.contains("cannot write"), "{}", ran.stderr);
+        assert!(tree(&project.path("")) == before);
+        let mut names = fs::read_dir(project.path("")).unwrap().map(|it| it.unwrap().file_name());
+        assert!(names.all(|name| !name.to_string_lossy().starts_with('.')));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_linked_file_stays_linked_and_keeps_its_rights() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let project = package(0).file("shared/build.rs", "fn main() {}");
+    fs::set_permissions(project.path("shared/build.rs"), PermissionsExt::from_mode(0o754)).unwrap();
+    symlink("shared/build.rs", project.path("build.rs")).unwrap();
+    run(&project, &["init"]).exits(0);
+    assert!(project.path("build.rs").is_symlink());
+    assert!(fs::read_to_string(project.path("shared/build.rs")).unwrap().contains("compile()"));
+    assert_eq!(project.path("build.rs").metadata().unwrap().permissions().mode() & 0o777, 0o754);
 }

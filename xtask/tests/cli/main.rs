@@ -3,7 +3,9 @@
 mod build;
 mod cache;
 mod features;
+mod histories;
 mod init;
+mod out_dir;
 mod reflect;
 #[cfg(all(unix, feature = "remote"))]
 mod remote;

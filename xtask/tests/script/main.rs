@@ -87,6 +87,16 @@ fn the_script_reruns_when_it_must_and_fails_when_a_shader_does() {
     project.file("Cargo.toml", manifest("features.sky-hd.targets = [\"msl\"]"));
     assert!(reruns_once(&project, &["--features=sky-hd"]).join("msl/sky.metal").exists());
 
+    // What `init` makes of a script that names no inputs.
+    project.file(
+        "build.rs",
+        "fn main() { shader_build::compile(); shader_build::rerun_if_package_changes(); }",
+    );
+    reruns_once(&project.file("data/levels.txt", "1"), &[]);
+    for input in ["notes.txt", "data/levels.txt", "data/new.txt"] {
+        reruns_once(&project.file(input, "2"), &[]);
+    }
+
     project
         .file("shaders/sky.wgsl", fragment("oops"))
         .file("shaders/other.wgsl", fragment("again"));

@@ -13,7 +13,7 @@ use crate::reflect::spirv::Reflection;
 use crate::tools::Tool;
 use crate::unit::{Input, Unit};
 
-const DIALECT: Dialect =
+pub const DIALECT: Dialect =
     Dialect { predefined: &[("VULKAN", "100")], builtins: &["GL_", "__VERSION__", "__FILE__"] };
 
 /// The versions of Vulkan and SPIR-V to try, lowest first.

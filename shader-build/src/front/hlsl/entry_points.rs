@@ -73,7 +73,7 @@ pub fn has_entry_point(input: &Input) -> Result<bool, Problem> {
         // A header need not stand alone, and a shader's fault is reported when it is compiled.
         Err(_) => input
             .reader
-            .text(&input.file.path)?
+            .lossy_text(&input.file.path)?
             .is_some_and(|it| has_one(&mut tokens(it.text(), 0))),
     })
 }

@@ -50,7 +50,7 @@ const PREDEFINED: &[(&str, &str)] = &[
     ("__HLSL_VERSION", "2021"),
     ("__SHADER_TARGET_MAJOR", "6"),
 ];
-const FOR_SPIRV: Dialect = Dialect { predefined: PREDEFINED, builtins: BUILTINS };
+pub const FOR_SPIRV: Dialect = Dialect { predefined: PREDEFINED, builtins: BUILTINS };
 const FOR_DXIL: Dialect = Dialect { predefined: PREDEFINED.split_at(1).1, builtins: BUILTINS };
 
 /// `files` are all the stages of the shader, which share one numbering.

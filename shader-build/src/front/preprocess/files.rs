@@ -1,7 +1,6 @@
 //! Finding and reading what `#include` names.
 
 use std::collections::HashMap;
-use std::path::{Component, PathBuf};
 use std::sync::Arc;
 
 use super::clean::clean;
@@ -40,7 +39,7 @@ impl<'a> Files<'a> {
         if let Some(known) = self.read.get(path) {
             return Ok(Some(known.clone()));
         }
-        let Some(source) = self.reader.text(path)? else { return Ok(None) };
+        let Some(source) = self.reader.lossy_text(path)? else { return Ok(None) };
         let clean = clean(source.text())
             .map_err(|at| Problem::new("this comment never ends").at(path.at(at..at + 2)))?;
         let file = Arc::new(File { path: path.clone(), source, clean });
@@ -65,7 +64,8 @@ impl<'a> Files<'a> {
         });
         let roots = (0..self.reader.roots.include.len()).map(Root::Include).chain([Root::Dir]);
         for (root, folder) in beside.chain(roots.map(|root| (root, ""))) {
-            if let Some(file) = self.read(&SourcePath::new(root, join(folder, name)))? {
+            let path = SourcePath::new(root, join(folder, name));
+            if let Some(file) = self.read(&self.shorten(path)?)? {
                 return Ok(file);
             }
         }
@@ -73,26 +73,37 @@ impl<'a> Files<'a> {
             .help("add its folder to `include` in the settings, or give it with -I"))
     }
 
-    /// The same for a file whichever root it was reached from.
-    pub fn identity(&self, path: &SourcePath) -> PathBuf {
-        let mut identity = PathBuf::new();
-        for component in self.reader.roots.resolve(path).components() {
-            match component {
-                Component::ParentDir => _ = identity.pop(),
-                other => identity.push(other),
-            }
+    /// `lib/../config.h` is `config.h`, unless `lib` is a link: then `..` leaves the folder that it
+    /// leads to. Both paths go through the reader, so a link that comes or goes changes the key.
+    fn shorten(&self, path: SourcePath) -> Result<SourcePath, Problem> {
+        let short = SourcePath::new(path.root.clone(), without_returns(&path.relative));
+        if short == path {
+            return Ok(path);
         }
-        identity
+        let resolve = |path| self.reader.roots.resolve(path);
+        let is_same = if self.reader.bytes(&path)?.is_some() {
+            let folder = |path| resolve(path).parent()?.canonicalize().ok();
+            folder(&path) == folder(&short)
+        } else {
+            // Windows lets a path pass through a folder that does not exist.
+            let depth = path.relative.split('/').count();
+            !resolve(&path).ancestors().take(depth).any(std::path::Path::is_symlink)
+        };
+        Ok(if is_same { short } else { path })
     }
 }
 
 fn join(folder: &str, name: &str) -> String {
+    let parts = folder.split('/').chain(name.split('/'));
+    parts.filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/")
+}
+
+/// Drops each `..` with the name before it.
+fn without_returns(path: &str) -> String {
     let mut parts = Vec::new();
-    for part in folder.split('/').chain(name.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
-            _ => parts.push(part),
+    for part in path.split('/') {
+        if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
+            parts.push(part);
         }
     }
     parts.join("/")

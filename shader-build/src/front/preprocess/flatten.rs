@@ -1,11 +1,12 @@
 //! The walk through a file's lines that puts each included file in its place.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::fmt::Write;
 use std::mem;
 use std::ops::Range;
-use std::path::PathBuf;
 use std::sync::Arc;
+
+use shader_cache::Hash;
 
 use super::conditions::{Conditions, Truth};
 use super::defines::Defines;
@@ -15,7 +16,7 @@ use super::map::{Edit, File, Inclusion, SourceMap};
 use super::token::{Token, spell, tokens};
 use super::{Dialect, Flat};
 use crate::problem::Problem;
-use crate::source::{MAX_FILE_SIZE, Place, SourcePath};
+use crate::source::{Identity, MAX_FILE_SIZE, Place, SourcePath};
 use crate::unit::Input;
 
 const MAX_INCLUDE_DEPTH: usize = 64;
@@ -37,7 +38,7 @@ pub fn flatten(input: &Input, dialect: &'static Dialect) -> Result<Flat, Problem
         open_conditions: Vec::new(),
         includers: Vec::new(),
         guards: HashMap::new(),
-        once_guards: BTreeMap::new(),
+        once_guards: HashMap::new(),
         version_end: 0,
     };
     let predefined = dialect.predefined.iter().copied();
@@ -69,7 +70,7 @@ struct Walk<'a> {
     includers: Vec<SourcePath>,
     guards: HashMap<SourcePath, Option<Token>>,
     /// The macros that stand in for `#pragma once`.
-    once_guards: BTreeMap<PathBuf, String>,
+    once_guards: HashMap<(Hash, Identity), String>,
     version_end: usize,
 }
 
@@ -275,8 +276,8 @@ impl Walk<'_> {
             return Ok(());
         }
         let next = format!("SHADER_BUILD_ONCE_{}", self.once_guards.len());
-        let name =
-            self.once_guards.entry(self.files.identity(&self.includers[0])).or_insert(next).clone();
+        let file = self.map.inclusions[line.inclusion].file.identity();
+        let name = self.once_guards.entry(file).or_insert(next).clone();
         if open.is_empty() {
             self.line(&Line { text: &format!("#ifndef {name}"), ..*line }, open)?;
             open[0].1 = true;
@@ -341,7 +342,7 @@ impl Walk<'_> {
     /// Whether including `file` again would add nothing.
     fn is_guarded(&mut self, file: &File) -> bool {
         let guard = self.guards.entry(file.path.clone()).or_insert_with(|| guard(&file.clean.text));
-        let once = self.once_guards.get(&self.files.identity(&file.path));
+        let once = self.once_guards.get(&file.identity());
         let mut names = guard.iter().map(|name| &*name.text).chain(once.map(String::as_str));
         names.any(|name| self.conditions.is_defined(name) == Some(true))
     }

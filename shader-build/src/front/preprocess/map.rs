@@ -3,14 +3,23 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use shader_cache::Hash;
+
 use super::clean::{Clean, Shifts};
 use crate::problem::Problem;
-use crate::source::{Place, Source, SourcePath};
+use crate::source::{Identity, Place, Source, SourcePath};
 
 pub struct File {
     pub path: SourcePath,
     pub source: Arc<Source>,
     pub clean: Clean,
+}
+
+impl File {
+    /// The same by whichever path or link the file was reached.
+    pub fn identity(&self) -> (Hash, Identity) {
+        (self.source.hash, self.source.identity.clone())
+    }
 }
 
 /// A file, and the `#include`s that lead to it, nearest first.

@@ -13,15 +13,19 @@ mod defines;
 mod expression;
 mod files;
 mod flatten;
+mod lints;
 mod macros;
 mod map;
+mod resemblance;
 mod token;
 
 use std::sync::Arc;
 
 pub use expression::evaluate;
 pub use flatten::flatten;
+pub use lints::warnings;
 pub use map::{Edit, Snapshot, SourceMap};
+pub use resemblance::sign_of_a_shader;
 pub use token::{Token, spell, tokens};
 
 /// The macros that a compiler defines by itself.

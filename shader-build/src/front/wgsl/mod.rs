@@ -11,6 +11,7 @@ mod imports;
 mod limits;
 mod linked;
 mod outline;
+pub mod resemblance;
 mod restate;
 mod scanned;
 mod syntax;

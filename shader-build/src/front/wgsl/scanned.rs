@@ -7,7 +7,7 @@ use super::tokens::{self, Kind, Token, Tokens};
 use crate::problem::Problem;
 use crate::source::{Source, SourcePath};
 
-const STAGE_ATTRIBUTES: &[&str] = &[
+pub const STAGE_ATTRIBUTES: &[&str] = &[
     "vertex",
     "fragment",
     "compute",

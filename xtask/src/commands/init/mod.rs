@@ -1,12 +1,12 @@
 //! `init`: adds what a package lacks, and leaves all that it has as it is.
 
 mod build_script;
+mod edit;
 mod manifest;
 mod origin;
 
 use std::fs;
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use cargo_metadata::semver::Version;
 use cargo_metadata::{Edition, Metadata, Package};
@@ -16,6 +16,7 @@ use crate::cli::InitArgs;
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::workspace;
+use edit::Edit;
 use origin::Origin;
 
 /// A package that depends on one of these, and not on wgpu, talks to the GPU itself.
@@ -52,15 +53,14 @@ pub fn run(args: &InitArgs, output: &Output) -> Result<bool, Failure> {
     let dir = folder.join(&layout.dir);
     let mut entries = fs::read_dir(&dir).into_iter().flatten().flatten();
     if entries.all(|entry| entry.file_name().as_encoded_bytes().starts_with(b".")) {
-        edits.push(Edit {
-            text: include_str!("first.wgsl").replace('\r', ""),
-            ..Edit::open(&dir.join("triangle.wgsl"))?
-        });
+        let mut first = Edit::open(&dir.join("triangle.wgsl"))?;
+        first.text = include_str!("first.wgsl").replace('\r', "");
+        edits.push(first);
     }
 
     edits.retain(|edit| edit.text != edit.original);
+    edit::save_all(&edits)?;
     for edit in &edits {
-        edit.save().map_err(|error| Failure::io("write", &edit.path, &error))?;
         output.status(
             if edit.original.is_empty() { "Created" } else { "Updated" },
             &edit.path.display().to_string(),
@@ -120,34 +120,4 @@ fn uses_wgpu(package: &Package, output: &Output) -> bool {
         ));
     }
     is_31
-}
-
-/// A text file with LF, which is saved with its own line ends and byte-order mark.
-struct Edit {
-    path: PathBuf,
-    text: String,
-    original: String,
-    has_mark: bool,
-    has_crlf: bool,
-}
-
-impl Edit {
-    fn open(path: &Path) -> Result<Self, Failure> {
-        let saved = match fs::read_to_string(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
-            read => read.map_err(|error| Failure::io("read", path, &error))?,
-        };
-        let text = saved.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let (has_mark, has_crlf) = (saved.starts_with('\u{feff}'), saved.contains("\r\n"));
-        Ok(Self { path: path.to_owned(), original: text.clone(), text, has_mark, has_crlf })
-    }
-
-    fn save(&self) -> std::io::Result<()> {
-        let mark = if self.has_mark { "\u{feff}" } else { "" };
-        fs::create_dir_all(self.path.parent().unwrap_or(&self.path))?;
-        fs::write(
-            &self.path,
-            format!("{mark}{}", self.text.replace('\n', if self.has_crlf { "\r\n" } else { "\n" })),
-        )
-    }
 }

@@ -12,11 +12,12 @@ use super::publication::Publication;
 use super::recent::Recent;
 use super::scope::Scope;
 use super::watched::Watched;
-use crate::builder::{Builder, write_manifest};
+use crate::builder::Builder;
 use crate::cli::WatchArgs;
 use crate::commands::build::{self, Mode};
 use crate::failure::Failure;
 use crate::leftovers;
+use crate::listing::write_manifest;
 use crate::output::{Output, Summary};
 use crate::workspace::Member;
 
@@ -151,7 +152,7 @@ impl<'a> Daemon<'a> {
                 outcomes.push(outcome);
             }
         }
-        build::write_joint_manifest(&self.args.build, &self.scope.members, &outcomes)?;
+        build::write_joint_manifest(&self.args.build, &self.scope.members)?;
 
         let summary = Summary::of(&outcomes);
         if is_news {

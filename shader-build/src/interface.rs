@@ -4,7 +4,7 @@
 //! except where two declarations share a binding, so an edit to a body leaves it as it was.
 
 use serde::{Deserialize, Serialize};
-use shader_runtime::{Count, ResourceKind, Scalar, SlotClass, Stage, Stages};
+use shader_runtime::{Count, ResourceKind, SampleKind, Scalar, SlotClass, Stage, Stages};
 
 use crate::settings::Value;
 use crate::source::Place;
@@ -116,6 +116,23 @@ pub struct Resource {
     pub register: Option<Register>,
     /// The entry points that use it. Set only when another declaration has the same binding.
     pub only_for: Option<Vec<String>>,
+    /// Whether it is an array of textures of which the code reads more than the first channel.
+    pub is_read_as_colour: bool,
+}
+
+impl Resource {
+    /// Takes the kind that serves another use of it too. An array that holds colours is no array
+    /// of depth textures, even if some of its elements are compared.
+    pub(crate) fn set_joint_kind(&mut self, kind: ResourceKind, is_read_as_colour: bool) {
+        self.kind = kind;
+        self.is_read_as_colour |= is_read_as_colour;
+        if let ResourceKind::Texture(texture) = &mut self.kind
+            && texture.sample == SampleKind::Depth
+            && self.is_read_as_colour
+        {
+            texture.sample = SampleKind::Float;
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

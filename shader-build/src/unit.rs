@@ -46,6 +46,11 @@ pub trait Part: Send + Sync {
         None
     }
 
+    /// The line that first needs the SPIR-V capability of this name in [`spirv`](Self::spirv).
+    fn locate_capability(&self, _name: &str) -> Option<Place> {
+        None
+    }
+
     /// For an HLSL source: the text to give to DXC.
     fn hlsl(&self) -> Option<&dyn HlslSource> {
         None
@@ -88,6 +93,9 @@ pub trait HlslSource {
 
     /// Whether it needs `-enable-16bit-types`, which also changes what `half` means.
     fn has_16_bit_types(&self) -> bool;
+
+    /// The names of the resources whose texels it declares as `unorm` or `snorm`.
+    fn normalized_resources(&self) -> &[String];
 }
 
 /// What a front end is asked to compile: one file of one variant.

@@ -57,17 +57,22 @@ pub fn validate_all<'a>(
     verdicts.collect()
 }
 
+/// It gets the oldest Vulkan that takes its version, and only the layout rules that it lists.
 fn spirv(artifact: &ArtifactFile) -> Result<(), String> {
     let environment = match artifact.bytes().get(5) {
-        Some(0..=3) => "vulkan1.1",
+        Some(0) => "vulkan1.0",
+        Some(1..=3) => "vulkan1.1",
         Some(4 | 5) => "vulkan1.2",
         _ => "vulkan1.3",
     };
+    let rules = artifact.usage.features.iter().filter_map(|feature| match feature.as_str() {
+        "relaxedBlockLayout" => Some("--relax-block-layout"),
+        "uniformBufferStandardLayout" => Some("--uniform-buffer-standard-layout"),
+        "scalarBlockLayout" => Some("--scalar-block-layout"),
+        _ => None,
+    });
     let mut command = Command::new("spirv-val");
-    command
-        .args(["--target-env", environment, "--uniform-buffer-standard-layout"])
-        .arg(&artifact.path);
-    run(&mut command).map(drop)
+    run(command.args(["--target-env", environment]).args(rules).arg(&artifact.path)).map(drop)
 }
 
 fn hlsl(artifact: &ArtifactFile) -> Result<(), String> {

@@ -29,13 +29,33 @@ fn module(gpu: &Gpu, artifacts: &[ArtifactFile], stage: Stage) -> (wgpu::ShaderM
     (module, entry.name.clone())
 }
 
+/// What a draw is given.
+#[derive(Default)]
+pub struct Call<'a> {
+    pub first_vertex: u32,
+    pub first_instance: u32,
+    pub immediates: &'a [u8],
+    /// For the fragment stage to write, at binding 0 of group 0.
+    pub storage: Option<&'a wgpu::Buffer>,
+}
+
 /// Draws three vertices into `size` by `size` pixels of RGBA, which start black.
 pub fn draw(gpu: &Gpu, artifacts: &[ArtifactFile], size: u32) -> Vec<u8> {
+    draw_with(gpu, artifacts, size, &Call::default())
+}
+
+pub fn draw_with(gpu: &Gpu, artifacts: &[ArtifactFile], size: u32, call: &Call) -> Vec<u8> {
+    let group = call.storage.map(|buffer| storage_group(&gpu.device, buffer));
+    let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        label: None,
+        bind_group_layouts: &Vec::from_iter(group.iter().map(|(layout, _)| Some(layout))),
+        immediate_size: call.immediates.len() as u32,
+    });
     let [vertex, fragment] = [Stage::Vertex, Stage::Fragment].map(|it| module(gpu, artifacts, it));
     let format = wgpu::TextureFormat::Rgba8Unorm;
     let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
-        layout: Some(&gpu.device.create_pipeline_layout(&Default::default())),
+        layout: Some(&layout),
         vertex: wgpu::VertexState {
             module: &vertex.0,
             entry_point: Some(&vertex.1),
@@ -78,7 +98,29 @@ pub fn draw(gpu: &Gpu, artifacts: &[ArtifactFile], size: u32) -> Vec<u8> {
             ..Default::default()
         });
         pass.set_pipeline(&pipeline);
-        pass.draw(0..3, 0..1);
+        group.iter().for_each(|(_, group)| pass.set_bind_group(0, group, &[]));
+        pass.set_immediates(0, call.immediates);
+        let (vertex, instance) = (call.first_vertex, call.first_instance);
+        pass.draw(vertex..vertex + 3, instance..instance + 1);
     });
     gpu.read_texture(&texture)
+}
+
+fn storage_group(
+    device: &wgpu::Device,
+    buffer: &wgpu::Buffer,
+) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
+    let ty = wgpu::BufferBindingType::Storage { read_only: false };
+    let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    let visibility = wgpu::ShaderStages::FRAGMENT;
+    let entries = &[wgpu::BindGroupLayoutEntry { binding: 0, visibility, ty, count: None }];
+    let layout =
+        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
+    let entries = &[wgpu::BindGroupEntry { binding: 0, resource: buffer.as_entire_binding() }];
+    let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout: &layout,
+        entries,
+    });
+    (layout, group)
 }

@@ -25,7 +25,7 @@ cell also runs on Vulkan with known texels: as its `spirv` and, for a translated
 and `wgsl` that were written for it.
 
 GLSL's `texture` on a `samplerCubeArrayShadow` takes a bias by an extension, but glslang 16.6 drops it
-without a word, for every target. That cell is left empty.
+without a word, so such a shader is refused for every target. That cell is left empty.
 
 This page is generated, and a test holds it true:
 

@@ -48,7 +48,7 @@ pub fn write(target: Target, unit: &Unit, job: &Job) -> Result<Vec<Output>, Prob
     let parts = unit.parts.iter().map(Box::as_ref);
     let outputs = match target {
         Target::Spirv => parts.map(|part| spirv::write(part, job)).collect(),
-        Target::SpirvWgpu => parts.map(|part| spirv::wgpu::write(part, job)).collect(),
+        Target::SpirvWgpu => parts.map(|part| spirv::wgpu::write(unit, part, job)).collect(),
         Target::Msl => parts.map(|part| msl::write(part, job)).collect(),
         Target::GlslEs => glsl_es::write(unit, job),
         Target::Wgsl => parts.map(|part| wgsl::write(unit, part, job)).collect(),

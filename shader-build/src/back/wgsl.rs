@@ -20,7 +20,8 @@ const WGSL: Dialect = Dialect {
         passes::drop_unit_point_size,
         passes::direct3d::repack_bitcasts,
         passes::refuse_memory_barriers,
-        check,
+        // wgpu ends a discarded invocation on Vulkan.
+        passes::demote_discards,
     ],
 };
 
@@ -36,9 +37,18 @@ pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem>
         let entry_points = part.entry_points().iter();
         usage.entry_points = entry_points.map(|it| lower::entry_point(it, &it.name)).collect();
         usage.features = unit.interface.wgpu_features.clone();
-        return Ok(Output { usage, bytes: source.text().into() });
+        let ir = part.ir(job.interface)?;
+        // wgpu ends a discarded invocation on Vulkan.
+        let text = match passes::derives_after_discard(&Program::new(&ir.module, &ir.info)) {
+            true => source.with_deferred_discards()?,
+            false => source.text().to_owned(),
+        };
+        return Ok(Output { usage, bytes: text.into() });
     }
-    let program = lower::lower(part, job, &WGSL)?;
+    let mut program = lower::lower(part, job, &WGSL)?;
+    passes::count_vertices_from_zero(&mut program, part.hlsl().map(|it| it.text()))
+        .and_then(|()| check(&mut program))
+        .map_err(|refusal| lower::refuse(part, refusal))?;
     lower::require_formats(&program, job, WGSL.name)?;
     let mut text = write_string(program.module(), program.info(), WriterFlags::empty())
         .map_err(|error| lower::writer_error(part, error))?

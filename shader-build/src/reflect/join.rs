@@ -101,12 +101,12 @@ fn join_resource(into: &mut Interface, index: usize, other: &Resource) -> Option
         (a, b) => a.clone().or(b.clone()),
     };
     let mut joined = Resource {
-        kind,
         ty,
         visibility: first.visibility.union(other.visibility),
         dynamic_offset: first.dynamic_offset || other.dynamic_offset,
         ..first
     };
+    joined.set_joint_kind(kind, other.is_read_as_colour);
     if joined.declaration.docs.is_empty() {
         joined.declaration.docs.clone_from(&other.declaration.docs);
     }

@@ -177,7 +177,7 @@ fn resources(into: &mut Interface, resources: Vec<Resource>) -> Vec<Conflict> {
             Some(_) if old.dynamic_offset != new.dynamic_offset => "note `dynamic-offset`",
             None => "type",
             Some(kind) => {
-                old.kind = kind;
+                old.set_joint_kind(kind, new.is_read_as_colour);
                 old.visibility = old.visibility.union(new.visibility);
                 old.shared_group &= new.shared_group;
                 merge::users(&mut old.only_for, new.only_for);

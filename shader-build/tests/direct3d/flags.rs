@@ -77,3 +77,44 @@ fn one_entry_point_does_not_raise_the_model_of_another() {
     assert_eq!(dxil.iter().flat_map(profiles).collect::<Vec<_>>(), ["cs_6_2", "cs_6_0"]);
     assert_eq!(profiles(&built.artifact("a", Target::Hlsl)), ["cs_6_2", "cs_6_2"]);
 }
+
+#[test]
+#[ignore = "needs DXC"]
+fn a_flag_that_dxc_leaves_out_is_listed_all_the_same() {
+    const LOADS: &[&str] = &["TypedUAVLoadAdditionalFormats"];
+    let wgsl = |format| {
+        format!(
+            "@group(0) @binding(0) var t: texture_storage_2d<{format}, read_write>;
+             @compute @workgroup_size(1) fn main() {{ textureStore(t, vec2(0), textureLoad(t, vec2(1))); }}"
+        )
+    };
+    let hlsl = |declaration, value| {
+        format!(
+            "{declaration} t; [numthreads(1, 1, 1)] void main() {{ t[uint2(0, 0)] = {value}; }}"
+        )
+    };
+    let (half, load) = ("[[vk::image_format(\"r16f\")]] RWTexture2D<float>", "t[uint2(1, 1)]");
+    let biased = "Texture2D<float> t; SamplerComparisonState c; SamplerState s;
+        float main(float2 uv : UV) : SV_Target {
+            return t.SampleCmpBias(c, uv, 0.5, 1) + t.Sample(s, uv);
+        }";
+    let biased_glsl = "#version 450
+        layout(binding = 0) uniform sampler2DShadow c; layout(binding = 1) uniform sampler2D s;
+        layout(location = 0) in vec3 v; layout(location = 0) out float o;
+        void main() { o = texture(c, v, 1.0) + texture(s, v.xy).x; }";
+    for (file, source, expected) in [
+        ("a.wgsl", wgsl("r16float"), LOADS),
+        ("a.wgsl", wgsl("r32float"), &[]),
+        ("a.comp.hlsl", hlsl(half, load), LOADS),
+        ("a.comp.hlsl", hlsl(half, "1"), &[]),
+        ("a.comp.hlsl", hlsl("RWTexture2D<unorm float>", load), LOADS),
+        ("a.comp.hlsl", hlsl("RWTexture2D<float>", load), &[]),
+        ("a.frag.hlsl", biased.to_owned(), &["SampleCmpGradientOrBias"]),
+        ("a.frag", biased_glsl.to_owned(), &["SampleCmpGradientOrBias"]),
+    ] {
+        let built = crate::build(file, &source, "targets = ['hlsl', 'dxil']").assert_ok();
+        for artifact in built.all_artifacts() {
+            assert_eq!(artifact.usage.features, expected, "{}: {source}", artifact.target);
+        }
+    }
+}

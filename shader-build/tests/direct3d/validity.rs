@@ -111,3 +111,51 @@ fn a_member_after_three_rows_keeps_its_offset() {
     };
     assert_eq!([" gain;", " tints[2];", " fog;"].map(offset), ["48", "64", "96"]);
 }
+
+#[test]
+#[ignore = "needs glslang and DXC"]
+fn a_loop_that_never_ends_is_given_an_end() {
+    for header in ["while (true)", "for (uint i = ticks; i >= 0u; i--)", "for (int i = 0; i < 4;)"]
+    {
+        let source = format!(
+            "#version 450\nlayout(binding = 0) buffer Clock {{ uint ticks; }};
+             void main() {{ {header} {{ atomicAdd(ticks, 1u); }} }}"
+        );
+        crate::build("a.comp", &source, "targets = ['dxil']").assert_ok();
+    }
+}
+
+#[test]
+#[ignore = "needs DXC"]
+fn an_index_into_a_binding_array_is_clamped_with_bounds_checks() {
+    let source = "enable wgpu_binding_array;
+        struct Cell { value: vec4f }
+        @group(0) @binding(0) var textures: binding_array<texture_2d<f32>, 4>;
+        @group(0) @binding(1) var samplers: binding_array<sampler, 6>;
+        @group(0) @binding(2) var<storage> buffers: binding_array<Cell, 8>;
+        @fragment fn main(@location(0) @interpolate(flat) i: i32) -> @location(0) vec4f {
+            return textureSample(textures[i], samplers[i], vec2(0.5)) + buffers[i].value;
+        }";
+    for is_checked in [true, false] {
+        let settings = format!("targets = ['hlsl', 'dxil']\nbounds-checks = {is_checked}");
+        let text = crate::build("a.wgsl", source, &settings)
+            .assert_ok()
+            .artifact("a", Target::Hlsl)
+            .text();
+        for (name, last) in [("textures", 3), ("samplers", 5), ("buffers", 7)] {
+            let clamped = format!("{name}[NonUniformResourceIndex(min(uint(i), {last}u))]");
+            assert_eq!(text.contains(&clamped), is_checked, "{text}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs DXC"]
+fn names_that_dxc_has_taken_are_changed_in_members_too() {
+    let source = "struct In { @location(1) naga_unused0: f32, @location(2) _Pragma: f32 }
+        const STATE_OBJECT_FLAG_ALLOW_STATE_OBJECT_ADDITIONS = 2f;
+        @fragment fn main(given: In) -> @location(0) f32 {
+            return given.naga_unused0 + given._Pragma * STATE_OBJECT_FLAG_ALLOW_STATE_OBJECT_ADDITIONS;
+        }";
+    crate::build("a.wgsl", source, "targets = ['dxil']").assert_ok();
+}

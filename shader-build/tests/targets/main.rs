@@ -2,6 +2,7 @@
 
 mod awkward;
 mod builtins;
+mod device_needs;
 mod gl;
 mod metal;
 mod options;

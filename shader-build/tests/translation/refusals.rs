@@ -57,3 +57,43 @@ fn a_buffer_address_is_refused_where_it_is_used() {
         built.rendered()
     );
 }
+
+#[test]
+#[ignore = "needs glslang"]
+fn only_storage_buffers_may_share_a_binding() {
+    let source = "layout(binding = 0) uniform sampler2D flat_map;
+        layout(binding = 0) uniform samplerCube cube_map; layout(location = 0) out vec4 o;
+        void main() { o = texture(flat_map, vec2(0)) + texture(cube_map, vec3(1)); }";
+    let reason = "`flat_map` shares its binding with `cube_map`";
+    Translated::glsl("frag", source, &[Msl]).refuses(Msl, 4, reason);
+}
+
+#[test]
+#[ignore = "needs DXC"]
+fn a_row_major_matrix_among_others_in_a_raw_buffer_is_refused_outside_direct3d() {
+    let declarations = "RWByteAddressBuffer raw; struct Columns { float2x2 m; };
+        struct Rows { uint count; row_major float2x2 m; }; struct Outer { Rows rows[2]; };
+        cbuffer Given { row_major float2x2 view; }; ConstantBuffer<Rows> given;";
+    for (statement, is_refused) in [
+        ("raw.Store<float>(0, raw.Load<Outer>(4).rows[1].m._12);", true),
+        ("raw.Store(0, given.m);", true),
+        ("Rows copy = given; raw.Store(0, copy);", true),
+        ("raw.Store(given.count, mul(view, raw.Load<Columns>(4).m));", false),
+        ("raw.Store(0, raw.Load<Rows>(4).count + view[0].x);", false),
+    ] {
+        let source = format!("{declarations}\n[numthreads(1, 1, 1)] void main() {{ {statement} }}");
+        let project = test_kit::Project::new().file("shaders/a.comp.hlsl", source);
+        let built = project.settings("targets = ['hlsl', 'spirv']").build();
+        let lines: Vec<_> = built.errors().iter().map(|it| (it.target, it.line)).collect();
+        let refusal = (Some(test_kit::Target::Spirv), Some(4));
+        assert_eq!(lines, Vec::from_iter(is_refused.then_some(refusal)), "{}", built.rendered());
+    }
+    let source = "#pragma pack_matrix(row_major)
+        RWByteAddressBuffer raw; [numthreads(1, 1, 1)] void main() {
+            raw.Store(0, asuint(1.0));
+            raw.Store(4, float2x2(1, 2, 3, 4));
+        }";
+    let project = test_kit::Project::new().file("shaders/a.comp.hlsl", source);
+    let built = project.settings("targets = ['hlsl', 'spirv']").build();
+    assert_eq!(built.error().line, Some(4), "{}", built.error());
+}

@@ -1,4 +1,4 @@
-use test_kit::Target::{GlslEs, Hlsl, Msl, Wgsl};
+use test_kit::Target::{self, GlslEs, Hlsl, Msl, Wgsl};
 
 use crate::{TEXT_TARGETS, Translated};
 
@@ -125,4 +125,64 @@ fn one_of_an_array_is_loaded_and_stored() {
         }";
     (Translated::glsl("comp", source, &[Wgsl, Hlsl, Msl]).everywhere())
         .has(Wgsl, &["textureStore(to[", "textureLoad(from_[", "vec2<i32>(2i, 2i), 3i)"]);
+}
+
+const MAPS: &str = "layout(binding = 0) uniform texture2D maps[4];
+    layout(binding = 1) uniform sampler plain; layout(binding = 2) uniform samplerShadow compare;
+    layout(location = 0) in vec3 v; layout(location = 0) out vec4 o;";
+
+fn holds_depth(built: &test_kit::Built) -> bool {
+    matches!(built.shaders[0].interface.resources[0].kind,
+        shader_runtime::ResourceKind::Texture(it) if it.sample == shader_runtime::SampleKind::Depth)
+}
+
+#[test]
+#[ignore = "needs glslang, clang and DXC"]
+fn an_array_that_is_compared_holds_depth_unless_a_colour_is_read_from_it() {
+    for (read, is_depth) in [
+        ("o = texture(MAP, v.xy)", false),
+        ("vec4 texel = texelFetch(MAP, ivec2(0), 0); o.x = texel.g", false),
+        ("o = textureGather(MAP, v.xy, 1)", false),
+        ("o.x = texture(MAP, v.xy).r", true),
+        ("vec4 texel = textureLod(MAP, v.xy, 0); o.x = texel.r", true),
+        ("o.x = textureLod(MAP, v.xy, 2).r + textureLod(MAP, v.xy, int(v.z)).r", true),
+        ("o = textureGather(MAP, v.xy)", true),
+    ] {
+        let read = read.replace("MAP", "sampler2D(maps[1], plain)");
+        let source = format!(
+            "{MAPS}\nvoid main() {{ {read};\no *= texture(sampler2DShadow(maps[0], compare), v); }}"
+        );
+        let targets = [Target::Spirv, Target::Msl, Target::Hlsl, Target::Wgsl];
+        let translated = Translated::glsl("frag", &source, &targets);
+        assert_eq!(holds_depth(&translated.0), is_depth, "{read}");
+        match is_depth {
+            true => _ = translated.everywhere(),
+            false => _ = translated.refuses(Target::Wgsl, 6, "`maps` holds colours"),
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_colour_that_another_stage_reads_counts_too() {
+    let stage = |body| format!("#version 460\n{MAPS}\nvoid main() {{ {body}; }}");
+    let project = test_kit::Project::new()
+        .file("shaders/a.vert", stage("o = textureLod(sampler2D(maps[1], plain), v.xy, 0)"))
+        .file("shaders/a.frag", stage("o.x = texture(sampler2DShadow(maps[0], compare), v)"));
+    assert!(!holds_depth(&project.build().assert_ok()));
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_bias_that_glslang_would_drop_is_refused() {
+    let source = "#extension GL_EXT_texture_shadow_lod : require
+        layout(binding = 0) uniform samplerCubeArrayShadow t;
+        layout(location = 0) in vec4 v; layout(location = 0) out float o;
+        void main() {
+            o = texture(t, vec4(v.xyz, 1), 0.5, 2.0);
+        }";
+    let Translated(built) = Translated::glsl("frag", source, &[Target::Spirv]);
+    assert!(built.error().message.contains("drops the bias"), "{}", built.error());
+    assert_eq!(built.error().line, Some(6));
+    Translated::glsl("frag", &source.replace(", 2.0", ""), &[Target::Spirv]).everywhere();
 }

@@ -67,3 +67,11 @@ fn a_point_size_of_one_is_no_obstacle() {
     points("1.0").everywhere();
     points("2.0").refuses(Wgsl, 2, "point size");
 }
+
+#[test]
+#[ignore = "needs glslang, clang and DXC"]
+fn a_vertex_shader_that_writes_no_position_gets_one() {
+    let source = "layout(location = 0) out float shade; void main() { shade = 0.75; }";
+    let translated = Translated::glsl("vert", source, &crate::TEXT_TARGETS).everywhere();
+    translated.has(test_kit::Target::Wgsl, &["@builtin(position)"]);
+}

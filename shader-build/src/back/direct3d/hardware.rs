@@ -8,26 +8,12 @@ use naga::Span;
 use shader_runtime::Target;
 
 use super::dxc::entry_place;
-use crate::back::{Job, Output, lower};
+use crate::back::{Job, Output, lower, spirv};
 use crate::problem::Problem;
-use crate::reflect::features::{Flag, Needs, capabilities_behind, direct3d_needs};
+use crate::reflect::features::{Flag, Needs, capabilities_behind, direct3d_needs, vulkan};
 use crate::settings::Version;
 use crate::source::Place;
 use crate::unit::{HlslSource, Part, Unit};
-
-/// The SPIR-V capabilities of every Vulkan device.
-const VULKAN_BASELINE: &[&str] = &[
-    "DerivativeControl",
-    "Image1D",
-    "ImageBuffer",
-    "ImageQuery",
-    "InputAttachment",
-    "Matrix",
-    "Sampled1D",
-    "SampledBuffer",
-    "Shader",
-    "StorageImageExtendedFormats",
-];
 
 /// `outputs` are what was written for `target`.
 pub fn check_hardware(
@@ -156,10 +142,16 @@ impl<'a> Check<'a> {
             }
         }
         if self.target == Target::Spirv {
-            for name in self.own_features().filter(|name| !VULKAN_BASELINE.contains(name)) {
+            let has_1_1 = self.job.options.hardware.spirv.is_none_or(|it| it >= Version(1, 3));
+            for name in self.own_features().filter(|name| vulkan::is_optional(name)) {
                 let mut others = same_as(name).map(Flag::facts);
-                if !has(&[name]) && !others.any(|it| has(&[it.name]) || has(it.wgpu)) {
-                    return missing(name, same_as(name).find_map(|flag| self.site_of_flag(flag)));
+                let is_had = has(&[name])
+                    || has(vulkan::wgpu_features_for(name))
+                    || others.any(|it| has(&[it.name]) || has(it.wgpu))
+                    || has_1_1 && vulkan::is_in_vulkan_1_1(name);
+                if !is_had {
+                    let site = same_as(name).find_map(|flag| self.site_of_flag(flag));
+                    return missing(name, site.or_else(|| self.site_of_vulkan_need(name)));
                 }
             }
         }
@@ -183,6 +175,14 @@ impl<'a> Check<'a> {
                 .find_map(|part| Some((part, first_word(part.hlsl()?, flag.facts().words)?)))
         };
         walked().or_else(spelt)
+    }
+
+    fn site_of_vulkan_need(&self, name: &str) -> Site<'a> {
+        self.parts().zip(self.outputs).find_map(|(part, output)| {
+            output.usage.features.iter().find(|it| *it == name)?;
+            let words = output.bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes);
+            Some((part, spirv::place_of_need(part, self.job, &words.collect::<Vec<_>>(), name)?))
+        })
     }
 
     fn site_of_feature(&self, name: &str) -> Site<'a> {

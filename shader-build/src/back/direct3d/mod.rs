@@ -5,6 +5,7 @@
 
 mod dxc;
 mod hardware;
+mod omitted_flags;
 mod registers;
 mod translate;
 
@@ -76,7 +77,8 @@ fn compile_translation(part: &dyn Part, job: &Job) -> Result<Vec<Output>, Proble
         let dxil = request.compile_lowest(entry.model, job.tools)?;
         let dxil = dxil.map_err(|errors| errors.at_entry_point(part, &point))?;
         let slots = registers.slots(whole.has_special_constants);
-        Ok(output(dxil.bytes, vec![Entry { point, model: dxil.model, flags: dxil.flags }], slots))
+        let flags = dxil.flags.into_iter().chain(omitted_flags::of_walk(&entry.flags)).collect();
+        Ok(output(dxil.bytes, vec![Entry { point, model: dxil.model, flags }], slots))
     });
     outputs.collect::<Vec<_>>().into_iter().collect()
 }
@@ -90,7 +92,8 @@ fn compile_source(target: Target, part: &dyn Part, job: &Job) -> Result<Vec<Outp
             dxil.and_then(|dxil| dxil.map_err(|errors| errors.in_source(part, hlsl, &point)));
         Some(dxil.map(|dxil| {
             let bytes = if target == Target::Dxil { dxil.bytes } else { hlsl.text().into() };
-            let entry = Entry { point, model: dxil.model, flags: dxil.flags };
+            let omitted = omitted_flags::of_source(part, hlsl, dxil.model, job);
+            let entry = Entry { point, model: dxil.model, flags: [dxil.flags, omitted].concat() };
             output(bytes, vec![entry], registers::declared(job.interface))
         }))
     });

@@ -30,6 +30,7 @@ const PASSES: &[Pass] = &[
     d3d::exact_results,
     d3d::vector_logic,
     d3d::wide_atomics,
+    d3d::unsigned_wave_bits,
     d3d::signed_formats,
     d3d::load_raw_uniforms,
     d3d::flatten_inputs,
@@ -80,6 +81,9 @@ pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> 
     let capabilities = hlsl::supported_capabilities() | ADDED;
     let mut program =
         lower::lower(part, job, &Dialect { name: "HLSL", capabilities, passes: PASSES })?;
+    if job.options.bounds_checks {
+        passes::clamp_binding_indices(&mut program).map_err(|it| lower::refuse(part, it))?;
+    }
     for index in 0..program.module().entry_points.len() {
         d3d::check_entry_point(&program, index).map_err(|refusal| {
             if refusal.span.is_defined() {
@@ -122,11 +126,13 @@ pub fn write(
     job: &Job,
 ) -> Result<Translation, Problem> {
     let mut needs = direct3d_needs(program.module(), program.info());
+    let bounds_loops = job.options.bounds_checks || d3d::may_loop_for_ever(program);
     let mut program = program.fork();
     d3d::disguise_buffer_arrays(&mut program).map_err(|refusal| lower::refuse(part, refusal))?;
     let module = program.module();
 
-    let options = options(module, registers, job);
+    let options =
+        hlsl::Options { force_loop_bounding: bounds_loops, ..options(module, registers, job) };
     let pipeline = hlsl::PipelineOptions { entry_point: None, multisampled: false };
     let mut text = String::new();
     let reflection = hlsl::Writer::new(&mut text, &options, &pipeline)

@@ -82,9 +82,6 @@ pub fn check(program: &mut Program) -> Result<(), Refusal> {
     let loads_matrix =
         program.find_expression(|_, it| matches!(it, Expression::CooperativeLoad { .. }));
     Refusal::any(loads_matrix, "GLSL ES has no cooperative matrices")?;
-    let base =
-        program.find_built_in(|it| matches!(it, BuiltIn::BaseInstance | BuiltIn::BaseVertex));
-    Refusal::any(base, "GLSL ES has no base vertex or base instance")?;
     Refusal::any(
         program.find_binding(|it| {
             matches!(it, Binding::Location { sampling: Some(Sampling::First), .. })

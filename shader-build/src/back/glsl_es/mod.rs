@@ -54,8 +54,6 @@ const ENTRY_POINT_PASSES: &[Pass] = &[
     limits::check,
 ];
 
-const FIRST_INSTANCE: &str = "naga_vs_first_instance";
-
 /// One entry point, ready for the writer.
 struct Stage<'a> {
     part: &'a dyn Part,
@@ -189,6 +187,7 @@ impl Stage<'_> {
             }
             symbols.extend(global.binding.map(|binding| (binding, symbol)));
         }
+        passes::glsl::declare_draw_parameters(&mut text);
         passes::glsl::mend_gathers(&mut text);
         passes::glsl::mend_sample_variables(&mut text);
         passes::glsl::mend_subgroups(&mut text);
@@ -199,14 +198,12 @@ impl Stage<'_> {
             .first()
             .and_then(|it| it.access_path.split(['.', '[']).next());
         let mut slots = plan.slots(&symbols, immediates.map(str::to_owned));
-        if entry.stage == ShaderStage::Vertex && text.contains(&format!(" {FIRST_INSTANCE};")) {
-            let slot = super::slots::added(
-                "first_instance",
-                SlotRole::SpecialConstants,
-                SlotClass::Uniform,
-                0,
-            );
-            slots.push(Slot { symbol: Some(FIRST_INSTANCE.to_owned()), ..slot });
+        for [name, symbol, _] in passes::glsl::DRAW_PARAMETERS {
+            if entry.stage == ShaderStage::Vertex && text.contains(&format!(" {symbol};")) {
+                let slot =
+                    super::slots::added(name, SlotRole::SpecialConstants, SlotClass::Uniform, 0);
+                slots.push(Slot { symbol: Some(symbol.to_owned()), ..slot });
+            }
         }
         let slot = |global| {
             let (binding, class) = classed(global)?;

@@ -1,8 +1,10 @@
 //! SPIR-V for Vulkan: the reference compiler's own words where there are any, and else naga's.
 
+mod layout_rules;
 pub mod wgpu;
 
 use naga::back::spv::{self, Capability, WriterFlags, ZeroInitializeWorkgroupMemoryMode};
+use naga::compact::{KeepUnused, compact};
 use naga::proc::BoundsCheckPolicy;
 use naga::valid::Capabilities as C;
 use naga::{ArraySize, Span, TypeInner};
@@ -15,8 +17,10 @@ use crate::passes::marks::{self, Mark};
 use crate::passes::spirv_out::{self, instructions, op};
 use crate::passes::{self, Refusal};
 use crate::problem::Problem;
+use crate::reflect::features::vulkan;
 use crate::settings::Version;
 use crate::shader::{ArtifactEntryPoint, Language, Slot, Usage};
+use crate::source::Place;
 use crate::unit::Part;
 
 const PASSES: &[passes::Pass] = &[
@@ -26,6 +30,8 @@ const PASSES: &[passes::Pass] = &[
     passes::declare_cooperative_types,
     passes::copy_pointer_arguments,
     passes::widen_half_decomposition,
+    passes::flatten_tight_uniforms,
+    passes::demote_discards,
 ];
 
 const WORD_PASSES: &[spirv_out::Pass] = &[
@@ -35,7 +41,26 @@ const WORD_PASSES: &[spirv_out::Pass] = &[
     spirv_out::pass_images_by_pointer,
     spirv_out::order_subgroup_barriers,
     spirv_out::unlay_workgroup_types,
+    // It tells the kinds of buffer by their storage class, which the next pass changes.
+    spirv_out::declare_needs,
+    spirv_out::use_buffer_blocks,
 ];
+
+/// What naga may declare. For 8-bit integers and dot products it has plain arithmetic instead.
+#[rustfmt::skip]
+const CAPABILITIES: &[Capability] = {
+    use Capability::*;
+    &[
+        AtomicFloat32AddEXT, ClipDistance, CooperativeMatrixKHR, CullDistance, DerivativeControl,
+        DrawParameters, Float16, Float64, FragmentBarycentricKHR, Geometry, GroupNonUniform,
+        GroupNonUniformArithmetic, GroupNonUniformBallot, GroupNonUniformQuad,
+        GroupNonUniformShuffle, GroupNonUniformShuffleRelative, GroupNonUniformVote, Image1D,
+        ImageCubeArray, ImageQuery, Int16, Int64, Int64Atomics, Int64ImageEXT, MeshShadingEXT,
+        MultiView, RayQueryKHR, RayQueryPositionFetchKHR, RayTracingKHR, SampleRateShading,
+        Sampled1D, SampledCubeArray, Shader, ShaderInvocationReorderEXT, ShaderNonUniform,
+        StorageImageExtendedFormats, StorageImageWriteWithoutFormat, VulkanMemoryModel,
+    ]
+};
 
 /// None is past 1.4, the last that lets a local variable have a laid-out type, as naga's do.
 const VERSIONS: &[(C, Version)] = &[
@@ -60,7 +85,7 @@ pub fn write(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
             }
             binary
         }
-        None => from_ir(part, job, job.options.flip_y)?,
+        None => from_ir(part, job, &[], job.options.flip_y)?,
     };
     Ok(binary.finish(slots::declared(job.interface)))
 }
@@ -90,13 +115,37 @@ fn flip_native(part: &dyn Part, words: &mut Vec<u32>, job: &Job) -> Result<(), P
     Ok(())
 }
 
-fn from_ir(part: &dyn Part, job: &Job, flip_y: bool) -> Result<Binary, Problem> {
+/// `more_passes` run after those that all SPIR-V needs.
+fn from_ir(
+    part: &dyn Part,
+    job: &Job,
+    more_passes: &[passes::Pass],
+    flip_y: bool,
+) -> Result<Binary, Problem> {
     let dialect =
         Dialect { name: "Vulkan", capabilities: spv::supported_capabilities(), passes: PASSES };
-    let program = lower::lower(part, job, &dialect)?;
+    let mut program = lower::lower(part, job, &dialect)?;
+    let has_no_length =
+        |ty: &_| matches!(ty, TypeInner::BindingArray { size: ArraySize::Dynamic, .. });
+    // naga checks either every binding array or none, and cannot check one with no length.
+    let has_open_array = program.find_type(has_no_length).is_some();
+    let is_checked = job.options.bounds_checks;
+    let capabilities = part.ir(job.interface)?.capabilities;
+    let mut finish = || {
+        program.run(more_passes)?;
+        if is_checked && has_open_array {
+            passes::clamp_binding_indices(&mut program)?;
+        }
+        // What no entry point reaches must not ask anything of the device.
+        if !capabilities.is_empty() {
+            program.edit(|module, _| compact(module, KeepUnused::No))?;
+        }
+        Ok(())
+    };
+    finish().map_err(|refusal| lower::refuse(part, refusal))?;
     let module = program.module();
     let mut lowest = Lowest::new(Version(1, 0));
-    lowest.need_capabilities(part.ir(job.interface)?.capabilities, VERSIONS);
+    lowest.need_capabilities(capabilities, VERSIONS);
     lowest
         .need(Version(1, 3), "a cooperative matrix", || passes::find_cooperative_matrix(&program));
     let Version(major, minor) = lowest
@@ -110,19 +159,16 @@ fn from_ir(part: &dyn Part, job: &Job, flip_y: bool) -> Result<Binary, Problem> 
         // Clamping an unsigned coordinate makes invalid SPIR-V.
         bounds_check_policies.image_load = BoundsCheckPolicy::ReadZeroSkipWrite;
     }
-    let has_no_length =
-        |ty: &_| matches!(ty, TypeInner::BindingArray { size: ArraySize::Dynamic, .. });
-    if module.types.iter().any(|(_, ty)| has_no_length(&ty.inner)) {
+    if has_open_array {
         bounds_check_policies.binding_array = BoundsCheckPolicy::Unchecked;
     }
-    let is_checked = job.options.bounds_checks;
     let options = spv::Options {
         lang_version: (major, minor),
         flags,
         // With an empty map, this gives each resource its declared set and binding.
         fake_missing_bindings: true,
         binding_map: spv::BindingMap::new(),
-        capabilities: None,
+        capabilities: Some(CAPABILITIES.iter().copied().collect()),
         bounds_check_policies,
         zero_initialize_workgroup_memory: match job.options.zero_workgroup_memory {
             true => ZeroInitializeWorkgroupMemoryMode::Polyfill,
@@ -147,26 +193,52 @@ fn from_ir(part: &dyn Part, job: &Job, flip_y: bool) -> Result<Binary, Problem> 
 }
 
 fn version_of(words: &[u32]) -> Version {
-    let [_, major, minor, _] = words[1].to_be_bytes();
+    let (major, minor) = spirv_out::version(words);
     Version(major, minor)
 }
 
 impl Binary {
-    fn finish(self, slots: Vec<Slot>) -> Output {
-        let declared = instructions(&self.words).take_while(|it| it.op == op::CAPABILITY);
-        let mut features: Vec<_> = declared
-            .flat_map(|it| it.operands)
-            .map(|&number| match Capability::from_u32(number) {
+    /// The capabilities, extensions and layout rules that it needs of a device, sorted.
+    fn needs(&self) -> Vec<String> {
+        let declared = instructions(&self.words).map_while(|it| match (it.op, it.operands) {
+            (op::CAPABILITY, &[number]) => Some(match Capability::from_u32(number) {
                 Some(known) => format!("{known:?}"),
                 None => number.to_string(),
-            })
-            .collect();
-        features.sort();
-        features.dedup();
-        let version = Some(version_of(&self.words).to_string());
+            }),
+            (op::EXTENSION, name) => {
+                Some(String::from_utf8_lossy(&bytes_of(name)).trim_end_matches('\0').to_owned())
+            }
+            _ => None,
+        });
+        let rules = layout_rules::relaxations(&self.words).into_iter().map(|it| it.name);
+        // A device that takes SPIR-V 1.3 has Vulkan 1.1.
+        let is_implied = |rule: &&str| {
+            version_of(&self.words) >= Version(1, 3) && vulkan::is_in_vulkan_1_1(rule)
+        };
+        let rules = rules.filter(|rule| !is_implied(rule)).map(String::from);
+        let mut needs: Vec<_> = declared.chain(rules).collect();
+        needs.sort();
+        needs.dedup();
+        needs
+    }
+
+    fn finish(self, slots: Vec<Slot>) -> Output {
+        let (features, version) = (self.needs(), Some(version_of(&self.words).to_string()));
         let usage = Usage { entry_points: self.entry_points, features, version, slots };
         Output { usage, bytes: bytes_of(&self.words) }
     }
+}
+
+/// Where the source first calls for something that `words`, which are of `part`, need.
+pub fn place_of_need(part: &dyn Part, job: &Job, words: &[u32], need: &str) -> Option<Place> {
+    let Some(found) = layout_rules::relaxations(words).into_iter().find(|it| it.name == need)
+    else {
+        return part.locate_capability(need);
+    };
+    let mut resources = job.interface.resources.iter();
+    let resource = resources.find(|it| found.binding == Some((it.group, it.binding)));
+    let immediates = job.interface.immediates.first().map(|it| &it.declaration);
+    Some(resource.map(|it| &it.declaration).or(immediates)?.place.clone())
 }
 
 fn bytes_of(words: &[u32]) -> Vec<u8> {

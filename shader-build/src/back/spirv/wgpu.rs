@@ -1,26 +1,27 @@
 //! SPIR-V for wgpu's passthrough on Vulkan.
 //!
 //! wgpu numbers the bindings of a group from zero with no gaps, has no combined samplers, and
-//! flips Y in its viewport, so the shader must not.
+//! flips Y in its viewport, so the shader must not. Its device has only what a wgpu feature turns
+//! on, and nothing checks a module that passes through, so one that needs more is refused here.
 
-use shader_runtime::{ResourceKind, SlotClass, SlotRole, Stage};
+use shader_runtime::{ResourceKind, SlotClass, SlotRole, Stage, UNSIZED_ARRAY_LENGTH};
 
+use super::Binary;
 use crate::back::{Job, Output, slots};
 use crate::interface::Interface;
-use crate::passes::spirv_out;
+use crate::passes::{self, spirv_out};
 use crate::problem::Problem;
-use crate::shader::Slot;
-use crate::unit::Part;
+use crate::reflect::features::vulkan;
+use crate::shader::{Language, Slot};
+use crate::unit::{Part, Unit};
 
-pub fn write(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
+pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem> {
     check(part, job.interface)?;
-    let is_combined = |kind| matches!(kind, ResourceKind::CombinedSampler(..));
-    let mut binary = match part.spirv() {
-        Some(words) if !job.interface.resources.iter().any(|it| is_combined(it.kind)) => {
-            super::native(part, words?, job)?
-        }
-        _ => super::from_ir(part, job, false)?,
-    };
+    let features = &unit.interface.wgpu_features;
+    let mut binary = choose(part, job, features)?;
+    if let Some(need) = binary.needs().iter().find(|need| !is_enabled(need, features)) {
+        return Err(lacking(part, job, &binary, need));
+    }
     let mut slots = slots::declared_apart(job.interface);
     let layout = layout(&slots, job.interface);
     let rank = |group, binding| {
@@ -33,6 +34,68 @@ pub fn write(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
         slot.index = rank(slot.space, slot.index).unwrap_or(slot.index);
     }
     Ok(binary.finish(slots))
+}
+
+/// The reference compiler's module or, where that is no fit for wgpu, a translation of it.
+fn choose(part: &dyn Part, job: &Job, features: &[String]) -> Result<Binary, Problem> {
+    // The layout gives such an array a length, and the device takes none without one.
+    let sized = |mut binary: Binary| {
+        spirv_out::size_descriptor_arrays(&mut binary.words, UNSIZED_ARRAY_LENGTH);
+        binary
+    };
+    let translated =
+        || super::from_ir(part, job, &[passes::flatten_narrow_immediates], false).map(sized);
+    let is_combined = |kind| matches!(kind, ResourceKind::CombinedSampler(..));
+    let is_apart = !job.interface.resources.iter().any(|it| is_combined(it.kind));
+    let Some(words) = part.spirv().filter(|_| is_apart) else { return translated() };
+    let native = sized(super::native(part, words?, job)?);
+    let mut unfit = native.needs();
+    // wgpu's 16-bit features do not promise 16-bit inputs and outputs.
+    unfit.retain(|need| !is_enabled(need, features) || need == "StorageInputOutput16");
+    if unfit.is_empty() || !unfit.iter().all(|need| is_incidental(need, job.language)) {
+        return Ok(native);
+    }
+    Ok(translated().unwrap_or(native))
+}
+
+fn is_enabled(need: &str, features: &[String]) -> bool {
+    let is_asked_for = |feature: &&str| features.iter().any(|it| it == feature);
+    vulkan::is_in_wgpu(need) || vulkan::wgpu_features_for(need).iter().any(is_asked_for)
+}
+
+/// Whether it comes from how the module was compiled, and not from what its author asked for.
+fn is_incidental(need: &str, language: Language) -> bool {
+    match need {
+        "StorageInputOutput16" | "StoragePushConstant16" => true,
+        "VulkanMemoryModel" | "VulkanMemoryModelDeviceScope" | "SPV_KHR_non_semantic_info" => true,
+        // Direct3D's `discard` and Direct3D's packing.
+        "DemoteToHelperInvocation" | vulkan::SCALAR_LAYOUT | vulkan::STANDARD_LAYOUT => {
+            language == Language::Hlsl
+        }
+        _ => false,
+    }
+}
+
+fn lacking(part: &dyn Part, job: &Job, binary: &Binary, need: &str) -> Problem {
+    let help = match need {
+        "CullDistance" => "use a clip distance, or move the vertex outside the view",
+        "DemoteToHelperInvocation" => "write `discard`, after the last derivative",
+        "ImageGatherExtended" => "make the offset one constant, or add it to the coordinate",
+        "MinLod" => "set the least level in the sampler, or in the texture's view",
+        "PhysicalStorageBufferAddresses" => "bind the buffer, and pass an index into it",
+        "StorageImageReadWithoutFormat" | "StorageImageWriteWithoutFormat" => {
+            "give the image a format, as in `layout(rgba8)`"
+        }
+        vulkan::SCALAR_LAYOUT | vulkan::STANDARD_LAYOUT => {
+            "lay a storage buffer out as `std430`, and a uniform buffer as `std140`"
+        }
+        _ => "do without it, or build this shader as `spirv` for a Vulkan device of your own",
+    };
+    let place = super::place_of_need(part, job, &binary.words, need)
+        .or_else(|| Some(part.entry_points().first()?.place.clone()));
+    let imported_by = place.as_ref().map(|place| part.imported_by(place)).unwrap_or_default();
+    let problem = Problem::new(format!("this needs `{need}`, which wgpu's Vulkan device lacks"));
+    Problem { imported_by, ..problem.at(place).help(help) }
 }
 
 /// The group and binding behind each of Vulkan's bindings, in order.

@@ -78,6 +78,11 @@ impl<'a> Declarations<'a> {
         open + 1..self.after.get(open).map_or(0, |after| after - 1).max(open + 1)
     }
 
+    /// The partner of the closing bracket at `close`.
+    pub fn opening(&self, close: usize) -> usize {
+        (0..close).rev().find(|at| self.after[*at] == close + 1).unwrap_or(0)
+    }
+
     pub fn has(&self, range: &Range<usize>, word: &str) -> bool {
         self.outer(range.clone()).any(|at| self.text(at) == word)
     }

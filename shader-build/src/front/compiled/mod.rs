@@ -9,6 +9,7 @@ pub mod words;
 
 pub use declarations::{Declarations, Function, Record, Variable};
 pub use naming::{Alias, Aliases, distinguish, is_comparison_sampler, name_declarations};
+pub use parser::angle_step;
 pub use part::{Code, CompiledPart, DxcText, unit};
 use specialize::specialize;
 

@@ -9,6 +9,7 @@ use crate::front::preprocess::{Flat, Snapshot};
 use crate::interface::{EntryPoint, Interface};
 use crate::passes::spirv_in::{self, Lifted, Origin};
 use crate::problem::Problem;
+use crate::reflect::spirv::{Module, first_use};
 use crate::source::Place;
 use crate::unit::{HlslSource, Ir, Part, PartEntryPoint, Unit};
 
@@ -46,6 +47,7 @@ impl Origin for Code {
 pub struct DxcText {
     pub source: Snapshot,
     pub has_16_bit_types: bool,
+    pub normalized_resources: Vec<String>,
 }
 
 impl HlslSource for DxcText {
@@ -59,6 +61,10 @@ impl HlslSource for DxcText {
 
     fn has_16_bit_types(&self) -> bool {
         self.has_16_bit_types
+    }
+
+    fn normalized_resources(&self) -> &[String] {
+        &self.normalized_resources
     }
 }
 
@@ -112,6 +118,12 @@ impl Part for CompiledPart {
 
     fn spirv(&self) -> Option<Result<&[u32], Problem>> {
         Some(self.code.as_ref().map(|code| &code.artifact[..]).map_err(Problem::clone))
+    }
+
+    fn locate_capability(&self, name: &str) -> Option<Place> {
+        let code = self.code.as_ref().ok()?;
+        let module = Module::parse(&code.compiled.as_ref()?.0).ok()?;
+        code.line("", first_use(&module, name.parse().ok()?)?)
     }
 
     fn hlsl(&self) -> Option<&dyn HlslSource> {

@@ -1,5 +1,6 @@
 //! GLSL for Vulkan, by glslang.
 
+mod dropped_bias;
 mod messages;
 
 use std::sync::Arc;
@@ -40,6 +41,7 @@ pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
     let (bytes, warnings) = run(input, stage, &source)?;
 
     let (words, module) = compiled::load(&bytes, input.defines, unusable)?;
+    dropped_bias::check(&declarations, &module)?;
     let mut reflection = Reflection::new(&input.file.path);
     reflection.add(&module).map_err(unusable)?;
     let mut interface = reflection.finish();

@@ -47,8 +47,15 @@ impl<'a> Dxc<'a> {
             "-fspv-preserve-interface",
         ];
         if direct3d_layout {
-            // A pixel shader's `SV_Position.w` is w in Direct3D, and 1 / w in Vulkan.
-            spirv_options.extend(["-fvk-use-dx-layout", "-fvk-use-dx-position-w"]);
+            spirv_options.extend([
+                "-fvk-use-dx-layout",
+                // A pixel shader's `SV_Position.w` is w in Direct3D, and 1 / w in Vulkan.
+                "-fvk-use-dx-position-w",
+            ]);
+            // `SV_VertexID` and `SV_InstanceID` count from 0 in Direct3D, and in Vulkan from the
+            // draw's first vertex and instance.
+            spirv_options
+                .extend(["-fvk-support-nonzero-base-vertex", "-fvk-support-nonzero-base-instance"]);
         }
         Ok(Self {
             tools,
@@ -75,6 +82,10 @@ impl<'a> Dxc<'a> {
                 ]);
             }
         }
+    }
+
+    pub fn add_spirv_option(&mut self, option: &str) {
+        self.spirv_options.push(option.to_owned());
     }
 
     pub fn into_warnings(self) -> Vec<Problem> {

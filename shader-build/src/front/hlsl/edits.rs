@@ -14,11 +14,13 @@ pub struct Edits<'a> {
     pub source: &'a Declarations<'a>,
     /// What stands in the place of each token that has changed.
     changed: BTreeMap<usize, String>,
+    /// Whole lines that go before all the rest.
+    pub prelude: &'static str,
 }
 
 impl<'a> Edits<'a> {
     pub fn new(source: &'a Declarations<'a>) -> Self {
-        Self { source, changed: BTreeMap::new() }
+        Self { source, changed: BTreeMap::new(), prelude: "" }
     }
 
     fn text_mut(&mut self, token: usize) -> &mut String {
@@ -88,6 +90,7 @@ impl<'a> Edits<'a> {
                 ));
             }
         }
+        edits.extend((!self.prelude.is_empty()).then(|| (0..0, self.prelude.to_owned())));
         self.source.flat.snapshot(edits)
     }
 }

@@ -4,6 +4,8 @@
 //! DXC promises neither: it numbers only what is used, and each output in a way of its own. So the
 //! text is first rewritten to leave DXC no choice, and then compiled once for each entry point.
 
+mod discards;
+mod draw_parameters;
 mod dxc;
 mod edits;
 mod entry_points;
@@ -12,7 +14,9 @@ mod hoist;
 mod layout;
 mod numbering;
 mod packing;
+mod raw_matrices;
 mod rewrite;
+mod row_major;
 mod stand_in;
 mod varyings;
 
@@ -28,7 +32,7 @@ use self::globals::Globals;
 use self::numbering::Numbering;
 use self::rewrite::Form;
 use super::compiled::{self, Code, CompiledPart, Declarations, DxcText, unusable, words};
-use super::preprocess::{Dialect, Flat, flatten};
+use super::preprocess::{Dialect, Flat, Token, flatten};
 use crate::interface::Interface;
 use crate::problem::Problem;
 use crate::reflect::spirv::{Module, Reflection};
@@ -71,7 +75,7 @@ pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>
         let edits = rewrite::rewrite(edits, &dxil_globals, &numbering, Form::Dxil(input.defines));
         entry_points::mark(edits, &entries).snapshot()
     };
-    let edits = rewrite::rewrite(
+    let mut edits = rewrite::rewrite(
         Edits::new(&for_spirv),
         &globals,
         &numbering,
@@ -80,15 +84,22 @@ pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>
     let mut dxc = Dxc::new(input.tools, &texts.for_spirv, direct3d_layout, has_16_bit_types)?;
 
     dxc.place_heaps(numbering.next_binding());
+    let doubt = direct3d_layout.then(|| raw_matrices::settle(&mut edits, &mut dxc));
 
     let mut reflection = Reflection::new(&input.file.path);
     let (mut modules, mut has_stand_in) = (Vec::new(), false);
+    let mut draws = draw_parameters::Uses::default();
     for entry in &entries {
         let edits = entry_points::mark(edits.clone(), std::slice::from_ref(entry));
         let source = Arc::new(edits.snapshot());
         let (bytes, refusal) = match dxc.spirv(&source, entry, &[])? {
+            Ok(bytes) if let Some(doubt) = &doubt => {
+                let refusal = doubt.refusal(&mut dxc, &edits, entry, &bytes)?;
+                (discards::keep_helpers(&mut dxc, &source, entry, bytes)?, refusal)
+            }
             Ok(bytes) => (bytes, None),
             Err(errors) => {
+                has_stand_in = true;
                 stand_in::compile(&mut dxc, &dxil_text(Edits::new(&for_dxil)), edits, entry, errors)
                     .map(|(bytes, refusal)| (bytes, Some(refusal)))?
             }
@@ -99,7 +110,7 @@ pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>
             module = Module::parse(&words).map_err(unusable)?;
         }
         let unused = reflection.add(&module).map_err(unusable)?;
-        has_stand_in |= refusal.is_some();
+        draws.add(&module);
         modules.push(refusal.map_or(Ok((words, source, unused)), Err));
     }
 
@@ -109,11 +120,13 @@ pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>
     }
     numbering.add_registers(&mut interface, &globals)?;
     let source = dxil_text(packing::align(&interface, &dxil_globals, has_16_bit_types));
-    let hlsl = Arc::new(DxcText { source, has_16_bit_types });
+    let normalized_resources = normalized_resources(&for_dxil);
+    let hlsl = Arc::new(DxcText { source, has_16_bit_types, normalized_resources });
     compiled::name_declarations(&mut interface, &for_spirv, &globals.aliases);
     varyings::name(&mut interface, &for_spirv);
     let mut warnings = dxc.into_warnings();
-    if direct3d_layout && (has(Target::Spirv) || has(Target::SpirvWgpu)) {
+    warnings.extend(draws.settle(&mut interface, &for_spirv, &input.settings.targets));
+    if direct3d_layout && has(Target::Spirv) {
         warnings.extend(layout::scalar_layout_warnings(&interface));
     }
 
@@ -164,6 +177,13 @@ fn number(files: &[ShaderFile], input: &Input, own: &[&Globals]) -> Numbering {
     // The faults of another file are reported when that one is compiled.
     let all = files.iter().filter_map(|file| Some((requests(file).ok()?, file == input.file)));
     Numbering::new(all.collect())
+}
+
+fn normalized_resources(source: &Declarations) -> Vec<String> {
+    let is_normalized = |token: &Token| token.is("unorm") || token.is("snorm");
+    let variables = source.variables.iter();
+    let normalized = variables.filter(|it| source.tokens(&it.lead).iter().any(is_normalized));
+    normalized.map(|it| source.text(it.name).to_owned()).collect()
 }
 
 /// Where resources share a binding, each module keeps only the one that it uses.

@@ -135,6 +135,10 @@ impl Walk<'_> {
             }
             "include" => self.include(line, rest)?,
             "pragma" if rest.trim() == "once" => self.once(line, open, is_dead)?,
+            // The layout of raw buffers goes by whether the text holds this.
+            "pragma" if is_dead && rest.trim_start().starts_with("pack_matrix") => {
+                self.emit(line, "#error this pragma was left out")?;
+            }
             // Errors must name the lines that an editor shows.
             "line" => {}
             "define" | "undef" if !is_dead => {

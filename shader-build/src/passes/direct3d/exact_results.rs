@@ -16,6 +16,8 @@ type Value = Handle<Expression>;
 
 enum Fix {
     Convert(Scalar),
+    /// The operand itself. For SPIR-V, DXC takes `abs` of an unsigned integer as signed.
+    Skip(Value, Scalar),
     /// A bit's position, whose "none" is -1 in every width.
     SignExtend(Scalar),
     /// The most negative integer unpacks to a little below -1.
@@ -46,6 +48,10 @@ fn fix<'a>(expression: &Expression, ty: impl Fn(Value) -> &'a TypeInner) -> Opti
             F::Unpack2x16snorm => Some(Fix::AtLeastMinusOne(VectorSize::Bi)),
             F::Unpack4x8snorm => Some(Fix::AtLeastMinusOne(VectorSize::Quad)),
             F::Pack4xU8 | F::Pack4xU8Clamp => Some(Fix::Convert(Scalar::U32)),
+            F::Abs => {
+                let unsigned = ty(arg).scalar().filter(|it| it.kind == ScalarKind::Uint);
+                unsigned.map(|scalar| Fix::Skip(arg, scalar))
+            }
             F::Atanh => ty(arg).scalar().map(Fix::Convert),
             F::FirstLeadingBit | F::FirstTrailingBit => odd_width(arg).map(Fix::SignExtend),
             F::Asinh | F::Acosh | F::Sign | F::Ldexp | F::CountOneBits => {
@@ -80,6 +86,7 @@ fn apply(b: &mut Builder, old: &Expression, fix: Fix) -> Value {
             let result = b.add(old.clone());
             b.convert(result, scalar)
         }
+        Fix::Skip(operand, scalar) => b.convert(operand, scalar),
         Fix::SignExtend(scalar) => {
             let result = apply(b, old, Fix::Convert(Scalar::I32));
             b.convert(result, scalar)

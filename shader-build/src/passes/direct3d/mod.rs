@@ -5,6 +5,7 @@
 
 mod buffer_arrays;
 mod check_limits;
+mod endless_loops;
 mod exact_results;
 mod flatten_inputs;
 mod float_suffixes;
@@ -20,6 +21,7 @@ mod select_calls;
 mod signed_formats;
 mod text;
 mod trunc_by_sign;
+mod unsigned_wave_bits;
 mod unsized_spaces;
 mod vector_logic;
 mod whole_matrices;
@@ -28,6 +30,7 @@ mod widen_unused_shorts;
 
 pub use buffer_arrays::{disguise_buffer_arrays, index_buffer_arrays};
 pub use check_limits::{check_entry_point, check_limits};
+pub use endless_loops::may_loop_for_ever;
 pub use exact_results::exact_results;
 pub use flatten_inputs::flatten_inputs;
 pub use float_suffixes::float_suffixes;
@@ -43,6 +46,7 @@ pub use select_calls::select_calls;
 pub use signed_formats::signed_formats;
 pub use text::Listing;
 pub use trunc_by_sign::trunc_by_sign;
+pub use unsigned_wave_bits::unsigned_wave_bits;
 pub use unsized_spaces::{unsized_space, unsized_spaces};
 pub use vector_logic::vector_logic;
 pub use whole_matrices::whole_matrices;

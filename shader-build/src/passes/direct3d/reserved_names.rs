@@ -20,7 +20,7 @@ const CAPITALIZED: &str = "ALL_MEMORY BARRIER_SEMANTIC Barrier BuiltInTriangle C
     GetCandidateIntersection GetCommittedIntersection GetMat GlobalRootSignature GroupNode HIT_KIND_ \
     LoadedStorageValue LocalRootSignature MEMORY_TYPE_FLAG NODE_INPUT_ NODE_OUTPUT_ Naga NodeOutput \
     ProceduralPrimitiveHitGroup RAYTRACING_ RAY_FLAG RWDispatchNode RWGroupNode RWThreadNode \
-    RayDescFrom Raytracing ResourceDescriptorHeap SAMPLER_FEEDBACK_ SamplerDescriptorHeap SetMat \
+    RayDescFrom Raytracing ResourceDescriptorHeap SAMPLER_FEEDBACK_ STATE_OBJECT_FLAG SamplerDescriptorHeap SetMat \
     StateObjectConfig SubobjectToExports SubpassInput ThreadNode TriangleHitGroup UAV_MEMORY \
     VertexOutput_ ZeroValue _Naga _Pragma";
 
@@ -62,7 +62,11 @@ fn has_reserved_name(program: &Program) -> bool {
     let is_taken = |name: &Option<String>| name.as_deref().is_some_and(is_reserved);
     module.global_variables.iter().any(|(_, it)| is_taken(&it.name))
         || module.constants.iter().any(|(_, it)| is_taken(&it.name))
-        || user_structs(module).any(|(_, it)| is_taken(&it.name))
+        || user_structs(module).any(|(_, it)| {
+            is_taken(&it.name)
+                || matches!(&it.inner, TypeInner::Struct { members, .. }
+                    if members.iter().any(|member| is_taken(&member.name)))
+        })
         || module.entry_points.iter().any(|it| is_reserved(&it.name))
         || program.scopes().map(|scope| scope.function).any(|function| {
             is_taken(&function.name)
@@ -97,15 +101,18 @@ fn rename(module: &mut Module) {
     }
     let structs: Vec<_> = user_structs(module).map(|(handle, ty)| (handle, ty.clone())).collect();
     for (handle, mut ty) in structs {
+        if let TypeInner::Struct { members, .. } = &mut ty.inner {
+            members.iter_mut().filter_map(|it| it.name.as_mut()).for_each(rename);
+        }
+        ty.name.iter_mut().for_each(rename);
+        if ty == module.types[handle] {
+            continue;
+        }
         // An arena holds no type twice, so the new name must be unlike any other.
-        while module.types.get(&ty).is_some()
-            && ty.name.as_deref().is_some_and(|name| is_reserved(unescaped(name)))
-        {
-            ty.name = ty.name.as_deref().map(escape);
+        while module.types.get(&ty).is_some() {
+            ty.name = Some(escape(ty.name.as_deref().unwrap_or_default()));
         }
-        if ty != module.types[handle] {
-            module.types.replace(handle, ty);
-        }
+        module.types.replace(handle, ty);
     }
 }
 

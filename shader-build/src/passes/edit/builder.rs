@@ -150,6 +150,11 @@ impl<'a> Builder<'a> {
         &self.info[origin].ty
     }
 
+    /// The function's position in `Program::scopes`.
+    pub fn scope(&self) -> usize {
+        self.scope
+    }
+
     /// The function's position in `Program::scopes`, and the old expression that is being replaced.
     pub fn replaced(&self) -> (usize, Value) {
         (self.scope, self.replaced.expect("an expression is being replaced"))

@@ -3,8 +3,9 @@
 
 use naga::proc::Layouter;
 use naga::{
-    Binding, EarlyDepthTest, Expression, Function, FunctionArgument, FunctionResult, Handle,
-    Scalar, ScalarKind, ShaderStage, Span, Statement, StructMember, Type, TypeInner,
+    Binding, BuiltIn, EarlyDepthTest, Expression, Function, FunctionArgument, FunctionResult,
+    Handle, Scalar, ScalarKind, ShaderStage, Span, Statement, StructMember, Type, TypeInner,
+    VectorSize,
 };
 use rspirv::spirv::{ExecutionMode, ExecutionModel, Op};
 
@@ -59,7 +60,7 @@ fn wrapper(read: &mut Read, entry: &EntryPoint) -> Function {
     let (mut members, mut components) = (Vec::new(), Vec::new());
     for output in entry.varyings.iter().filter(|varying| varying.is_output) {
         let part = Part::new(read, &mut function, output);
-        let is_point_size = output.binding == Binding::BuiltIn(naga::BuiltIn::PointSize);
+        let is_point_size = output.binding == Binding::BuiltIn(BuiltIn::PointSize);
         let value = match is_point_size && is_always_one(read.source, output) {
             true => Expression::Literal(naga::Literal::F32(1.0)),
             false => Expression::Load { pointer: part.pointer },
@@ -68,6 +69,16 @@ fn wrapper(read: &mut Read, entry: &EntryPoint) -> Function {
         components.push(part.convert(&mut function, value, part.passed));
         let (name, binding) = (Some(output.name.clone()), Some(output.binding.clone()));
         members.push(StructMember { name, ty: part.passed, binding, offset: 0 });
+    }
+    // Vulkan lets a vertex shader leave its position undefined, and no other language does.
+    let is_position =
+        |it: &StructMember| matches!(it.binding, Some(Binding::BuiltIn(BuiltIn::Position { .. })));
+    if entry.model == ExecutionModel::Vertex && !members.iter().any(is_position) {
+        let inner = TypeInner::Vector { size: VectorSize::Quad, scalar: Scalar::F32 };
+        let ty = read.ir.types.insert(Type { name: None, inner }, span);
+        components.push(append(&mut function, Expression::ZeroValue(ty), span));
+        let binding = Some(Binding::BuiltIn(BuiltIn::Position { invariant: false }));
+        members.push(StructMember { name: Some("position".to_owned()), ty, binding, offset: 0 });
     }
     if !members.is_empty() {
         let inner = laid_out(&read.ir, members);

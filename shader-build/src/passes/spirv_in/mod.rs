@@ -72,6 +72,8 @@ const PASSES: &[Pass] = &[
     lanes::resolve,
     varyings::flatten,
     images::rewrite,
+    // The buffer that it makes is laid out like any other.
+    buffers::merge_aliases,
     // It follows atomics to their scalars, and the pass after it checks where they end up.
     buffers::lay_out,
     synchronization::mend,
@@ -95,6 +97,9 @@ const IR_PASSES: &[fn(&mut Read)] = &[
     texels::restore,
     entry_points::wrap,
 ];
+
+const DO_WITHOUT: &str = "do without it, or build only what the shader's own compiler writes: \
+                          `spirv` and, from HLSL, `hlsl` and `dxil`";
 
 /// What a module was made from.
 pub trait Origin {
@@ -127,8 +132,9 @@ pub fn lift(words: &[u32], interface: &Interface, origin: &dyn Origin) -> Result
     });
     let place =
         |line: Line| line.and_then(|(file, line)| origin.line(module.files.get(&file)?, line));
-    let written =
-        written.map_err(|Refusal { reason, line }| Problem::new(reason).at(place(line)))?;
+    let written = written.map_err(|Refusal { reason, line, help }| {
+        Problem::new(reason).at(place(line)).help(help.unwrap_or(DO_WITHOUT))
+    })?;
     let mut known = FastHashMap::default();
     let places = written
         .lines
@@ -143,7 +149,9 @@ pub fn lift(words: &[u32], interface: &Interface, origin: &dyn Origin) -> Result
         Err(invalid) => {
             let cause = super::Refusal::invalid(&invalid).reason;
             let place = invalid.spans().filter_map(|(span, _)| places.locate(*span)).last();
-            Err(Problem::new(format!("naga's IR cannot hold this: {cause}")).at(place))
+            Err(Problem::new(format!("this has no translation: {cause}"))
+                .at(place)
+                .help(DO_WITHOUT))
         }
     }
 }
@@ -176,9 +184,10 @@ impl<'a> Read<'a> {
         };
         let reader = naga::front::spv::Frontend::new(words.iter().copied(), &options);
         // The reader trusts its input to be valid, which a `.spv` file need not be.
-        let mut ir = catch_unwind(AssertUnwindSafe(|| reader.parse()))
-            .map_err(|_| Problem::new("the SPIR-V is malformed: naga cannot read it"))?
-            .map_err(|error| Problem::new(format!("naga cannot read this SPIR-V: {error}")))?;
+        let Ok(Ok(mut ir)) = catch_unwind(AssertUnwindSafe(|| reader.parse())) else {
+            let problem = Problem::new("the SPIR-V is malformed, or has no translation");
+            return Err(problem.help(format!("if `spirv-val` takes it, {DO_WITHOUT}")));
+        };
         let handles = ir.global_variables.iter().map(|(handle, _)| handle);
         let globals = source.globals.keys().copied().zip(handles).collect();
         let mut functions = FastHashMap::default();

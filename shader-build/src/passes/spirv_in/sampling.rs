@@ -83,6 +83,10 @@ impl Site<'_> {
         };
         let level;
         (level, values.level) = match *operands {
+            // This goes through a helper, where naga has level zero only for a comparison.
+            Operands { level: Some(level), .. } if self.is_in_depth_array() && !compares => {
+                (Level::Exact, vec![level])
+            }
             Operands { level: Some(level), .. } if is_zero(level) => (Level::Zero, Vec::new()),
             Operands { gradients: Some(both), .. } if compares && both.into_iter().all(is_zero) => {
                 (Level::Zero, Vec::new())
@@ -131,6 +135,10 @@ impl Site<'_> {
         Ok(module.construct(module.numeric(Scalar::F32, 2), &levels))
     }
 
+    fn is_in_depth_array(&self) -> bool {
+        self.image.depth && !self.texture.indices.is_empty()
+    }
+
     fn check_comparison(&self, compares: bool) -> Result {
         let module = self.module;
         if module.globals[&self.sampler.root].compares != compares {
@@ -139,8 +147,11 @@ impl Site<'_> {
         }
         if compares && !self.image.depth {
             let name = module.name(self.texture.root);
-            return module
-                .refuse(format!("`{name}` is compared, but is not bound as a depth texture"));
+            return module.refuse_with(
+                format!("`{name}` holds colours, and is also compared as depth"),
+                "put the depth textures in an array of their own or, if all of them hold depth, \
+                 put `// shader-build: depth` on the line above the array",
+            );
         }
         Ok(())
     }
@@ -198,16 +209,17 @@ impl Site<'_> {
         let is_single = image.depth && sampling.gathers.is_none();
         let ty = module.numeric(image.scalar, if is_single { 1 } else { 4 });
         let [texture, sampler] = [&self.texture, &self.sampler].map(|it| handles::load(module, it));
-        // The reader panics at an array of comparison samplers.
-        let is_unreadable = sampling.compares && !self.sampler.indices.is_empty();
-        if is_unreadable || self.needs_stand_in(sampling, values) {
-            let layer = values
-                .layer
-                .map(|it| module.op(Op::ConvertFToS, module.numeric(Scalar::I32, 1), &[it]));
+        // The reader panics at an array of comparison samplers, and does not see that an array of
+        // textures holds depth, whose level is an integer.
+        let is_unreadable = sampling.compares && !self.sampler.indices.is_empty()
+            || self.is_in_depth_array() && sampling.level == Level::Exact;
+        let needs_stand_in = self.needs_stand_in(sampling, values);
+        if is_unreadable || needs_stand_in {
+            let whole = |it| module.op(Op::ConvertFToS, module.numeric(Scalar::I32, 1), &[it]);
+            let is_whole = sampling.level == Level::Exact && !needs_stand_in;
+            let level = values.level.iter().map(|&it| if is_whole { whole(it) } else { it });
             let mut args = vec![texture, sampler, values.coordinate];
-            args.extend(
-                layer.into_iter().chain(values.reference).chain(values.level.iter().copied()),
-            );
+            args.extend(values.layer.map(whole).into_iter().chain(values.reference).chain(level));
             let types = [ty].into_iter().chain(args.iter().map(|&it| module.type_of(it))).collect();
             args.insert(0, helpers.find(module, sampling, types));
             return module.op(Op::FunctionCall, ty, &args);

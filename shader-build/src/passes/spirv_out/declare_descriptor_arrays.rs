@@ -2,9 +2,7 @@
 
 use naga::back::spv::Capability;
 
-use super::{Edits, instructions, op};
-
-const EXTENSION: &[u8; 28] = b"SPV_EXT_descriptor_indexing\0";
+use super::{Edits, instructions, op, words_of};
 
 pub fn declare_descriptor_arrays(words: &mut Vec<u32>) -> Result<(), &'static str> {
     let declarations = || instructions(words).take_while(|it| it.op != op::FUNCTION);
@@ -27,7 +25,7 @@ pub fn declare_descriptor_arrays(words: &mut Vec<u32>) -> Result<(), &'static st
     };
     let mut edits = Edits::new(words);
     edits.before(&place, op::CAPABILITY, &[Capability::RuntimeDescriptorArray as u32]);
-    let name: Vec<u32> = EXTENSION.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
+    let name = words_of("SPV_EXT_descriptor_indexing");
     if !declarations().any(|it| it.op == op::EXTENSION && it.operands == name) {
         edits.before(&place, op::EXTENSION, &name);
     }

@@ -5,23 +5,29 @@
 
 mod array_sample_mask;
 mod declare_descriptor_arrays;
+mod declare_needs;
 mod flip_y;
 mod order_subgroup_barriers;
 mod pass_images_by_pointer;
 mod query_size_without_level;
 mod renumber_bindings;
+mod size_descriptor_arrays;
 mod unlay_workgroup_types;
+mod use_buffer_blocks;
 
 use std::ops::Range;
 
 pub use array_sample_mask::array_sample_mask;
 pub use declare_descriptor_arrays::declare_descriptor_arrays;
+pub use declare_needs::declare_needs;
 pub use flip_y::flip_y;
 pub use order_subgroup_barriers::order_subgroup_barriers;
 pub use pass_images_by_pointer::pass_images_by_pointer;
 pub use query_size_without_level::query_size_without_level;
 pub use renumber_bindings::renumber_bindings;
+pub use size_descriptor_arrays::size_descriptor_arrays;
 pub use unlay_workgroup_types::unlay_workgroup_types;
+pub use use_buffer_blocks::use_buffer_blocks;
 
 /// It fails with the reason.
 pub type Pass = fn(&mut Vec<u32>) -> Result<(), &'static str>;
@@ -35,6 +41,8 @@ pub mod op {
     pub const CAPABILITY: u16 = 17;
     pub const TYPE_INT: u16 = 21;
     pub const TYPE_FLOAT: u16 = 22;
+    pub const TYPE_VECTOR: u16 = 23;
+    pub const TYPE_MATRIX: u16 = 24;
     pub const TYPE_IMAGE: u16 = 25;
     pub const TYPE_SAMPLER: u16 = 26;
     pub const TYPE_ARRAY: u16 = 28;
@@ -43,6 +51,7 @@ pub mod op {
     pub const TYPE_POINTER: u16 = 32;
     pub const CONSTANT: u16 = 43;
     pub const CONSTANT_NULL: u16 = 46;
+    pub const SPEC_CONSTANT: u16 = 50;
     pub const FUNCTION: u16 = 54;
     pub const FUNCTION_PARAMETER: u16 = 55;
     pub const FUNCTION_CALL: u16 = 57;
@@ -55,6 +64,7 @@ pub mod op {
     pub const COMPOSITE_CONSTRUCT: u16 = 80;
     pub const COMPOSITE_EXTRACT: u16 = 81;
     pub const SAMPLED_IMAGE: u16 = 86;
+    pub const IMAGE_READ: u16 = 98;
     pub const IMAGE_QUERY_SIZE_LOD: u16 = 103;
     pub const IMAGE_QUERY_SIZE: u16 = 104;
     pub const F_NEGATE: u16 = 127;
@@ -65,9 +75,34 @@ pub mod op {
     pub const RETURN: u16 = 253;
 }
 
+/// Storage classes.
+pub mod class {
+    pub const INPUT: u32 = 1;
+    pub const UNIFORM: u32 = 2;
+    pub const OUTPUT: u32 = 3;
+    pub const PUSH_CONSTANT: u32 = 9;
+    pub const STORAGE_BUFFER: u32 = 12;
+    pub const SHADER_RECORD_BUFFER: u32 = 5343;
+    pub const PHYSICAL_STORAGE_BUFFER: u32 = 5349;
+}
+
+const DECORATION_BLOCK: u32 = 2;
+pub const DECORATION_BUFFER_BLOCK: u32 = 3;
 const DECORATION_BUILT_IN: u32 = 11;
-const DECORATION_BINDING: u32 = 33;
-const DECORATION_DESCRIPTOR_SET: u32 = 34;
+pub const DECORATION_BINDING: u32 = 33;
+pub const DECORATION_DESCRIPTOR_SET: u32 = 34;
+
+/// A module's major and minor version.
+pub fn version(words: &[u32]) -> (u8, u8) {
+    let [_, major, minor, _] = words[1].to_be_bytes();
+    (major, minor)
+}
+
+/// A text as an operand, which ends with at least one zero byte.
+fn words_of(text: &str) -> Vec<u32> {
+    let bytes = [text.as_bytes(), &[0; 4]].concat();
+    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+}
 
 #[derive(Clone)]
 pub struct Instruction<'a> {
@@ -111,6 +146,10 @@ impl Edits {
 
     fn replace(&mut self, place: &Instruction, op: u16, operands: &[u32]) {
         self.put(place.at.clone(), op, operands);
+    }
+
+    fn remove(&mut self, place: &Instruction) {
+        self.changes.push((place.at.clone(), Vec::new()));
     }
 
     /// Adds an instruction whose first operand is its new id.

@@ -43,7 +43,10 @@ pub fn write_body(
         function.arguments[index].name = Some(name.to_owned());
         values.push(append(function, Expression::FunctionArgument(index as u32), span));
     }
+    let last = function.arguments.last().and_then(|it| types[it.ty].inner.scalar());
+    let is_whole_level = sample.level == Level::Exact && last == Some(Scalar::I32);
     let is_said = sample.gathers.is_some()
+        || is_whole_level
         || (!is_integer && matches!(sample.level, Level::Auto | Level::Zero));
     function.name = Some(match is_said {
         true => "sample_texture".to_owned(),
@@ -59,6 +62,7 @@ pub fn write_body(
         && (sample.level.is_query() || matches!(sample.level, Level::Auto | Level::Bias));
     let level = match takes_derivatives {
         true => SampleLevel::Auto,
+        false if is_whole_level => SampleLevel::Exact(values[values.len() - 1]),
         false => SampleLevel::Zero,
     };
     let value = match function.result.as_ref() {

@@ -3,6 +3,7 @@
 mod capabilities;
 mod flags;
 mod needs;
+pub mod vulkan;
 mod wgpu;
 
 pub use self::capabilities::validate;
@@ -15,10 +16,12 @@ use crate::problem::Problem;
 /// Above the number of every SPIR-V capability.
 const SPIRV_CAPABILITIES_END: u32 = 8192;
 
-/// Checks that a name in the settings is a DXIL flag, a wgpu feature or a SPIR-V capability.
+/// Checks that a name in the settings is a DXIL flag, a wgpu feature, or a capability, extension or
+/// layout rule of SPIR-V.
 pub fn check_name(name: &str) -> Result<(), Problem> {
     let is_capability = || name.parse::<naga::back::spv::Capability>().is_ok();
-    let names = || Flag::ALL.iter().map(|flag| flag.facts().name).chain(wgpu::names());
+    let flags = || Flag::ALL.iter().map(|flag| flag.facts().name);
+    let names = || flags().chain(wgpu::names()).chain(vulkan::LAYOUT_RULES);
     // Any GL extension, or a limit as in `GL_MAX_DRAW_BUFFERS>=8`.
     let is_gl = match name.split_once(">=") {
         Some((limit, amount)) => limit.starts_with("GL_MAX_") && amount.parse::<u32>().is_ok(),
@@ -30,7 +33,7 @@ pub fn check_name(name: &str) -> Result<(), Problem> {
         return Err(Problem::new(format!("`{name}` is no GL extension or limit"))
             .help("write a limit with its amount and no spaces, as in `GL_MAX_DRAW_BUFFERS>=8`"));
     }
-    if names().any(|known| known == name) || is_capability() {
+    if names().any(|known| known == name) || is_capability() || name.starts_with("SPV_") {
         return Ok(());
     }
     let capabilities =

@@ -176,7 +176,7 @@ impl Walk<'_> {
             }
             Expression::ImageLoad { image, .. } => match *self.ty(image) {
                 TypeInner::Image { class: ImageClass::Storage { format, .. }, .. } => {
-                    (!has_one_channel(format)).then_some(Flag::TypedUavLoads)
+                    (!is_always_loadable(format)).then_some(Flag::TypedUavLoads)
                 }
                 _ => None,
             },
@@ -266,9 +266,9 @@ impl Walk<'_> {
     }
 }
 
-fn has_one_channel(format: StorageFormat) -> bool {
+/// The formats that every Direct3D 12 device can load from an unordered access view. 64-bit
+/// texels have a flag of their own.
+fn is_always_loadable(format: StorageFormat) -> bool {
     use StorageFormat as F;
-    matches!(format, F::R8Unorm | F::R8Snorm | F::R8Uint | F::R8Sint | F::R64Uint)
-        || matches!(format, F::R16Unorm | F::R16Snorm | F::R16Uint | F::R16Sint | F::R16Float)
-        || matches!(format, F::R32Uint | F::R32Sint | F::R32Float)
+    matches!(format, F::R32Uint | F::R32Sint | F::R32Float | F::R64Uint)
 }

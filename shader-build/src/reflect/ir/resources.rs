@@ -60,6 +60,7 @@ pub fn bindings(
                 shared_group: false,
                 register: None,
                 only_for: (sharing.len() > 1).then(|| user_names(ir, names, *handle)),
+                is_read_as_colour: false,
             });
         }
     }

@@ -123,6 +123,7 @@ fn on_resource(note: &Note, resource: &mut Resource, is_wgsl: bool) -> Result<bo
             if !is_wgsl && matches!(texture.sample, Float | UnfilterableFloat | Depth) =>
         {
             texture.sample = Depth;
+            resource.is_read_as_colour = false;
         }
         (Note::NonFiltering, Sampler(kind) | CombinedSampler(_, kind))
             if *kind != SamplerKind::Comparison =>

@@ -4,8 +4,10 @@
 //! serves every stage and extension, whether naga can read them or not. SPIR-V does not say where
 //! a name was written: each declaration is placed at the start of the file, for a front end to mend.
 
+mod colours;
 mod constants;
 mod entry_points;
+mod first_use;
 mod module;
 mod names;
 mod resources;
@@ -13,16 +15,18 @@ mod types;
 mod uses;
 mod wgpu_features;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};
-use shader_runtime::{Stage, Stages};
+use shader_runtime::{Access, ResourceKind, Stage, Stages};
 
 pub use self::constants::half_to_f64;
+pub use self::first_use::first_use;
 pub use self::module::{Fault, HEADER_WORDS, Module, instructions, opcode, words};
 use self::module::{id, whole};
 pub use self::types::scalar;
+pub use self::uses::reach;
 
 use crate::interface::{Declaration, Immediates, Interface, Override, Resource, Struct};
 use crate::source::{Place, SourcePath};
@@ -30,6 +34,7 @@ use crate::source::{Place, SourcePath};
 pub const MAX_ENTRY_POINTS: usize = 256;
 pub const MAX_RESOURCES: usize = 4096;
 const MAX_STRUCTS: usize = 4096;
+const WRITABLE_BUFFER: ResourceKind = ResourceKind::StorageBuffer(Access::ReadWrite);
 
 /// The interface of one source file, which may give a module for each of its entry points.
 pub struct Reflection {
@@ -98,7 +103,17 @@ impl Reflection {
         for (group, binding, _) in resources.keys() {
             *sharers.entry((*group, *binding)).or_default() += 1;
         }
-        for ((group, binding, _), (resource, users)) in resources {
+        let written = resources.values().filter(|(it, _)| it.kind == WRITABLE_BUFFER);
+        let written = written
+            .flat_map(|(it, users)| users.iter().map(|user| (it.group, it.binding, user.clone())));
+        let written: HashSet<_> = written.collect();
+        for ((group, binding, _), (mut resource, users)) in resources {
+            // Blocks that one entry point sees at one binding are one buffer, with one access.
+            if matches!(resource.kind, ResourceKind::StorageBuffer(_))
+                && users.iter().any(|user| written.contains(&(group, binding, user.clone())))
+            {
+                resource.kind = WRITABLE_BUFFER;
+            }
             let visibility = stages(&users);
             let only_for = (sharers[&(group, binding)] > 1).then(|| names(users));
             interface.resources.push(Resource { visibility, only_for, ..resource });
@@ -140,7 +155,7 @@ impl Reflection {
             if let Some(kind) =
                 resources::joint_kind(known.kind, resource.kind).filter(|_| is_alike)
             {
-                known.kind = kind;
+                known.set_joint_kind(kind, resource.is_read_as_colour);
                 known_users.extend(users);
                 return known_users.dedup();
             }

@@ -39,7 +39,8 @@ impl Reflector<'_> {
             format!("`{}` has no binding", name.as_deref().unwrap_or("a resource"))
         })?;
         let (kind, contents) = self.kind(variable, class, ty)?;
-        Ok(Resource {
+        let is_read_as_colour = count != Count::One && self.uses.coloured.contains(&id(variable));
+        let mut resource = Resource {
             declaration: self
                 .found
                 .declare(name.unwrap_or_else(|| format!("binding_{group}_{binding}"))),
@@ -53,7 +54,10 @@ impl Reflector<'_> {
             shared_group: false,
             register: None,
             only_for: None,
-        })
+            is_read_as_colour: false,
+        };
+        resource.set_joint_kind(kind, is_read_as_colour);
+        Ok(resource)
     }
 
     pub(super) fn immediates(&mut self, variable: &Instruction) -> Result<Immediates, Fault> {

@@ -6,13 +6,15 @@ use rspirv::spirv::{Op, Word};
 
 use super::module::{Module, id, ids};
 
-type Graph = HashMap<Word, Vec<Word>>;
+pub type Graph = HashMap<Word, Vec<Word>>;
 
 pub struct Uses {
     /// The functions and global variables that each function names.
     named: Graph,
     /// All that flows into a depth comparison: textures and samplers alike.
     pub compared: HashSet<Word>,
+    /// All that flows into a read of which more than the first channel may be used.
+    pub coloured: HashSet<Word>,
     /// All that flows into an atomic operation on a texel.
     pub atomic: HashSet<Word>,
 }
@@ -82,7 +84,13 @@ impl Uses {
             list.sort_unstable();
             list.dedup();
         }
-        Self { compared: reach(&sources, compared), atomic: reach(&sources, atomic), named }
+        let coloured = reach(&sources, super::colours::colour_reads(module));
+        Self {
+            compared: reach(&sources, compared),
+            coloured,
+            atomic: reach(&sources, atomic),
+            named,
+        }
     }
 
     /// The global variables that `function` uses, itself or through calls, among other ids.
@@ -91,7 +99,8 @@ impl Uses {
     }
 }
 
-fn reach(graph: &Graph, mut pending: Vec<Word>) -> HashSet<Word> {
+/// `pending`, and all that can be reached from them.
+pub fn reach(graph: &Graph, mut pending: Vec<Word>) -> HashSet<Word> {
     let mut reached = HashSet::new();
     while let Some(next) = pending.pop() {
         if reached.insert(next) {

@@ -15,7 +15,10 @@ pub fn of_module(module: &Module, stages: &[Stage]) -> Vec<&'static str> {
             Operand::ExecutionMode(ExecutionMode::EarlyFragmentTests) => {
                 Some("SHADER_EARLY_DEPTH_TEST")
             }
-            Operand::BuiltIn(BuiltIn::DrawIndex) => Some("SHADER_DRAW_INDEX"),
+            Operand::BuiltIn(BuiltIn::DrawIndex | BuiltIn::BaseVertex | BuiltIn::BaseInstance) => {
+                Some("SHADER_DRAW_INDEX")
+            }
+            Operand::LiteralString(set) if set == "NonSemantic.DebugPrintf" => Some("DEBUG_PRINTF"),
             Operand::BuiltIn(BuiltIn::PrimitiveId) if stages.contains(&Stage::Fragment) => {
                 Some("PRIMITIVE_INDEX")
             }
@@ -41,11 +44,20 @@ fn of_capability(capability: C) -> Option<&'static str> {
         C::ClipDistance => "CLIP_DISTANCES",
         C::MultiView => "MULTIVIEW",
         C::FragmentBarycentricKHR => "SHADER_BARYCENTRICS",
-        C::GroupNonUniform => "SUBGROUP",
+        C::GroupNonUniform
+        | C::GroupNonUniformArithmetic
+        | C::GroupNonUniformBallot
+        | C::GroupNonUniformQuad
+        | C::GroupNonUniformShuffle
+        | C::GroupNonUniformShuffleRelative
+        | C::GroupNonUniformVote => "SUBGROUP",
         C::MeshShadingEXT => "EXPERIMENTAL_MESH_SHADER",
         C::RayQueryKHR => "EXPERIMENTAL_RAY_QUERY",
         C::RayTracingKHR => "EXPERIMENTAL_RAY_TRACING_PIPELINES",
-        C::RayQueryPositionFetchKHR => "EXPERIMENTAL_RAY_HIT_VERTEX_RETURN",
+        C::ShaderInvocationReorderEXT => "EXPERIMENTAL_RAY_TRACING_INVOCATION_REORDER",
+        C::RayQueryPositionFetchKHR | C::RayTracingPositionFetchKHR => {
+            "EXPERIMENTAL_RAY_HIT_VERTEX_RETURN"
+        }
         C::CooperativeMatrixKHR => "EXPERIMENTAL_COOPERATIVE_MATRIX",
         C::SampledImageArrayNonUniformIndexing | C::StorageBufferArrayNonUniformIndexing => {
             "SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING"

@@ -4,6 +4,7 @@
 //! its `mat2`, a matrix by rows or Direct3D's packing. Such a buffer gets a [`record`] in place of
 //! its type, and its loads and stores go part by part. Values outside buffers keep their types.
 
+mod aliases;
 mod pointer;
 mod record;
 mod shape;
@@ -13,6 +14,7 @@ use std::rc::Rc;
 use naga::{FastHashMap, FastHashSet, StorageAccess};
 use rspirv::spirv::{Decoration, Op, StorageClass};
 
+pub use self::aliases::merge as merge_aliases;
 use self::pointer::{Pointer, Within};
 use self::record::{Builder, Record};
 use self::shape::{Reader, Rules, Shape};

@@ -34,6 +34,7 @@ pub type Line = Option<(Id, u32)>;
 pub struct Refusal {
     pub reason: String,
     pub line: Line,
+    pub help: Option<&'static str>,
 }
 
 pub type Result<T = ()> = std::result::Result<T, Refusal>;
@@ -155,7 +156,11 @@ impl Function {
 
 impl Module {
     pub fn refuse<T>(&self, reason: impl Into<String>) -> Result<T> {
-        Err(Refusal { reason: reason.into(), line: self.line.get() })
+        Err(Refusal { reason: reason.into(), line: self.line.get(), help: None })
+    }
+
+    pub fn refuse_with<T>(&self, reason: impl Into<String>, help: &'static str) -> Result<T> {
+        self.refuse(reason).map_err(|refusal| Refusal { help: Some(help), ..refusal })
     }
 
     pub fn new_id(&self) -> Id {

@@ -1,0 +1,126 @@
+//! What a SPIR-V module can need of a Vulkan device, and which wgpu feature turns each need on.
+//!
+//! A need is a capability, an extension or a layout rule, by the name that `features` gives it.
+
+/// Vectors at any multiple of their component's size. Every Vulkan 1.1 device has it.
+pub const RELAXED_LAYOUT: &str = "relaxedBlockLayout";
+/// Uniform buffers that are laid out as storage buffers are.
+pub const STANDARD_LAYOUT: &str = "uniformBufferStandardLayout";
+/// Everything at any multiple of its scalars' size.
+pub const SCALAR_LAYOUT: &str = "scalarBlockLayout";
+pub const LAYOUT_RULES: [&str; 3] = [RELAXED_LAYOUT, STANDARD_LAYOUT, SCALAR_LAYOUT];
+
+/// The capabilities of every Vulkan device.
+const BASELINE: &[&str] = &[
+    "DerivativeControl",
+    "Image1D",
+    "ImageBuffer",
+    "ImageQuery",
+    "InputAttachment",
+    "Matrix",
+    "Sampled1D",
+    "SampledBuffer",
+    "Shader",
+    "StorageImageExtendedFormats",
+];
+
+/// What every Vulkan 1.1 device has besides.
+const VULKAN_1_1: &[&str] = &[RELAXED_LAYOUT, "SPV_KHR_storage_buffer_storage_class"];
+
+/// How the names start of the extensions that a module can use without a capability of theirs.
+const LONE_EXTENSIONS: &[&str] = &[
+    "SPV_AMD_",
+    "SPV_GOOGLE_",
+    "SPV_KHR_maximal_reconvergence",
+    "SPV_KHR_no_integer_wrap_decoration",
+    "SPV_KHR_non_semantic_info",
+    "SPV_KHR_relaxed_extended_instruction",
+    "SPV_KHR_storage_buffer_storage_class",
+    "SPV_KHR_subgroup_uniform_control_flow",
+    "SPV_KHR_terminate_invocation",
+];
+
+/// What wgpu turns on wherever the hardware has it, as nearly all has.
+const WGPU_BASELINE: &[&str] =
+    &["ImageCubeArray", "InterpolationFunction", "SampleRateShading", "SampledCubeArray"];
+
+const NARROW: &[&str] = &["SHADER_F16", "SHADER_I16"];
+const BINDING_ARRAYS: &[&str] = &["TEXTURE_BINDING_ARRAY", "BUFFER_BINDING_ARRAY"];
+const RAYS: &[&str] = &["EXPERIMENTAL_RAY_QUERY", "EXPERIMENTAL_RAY_TRACING_PIPELINES"];
+
+/// Whether a device must be asked for this by its own name. An extension that comes with a
+/// capability need not, since that capability is.
+pub fn is_optional(need: &str) -> bool {
+    match need.starts_with("SPV_") {
+        true => LONE_EXTENSIONS.iter().any(|prefix| need.starts_with(prefix)),
+        false => !BASELINE.contains(&need),
+    }
+}
+
+pub fn is_in_vulkan_1_1(need: &str) -> bool {
+    VULKAN_1_1.contains(&need)
+}
+
+/// Whether a device that wgpu makes has it whatever the game asks for.
+pub fn is_in_wgpu(need: &str) -> bool {
+    !is_optional(need) || is_in_vulkan_1_1(need) || WGPU_BASELINE.contains(&need)
+}
+
+/// The wgpu features of which any one turns it on, from wgpu-hal 31's `vulkan/adapter.rs`.
+///
+/// wgpu turns buffer addresses on for ray tracing, but gives a game no address, so they have none.
+pub fn wgpu_features_for(need: &str) -> &'static [&'static str] {
+    match need {
+        "AtomicFloat32AddEXT" => &["SHADER_FLOAT32_ATOMIC"],
+        "ClipDistance" => &["CLIP_DISTANCES"],
+        "CooperativeMatrixKHR" | "VulkanMemoryModel" | "VulkanMemoryModelDeviceScope" => {
+            &["EXPERIMENTAL_COOPERATIVE_MATRIX"]
+        }
+        "DrawParameters" => &["SHADER_DRAW_INDEX"],
+        "Float16" => &["SHADER_F16"],
+        "Float64" => &["SHADER_F64"],
+        "FragmentBarycentricKHR" => &["SHADER_BARYCENTRICS", "SHADER_PER_VERTEX"],
+        "Geometry" => &["PRIMITIVE_INDEX"],
+        "GroupNonUniform"
+        | "GroupNonUniformArithmetic"
+        | "GroupNonUniformBallot"
+        | "GroupNonUniformQuad"
+        | "GroupNonUniformShuffle"
+        | "GroupNonUniformShuffleRelative"
+        | "GroupNonUniformVote" => &["SUBGROUP", "SUBGROUP_VERTEX", "SUBGROUP_BARRIER"],
+        "Int16" => &["SHADER_I16"],
+        "Int64" => &["SHADER_INT64", "TEXTURE_INT64_ATOMIC"],
+        "Int64Atomics" => {
+            &["SHADER_INT64_ATOMIC_ALL_OPS", "SHADER_INT64_ATOMIC_MIN_MAX", "TEXTURE_INT64_ATOMIC"]
+        }
+        "Int64ImageEXT" => &["TEXTURE_INT64_ATOMIC"],
+        "MeshShadingEXT" => &["EXPERIMENTAL_MESH_SHADER"],
+        "MultiView" => &["MULTIVIEW"],
+        "RayQueryKHR" => &["EXPERIMENTAL_RAY_QUERY"],
+        "RayQueryPositionFetchKHR" | "RayTracingPositionFetchKHR" => {
+            &["EXPERIMENTAL_RAY_HIT_VERTEX_RETURN"]
+        }
+        "RayTracingKHR" => &["EXPERIMENTAL_RAY_TRACING_PIPELINES"],
+        "RayTraversalPrimitiveCullingKHR" => RAYS,
+        "SPV_KHR_non_semantic_info" => &["DEBUG_PRINTF"],
+        "SampledImageArrayDynamicIndexing" | "StorageImageArrayDynamicIndexing" => {
+            &["TEXTURE_BINDING_ARRAY"]
+        }
+        "SampledImageArrayNonUniformIndexing"
+        | "ShaderNonUniform"
+        | "StorageBufferArrayNonUniformIndexing"
+        | "StorageImageArrayNonUniformIndexing" => BINDING_ARRAYS,
+        "ShaderInvocationReorderEXT" => &["EXPERIMENTAL_RAY_TRACING_INVOCATION_REORDER"],
+        "StorageBuffer16BitAccess"
+        | "StorageInputOutput16"
+        | "UniformAndStorageBuffer16BitAccess" => NARROW,
+        "StorageBufferArrayDynamicIndexing" | "UniformBufferArrayDynamicIndexing" => {
+            &["BUFFER_BINDING_ARRAY"]
+        }
+        "StorageImageReadWithoutFormat" | "StorageImageWriteWithoutFormat" => {
+            &["BGRA8UNORM_STORAGE"]
+        }
+        "UniformBufferArrayNonUniformIndexing" => &["UNIFORM_BUFFER_BINDING_ARRAYS"],
+        _ => &[],
+    }
+}

@@ -59,7 +59,7 @@ pub fn check(path: &Path) -> Result<(), String> {
 pub fn check_text(text: &str) -> Result<(), String> {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, without_address_spaces(text)).unwrap();
-    run(clang().args(["-fsyntax-only", "-ferror-limit=4", "-xc++"]).arg(file.path())).map(drop)
+    verdict(clang().args(["-fsyntax-only", "-ferror-limit=4", "-xc++"]).arg(file.path()))
 }
 
 /// With no address spaces, naga's two overloads of one helper would be the same function.
@@ -72,7 +72,12 @@ pub fn without_address_spaces(text: &str) -> String {
 pub fn link(source: &Path, program: &Path) -> Result<(), String> {
     let mut command = clang();
     command.args(["-ferror-limit=0", "-o"]);
-    run(command.args([program, source, &DISPATCHER])).map(drop)
+    verdict(command.args([program, source, &DISPATCHER]))
+}
+
+/// What clang says against a shader, less the long command line.
+fn verdict(clang: &mut Command) -> Result<(), String> {
+    run(clang).map(drop).map_err(|said| said.replace(&format!("{clang:?}"), CLANG))
 }
 
 fn library() -> PathBuf {

@@ -7,18 +7,20 @@
 //! | `// out:` | its first words afterwards. `_` is any word, and `out: reference` is all of the reference's |
 //! | `// workgroups:` | up to three counts |
 //! | `// refused:` | the targets that must refuse it |
+//! | `// roughly:` | legs whose floats need only be near, for functions that no language makes exact |
 //! | `// skip:` | legs, or `reference`, whose own tools get it wrong, and then the reason in brackets |
 //!
 //! A word is an integer, which may be negative or start with `0x`, or a float, which has a point.
 //! A comment may be repeated, to go on with its words.
 
-use super::{Case, Leg, Outcome, WORDS};
+use super::{Case, Harness, Leg, Outcome, WORDS};
 
 /// What the comments of a case ask for.
 pub struct Expectations {
     /// `None` where the reference's words are the right ones.
     out: Option<Vec<Option<u32>>>,
     refused: Vec<Leg>,
+    rough: Vec<String>,
     skipped: Vec<String>,
 }
 
@@ -41,21 +43,44 @@ impl Case {
 }
 
 impl Expectations {
-    pub fn of(Case { name, source, .. }: &Case) -> Self {
+    /// Runs the cases, and panics with every outcome that is not what their comments ask for.
+    #[track_caller]
+    pub fn assert_met(harness: &Harness, cases: &[Case], legs: &[Leg]) {
+        let expectations: Vec<_> = cases.iter().map(Self::of).collect();
+        let results = harness.reference(cases).into_iter().zip(harness.run(cases, legs));
+
+        let mut faults = Vec::new();
+        for ((case, expected), (reference, outcomes)) in cases.iter().zip(expectations).zip(results)
+        {
+            let outcomes: Vec<_> = legs.iter().copied().zip(outcomes).collect();
+            for (leg, outcome) in outcomes.iter().filter(|(_, it)| it.is_beyond_driver()) {
+                println!("{} is not run as {leg}: {outcome:?}", case.name);
+            }
+            let found = expected.faults(&reference, &outcomes);
+            faults.extend(found.into_iter().map(|fault| format!("{} {fault}", case.name)));
+        }
+        assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
+    }
+
+    fn of(Case { name, source, .. }: &Case) -> Self {
         let out = fields(source, "out");
         assert!(!out.is_empty(), "`{name}` has no `// out:` comment");
-        let skipped: Vec<_> = fields(source, "skip").into_iter().map(String::from).collect();
-        skipped.iter().filter(|it| *it != "reference").for_each(|it| _ = Leg::named(it));
+        let [rough, skipped] = ["roughly", "skip"].map(|key| {
+            let names = fields(source, key);
+            names.iter().filter(|it| **it != "reference").for_each(|it| _ = Leg::named(it));
+            names.into_iter().map(String::from).collect()
+        });
         Self {
             out: (out != ["reference"])
                 .then(|| out.iter().map(|&it| (it != "_").then(|| word(it))).collect()),
             refused: fields(source, "refused").into_iter().map(Leg::named).collect(),
+            rough,
             skipped,
         }
     }
 
     /// What is wrong with the outcomes, a line or more for each.
-    pub fn faults(&self, reference: &Outcome, outcomes: &[(Leg, Outcome)]) -> Vec<String> {
+    fn faults(&self, reference: &Outcome, outcomes: &[(Leg, Outcome)]) -> Vec<String> {
         let right = match (&self.out, reference) {
             (Some(out), _) => out.clone(),
             (None, Outcome::Ran(words)) if words.iter().any(|word| *word != 0) => {
@@ -76,7 +101,7 @@ impl Expectations {
                 Outcome::Failed(said) => Some(said.clone()),
                 _ if must_refuse => Some("it is not refused".into()),
                 Outcome::Refused(said) => Some(format!("it is refused: {said}")),
-                Outcome::Ran(words) => difference(words, &right),
+                Outcome::Ran(words) => difference(words, &right, self.rough.contains(&name)),
             };
             Some(format!("{name}: {}", fault?))
         });
@@ -84,13 +109,19 @@ impl Expectations {
     }
 }
 
-fn difference(found: &[u32], right: &[Option<u32>]) -> Option<String> {
+fn difference(found: &[u32], right: &[Option<u32>], is_rough: bool) -> Option<String> {
     assert!(right.len() <= found.len(), "`// out:` has more words than the buffer");
     let wrong = found.iter().zip(right).enumerate().filter_map(|(at, (found, right))| {
-        let right = right.filter(|right| right != found)?;
+        let right = right.filter(|right| right != found && !(is_rough && is_near(*found, *right)))?;
         Some(format!("word {at} is {found} ({found:#x}), not {right} ({right:#x})"))
     });
     Some(wrong.take(8).collect::<Vec<_>>().join("; ")).filter(|it| !it.is_empty())
+}
+
+/// A small integer is no normal float, so it is near nothing.
+fn is_near(found: u32, right: u32) -> bool {
+    let [found, right] = [found, right].map(f32::from_bits);
+    !found.is_subnormal() && !right.is_subnormal() && (found - right).abs() <= right.abs().max(1.0) / 1000.0
 }
 
 /// The words of every comment that starts with `key`, up to a bracket.

@@ -12,7 +12,8 @@ pub fn run(artifact: &Artifact, vulkan: &Mutex<Worker>) -> Outcome {
     let profile = artifact.entry.profile.as_ref().expect("an HLSL entry point has a profile");
     let mut dxc = Command::new("dxc");
     dxc.args(["-spirv", "-fspv-target-env=vulkan1.2", "-fvk-use-dx-layout", "-no-warnings"]);
-    dxc.args(["-T", profile, "-E", &dispatch.entry]);
+    // DXC's check of its SPIR-V refuses some of Direct3D's layouts.
+    dxc.args(["-Vd", "-T", profile, "-E", &dispatch.entry]);
     if dispatch.features.iter().any(|name| name == "NativeLowPrecision") {
         dxc.arg("-enable-16bit-types");
     }

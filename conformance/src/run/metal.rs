@@ -82,18 +82,16 @@ fn as_cpp(artifact: &Artifact) -> Result<String, String> {
 }
 
 fn line_as_cpp(line: &str) -> String {
-    // A runtime-sized array, which the sanitizer would hold to its one element.
+    // A runtime-sized array, which the sanitizer would hold to its one element. Guard pages end it.
     if let Some(start) = line.strip_suffix("[1];").filter(|it| it.starts_with("typedef ")) {
-        return format!("{start}[];");
+        return format!("{start}[1 << 20];");
     }
-    let variable = line.strip_prefix("    threadgroup ").and_then(|it| it.strip_suffix(';'));
-    match variable.filter(|it| !it.contains(['&', '*', '='])).and_then(|it| it.rsplit_once(' ')) {
-        Some((ty, name)) => {
-            let name_alone = name.split('[').next().unwrap_or(name);
-            format!("    static {ty} {name}; __cpu::share(&{name_alone}, sizeof {name_alone});")
-        }
-        None => line.to_owned(),
-    }
+    let declaration = line.strip_prefix("    threadgroup ").filter(|it| it.ends_with(';'));
+    let Some(declaration) = declaration.filter(|it| !it.contains(['&', '='])) else {
+        return line.to_owned();
+    };
+    let name = declaration.split([' ', '[', ';']).nth(1).unwrap_or_default();
+    format!("    static {declaration} __cpu::share(&{name}, sizeof {name});")
 }
 
 /// What Metal would pass for a parameter, if an engine had bound what the slots say.

@@ -187,11 +187,22 @@ impl Harness {
 
     fn run_batch(&self, cases: &[Case], legs: &[Leg]) -> Vec<Vec<Outcome>> {
         let build = &Build::new(cases, legs);
-        let by_leg: Vec<_> = thread::scope(|scope| {
+        let mut by_leg: Vec<Vec<Outcome>> = thread::scope(|scope| {
             let threads = legs.iter().map(|&leg| scope.spawn(move || self.run_leg(build, leg)));
             let threads: Vec<_> = threads.collect();
             threads.into_iter().map(|it| it.join().expect("a leg has its tools")).collect()
         });
+        if let Some(dxil) = legs.iter().position(|leg| *leg == Leg::Dxil) {
+            for (index, artifact) in build.artifacts(Target::Dxil).iter().enumerate() {
+                let found = &by_leg[dxil][index];
+                let is_alone = by_leg.iter().filter(|it| it[index] == *found).count() == 1;
+                if let (Outcome::Ran(_), true, Ok(artifact)) = (found, is_alone, artifact)
+                    && let Some(outcome) = dxil::second_look(artifact)
+                {
+                    by_leg[dxil][index] = outcome;
+                }
+            }
+        }
         let of_case = |(index, case): (usize, &Case)| {
             by_leg.iter().map(|it: &Vec<Outcome>| it[index].clone().or_untouched(case)).collect()
         };

@@ -40,7 +40,8 @@ fn glslang() -> Command {
 fn dxc(case: &Case) -> Command {
     let mut command = Command::new("dxc");
     command.args(["-spirv", "-fspv-target-env=vulkan1.2", "-fvk-use-dx-layout"]);
-    command.args(["-T", "cs_6_6", "-E", "main"]);
+    // DXC's check of its SPIR-V refuses some of Direct3D's layouts.
+    command.args(["-Vd", "-T", "cs_6_6", "-E", "main"]);
     if ["float16_t", "int16_t"].iter().any(|name| case.source.contains(name)) {
         command.arg("-enable-16bit-types");
     }

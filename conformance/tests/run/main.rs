@@ -4,6 +4,8 @@
 //! `SHADER_RUN_CASES` is a part of the names to run, or else the absolute path of another file or
 //! folder. `SHADER_RUN_LEGS` lists the legs with commas, or is `all`.
 
+mod metal;
+
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -33,18 +35,5 @@ fn every_case_gives_its_words_on_every_leg() {
     let read = |path: &PathBuf| Case::from_comments(name(path), &fs::read_to_string(path).unwrap());
     let cases: Vec<_> = chosen_files().iter().map(read).collect();
     assert!(!cases.is_empty(), "no case is chosen");
-    let expectations: Vec<_> = cases.iter().map(Expectations::of).collect();
-    let (harness, legs) = (Harness::new(), Leg::chosen());
-    let results = harness.reference(&cases).into_iter().zip(harness.run(&cases, &legs));
-
-    let mut faults = Vec::new();
-    for ((case, expected), (reference, outcomes)) in cases.iter().zip(expectations).zip(results) {
-        let outcomes: Vec<_> = legs.iter().copied().zip(outcomes).collect();
-        for (leg, outcome) in outcomes.iter().filter(|(_, it)| it.is_beyond_driver()) {
-            println!("{} is not run as {leg}: {outcome:?}", case.name);
-        }
-        let found = expected.faults(&reference, &outcomes);
-        faults.extend(found.into_iter().map(|fault| format!("{} {fault}", case.name)));
-    }
-    assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
+    Expectations::assert_met(&Harness::new(), &cases, &Leg::chosen());
 }

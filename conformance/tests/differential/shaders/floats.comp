@@ -1,3 +1,4 @@
+// roughly: glsl-es msl hlsl dxil
 #version 450
 #include "common.glsl"
 

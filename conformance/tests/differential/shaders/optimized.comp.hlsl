@@ -33,7 +33,8 @@ void main(uint index : SV_GroupIndex) {
     put_bits(n % 7); put_bits(n / -3); put_bits(n >> id); put_bits((uint)n >> id);
     put_bits(firstbithigh(n)); put_bits(firstbithigh((uint)n)); put_bits(firstbitlow(n));
     put_bits(countbits(n)); put_bits(reversebits(n)); put_bits(sign(x)); put_bits(f32tof16(x));
-    put(fmod(x, 2.5)); put(x % -1.5); put(saturate(x)); put(mad(x, x, 1)); put(round(x)); put(rcp(x + 0.125));
+    // The sign of a remainder of zero is left open.
+    put(fmod(x, 2.5) + 4); put(x % -1.5 + 4); put(saturate(x)); put(mad(x, x, 1)); put(round(x)); put(rcp(x + 0.125));
     float whole;
     put(abs(modf(x, whole))); put(whole);
     float odd = asfloat(id % 2 ? 0x7fc00000 : bytes.Load(0));

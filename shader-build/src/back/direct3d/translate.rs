@@ -36,6 +36,7 @@ const PASSES: &[Pass] = &[
     d3d::flatten_inputs,
     // Flattening turns members into arguments, whose names can clash.
     d3d::reserved_names,
+    passes::keep_types_visible,
 ];
 
 const TEXT_PASSES: &[TextPass] = &[

@@ -32,7 +32,17 @@ const PASSES: &[passes::Pass] = &[
     passes::name_atomic_coordinates,
     passes::refuse_memory_barriers,
     check,
+    metal::refuse_overlapping_vectors,
     passes::spell_out_level_zero,
+    metal::raise_negative_layers,
+    metal::allow_reversed_bounds,
+    passes::mask_shifts,
+    metal::shift_left_unsigned,
+    metal::wrap_products,
+    // The passes before it make values that need a cast.
+    metal::cast_loose_values,
+    metal::avoid_reserved_names,
+    passes::keep_types_visible,
 ];
 
 /// Where macOS and iOS differ, it is the later of the two.
@@ -112,13 +122,15 @@ pub fn write(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
     let mut text = stand_ins::complete(text, module, stand_ins::Dialect::Msl)
         .map_err(|refusal| lower::refuse(part, refusal.into()))?;
     marks::mend_msl(&mut text, module);
+    metal::fence_textures(&mut text);
+    metal::count_whole_elements(&mut text);
     metal::remove_empty_inputs(&mut text);
     metal::name_barycentrics(&mut text);
     metal::separate_attributes(&mut text);
     metal::place_buffer_sizes(&mut text, |global| {
         plan.size_word(module.global_variables.iter().nth(global)?.1.binding?)
     });
-    metal::declare_threadgroup_memory(&mut text);
+    metal::declare_threadgroup_memory(&mut text, version);
     metal::gather_argument_buffers(&mut text, &plan.argument_buffers());
 
     let mut entry_points = lower::entry_points(part, module);

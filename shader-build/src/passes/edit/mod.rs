@@ -2,6 +2,7 @@
 //! and a way to rewrite its functions.
 
 mod builder;
+mod known_range;
 mod operands;
 mod rename;
 mod retype;
@@ -15,6 +16,7 @@ use naga::{Block, Expression, Function, Handle, Module, Span, Statement, TypeInn
 use crate::naga_words;
 
 pub use builder::{Builder, Rewrite, is_result, rewrite};
+pub use known_range::known_range;
 pub use operands::{expression_operands, statement_operands};
 pub use retype::retype;
 pub use search::{argument_span, first_value_of};

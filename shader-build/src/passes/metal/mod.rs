@@ -1,23 +1,42 @@
-//! Passes over emitted Metal, for what naga's IR cannot say.
+//! Passes for Metal. Those over the IR keep a shader clear of what C++ and Metal leave undefined.
+//! Those over emitted text are for what the IR cannot say.
 //!
-//! They rely on two habits of naga's writer: a parameter of an entry point has a line to itself,
+//! The latter rely on two habits of naga's writer: a parameter of an entry point has a line to itself,
 //! and no name that it takes from the user ends in a digit without an underscore before it.
 
+mod allow_reversed_bounds;
+mod avoid_reserved_names;
+mod cast_loose_values;
+mod count_whole_elements;
 mod declare_threadgroup_memory;
+mod fence_textures;
 mod gather_argument_buffers;
 mod name_barycentrics;
 mod place_buffer_sizes;
+mod raise_negative_layers;
+mod refuse_overlapping_vectors;
 mod remove_empty_inputs;
 mod separate_attributes;
+mod shift_left_unsigned;
+mod wrap_products;
 
 use std::fmt::Write;
 
+pub use allow_reversed_bounds::allow_reversed_bounds;
+pub use avoid_reserved_names::avoid_reserved_names;
+pub use cast_loose_values::cast_loose_values;
+pub use count_whole_elements::count_whole_elements;
 pub use declare_threadgroup_memory::declare_threadgroup_memory;
+pub use fence_textures::fence_textures;
 pub use gather_argument_buffers::{Argument, Group, gather_argument_buffers};
 pub use name_barycentrics::name_barycentrics;
 pub use place_buffer_sizes::place_buffer_sizes;
+pub use raise_negative_layers::raise_negative_layers;
+pub use refuse_overlapping_vectors::refuse_overlapping_vectors;
 pub use remove_empty_inputs::remove_empty_inputs;
 pub use separate_attributes::separate_attributes;
+pub use shift_left_unsigned::shift_left_unsigned;
+pub use wrap_products::wrap_products;
 
 /// The head of an entry point, and what a pass puts around it.
 #[derive(Default)]

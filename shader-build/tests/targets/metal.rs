@@ -1,4 +1,4 @@
-//! Argument buffers and the layout of structs, as clang sees them.
+//! Argument buffers, the layout of structs, and what Metal needs that running on the CPU cannot show.
 
 use test_kit::metal::check_text;
 use test_kit::{Config, Project, Target, build_files, repository};
@@ -94,4 +94,63 @@ fn the_stand_in_library_rejects_what_metal_would() {
     ] {
         assert!(check(wrong).is_err(), "{wrong}");
     }
+}
+
+#[test]
+fn a_sample_after_a_discard_needs_version_2_3() {
+    let shader = |last: &str| {
+        format!(
+            "@group(0) @binding(0) var t: texture_2d<f32>; @group(0) @binding(1) var s: sampler;
+            @fragment fn fs(@location(0) uv: vec2f) -> @location(0) vec4f {{
+                if textureSample(t, s, uv).a < 0.5 {{ discard; }}
+                return {last};
+            }}"
+        )
+    };
+    let version = |last| {
+        build("a.wgsl", &shader(last), "targets = ['msl']").artifact("a", Target::Msl).usage.version
+    };
+    assert_eq!(version("uv.xyxy").unwrap(), "1.2");
+    assert_eq!(version("textureSample(t, s, uv * 2)").unwrap(), "2.3");
+    let built =
+        build("a.wgsl", &shader("dpdx(uv.xyxy)"), "targets = ['msl']\nhardware.metal = '2.2'");
+    assert!(built.error().message.contains("Metal 2.3 is needed"), "{}", built.rendered());
+    assert_eq!(built.error().line, Some(3));
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn a_fence_lies_between_a_write_and_a_read() {
+    let source = "enable wgpu_binding_array;
+        alias Image = texture_storage_2d<r32float, read_write>;
+        @group(0) @binding(0) var one: Image;
+        @group(1) @binding(0) var many: binding_array<Image, 2>;
+        fn put(at: vec2u) { textureStore(one, at, vec4(1.0)); }
+        @compute @workgroup_size(1) fn twice(@builtin(global_invocation_id) id: vec3u) {
+            put(id.xy);
+            textureStore(many[id.z], id.xy, textureLoad(one, id.xy));
+        }";
+    for setting in ["", "argument-buffers = true"] {
+        let built = build("a.wgsl", source, &format!("targets = ['msl']\n{setting}")).assert_ok();
+        assert_none(&faults(&built));
+        let text = built.artifact("a", Target::Msl).text();
+        let lines: Vec<_> = text.lines().collect();
+        let writes: Vec<_> = lines.windows(3).filter(|it| it[1].contains(".write(")).collect();
+        assert_eq!(writes.len(), 2, "{text}");
+        assert!(writes.iter().all(|it| it[0] == it[2] && it[0].contains(".fence();")), "{text}");
+    }
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn an_entry_point_with_a_reserved_name_is_described_by_its_new_one() {
+    let source =
+        "@compute @workgroup_size(1) fn user_simd() {} @compute @workgroup_size(2) fn simd() {}";
+    let built = build("a.wgsl", source, "targets = ['msl']").assert_ok();
+    assert_none(&faults(&built));
+    let artifact = built.artifact("a", Target::Msl);
+    let entry = &artifact.usage.entry_points[1];
+    assert_eq!((entry.source_name.as_str(), entry.workgroup_size), ("simd", [2, 1, 1]));
+    assert_eq!(entry.name, "user_simd_1");
+    assert!(artifact.text().contains("kernel void user_simd_1("));
 }

@@ -1,4 +1,3 @@
-// skip: hlsl (`dxc -spirv` takes the `abs` of an unsigned number for signed)
 // out: 7 0 0x80000000 0xfffffffe 0x04ff0202 0x08000402 5 33
 @group(0) @binding(0) var<storage, read_write> out: array<u32>;
 

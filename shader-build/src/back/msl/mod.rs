@@ -172,6 +172,11 @@ fn lowest_version(program: &Program, capabilities: C, job: &Job) -> Lowest {
     lowest.need(Version(2, 3), "asking for a sample's level", || {
         stand_ins::find(program.module()).find(|it| it.level.is_query()).map(|it| it.span)
     });
+    // Before, a discarded invocation need not go on as a helper.
+    lowest.need(Version(2, 3), "a derivative or a sample after `discard`", || {
+        let discard = || program.find_statement(|_, it| matches!(it, Statement::Kill));
+        passes::derives_after_discard(program).then(discard)?
+    });
     lowest.need(Version(3, 2), "`precise`", || Mark::Precise.find(program.module()));
     lowest.need(Version(2, 1), "a texel buffer", || Mark::TexelBuffer.find(program.module()));
     lowest.need(Version(2, 3), "a cooperative matrix", || passes::find_cooperative_matrix(program));

@@ -112,7 +112,8 @@ impl Expectations {
 fn difference(found: &[u32], right: &[Option<u32>], is_rough: bool) -> Option<String> {
     assert!(right.len() <= found.len(), "`// out:` has more words than the buffer");
     let wrong = found.iter().zip(right).enumerate().filter_map(|(at, (found, right))| {
-        let right = right.filter(|right| right != found && !(is_rough && is_near(*found, *right)))?;
+        let right =
+            right.filter(|right| right != found && !(is_rough && is_near(*found, *right)))?;
         Some(format!("word {at} is {found} ({found:#x}), not {right} ({right:#x})"))
     });
     Some(wrong.take(8).collect::<Vec<_>>().join("; ")).filter(|it| !it.is_empty())
@@ -121,7 +122,9 @@ fn difference(found: &[u32], right: &[Option<u32>], is_rough: bool) -> Option<St
 /// A small integer is no normal float, so it is near nothing.
 fn is_near(found: u32, right: u32) -> bool {
     let [found, right] = [found, right].map(f32::from_bits);
-    !found.is_subnormal() && !right.is_subnormal() && (found - right).abs() <= right.abs().max(1.0) / 1000.0
+    !found.is_subnormal()
+        && !right.is_subnormal()
+        && (found - right).abs() <= right.abs().max(1.0) / 1000.0
 }
 
 /// The words of every comment that starts with `key`, up to a bracket.

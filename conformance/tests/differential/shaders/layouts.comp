@@ -1,3 +1,4 @@
+// refused: spirv-wgpu (its device has no scalar layout)
 #version 450
 #extension GL_EXT_scalar_block_layout : require
 #include "common.glsl"

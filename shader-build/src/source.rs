@@ -290,12 +290,16 @@ impl<'a> Reader<'a> {
         let source = self.bytes(path)?;
         let cause = match source.as_ref().map(|source| &source.contents) {
             Some(Contents::Binary(bytes)) => match bytes[..] {
-                [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "is saved as UTF-16",
-                _ => "holds zero bytes, as UTF-16 does",
+                [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "is saved as UTF-16".to_owned(),
+                _ => {
+                    let before = bytes.iter().take_while(|byte| **byte != 0);
+                    let line = before.filter(|byte| **byte == b'\n').count() + 1;
+                    format!("has a zero byte at line {line}, as text in UTF-16 has")
+                }
             },
             _ => return Ok(source),
         };
-        Err(self.not_text(path, cause, 0))
+        Err(self.not_text(path, &cause, 0))
     }
 
     fn not_text(&self, path: &SourcePath, cause: &str, at: usize) -> Problem {

@@ -12,7 +12,7 @@ use super::out_dir::{NewFile, OutDir};
 use super::plan::{self, Resolved, Stale};
 use super::report::{Body, Report};
 use super::state::Record;
-use super::{Context, keys, letter_case, pool, strays};
+use super::{Context, keys, letter_case, pasted, pool, strays};
 use crate::diagnostic::{Diagnostic, Level};
 use crate::front;
 use crate::problem::Problem;
@@ -182,6 +182,7 @@ impl Job<'_> {
             let mut problem = fault.in_context(name, task);
             if fault.target.is_none() {
                 problem = letter_case::explain(problem, &self.probes, self.reader);
+                problem = pasted::explain(problem, self.reader);
             }
             let mut diagnostic = diagnose(Level::Error, problem, self.candidate, self.reader);
             diagnostic.target = fault.target;

@@ -15,6 +15,7 @@ mod lints;
 mod naming;
 mod origin;
 mod out_dir;
+mod pasted;
 mod plan;
 pub(crate) mod pool;
 mod report;

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use super::discover::{Candidate, classify};
 use super::origin::real;
-use super::{Context, Report, job, letter_case};
+use super::{Context, Report, job, letter_case, pasted};
 use crate::diagnostic::{Diagnostic, Level};
 use crate::front;
 use crate::problem::Problem;
@@ -61,7 +61,7 @@ pub fn resemblance(
         Ok(found.is_some())
     })
     .ok()?;
-    found.map(|problem| letter_case::explain(problem, &reader.probes(), reader))
+    Some(pasted::explain(letter_case::explain(found?, &reader.probes(), reader), reader))
 }
 
 /// `all` are the candidates, of which `reports` may cover a shard. `others` are the files that did

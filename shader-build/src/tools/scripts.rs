@@ -49,8 +49,8 @@ fn script_text(path: &Path) -> Option<Vec<u8>> {
     file.read_to_end(&mut text).ok().map(|_| text)
 }
 
-/// Only a shell could tell for sure. This finds a whole path, a name beside the script, and the
-/// compiler's name on `PATH`.
+/// Only a shell could tell for sure. This finds a whole path, also after a variable, a name beside
+/// the script, and the compiler's name on `PATH`.
 fn named_files(tool: Tool, script: &Path, text: &str) -> Vec<PathBuf> {
     let script = fs::canonicalize(script).unwrap_or_else(|_| script.to_owned());
     let on_path: Vec<_> = env::var_os("PATH").iter().flat_map(env::split_paths).collect();
@@ -58,6 +58,7 @@ fn named_files(tool: Tool, script: &Path, text: &str) -> Vec<PathBuf> {
     let quoted = text.lines().flat_map(|line| line.split(['"', '\'']));
     let bare = text.split(|c: char| c.is_whitespace() || "\"'=;&|()`".contains(c));
     let resolve = |word: &str| {
+        let word = &*expand(word, text).unwrap_or_else(|| word.to_owned());
         // `%~dp0` is the folder of a batch file.
         let name = word.rsplit(['/', '\\']).next()?.trim_start_matches("%~dp0");
         let is_script =
@@ -77,4 +78,19 @@ fn named_files(tool: Tool, script: &Path, text: &str) -> Vec<PathBuf> {
         })
     };
     quoted.chain(bare).filter_map(resolve).collect()
+}
+
+/// `word` with the value of the `$NAME`, `${NAME}` or `%NAME%` that starts it. That is the one that
+/// the script gives it, or else the environment's.
+fn expand(word: &str, script: &str) -> Option<String> {
+    let word = word.strip_prefix(['$', '%'])?.trim_start_matches('{');
+    let end = word.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(word.len());
+    let (name, rest) = word.split_at(end);
+    let assigned = script.lines().find_map(|line| {
+        let (before, value) = line.split_once('=')?;
+        let is_it = before.rsplit([' ', '\t', '"']).next() == Some(name);
+        Some(value.trim().trim_matches(['"', '\''])).filter(|it| is_it && !it.contains(['$', '%']))
+    });
+    let value = assigned.map(str::to_owned).or_else(|| env::var(name).ok())?;
+    Some(value + rest.trim_start_matches(['}', '%']))
 }

@@ -161,3 +161,22 @@ fn an_entry_point_that_a_define_includes_makes_a_shader() {
     std::fs::remove_file(project.path("shaders/body.hlsli")).unwrap();
     assert!(project.build().rendered().contains("no longer has an entry point"));
 }
+
+#[test]
+fn a_pasted_character_that_cannot_be_seen_is_named() {
+    for (plain, pasted, name) in [
+        ("    return", "\u{a0}\u{a0}return", "no-break or wide space (U+00A0)"),
+        ("@fragment\n", "@fragment\u{a0}", "no-break or wide space (U+00A0)"),
+        ("f32(", "f32\u{200b}(", "invisible character (U+200B)"),
+        ("(1)", "(\u{2212}1)", "a dash (U+2212)"),
+        (";", "\u{ff1b}", "full-width character (U+FF1B)"),
+        ("}", "}\u{1a}", "control character (U+001A)"),
+        ("}", "}\0", "zero byte at line 4"),
+    ] {
+        let text = fragment(1).replace(plain, pasted);
+        let built = Project::new().file("shaders/a.wgsl", text).build();
+        assert!(built.error().to_string().contains(name), "{}", built.rendered());
+    }
+    let text = fragment("oops").replace(";", "; // a\u{a0}b");
+    assert!(!Project::new().file("shaders/a.wgsl", text).build().rendered().contains("U+"));
+}

@@ -222,3 +222,22 @@ fn dxc_of_one_commit_shares_its_entries_between_platforms() {
         assert_eq!(compiled("dxcompiler.dll: 1.8 - 1.8.2505.32 (b106a961d)"), 1);
     });
 }
+
+#[test]
+#[ignore = "needs glslang"]
+fn an_upgrade_of_what_a_wrapper_finds_through_a_variable_is_seen() {
+    with_fake_compilers(&[], "exec \"${PROJECT}/sdk/compiler\" \"$@\"", |project| {
+        let compiled = |version: &str| {
+            let text = format!(
+                "#!/bin/sh\n[ \"$1\" = --version ] && echo {version} && exit\nexec glslang -DVALUE={version} \"$@\""
+            );
+            project.file("sdk/compiler", text).file("shaders/value.h", "");
+            let runnable = fs::Permissions::from_mode(0o755);
+            fs::set_permissions(project.path("sdk/compiler"), runnable).unwrap();
+            // Only then is a version remembered.
+            std::thread::sleep(std::time::Duration::from_millis(80));
+            project.build().assert_ok().compiled
+        };
+        assert_eq!(["1.5", "1.5", "2.5"].map(compiled), [1, 0, 1]);
+    });
+}

@@ -9,9 +9,14 @@ use test_kit::{Project, repository, run};
 use crate::read;
 
 fn build(project: &Project) {
+    build_with(project, &["--out-dir=out"]);
+}
+
+fn build_with(project: &Project, arguments: &[&str]) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-shader"));
     command
-        .args(["build", "--out-dir=out"])
+        .arg("build")
+        .args(arguments)
         .current_dir(project.path(""))
         .env("SHADER_CACHE_DIR", project.path("cache"));
     run(command.env_remove("SHADER_CACHE_REMOTE")).unwrap();
@@ -61,4 +66,45 @@ fn a_state_of_version_1_still_says_which_artifacts_are_ours() {
     assert!(
         !project.path("out/wgsl/old.wgsl").exists() && project.path("out/wgsl/mine.wgsl").exists()
     );
+}
+
+/// `out-v1` is the `--out-dir` of the packages `a` and `b`, which had the shaders `old` and `sky`.
+#[test]
+fn a_folder_of_version_1_is_taken_over_one_package_at_a_time() {
+    let project = Project::new()
+        .file("Cargo.toml", "[workspace]\nmembers = [\"a\", \"b\"]\nresolver = \"3\"");
+    let stored = repository("xtask/tests/formats/out-v1");
+    for file in
+        walkdir::WalkDir::new(&stored).into_iter().flatten().filter(|it| it.path().is_file())
+    {
+        let name = file.path().strip_prefix(&stored).unwrap().display();
+        project.file(&format!("out/{name}"), std::fs::read(file.path()).unwrap());
+    }
+    let shader = "@compute @workgroup_size(2) fn main() {}";
+    for name in ["a", "b"] {
+        let manifest =
+            format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n[package.metadata.shaders]");
+        project
+            .file(&format!("{name}/Cargo.toml"), manifest)
+            .file(&format!("{name}/src/lib.rs"), "");
+        project.file(&format!("{name}/shaders/sky.wgsl"), shader);
+    }
+    let listed = |folder: &str| {
+        let text = read(&project.path(&format!("{folder}/manifest.json")));
+        let manifest: Value = serde_json::from_str(&text).unwrap();
+        let shaders = manifest["shaders"].as_array().unwrap().iter();
+        let paths = Vec::from_iter(shaders.map(|it| it["artifacts"][0]["path"].as_str().unwrap()));
+        assert!(paths.iter().all(|path| project.path(folder).join(path).exists()));
+        paths.join(" ")
+    };
+
+    build_with(&project.file("loose.wgsl", shader), &["loose.wgsl", "--out-dir=out/b"]);
+    assert_eq!(listed("out/b"), "wgsl/loose.wgsl wgsl/old.wgsl wgsl/sky.wgsl");
+    build_with(&project, &["-p=a", "--out-dir=out"]);
+    assert_eq!(listed("out"), "wgsl/sky.wgsl b/wgsl/loose.wgsl b/wgsl/old.wgsl b/wgsl/sky.wgsl");
+    assert!(!project.path("out/a").exists());
+    build(&project);
+    assert_eq!(listed("out"), "a/wgsl/sky.wgsl b/wgsl/loose.wgsl b/wgsl/sky.wgsl");
+    assert!(!project.path("out/b/wgsl/old.wgsl").exists());
+    assert!(read(&project.path("out/b/wgsl/sky.wgsl")).contains("(2)"));
 }

@@ -22,7 +22,7 @@ pub fn find(text: &str) -> Option<(Problem, Range<usize>)> {
         let after_attributes = tokens.skip_attributes(index);
         let found = match tokens.text_of(after_attributes) {
             "fn" => in_function(tokens, index, after_attributes),
-            _ => None,
+            _ => (index..after_attributes).find_map(|at| run_on_stage(tokens, at)),
         };
         if let Some((problem, at)) = found {
             return Some((problem, tokens.bytes(at)));
@@ -31,6 +31,14 @@ pub fn find(text: &str) -> Option<(Problem, Range<usize>)> {
     }
     let open = list.iter().find(|token| token.kind == Kind::OpenComment)?;
     Some((Problem::new("this comment never ends"), open.span()))
+}
+
+/// A stage that runs into what follows, as in `@fragmentfn` or before a no-break space.
+fn run_on_stage(tokens: Tokens, at: usize) -> Option<(Problem, Range<usize>)> {
+    let name = tokens.is(at, b'@').then(|| tokens.text_of(at + 1))?;
+    let stage = STAGE_ATTRIBUTES[..3].iter().find(|stage| name.starts_with(**stage))?;
+    let problem = Problem::new(format!("`@{name}` is no stage"));
+    Some((problem.help(format!("did you mean `{stage}`?")), at..at + 2))
 }
 
 /// The function's attributes start at `first`, and its `fn` is at `keyword`.

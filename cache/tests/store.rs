@@ -83,6 +83,18 @@ fn a_flush_keeps_to_the_limit() {
 }
 
 #[test]
+fn an_eviction_that_another_process_is_doing_is_no_failure() {
+    let dir = tempfile::tempdir().unwrap();
+    fill(dir.path(), 0..10);
+    let lock = fs::File::create(dir.path().join("v1/lock")).unwrap();
+    lock.lock().unwrap();
+    let store = Store::new(Some(Folder::new(dir.path())), 100);
+    store.put(&key(10), &value(10));
+    store.flush().unwrap();
+    assert_eq!((store.take_overflow(), Folder::new(dir.path()).stats().entries), (None, 11));
+}
+
+#[test]
 fn damage_anywhere_is_a_miss_and_verify_removes_it() {
     let mut random = fastrand::Rng::with_seed(7);
     for round in 0..200 {

@@ -8,7 +8,7 @@ const FRAMES: &str = include_str!("programs/frames.rs");
 #[test]
 #[ignore = "needs lavapipe"]
 fn pipelines_follow_their_shaders() {
-    crate::session::publish_inside_packages();
+    crate::publish_inside_packages();
     let built = Project::new()
         .settings(include_str!("programs/settings.toml"))
         .file("shaders/plain.wgsl", include_str!("programs/answer.wgsl"))
@@ -44,7 +44,7 @@ RWStructuredBuffer<Answer> result : register(u0);
         ("shaders/from_glsl.comp", GLSL),
         ("shaders/from_hlsl.comp.hlsl", HLSL),
     ];
-    crate::session::publish_inside_packages();
+    crate::publish_inside_packages();
     let project = Project::new().settings("targets = ['wgsl']");
     for (path, text) in FILES {
         project.file(path, text);

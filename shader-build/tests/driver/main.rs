@@ -4,6 +4,7 @@ mod cache;
 mod files;
 mod settings;
 mod strays;
+mod workspace;
 
 /// A shader whose artifacts differ for each `shade`.
 fn fragment(shade: impl std::fmt::Display) -> String {

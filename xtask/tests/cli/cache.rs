@@ -116,9 +116,38 @@ fn a_cache_that_cannot_be_made_costs_one_warning() {
     assert!(tree(&project.path("out")) == clean_build(&project));
 }
 
+#[test]
+fn a_relative_folder_is_one_cache_from_anywhere_in_the_workspace() {
+    let project = crate::workspace(&[("a", "[package.metadata.shaders]")]);
+    project.file("a/shaders/sky.wgsl", fragment(1));
+    let (elsewhere, manifest) = (Project::new(), project.path("a/Cargo.toml"));
+    let run_in = |folder, arguments: &[&str]| {
+        let mut command = command(&project, arguments);
+        command.arg("--message-format=json").env("SHADER_CACHE_DIR", "kept");
+        Ran::of(command.current_dir(folder)).exits(0)
+    };
+    assert_eq!(run_in(project.path("a/src"), &["check"]).counts(), [1, 0, 0]);
+    assert_eq!(run_in(project.path(""), &["check"]).counts(), [0, 1, 0]);
+    let named = ["check", "--manifest-path", manifest.to_str().unwrap()];
+    assert_eq!(run_in(elsewhere.path(""), &named).counts(), [0, 1, 0]);
+    assert_eq!(run_in(project.path("a"), &["cache", "stats"]).lines("cache")[0]["entries"], 2);
+    assert!(project.path("kept/v1").exists());
+}
+
+#[test]
+fn a_cache_that_cannot_be_shrunk_costs_one_warning() {
+    let table = "[package.metadata.shaders]";
+    let project =
+        crate::workspace(&[("a", table), ("b", table)]).file("cache/v1/lock/in-the-way", "");
+    project.file("a/shaders/sky.wgsl", fragment(1)).file("b/shaders/sea.wgsl", fragment(2));
+    let ran = Ran::of(command(&project, &["build"]).env("SHADER_CACHE_SIZE", "100")).exits(0);
+    assert_eq!(ran.stderr.matches("cannot be shrunk").count(), 1, "{}", ran.stderr);
+    assert!(!run(&project, &["check"]).exits(0).stderr.contains("warning"));
+}
+
 /// A limit on the size of files makes writes fail part way, as a full disk does.
 #[test]
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "it needs the `ulimit` of a Unix shell")]
 fn a_full_disk_leaves_no_torn_pack_and_fails_only_for_artifacts() {
     let project = package(SHADERS);
     let limited = |blocks: &str, arguments: &[&str]| {

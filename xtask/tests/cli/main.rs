@@ -3,15 +3,15 @@
 mod build;
 mod cache;
 mod features;
+mod game_process;
 mod histories;
 mod init;
 mod out_dir;
 mod reflect;
-#[cfg(all(unix, feature = "remote"))]
+#[cfg(feature = "remote")]
 mod remote;
-#[cfg(unix)]
 mod watch;
-#[cfg(unix)]
+mod watch_paths;
 mod watch_run;
 
 use std::collections::BTreeMap;
@@ -62,6 +62,41 @@ fn command(project: &Project, arguments: &[&str]) -> Command {
         .env_remove("SHADER_CACHE_REMOTE")
         .env_remove("CARGO_TARGET_DIR");
     command
+}
+
+/// The cargo that runs the tests. Under Wine it is another than the one that built them.
+fn cargo() -> std::ffi::OsString {
+    std::env::var_os("CARGO").unwrap_or(env!("CARGO").into())
+}
+
+#[cfg(feature = "remote")]
+fn without_proxies(command: &mut Command) -> &mut Command {
+    for name in ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY"] {
+        command.env_remove(name).env_remove(name.to_lowercase());
+    }
+    command
+}
+
+/// Makes a symbolic link at a path in the project.
+fn link(project: &Project, target: &str, at: &str) {
+    #[cfg(unix)]
+    use std::os::unix::fs::symlink;
+    #[cfg(windows)]
+    use std::os::windows::fs::symlink_dir as symlink;
+    symlink(target, project.path(at)).unwrap();
+}
+
+/// Sends a signal, such as `INT`, to a process that the test started.
+fn signal(process: u32, name: &str) {
+    let mut shell = Command::new("sh");
+    Ran::of(shell.args(["-c", "kill -s \"$0\" \"$1\"", name, &process.to_string()])).exits(0);
+}
+
+/// The limit is only there to end a test that has failed.
+#[track_caller]
+fn await_that(mut is_so: impl FnMut() -> bool) {
+    let mut looks = (0..6000).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(20)));
+    assert!(looks.any(|_| is_so()), "it never came about");
 }
 
 struct Ran {

@@ -1,28 +1,36 @@
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use serde_json::Value;
 use test_kit::Project;
 
-use crate::{Running, command, fragment, package, run, tree, workspace};
+use crate::{Running, await_that, command, fragment, link, package, run, signal, tree, workspace};
 
 /// Enough shaders for a save to get a quick round.
 const MANY: usize = 60;
 
-struct Daemon {
+pub struct Daemon {
     process: Running,
     lines: Receiver<Value>,
     project: Project,
 }
 
 impl Daemon {
-    fn start(project: &Project, more: &[&str]) -> Self {
-        let mut watch = command(project, &["watch", "--message-format=json", "--out-dir=out"]);
+    pub fn command(project: &Project) -> Command {
+        command(project, &["watch", "--message-format=json", "--out-dir=out"])
+    }
+
+    pub fn start(project: &Project, more: &[&str]) -> Self {
+        Self::spawn(project, Self::command(project).args(more))
+    }
+
+    /// Returns after the first round.
+    pub fn spawn(project: &Project, watch: &mut Command) -> Self {
         let mut process =
-            Running(watch.args(more).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+            Running(watch.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
         let (stdout, (sender, lines)) =
             (BufReader::new(process.0.stdout.take().unwrap()), mpsc::channel());
         std::thread::spawn(move || {
@@ -52,9 +60,16 @@ impl Daemon {
         lines.map(|line| line["shader"].as_str().unwrap().to_owned()).collect()
     }
 
+    /// Waits until a shader's artifact holds a number, whichever round puts it there.
+    #[track_caller]
+    pub fn builds(&self, shader: &str, number: u32) {
+        let path = self.project.path(&format!("out/wgsl/{shader}.wgsl"));
+        await_that(|| fs::read_to_string(&path).is_ok_and(|it| it.contains(&number.to_string())));
+    }
+
     /// Waits for the round after which a shader's artifact holds `text`.
     #[track_caller]
-    fn reaches(&self, shader: &str, text: impl ToString) {
+    pub fn reaches(&self, shader: &str, text: impl ToString) {
         let path = self.project.path(&format!("out/wgsl/{shader}.wgsl"));
         while {
             self.round();
@@ -151,18 +166,24 @@ fn the_last_of_many_quick_saves_is_built() {
 }
 
 #[test]
-fn a_second_daemon_leaves_and_ctrl_c_ends_the_first() {
+fn a_second_daemon_leaves() {
+    let project = package(1);
+    let _first = Daemon::start(&project, &[]);
+    assert!(run(&project, &["watch"]).exits(2).stderr.contains("already running"));
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "Wine has no console here to send Ctrl-C to")]
+fn ctrl_c_ends_a_daemon_and_another_can_start() {
     let project = package(1);
     let mut daemon = Daemon::start(&project, &[]);
-    assert!(run(&project, &["watch"]).exits(2).stderr.contains("already running"));
-    // SAFETY: it takes no pointers, and the process is our own child.
-    unsafe { libc::kill(daemon.process.0.id() as libc::pid_t, libc::SIGINT) };
+    signal(daemon.process.0.id(), "INT");
     assert!(daemon.process.0.wait().unwrap().success());
     Daemon::start(&project, &[]);
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs a write that no event tells of")]
 fn a_quick_round_says_what_a_full_one_would_and_a_full_one_follows() {
     let project = package(MANY);
     let daemon = Daemon::start(&project, &[]);
@@ -193,10 +214,11 @@ fn a_shader_that_another_imports_is_built_with_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine makes no symbolic links")]
 fn a_loop_of_links_does_not_start_round_after_round() {
     for flags in [&[][..], &["--poll"]] {
         let project = package(1);
-        std::os::unix::fs::symlink(".", project.path("shaders/loop")).unwrap();
+        link(&project, ".", "shaders/loop");
         let daemon = Daemon::start(&project, flags);
         // Each round with wrong settings is reported, so extra ones would show.
         project.file("draft", "[package");

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
+use std::sync::{Arc, Mutex};
 
 use crate::{Running, command, fragment, workspace};
 
@@ -57,17 +58,20 @@ fn the_game_runs_as_cargo_would_run_it_with_the_shaders_of_its_library() {
     watch.current_dir(project.path("game")).env_remove("LD_LIBRARY_PATH");
     let mut daemon = Running(watch.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
     let mut said = BufReader::new(daemon.0.stdout.take().unwrap()).lines().map(Result::unwrap);
-    let (log, id) = (BufReader::new(daemon.0.stderr.take().unwrap()), daemon.0.id());
-    // SAFETY: it takes no pointers, and the process is our own child.
-    let interrupt = move || unsafe { libc::kill(id as libc::pid_t, libc::SIGINT) };
+    let log = BufReader::new(daemon.0.stderr.take().unwrap());
+    let daemon = Arc::new(Mutex::new(Some(daemon)));
+    let end = {
+        let daemon = daemon.clone();
+        move || drop(daemon.lock().unwrap().take())
+    };
     // A daemon with no game would wait for an edit.
     let log = std::thread::spawn(move || {
         let has_failed = |line: &String| line.contains("Failed") || line.contains("Stopped");
         let lines = log.lines().map(Result::unwrap);
-        lines.inspect(|line| _ = has_failed(line).then(interrupt)).collect::<Vec<_>>().join("\n")
+        lines.inspect(|line| _ = has_failed(line).then(&end)).collect::<Vec<_>>().join("\n")
     });
     let first = said.next();
-    interrupt();
+    daemon.lock().unwrap().take();
     // The pipe closes only when the game has gone too.
     assert_eq!(said.next(), None);
     let log = log.join().unwrap();

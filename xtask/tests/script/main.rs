@@ -136,3 +136,52 @@ fn the_script_reruns_when_it_must_and_fails_when_a_shader_does() {
         );
     }
 }
+
+#[test]
+fn members_and_outside_libraries_share_a_relative_cache_and_members_the_workspaces_settings() {
+    let project =
+        Project::new().file("game/Cargo.lock", fs::read(repository("Cargo.lock")).unwrap());
+    fs::remove_file(project.path("Cargo.toml")).unwrap();
+    let [runtime, build] = ["shader-runtime", "shader-build"].map(repository);
+    for (folder, name, more) in
+        [("game/a", "a", "lib.path = '../../lib'"), ("game/b", "b", ""), ("lib", "lib", "")]
+    {
+        let manifest = format!(
+            "[package]\nname = '{name}'\nedition = '2021'\n[build-dependencies]\nshader-build.path = {build:?}\n\
+             [dependencies]\nshader-runtime.path = {runtime:?}\n{more}"
+        );
+        let shade = if name == "lib" { "0.5" } else { "constants::N" };
+        project
+            .file(&format!("{folder}/Cargo.toml"), manifest)
+            .file(&format!("{folder}/src/lib.rs"), "")
+            .file(&format!("{folder}/build.rs"), "fn main() { shader_build::compile(); }")
+            .file(&format!("{folder}/shaders/sky.wgsl"), fragment(shade));
+    }
+    let check = |shade: &str, limit: &str| {
+        let root = "[workspace]\nmembers = ['a', 'b']\n[profile.dev]\ndebug = false\n[workspace.metadata.shaders]";
+        project.file("game/Cargo.toml", format!("{root}\ndefines.N = {shade}"));
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["check", "--offline", "--workspace", "--message-format=json"]);
+        cargo.current_dir(project.path("game/b")).env("PWD", project.path("game/b"));
+        cargo.envs([("SHADER_CACHE_DIR", "kept"), ("SHADER_CACHE_SIZE", limit)]);
+        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("script");
+        let output = cargo.env("CARGO_TARGET_DIR", target).output().unwrap();
+        let log = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{log}");
+        let lines = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+        let artifacts = lines.filter_map(|line| {
+            let out_dir = line.unwrap()["out_dir"].as_str()?.to_owned();
+            fs::read_to_string(out_dir + "/shader-build/wgsl/sky.wgsl").ok()
+        });
+        assert_eq!(artifacts.filter(|text| text.contains(shade)).count(), 2);
+        log
+    };
+    check("0.25", "1G");
+    let caches =
+        ["game", "game/a", "game/b", "lib"].map(|it| project.path(it).join("kept").exists());
+    assert_eq!(caches, [true, false, false, false]);
+
+    fs::remove_file(project.path("game/kept/v1/lock")).ok();
+    project.file("game/kept/v1/lock/in-the-way", "");
+    assert!(check("0.75", "100").contains("cannot be shrunk"));
+}

@@ -1,3 +1,9 @@
+//! The team cache, with real servers and with mocks.
+
+mod faults;
+mod mock;
+mod writers;
+
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Command, Stdio};
@@ -7,7 +13,7 @@ use std::time::Duration;
 
 use test_kit::Project;
 
-use crate::{Ran, Running, TARGETS, command, package, tree};
+use crate::{Ran, Running, TARGETS, command, package, tree, without_proxies};
 
 const SHADERS: usize = 20;
 const ARTIFACTS: u64 = 5 * SHADERS as u64;
@@ -20,16 +26,19 @@ fn checkout(environment: &[(&str, &str)], more: &[&str]) -> (Ran, Project) {
         "shaders/s0.wgsl",
         format!("import package::shade::SHADE;\n{}", crate::fragment("SHADE")),
     );
+    (build(&project, environment, more), project)
+}
+
+fn build(project: &Project, environment: &[(&str, &str)], more: &[&str]) -> Ran {
     let mut build =
-        command(&project, &["build", "shaders", TARGETS, "--out-dir=out", "--message-format=json"]);
-    build
+        command(project, &["build", "shaders", TARGETS, "--out-dir=out", "--message-format=json"]);
+    without_proxies(&mut build)
         .args(more)
-        .env("NO_PROXY", "127.0.0.1")
         .env("SHADER_CACHE_REMOTE_TIMEOUT", "60")
         .env_remove("AWS_SESSION_TOKEN");
     let ran = Ran::of(build.envs(environment.iter().copied())).exits(0);
     assert!(!ran.stdout.contains(SECRET) && !ran.stderr.contains(SECRET));
-    (ran, project)
+    ran
 }
 
 fn free_port() -> u16 {
@@ -127,6 +136,7 @@ fn a_team_shares_through_s3() {
     minio.envs([
         ("MINIO_ROOT_USER", "builder"),
         ("MINIO_ROOT_PASSWORD", SECRET),
+        ("MINIO_SITE_REGION", "eu-north-1"),
         ("MINIO_BROWSER", "off"),
         ("MINIO_UPDATE", "off"),
     ]);
@@ -137,12 +147,16 @@ fn a_team_shares_through_s3() {
         [
             ("SHADER_CACHE_REMOTE", "s3://shaders/my game"),
             ("AWS_ENDPOINT_URL_S3", &*endpoint),
+            ("AWS_REGION", "eu-north-1"),
             ("AWS_ACCESS_KEY_ID", "builder"),
             ("AWS_SECRET_ACCESS_KEY", key),
         ]
     };
     shares_a_build(&login(SECRET));
-    warns_once(&login("another-word"), "403");
+    warns_once(&login("another-word"), "AWS_SECRET_ACCESS_KEY is wrong");
+    let but = |changed| [&login(SECRET)[..], &[changed]].concat();
+    warns_once(&but(("AWS_REGION", "us-west-2")), "set AWS_REGION=eu-north-1");
+    warns_once(&but(("SHADER_CACHE_REMOTE", "s3://other")), "the bucket does not exist");
 }
 
 /// A server that gives each connection `answer`, or else silence. Gives its address, and a count of them.

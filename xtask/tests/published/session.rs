@@ -24,7 +24,7 @@ struct Between { @builtin(position) position: vec4f, @location(0) uv: vec2f }
 ";
 
 /// Puts each scratch package's published folder inside that package. Every test starts with it.
-pub fn publish_inside_packages() {
+fn publish_inside_packages() {
     static SET: Once = Once::new();
     // SAFETY: every other test waits here, or has yet to come here, before it does anything.
     SET.call_once(|| unsafe { std::env::set_var("SHADER_RELOAD_DIR", "published") });

@@ -3,6 +3,7 @@
 pub mod corpus;
 pub mod metal;
 mod project;
+pub mod unix;
 mod validate;
 
 use std::path::{Path, PathBuf};

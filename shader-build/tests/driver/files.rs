@@ -123,17 +123,17 @@ fn a_missing_folder_is_an_error() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "Wine makes no symbolic links")]
 fn links_are_followed_and_their_loops_end() {
     let project =
         Project::new().file("elsewhere/a.wgsl", fragment(1)).file("shaders/b.wgsl", fragment(2));
     for (target, link) in
         [("../elsewhere", "linked"), ("b.wgsl", "c.wgsl"), (".", "again"), ("knot", "knot")]
     {
-        std::os::unix::fs::symlink(target, project.path("shaders").join(link)).unwrap();
+        test_kit::unix::symlink(target, project.path("shaders").join(link));
     }
     assert_eq!(names(&project.build().assert_ok()), ["b", "c", "linked/a"]);
-    std::os::unix::fs::symlink("self.wgsl", project.path("shaders/self.wgsl")).unwrap();
+    test_kit::unix::symlink("self.wgsl", project.path("shaders/self.wgsl"));
     assert!(project.build().error().message.contains("symbolic link"));
 }
 

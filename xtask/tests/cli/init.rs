@@ -98,7 +98,7 @@ fn it_speaks_of_what_would_not_build() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "it needs the `ulimit` of a Unix shell")]
 fn a_full_disk_leaves_every_file_as_it_was() {
     let long = "# Mine.\n".repeat(2000);
     for (manifest, script) in [(&*long, ""), ("", &*long.replace('#', "//"))] {
@@ -122,14 +122,13 @@ fn a_full_disk_leaves_every_file_as_it_was() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "Wine makes no symbolic links")]
 fn a_linked_file_stays_linked_and_keeps_its_rights() {
-    use std::os::unix::fs::{PermissionsExt, symlink};
     let project = package(0).file("shared/build.rs", "fn main() {}");
-    fs::set_permissions(project.path("shared/build.rs"), PermissionsExt::from_mode(0o754)).unwrap();
-    symlink("shared/build.rs", project.path("build.rs")).unwrap();
+    test_kit::unix::set_mode(project.path("shared/build.rs"), 0o754);
+    test_kit::unix::symlink("shared/build.rs", project.path("build.rs"));
     run(&project, &["init"]).exits(0);
     assert!(project.path("build.rs").is_symlink());
     assert!(fs::read_to_string(project.path("shared/build.rs")).unwrap().contains("compile()"));
-    assert_eq!(project.path("build.rs").metadata().unwrap().permissions().mode() & 0o777, 0o754);
+    assert_eq!(test_kit::unix::mode(project.path("build.rs")), 0o754);
 }

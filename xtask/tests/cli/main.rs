@@ -79,11 +79,7 @@ fn without_proxies(command: &mut Command) -> &mut Command {
 
 /// Makes a symbolic link at a path in the project.
 fn link(project: &Project, target: &str, at: &str) {
-    #[cfg(unix)]
-    use std::os::unix::fs::symlink;
-    #[cfg(windows)]
-    use std::os::windows::fs::symlink_dir as symlink;
-    symlink(target, project.path(at)).unwrap();
+    test_kit::unix::symlink(target, project.path(at));
 }
 
 /// Sends a signal, such as `INT`, to a process that the test started.

@@ -71,13 +71,13 @@ fn an_edit_to_an_artifact_or_the_manifest_is_kept_until_the_user_removes_it() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "Wine makes no symbolic links")]
 fn a_link_of_the_users_is_neither_replaced_nor_removed() {
     let project = package(1);
     build(&project, &["shaders"]).exits(0);
     let link = project.path("out/wgsl/s0.wgsl");
     fs::rename(&link, project.path("kept")).unwrap();
-    std::os::unix::fs::symlink(project.path("kept"), &link).unwrap();
+    test_kit::unix::symlink(project.path("kept"), &link);
     build(&project.file("shaders/s0.wgsl", fragment(7)), &["shaders"]).exits(1);
     assert!(link.is_symlink() && !read(&project, "kept").contains('7'));
 }
@@ -184,14 +184,13 @@ fn a_build_of_one_package_leaves_the_others() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "its compiler is a Unix shell script")]
 fn what_a_killed_build_wrote_is_removed_by_the_next() {
-    use std::os::unix::fs::PermissionsExt;
     // The largest shader comes first. The compiler of the last one kills the build.
     let project = package(0).file("shaders/early.wgsl", fragment(1) + &" ".repeat(2 << 20));
     project.file("shaders/late.frag", "#version 450\nvoid main() {}");
     project.file("killer", "#!/bin/sh\n[ \"$1\" = --version ] && echo 1 || kill -KILL $PPID");
-    fs::set_permissions(project.path("killer"), PermissionsExt::from_mode(0o755)).unwrap();
+    test_kit::unix::set_mode(project.path("killer"), 0o755);
     let mut killed = command(&project, &["build", "shaders", "--out-dir=out", "-j1"]);
     killed.env("SHADER_GLSLANG", project.path("killer")).env("TMPDIR", project.path(""));
     assert_eq!(Ran::of(&mut killed).status, None);

@@ -85,6 +85,7 @@ fn only_a_daemon_keeps_a_daemon_out() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot remove a folder that has open files")]
 fn a_removed_folder_is_noticed_and_made_again() {
     let session = Session::new("");
     let (mut old, mut game) = (session.daemon(), session.game(Target::Wgsl));
@@ -140,14 +141,12 @@ fn damage_and_other_versions_are_errors() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "it is about the rights of Unix")]
 fn a_folder_that_others_can_write_is_not_believed() {
-    use std::os::unix::fs::PermissionsExt;
-
     let session = Session::new("");
     let mut daemon = session.daemon();
     session.save(&mut daemon, LIT);
-    assert_eq!(daemon.folder().metadata().unwrap().permissions().mode() & 0o777, 0o700);
-    fs::set_permissions(daemon.folder(), PermissionsExt::from_mode(0o777)).unwrap();
+    assert_eq!(test_kit::unix::mode(daemon.folder()), 0o700);
+    test_kit::unix::set_mode(daemon.folder(), 0o777);
     assert_eq!(session.game(Target::Wgsl).poll(), []);
 }

@@ -4,6 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
 use super::{Folder, Head, Manifest, Record};
 
@@ -107,7 +108,7 @@ impl Writer {
         self.serial += 1;
         let draft = self.folder.path().join("manifest.draft");
         fs::write(&draft, manifest.encode(Head::new(self.session, self.serial)))?;
-        fs::rename(draft, self.folder.manifest())
+        replace(&draft, &self.folder.manifest())
     }
 
     fn remove_record(&self, serial: u64) {
@@ -128,6 +129,21 @@ impl Drop for Writer {
         // Closing is not enough while a child that is being started shares the files.
         let _ = (self.pulse.unlock(), self.lock.unlock());
     }
+}
+
+/// On Windows, some file systems refuse to replace a file while a game or a virus scanner reads it.
+/// That is soon over, so it is tried for a second or more.
+fn replace(draft: &Path, path: &Path) -> io::Result<()> {
+    let retries = if cfg!(windows) { 1000 } else { 0 };
+    for _ in 0..retries {
+        match fs::rename(draft, path) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            settled => return settled,
+        }
+    }
+    fs::rename(draft, path)
 }
 
 /// A file that stays counts for nothing, and the next daemon tries again.

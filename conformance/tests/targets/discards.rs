@@ -1,7 +1,9 @@
 //! A discarded invocation goes on as a helper: its neighbours' derivatives are right, and it writes
 //! nothing.
 
+use conformance::gl::Gl;
 use conformance::gpu::Gpu;
+use glow::HasContext;
 use test_kit::{Project, Target};
 
 use crate::vulkan;
@@ -46,7 +48,7 @@ const HLSL: &str = r#"
 
 fn check(file: &str, source: &str) {
     let project = Project::new().file(file, source);
-    let settings = "targets = ['hlsl', 'spirv', 'spirv-wgpu', 'wgsl']";
+    let settings = "targets = ['hlsl', 'spirv', 'spirv-wgpu', 'wgsl', 'glsl-es']";
     let (built, gpu) = (project.settings(settings).build().assert_ok(), Gpu::vulkan());
     for target in [Target::Spirv, Target::SpirvWgpu, Target::Wgsl] {
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
@@ -59,16 +61,31 @@ fn check(file: &str, source: &str) {
         let counts: Vec<u32> = bytemuck::pod_collect_to_vec(&gpu.read_buffer(&counts));
         assert_eq!(counts, [2, 20, 0, 7], "{target}");
     }
+    check_on_gl(&built.artifacts("a", Target::GlslEs));
+}
+
+fn check_on_gl(artifacts: &[test_kit::ArtifactFile]) {
+    let (context, kind) = (Gl::new(), glow::SHADER_STORAGE_BUFFER);
+    let gl = &context.gl;
+    // SAFETY: the context is current, and the mapped range is the buffer's 16 bytes.
+    unsafe {
+        gl.bind_buffer_base(kind, artifacts[0].usage.slots[0].index, gl.create_buffer().ok());
+        gl.buffer_data_u8_slice(kind, &[0; 16], glow::DYNAMIC_READ);
+        assert_eq!(context.draw(artifacts, 2), [0, 0, 0, 0, 2, 0, 0, 255].repeat(2));
+        gl.memory_barrier(glow::ALL_BARRIER_BITS);
+        let counts = gl.map_buffer_range(kind, 0, 16, glow::MAP_READ_BIT);
+        assert_eq!(counts.cast::<[u32; 4]>().read_unaligned(), [2, 20, 0, 7]);
+    }
 }
 
 #[test]
-#[ignore = "needs spirv-val and lavapipe"]
+#[ignore = "needs spirv-val, lavapipe and Mesa's EGL"]
 fn in_wgsl() {
     check("shaders/a.wgsl", WGSL);
 }
 
 #[test]
-#[ignore = "needs DXC, spirv-val and lavapipe"]
+#[ignore = "needs DXC, spirv-val, lavapipe and Mesa's EGL"]
 fn in_hlsl_that_is_also_for_direct3d() {
     check("shaders/a.hlsl", HLSL);
 }

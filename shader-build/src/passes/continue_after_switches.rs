@@ -4,7 +4,7 @@
 //! naga's GLSL writer and Mesa both make a loop of a `switch`, and both lose a `continue` that
 //! has to leave two of them.
 
-use naga::{Block, Expression, Literal, Scalar, Span, Statement, TypeInner};
+use naga::{Block, Expression, Literal, Scalar, Statement, TypeInner};
 
 use super::{Program, Refusal};
 
@@ -22,7 +22,7 @@ pub fn continue_after_switches(program: &mut Program) -> Result<(), Refusal> {
         let pointer = b.local(ty);
         let [clear, set] = [false, true]
             .map(|it| Statement::Store { pointer, value: b.literal(Literal::Bool(it)) });
-        replace_continues(&mut statement, &[set, Statement::Break]);
+        replace_continues(&mut statement, &Block::from_vec(vec![set, Statement::Break]));
         b.push(clear);
         b.push(statement);
         let condition = b.add(Expression::Load { pointer });
@@ -42,20 +42,15 @@ fn continues(statement: &Statement) -> bool {
     }
 }
 
-fn replace_continues(statement: &mut Statement, new: &[Statement]) {
+fn replace_continues(statement: &mut Statement, new: &Block) {
     let blocks = match statement {
+        Statement::Continue => return *statement = Statement::Block(new.clone()),
         Statement::Block(block) => vec![block],
         Statement::If { accept, reject, .. } => vec![accept, reject],
         Statement::Switch { cases, .. } => cases.iter_mut().map(|it| &mut it.body).collect(),
         _ => Vec::new(),
     };
-    for block in blocks {
-        block.iter_mut().for_each(|inner| replace_continues(inner, new));
-        if let Some(index) = block.iter().position(|it| matches!(it, Statement::Continue)) {
-            block.cull(index..);
-            new.iter().for_each(|it| block.push(it.clone(), Span::UNDEFINED));
-        }
-    }
+    blocks.into_iter().flat_map(|it| it.iter_mut()).for_each(|it| replace_continues(it, new));
 }
 
 #[test]
@@ -65,7 +60,7 @@ fn it_leaves_one_switch_after_another() {
         break;
     } }";
     let text = super::edit::apply(&[continue_after_switches], source).unwrap();
-    assert!(text.contains("case 0: { local = true; break; }"), "{text}");
+    assert!(text.contains("case 0: { { local = true; break; } }"), "{text}");
     assert!(text.contains("{ local_1 = true; break; }"), "{text}");
     assert!(
         text.contains("{ continue; } break; }") && text.matches("continue").count() == 1,

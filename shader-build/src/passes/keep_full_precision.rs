@@ -2,8 +2,11 @@
 //!
 //! An operation has the precision of its operands, so `unpackHalf2x16(x) * 1000.0` overflows and
 //! `bitCount(x) << 20` is zero. A variable in between has the file's precision, which is `highp`.
+//! A constant has no precision at all, and Mesa gives 16 bits to a bit field of one.
 
-use naga::{BinaryOperator, Expression, Literal, MathFunction as F, Scalar, VectorSize};
+use naga::{
+    Arena, BinaryOperator, Expression, Literal, MathFunction as F, Scalar, Statement, VectorSize,
+};
 
 use super::edit::functions_mut;
 use super::{Program, Refusal};
@@ -11,6 +14,12 @@ use super::{Program, Refusal};
 pub fn keep_full_precision(program: &mut Program) -> Result<(), Refusal> {
     if program.find_expression(|_, it| is_rounded(it)).is_some() {
         divide_bytes(program)?;
+    }
+    if program
+        .find_expression(|scope, it| lacks_precision(&scope.function.expressions, it))
+        .is_some()
+    {
+        store_bit_fields(program)?;
     }
     if program.find_expression(|_, it| is_narrow(it)).is_none() {
         return Ok(());
@@ -34,6 +43,29 @@ fn is_narrow(expression: &Expression) -> bool {
 /// Whether the result itself may have only 16 bits.
 fn is_rounded(expression: &Expression) -> bool {
     matches!(expression, Expression::Math { fun: F::Unpack4x8unorm | F::Unpack4x8snorm, .. })
+}
+
+/// Whether it takes its precision from an operand that the driver may find to be a constant.
+fn lacks_precision(arena: &Arena<Expression>, expression: &Expression) -> bool {
+    use F::{ExtractBits, InsertBits};
+    let Expression::Math { fun, arg, .. } = *expression else { return false };
+    matches!(fun, ExtractBits | InsertBits)
+        && !matches!(arena[arg], Expression::Load { .. } | Expression::FunctionArgument(_))
+}
+
+fn store_bit_fields(program: &mut Program) -> Result<(), Refusal> {
+    program.replace_expressions(|b, old| {
+        let mut new = old.clone();
+        let Expression::Math { arg, .. } = &mut new else { return None };
+        if !lacks_precision(&b.function.expressions, old) {
+            return None;
+        }
+        let ty = b.add_type(b.ty(*arg).clone());
+        let pointer = b.local(ty);
+        b.push(Statement::Store { pointer, value: *arg });
+        *arg = b.add(Expression::Load { pointer });
+        Some(b.add(new))
+    })
 }
 
 fn divide_bytes(program: &mut Program) -> Result<(), Refusal> {

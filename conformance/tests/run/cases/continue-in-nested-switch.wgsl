@@ -8,7 +8,7 @@
                 result[1]++;
                 switch result[3] {
                     case 0 {
-                        switch result[3] { case 1, default { result[2]++; continue; } }
+                        switch result[3] { case 1, default { result[2]++; continue; result[0] = min(result[1], 7); } }
                         result[0] += 1;
                     }
                     default {}

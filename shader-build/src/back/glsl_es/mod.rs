@@ -34,6 +34,7 @@ const GLSL_ES: Dialect = Dialect {
         passes::specialize_handle_arguments,
         passes::rephrase_builtins,
         passes::keep_full_precision,
+        passes::demote_discards,
         passes::continue_after_switches,
         passes::glsl::avoid_reserved_names,
     ],
@@ -72,6 +73,7 @@ pub fn write(unit: &Unit, job: &Job) -> Result<Vec<Output>, Problem> {
         let checks = [
             (job.options.bounds_checks, passes::clamp_indices as Pass),
             (job.language == Language::Wgsl, passes::guard_division),
+            (job.language == Language::Wgsl, passes::mask_shifts),
             (job.language == Language::Wgsl, passes::saturate_conversions),
         ];
         for (_, pass) in checks.into_iter().filter(|(is_wanted, _)| *is_wanted) {

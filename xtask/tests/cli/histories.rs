@@ -254,21 +254,27 @@ impl History {
         }
     }
 
-    /// Kills it shortly after one of its writes to the state, which come just before its files.
+    /// Kills it once it has changed the output folder a few times. Often a shader is then deleted,
+    /// which leaves the next build no way to know its artifacts by making them again.
     fn kill_a_build(&mut self) {
-        if self.random.bool() {
-            self.targets = self.pick(TARGETS);
+        self.targets = self.pick(TARGETS);
+        self.write_source();
+        let (mut changes, out) = (self.random.u8(1..4), self.project.path("out"));
+        let look = || {
+            let entries = walkdir::WalkDir::new(&out).into_iter().flatten();
+            Vec::from_iter(entries.filter_map(|it| it.metadata().ok()?.modified().ok()))
+        };
+        let (mut last, mut build) = (look(), self.start(&["shaders"]));
+        while changes > 0 && build.0.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_micros(100));
+            changes -= u8::from(std::mem::replace(&mut last, look()) != last);
         }
-        let (mut writes, delay) = (self.random.u8(1..5), self.random.u64(..600));
-        let state = self.project.path("out").join(STATE);
-        let size = || state.metadata().map_or(0, |it| it.len());
-        let (mut last, mut build) = (size(), self.start(&["shaders"]));
-        while writes > 0 && build.0.try_wait().unwrap().is_none() {
-            writes -= u8::from(std::mem::replace(&mut last, size()) != last);
-            std::thread::sleep(Duration::from_micros(50));
-        }
-        std::thread::sleep(Duration::from_micros(delay));
         self.log.push(format!("kill, having ended with {:?}", build.0.try_wait().unwrap()));
+        drop(build);
+        if self.random.bool() {
+            let path = format!("shaders/{}.wgsl", self.pick(STEMS));
+            self.act("remove", [&path], |[path]| fs::remove_file(path));
+        }
     }
 }
 

@@ -22,6 +22,7 @@ mod dispatch;
 mod dxil;
 mod gl;
 mod hlsl;
+mod lost_copies;
 mod metal;
 mod reference;
 mod vulkan;

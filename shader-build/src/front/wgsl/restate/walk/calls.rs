@@ -153,6 +153,12 @@ impl<'a> Walk<'a> {
         Operand { trust, ..result }
     }
 
+    /// naga takes only a `u32` where a subgroup function names a lane.
+    fn make_unsigned(&mut self, lane: &Expression) {
+        let cast = Snippet::new("u32(").keep(lane.tokens.clone()).text(")");
+        self.edits.replace(lane.tokens.clone(), cast);
+    }
+
     /// The function to call for `frexp`. For `f16`, naga's own gives an `i16` as the exponent.
     pub(super) fn frexp_for(&mut self, argument: &Type) -> String {
         let &Type::Lanes(count, Scalar::F16) = argument else { return "frexp".to_owned() };
@@ -217,16 +223,18 @@ impl<'a> Walk<'a> {
                 );
                 return Operand::of_type(Type::BOOL);
             }
+            ("subgroupShuffleXor" | "subgroupShuffleUp" | "subgroupShuffleDown", [_, lanes])
+                if operands[1].ty.is_abstract() =>
+            {
+                self.make_unsigned(lanes);
+            }
             ("subgroupBroadcast" | "subgroupShuffle" | "quadBroadcast", [_, lane]) => {
                 let may_be_signed = match operands[1].ty {
                     Type::Lanes(1, scalar) => types::is_integer(scalar) && scalar != Scalar::U32,
                     ref other => *other == Type::Unknown,
                 };
                 if may_be_signed {
-                    self.edits.replace(
-                        lane.tokens.clone(),
-                        Snippet::new("u32(").keep(lane.tokens.clone()).text(")"),
-                    );
+                    self.make_unsigned(lane);
                 }
             }
             _ => {}

@@ -3,7 +3,8 @@
 //! WGSL and HLSL promise that. SPIR-V's `OpKill` and GLSL's `discard` end the invocation, and its
 //! neighbours then take their derivatives from stale values. So such a discard only sets a flag,
 //! which holds back every write to a buffer or a texture, and the invocation ends where its entry
-//! point returns. A discard that no derivative can follow stays as it is, since ending is cheaper.
+//! point returns. A discard that no derivative can follow stays as it is, since ending is cheaper,
+//! unless it is in a loop's `continuing` block, which SPIR-V lets nothing leave.
 
 use std::collections::HashMap;
 
@@ -53,7 +54,7 @@ struct Plan {
     derives: bool,
     /// Whether a derivative can come after it returns.
     is_followed: bool,
-    /// For each of its own discards, from the last to the first: whether a derivative can follow.
+    /// For each of its own discards, from the last to the first: whether it must change.
     discards: Vec<bool>,
     /// Whether it has such a discard, itself or in a call.
     demotes: bool,
@@ -72,7 +73,7 @@ fn plan(program: &Program) -> Option<Vec<Plan>> {
     }
     for (index, function) in functions.iter().enumerate().rev() {
         let after = plans[index].is_followed;
-        let exits = Exits { on_break: after, on_continue: after };
+        let exits = Exits { on_break: after, on_continue: after, may_end: true };
         Walk { function, index, plans: &mut plans }.block(&function.body, after, exits);
     }
     for (index, function) in functions.iter().enumerate() {
@@ -131,6 +132,8 @@ fn is_derivative(function: &Function, statement: &Statement, plans: &[Plan]) -> 
 struct Exits {
     on_break: bool,
     on_continue: bool,
+    /// Whether the invocation may end here at all.
+    may_end: bool,
 }
 
 /// Goes through a function backwards.
@@ -149,7 +152,7 @@ impl Walk<'_> {
     fn statement(&mut self, statement: &Statement, after: bool, exits: Exits) -> bool {
         match statement {
             Statement::Kill => {
-                self.plans[self.index].discards.push(after);
+                self.plans[self.index].discards.push(after || !exits.may_end);
                 after
             }
             Statement::Return { .. } => self.plans[self.index].is_followed,
@@ -170,8 +173,9 @@ impl Walk<'_> {
             Statement::Loop { body, continuing, .. } => {
                 let derives = |block| has_derivative(self.function, block, self.plans);
                 let again = after || derives(body) || derives(continuing);
-                let exits = Exits { on_break: after, on_continue: again };
-                self.block(continuing, again, exits) | self.block(body, again, exits)
+                let exits = Exits { on_break: after, on_continue: again, ..exits };
+                self.block(continuing, again, Exits { may_end: false, ..exits })
+                    | self.block(body, again, exits)
             }
             Statement::Call { function, .. } => {
                 self.plans[function.index()].is_followed |= after;
@@ -287,6 +291,7 @@ mod tests {
         assert!(is_demoted("cut(x); y = slope(x);"));
         assert!(is_demoted("for (var i = 0; i < 2; i++) { y = fwidth(y); cut(y); }"));
         assert!(is_demoted("switch 1 { default { cut(x); break; } } y = slope(x);"));
+        assert!(is_demoted("loop { continuing { if y < 0 { discard; } break if y < 1; } }"));
         assert!(!is_demoted("y = slope(x); cut(y);"));
         assert!(!is_demoted("if x < 0 { discard; return; } y = dpdx(x);"));
     }

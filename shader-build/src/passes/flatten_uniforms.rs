@@ -11,7 +11,7 @@ use naga::{
 };
 
 use super::block_layout::Rules;
-use super::edit::{Builder, functions_mut};
+use super::edit::{Builder, functions_mut, rewrite_expressions};
 use super::{Program, Refusal};
 
 type Value = Handle<Expression>;
@@ -107,16 +107,16 @@ fn flatten(
         return Ok(());
     }
     let mut flat = HashMap::new();
-    program.replace_expressions(|b, old| {
-        let Expression::Load { pointer } = *old else { return None };
-        let global = b.function.originating_global(pointer)?;
-        let size = *sizes.get(&global)?;
-        let words = *flat.entry(global).or_insert_with(|| declare(b, global, size));
-        let (address, ty) = follow(b, pointer, words)?;
-        load(b, address, ty)
-    })?;
-    // Only a name can still hold on to an old variable.
-    program.edit(|module, _| {
+    program.edit(|module, info| {
+        rewrite_expressions(module, info, |b, old| {
+            let Expression::Load { pointer } = *old else { return None };
+            let global = b.function.originating_global(pointer)?;
+            let size = *sizes.get(&global)?;
+            let words = *flat.entry(global).or_insert_with(|| declare(b, global, size));
+            let (address, ty) = follow(b, pointer, words)?;
+            load(b, address, ty)
+        });
+        // Only a name can still hold on to an old variable.
         for function in functions_mut(module) {
             let mut names = std::mem::take(&mut function.named_expressions);
             names.retain(|&value, _| !is_pointer_into(function, value, &sizes));
@@ -281,7 +281,10 @@ fn a_matrix_of_two_rows_is_read_by_words() {
     let source = "
         struct U { turn: mat2x2f, shift: i32 }
         @group(0) @binding(0) var<uniform> u: U;
-        @fragment fn main() -> @location(0) f32 { return u.turn[1].x + f32(u.shift); }";
+        @fragment fn main() -> @location(0) f32 {
+            let column = &u.turn[1];
+            return column.x + f32(u.shift);
+        }";
     let text = super::edit::apply(&[flatten_uniforms], source).unwrap();
     assert!(text.contains("u: array<vec4<u32>, 2>"), "{text}");
     assert!(text.contains("u[0].z") && text.contains("u[1].x"), "{text}");

@@ -123,6 +123,9 @@ fn a_loop_that_never_ends_is_given_an_end() {
         );
         crate::build("a.comp", &source, "targets = ['dxil']").assert_ok();
     }
+    let source = "#version 450\nlayout(binding = 0) buffer Clock { uint ticks; };
+        void main() { do { ticks++; } while (true); }";
+    crate::build("a.comp", source, "targets = ['dxil']").assert_ok();
 }
 
 #[test]

@@ -166,3 +166,13 @@ fn an_array_with_no_length_has_its_layouts_length_for_wgpu() {
     let is_open = |target| features(&built, target).contains(&"RuntimeDescriptorArray".into());
     assert_eq!([Target::Spirv, Target::SpirvWgpu].map(is_open), [true, false]);
 }
+
+#[test]
+#[ignore = "needs DXC"]
+fn a_vertex_number_that_is_never_read_needs_nothing() {
+    let source = "float4 main(uint v : SV_VertexID, uint i : SV_InstanceID, float4 p : P) : SV_Position { return p; }";
+    let built = build("a.vert.hlsl", source, "targets = ['hlsl', 'spirv-wgpu', 'wgsl']");
+    assert_eq!(built.rendered(), "");
+    assert_eq!(features(&built, Target::SpirvWgpu), ["Shader"]);
+    assert!(built.shader("a").interface.wgpu_features.is_empty());
+}

@@ -54,6 +54,7 @@ const TEXT_PASSES: &[TextPass] = &[
     d3d::link_varyings,
     d3d::select_calls,
     d3d::float_suffixes,
+    d3d::one_orientation,
     // Last, as the others know only the statements and the types that naga writes.
     |listing| passes::marks::mend_hlsl(&mut listing.text, listing.module),
 ];

@@ -133,11 +133,16 @@ fn from_ir(
     let capabilities = part.ir(job.interface)?.capabilities;
     let mut finish = || {
         program.run(more_passes)?;
+        if job.language == Language::Wgsl {
+            passes::mask_shifts(&mut program)?;
+        }
         if is_checked && has_open_array {
             passes::clamp_binding_indices(&mut program)?;
         }
-        // What no entry point reaches must not ask anything of the device.
-        if !capabilities.is_empty() {
+        // What no entry point reaches must not ask anything of the device, nor keep a discard that
+        // no pass has looked at.
+        let discard = program.find_statement(|_, it| matches!(it, naga::Statement::Kill));
+        if !capabilities.is_empty() || discard.is_some() {
             program.edit(|module, _| compact(module, KeepUnused::No))?;
         }
         Ok(())

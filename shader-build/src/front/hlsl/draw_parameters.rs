@@ -1,14 +1,45 @@
-//! What it costs that `SV_VertexID` counts from 0 as in Direct3D: the SPIR-V subtracts the draw's
-//! first vertex, which wgpu has only as a feature, and WGSL not at all.
+//! `SV_VertexID` and `SV_InstanceID` count from 0 in Direct3D, and in Vulkan from the draw's first
+//! vertex and instance. DXC can subtract those, which Vulkan and wgpu have only as a feature, and
+//! WGSL not at all.
 
 use rspirv::dr::Operand;
 use rspirv::spirv::{BuiltIn, Op};
 use shader_runtime::Target;
 
-use crate::front::compiled::Declarations;
+use super::dxc::Dxc;
+use super::entry_points::Entry;
+use crate::front::compiled::{Declarations, unusable};
+use crate::front::preprocess::Snapshot;
 use crate::interface::Interface;
 use crate::problem::Problem;
-use crate::reflect::spirv::Module;
+use crate::reflect::spirv::{self, Module};
+
+/// What DXC subtracts, and the option that asks for it.
+pub const OPTIONS: [(BuiltIn, &str); 2] = [
+    (BuiltIn::BaseVertex, "-fvk-support-nonzero-base-vertex"),
+    (BuiltIn::BaseInstance, "-fvk-support-nonzero-base-instance"),
+];
+
+fn variable(module: &Module, built_in: BuiltIn) -> Option<&Operand> {
+    let mut decorations = module.all(Op::Decorate);
+    decorations.find(|it| it.operands.contains(&Operand::BuiltIn(built_in)))?.operands.first()
+}
+
+/// `bytes` are what DXC made of `source` with [`OPTIONS`]. Gives them, or a module that does not
+/// need the feature for an input that is never read.
+pub fn drop_unread(
+    dxc: &mut Dxc,
+    source: &Snapshot,
+    entry: &Entry,
+    bytes: Vec<u8>,
+) -> Result<Vec<u8>, Vec<Problem>> {
+    let module = spirv::words(&bytes).and_then(|it| Module::parse(&it)).map_err(unusable)?;
+    let is_unread =
+        |variable| !module.all(Op::Load).any(|it| it.operands.first() == Some(variable));
+    let unread = OPTIONS.iter().filter(|(it, _)| variable(&module, *it).is_some_and(is_unread));
+    let unread: Vec<_> = unread.map(|(_, option)| *option).collect();
+    if unread.is_empty() { Ok(bytes) } else { dxc.spirv_without(source, entry, &unread)? }
+}
 
 /// What the modules of one file read of their draw.
 #[derive(Default)]
@@ -19,11 +50,8 @@ pub struct Uses {
 
 impl Uses {
     pub fn add(&mut self, module: &Module) {
-        let has = |built_in| {
-            module.all(Op::Decorate).any(|it| it.operands.contains(&Operand::BuiltIn(built_in)))
-        };
-        self.first_vertex |= has(BuiltIn::BaseVertex);
-        self.draw_index |= has(BuiltIn::DrawIndex);
+        self.first_vertex |= variable(module, BuiltIn::BaseVertex).is_some();
+        self.draw_index |= variable(module, BuiltIn::DrawIndex).is_some();
     }
 
     /// Asks wgpu for the feature only if SPIR-V passes through it, and warns of what WGSL assumes.

@@ -2,6 +2,7 @@
 
 use shader_runtime::Stage;
 
+use super::draw_parameters;
 use super::entry_points::Entry;
 use crate::front::compiled::Messages;
 use crate::front::preprocess::{Flat, Snapshot};
@@ -52,10 +53,7 @@ impl<'a> Dxc<'a> {
                 // A pixel shader's `SV_Position.w` is w in Direct3D, and 1 / w in Vulkan.
                 "-fvk-use-dx-position-w",
             ]);
-            // `SV_VertexID` and `SV_InstanceID` count from 0 in Direct3D, and in Vulkan from the
-            // draw's first vertex and instance.
-            spirv_options
-                .extend(["-fvk-support-nonzero-base-vertex", "-fvk-support-nonzero-base-instance"]);
+            spirv_options.extend(draw_parameters::OPTIONS.map(|(_, option)| option));
         }
         Ok(Self {
             tools,
@@ -118,6 +116,16 @@ impl<'a> Dxc<'a> {
                 return Ok(result);
             }
         }
+    }
+
+    /// As [`spirv`](Self::spirv), with fewer of the usual options.
+    pub fn spirv_without(&mut self, source: &Snapshot, entry: &Entry, omitted: &[&str]) -> Outcome {
+        let kept = self.spirv_options.iter().filter(|it| !omitted.contains(&it.as_str()));
+        let kept = kept.cloned().collect();
+        let usual = std::mem::replace(&mut self.spirv_options, kept);
+        let outcome = self.spirv(source, entry, &[]);
+        self.spirv_options = usual;
+        outcome
     }
 
     pub fn dxil(&mut self, source: &Snapshot, entry: &Entry) -> Outcome {

@@ -23,7 +23,7 @@ mod varyings;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use shader_runtime::Target;
+use shader_runtime::{Stage, Target};
 
 use self::dxc::Dxc;
 use self::edits::Edits;
@@ -95,7 +95,12 @@ pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>
         let (bytes, refusal) = match dxc.spirv(&source, entry, &[])? {
             Ok(bytes) if let Some(doubt) = &doubt => {
                 let refusal = doubt.refusal(&mut dxc, &edits, entry, &bytes)?;
-                (discards::keep_helpers(&mut dxc, &source, entry, bytes)?, refusal)
+                let bytes = match entry.stage {
+                    Stage::Vertex => draw_parameters::drop_unread(&mut dxc, &source, entry, bytes)?,
+                    Stage::Fragment => discards::keep_helpers(&mut dxc, &source, entry, bytes)?,
+                    _ => bytes,
+                };
+                (bytes, refusal)
             }
             Ok(bytes) => (bytes, None),
             Err(errors) => {

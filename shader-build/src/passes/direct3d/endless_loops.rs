@@ -38,8 +38,15 @@ fn changing_values(scope: Scope, blocks: [&Block; 2]) -> HashSet<Value> {
     };
     let inside = || blocks.into_iter().flat_map(statements).map(|(statement, _)| statement);
     let (mut written, mut has_calls) = (Vec::new(), false);
+    // A constant that every turn stores is the same in all of them.
+    let is_constant =
+        |value: Value| matches!(arena[value], Expression::Literal(_) | Expression::Constant(_));
+    let always: HashSet<_> =
+        blocks.into_iter().flat_map(|it| it.iter()).map(std::ptr::from_ref).collect();
     for statement in inside() {
         match statement {
+            Statement::Store { value, .. }
+                if is_constant(*value) && always.contains(&std::ptr::from_ref(statement)) => {}
             Statement::Store { pointer, .. } => written.push(variable(*pointer)),
             Statement::Call { arguments, .. } => {
                 has_calls = true;
@@ -107,7 +114,7 @@ impl Search<'_> {
 
     /// The value of a condition that is always the same, such as `i >= 0u`.
     fn known(&self, condition: Value) -> Option<bool> {
-        use BinaryOperator::{Greater, GreaterEqual, Less, LessEqual};
+        use BinaryOperator::{Greater, GreaterEqual, Less, LessEqual, LogicalAnd, LogicalOr};
         let is_zero = |value| self.literal(value) == Some(Literal::U32(0));
         match self.scope.function.expressions[condition] {
             Expression::Unary { op: UnaryOperator::LogicalNot, expr } => Some(!self.known(expr)?),
@@ -116,6 +123,10 @@ impl Search<'_> {
             }
             Expression::Binary { op: op @ (LessEqual | Greater), left, .. } if is_zero(left) => {
                 Some(op == LessEqual)
+            }
+            Expression::Binary { op: op @ (LogicalAnd | LogicalOr), left, right } => {
+                let decisive = Some(op == LogicalOr);
+                decisive.filter(|_| [left, right].iter().any(|it| self.known(*it) == decisive))
             }
             _ => self.literal(condition).map(|it| it == Literal::Bool(true)),
         }

@@ -1,4 +1,5 @@
-//! Reads a uniform buffer word by word where HLSL would pack it differently from the source.
+//! Reads a uniform buffer word by word where HLSL would pack it differently from the source, or
+//! where DXC would [transpose its matrices](super::one_orientation).
 //!
 //! In the IR such a buffer becomes a storage buffer, so naga writes each load with its byte
 //! offset. In the text it becomes a `cbuffer` of `uint4` again, with a function for each load.
@@ -17,9 +18,10 @@ use crate::passes::{Program, Refusal};
 const REGISTER_SIZE: u32 = 16;
 
 pub fn load_raw_uniforms(program: &mut Program) -> Result<(), Refusal> {
-    let module = program.module();
-    let raw = module.global_variables.iter().filter(|(_, global)| {
-        global.space == AddressSpace::Uniform && !is_packed_alike(module, global.ty)
+    let (module, mixed) = (program.module(), super::one_orientation::mixed_globals(program));
+    let raw = module.global_variables.iter().filter(|(handle, global)| {
+        global.space == AddressSpace::Uniform
+            && (mixed.contains(handle) || !is_packed_alike(module, global.ty))
     });
     let raw: Vec<_> = raw.map(|(handle, _)| handle).collect();
     if raw.is_empty() {

@@ -1,6 +1,6 @@
 //! The subgroup operations that are allowed, and those that can be said with them.
 
-use naga::Scalar;
+use naga::{Scalar, ScalarKind};
 use rspirv::spirv::{GlslStd450Op as Glsl, GroupOperation, Op, Scope};
 
 use super::allowed::untranslatable;
@@ -9,6 +9,7 @@ use crate::interface::Interface;
 
 pub fn mend(module: &mut Module, _: &Interface) -> Result {
     use Op::*;
+    widen_shorts(module)?;
     module.rewrite(|module, instruction| {
         let Instruction { op, ty, ref args, .. } = *instruction;
         if !instruction.is_subgroup() {
@@ -50,7 +51,7 @@ pub fn mend(module: &mut Module, _: &Interface) -> Result {
             GroupNonUniformAllEqual => {
                 let own = as_number(module, args[1]);
                 let value = module.type_of(own);
-                let is_float = module.scalar(value).kind == naga::ScalarKind::Float;
+                let is_float = module.scalar(value).kind == ScalarKind::Float;
                 let first = module.op(GroupNonUniformBroadcastFirst, value, &[scope, own]);
                 let mut same =
                     module.compare(if is_float { FOrdEqual } else { IEqual }, own, first);
@@ -118,4 +119,27 @@ fn as_number(module: &Module, value: Id) -> Id {
     }
     let [zero, one] = [0, 1].map(|bits| module.literal(module.shaped_like(ty, Scalar::U32), bits));
     module.select(value, one, zero)
+}
+
+/// naga has no subgroup operation on 16-bit integers, and 32 bits give the same low half.
+fn widen_shorts(module: &mut Module) -> Result {
+    module.rewrite(|module, instruction| {
+        let at = 1 + usize::from(instruction.has_group_operation());
+        let Some(&value) = instruction.args.get(at).filter(|_| instruction.is_subgroup()) else {
+            return Ok(Edit::Keep);
+        };
+        let narrow = module.type_of(value);
+        if !matches!(module.scalar(narrow), Scalar::I16 | Scalar::U16) {
+            return Ok(Edit::Keep);
+        }
+        let is_signed = matches!(instruction.op, Op::GroupNonUniformSMin | Op::GroupNonUniformSMax);
+        let mut args = instruction.args.clone();
+        args[at] =
+            module.as_32_bits(value, if is_signed { ScalarKind::Sint } else { ScalarKind::Uint });
+        if instruction.ty != narrow {
+            return Ok(Edit::Replace(module.op(instruction.op, instruction.ty, &args)));
+        }
+        let wide = module.op(instruction.op, module.type_of(args[at]), &args);
+        Ok(Edit::Replace(module.op(Op::UConvert, narrow, &[wide])))
+    })
 }

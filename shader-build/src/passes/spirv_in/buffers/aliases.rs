@@ -113,7 +113,7 @@ fn shape(module: &Module, id: Id, group: &[Id]) -> Result<Rc<Shape>> {
     if is_storage && matches!(module.ty(ty), Type::Struct(_)) {
         let rules = Rules { is_uniform: false, allows_arrays: true, has_atomics: false };
         let shape = Reader { module, rules, made: 0 }.shape(ty, &Decorations::default())?;
-        if is_words(module, &shape) {
+        if !shape.has_scalar(module, &|it| it.width != 4) {
             return Ok(shape);
         }
     }
@@ -126,17 +126,6 @@ fn shape(module: &Module, id: Id, group: &[Id]) -> Result<Rc<Shape>> {
         ),
         "give each a binding of its own, and bind the same resource to both",
     )
-}
-
-fn is_words(module: &Module, shape: &Shape) -> bool {
-    match &shape.kind {
-        Kind::Scalar => module.scalar(shape.ty).width == 4,
-        Kind::Sequence { element, stride, .. } => stride % 4 == 0 && is_words(module, element),
-        Kind::Struct(fields) => {
-            fields.iter().all(|it| it.offset % 4 == 0 && is_words(module, &it.shape))
-        }
-        Kind::Transposed(inner) => is_words(module, inner),
-    }
 }
 
 /// The bytes up to the end of its last number, unless it ends in a runtime-sized array.

@@ -11,7 +11,7 @@ mod shape;
 
 use std::rc::Rc;
 
-use naga::{FastHashMap, FastHashSet, StorageAccess};
+use naga::{FastHashMap, FastHashSet, Scalar, StorageAccess};
 use rspirv::spirv::{Decoration, Op, StorageClass};
 
 pub use self::aliases::merge as merge_aliases;
@@ -110,6 +110,13 @@ fn retype(module: &mut Module, id: Id, mut global: Global, has_atomics: bool) ->
         has_atomics,
     };
     let shape = Reader { module, rules, made: 0 }.shape(block, &Decorations::default())?;
+    let is_short = |scalar| matches!(scalar, Scalar::I16 | Scalar::U16);
+    if global.class == StorageClass::PushConstant && shape.has_scalar(module, &is_short) {
+        return module.refuse_with(
+            "16-bit integers in push constants have no translation",
+            "pack each pair of them into a 32-bit integer",
+        );
+    }
     let mut buffer = Buffer { is_array: length.is_some(), has_atomics, stored: None };
     if shape.natural.is_none() {
         let mut names = Vec::new();

@@ -64,6 +64,16 @@ impl Layout {
 }
 
 impl Shape {
+    pub fn has_scalar(&self, module: &Module, wanted: &dyn Fn(naga::Scalar) -> bool) -> bool {
+        match &self.kind {
+            Kind::Scalar => wanted(module.scalar(self.ty)),
+            Kind::Sequence { element, .. } | Kind::Transposed(element) => {
+                element.has_scalar(module, wanted)
+            }
+            Kind::Struct(fields) => fields.iter().any(|it| it.shape.has_scalar(module, wanted)),
+        }
+    }
+
     /// Its layout, if it can stand as it is at `offset` in something else.
     pub fn layout_at(&self, module: &Module, offset: u32, rules: Rules) -> Option<Layout> {
         let is_numeric = matches!(module.ty(self.ty), Type::Scalar(_) | Type::Vector(..));

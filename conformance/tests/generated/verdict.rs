@@ -4,8 +4,12 @@ use conformance::generate::first_difference;
 use conformance::run::Outcome;
 
 /// Words of the refusals for what a target does lack. Any other refusal of a valid program is a fault.
-const LACKS: &[&str] =
-    &["has no 16-bit", "has no 64-bit", "of 64-bit floats cannot be written as HLSL"];
+const LACKS: &[&str] = &[
+    "has no 16-bit",
+    "has no 64-bit",
+    "of 64-bit floats cannot be written as HLSL",
+    "which wgpu's Vulkan device lacks",
+];
 
 pub enum Verdict {
     Agreed,

@@ -173,15 +173,19 @@ impl Generator<'_> {
     }
 
     pub fn atomic_value(&mut self, scalar: Scalar, depth: u32) -> Option<String> {
-        let place =
-            self.place(&|_| true, &|it| *it == Type::Atomic(scalar), Path::Any, depth)?.text;
+        let place = self.place(&|_| true, &|it| *it == Type::Atomic(scalar), Path::Any, depth)?;
+        let is_in_buffer = matches!(place.kind.memory(), Some((Space::Storage, _)));
+        let place = place.text;
         let value = self.converted(&Type::Numbers(scalar, 1), depth);
         let functions = ["Add", "Sub", "Min", "Max", "And", "Or", "Xor", "Exchange"];
         Some(match self.random.u8(..5) {
             0 => format!("atomicLoad(&{place})"),
             // This may fail for no reason, but on a processor with one invocation it never does.
             1 => format!("atomicCompareExchangeWeak(&{place}, 0, {value}).old_value"),
-            2 => format!("{scalar}(atomicCompareExchangeWeak(&{place}, {value}, 1).exchanged)"),
+            // vkd3d gives the old value for the flag of DXIL's `cmpxchg`, which workgroup memory takes.
+            2 if is_in_buffer => {
+                format!("{scalar}(atomicCompareExchangeWeak(&{place}, {value}, 1).exchanged)")
+            }
             _ => format!("atomic{}(&{place}, {value})", self.pick(&functions)),
         })
     }

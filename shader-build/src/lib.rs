@@ -15,30 +15,21 @@ mod bindings;
 mod build_script;
 #[allow(missing_docs, reason = "reached from outside only through `driver`")]
 mod config;
-mod diagnostic;
 #[doc(hidden)]
 pub mod driver;
 mod front;
-#[allow(missing_docs, reason = "reached from outside only through `driver`")]
-mod interface;
-mod naga_words;
-mod passes;
-mod problem;
+mod ir;
+mod model;
 mod reflect;
-#[allow(missing_docs, reason = "reached from outside only through `driver`")]
-mod settings;
-#[allow(missing_docs, reason = "reached from outside only through `driver`")]
-mod shader;
-#[allow(missing_docs, reason = "reached from outside only through `driver`")]
-mod source;
-mod stamp;
+#[cfg(feature = "spirv-in")]
+mod spirv;
 mod tools;
 mod unit;
 
 pub use build_script::Compiled;
 pub use config::{Config, ShaderConfig};
-pub use diagnostic::{Diagnostic, Error, Level};
-pub use settings::Value;
+pub use model::diagnostic::{Diagnostic, Error, Level};
+pub use model::settings::Value;
 pub use shader_runtime::{Stage, Target};
 
 /// Compiles the package's shaders from its build script, with the settings in its `Cargo.toml`.

@@ -3,10 +3,11 @@
 use shader_cache::Hash;
 use shader_runtime::Stage;
 
-use crate::interface::Interface;
-use crate::problem::Problem;
-use crate::settings::Defines;
-use crate::source::Place;
+use crate::ir::Ir;
+use crate::model::interface::Interface;
+use crate::model::problem::Problem;
+use crate::model::settings::Defines;
+use crate::model::source::Place;
 
 /// One variant of a shader, parsed and validated once for all its targets.
 pub struct Unit {
@@ -68,14 +69,6 @@ pub struct PartEntryPoint {
     pub place: Place,
 }
 
-/// A module that naga has validated.
-pub struct Ir {
-    pub module: naga::Module,
-    pub info: naga::valid::ModuleInfo,
-    /// Capabilities that it is valid under. None of them is needless.
-    pub capabilities: naga::valid::Capabilities,
-}
-
 /// Linked WGSL, in a form that wgpu takes.
 pub trait WgslSource {
     fn text(&self) -> &str;
@@ -100,11 +93,11 @@ pub trait HlslSource {
 
 /// What a front end is asked to compile: one file of one variant.
 pub struct Input<'a> {
-    pub file: &'a crate::shader::ShaderFile,
+    pub file: &'a crate::model::shader::ShaderFile,
     /// The settings' defines and the variant's values.
     pub defines: &'a Defines,
-    pub settings: &'a crate::settings::Settings,
-    pub reader: &'a crate::source::Reader<'a>,
+    pub settings: &'a crate::model::settings::Settings,
+    pub reader: &'a crate::model::source::Reader<'a>,
     #[cfg_attr(not(feature = "spirv-in"), expect(dead_code, reason = "WGSL needs no tool"))]
     pub tools: &'a crate::tools::Tools,
 }

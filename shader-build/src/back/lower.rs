@@ -7,11 +7,11 @@ use naga::{Module, Span};
 use shader_runtime::ResourceKind;
 
 use super::Job;
-use crate::interface::Resource;
-use crate::passes::edit::{argument_span, first_value_of};
-use crate::passes::{Pass, Program, Refusal};
-use crate::problem::Problem;
-use crate::shader::ArtifactEntryPoint;
+use crate::ir::edit::{argument_span, first_value_of};
+use crate::ir::{Pass, Program, Refusal};
+use crate::model::interface::Resource;
+use crate::model::problem::Problem;
+use crate::model::shader::ArtifactEntryPoint;
 use crate::unit::{Part, PartEntryPoint};
 
 const STAGE_VALUES: Capabilities = Capabilities::CLIP_DISTANCES
@@ -90,7 +90,7 @@ pub fn refuse(part: &dyn Part, refusal: Refusal) -> Problem {
 
 /// A writer's own error, which has no span.
 pub fn writer_error(part: &dyn Part, error: impl std::fmt::Display) -> Problem {
-    refuse(part, Refusal::new(crate::naga_words::tidy(&error.to_string()), Span::UNDEFINED))
+    refuse(part, Refusal::new(crate::ir::naga_words::tidy(&error.to_string()), Span::UNDEFINED))
 }
 
 /// An entry point as the artifact has it, under `name`.

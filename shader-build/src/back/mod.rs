@@ -1,8 +1,9 @@
 //! A [`Unit`] in, one target's artifacts out.
 
 mod constructs;
-mod direct3d;
 mod glsl_es;
+mod hardware;
+mod hlsl;
 mod lower;
 mod msl;
 mod slots;
@@ -12,11 +13,10 @@ mod wgsl;
 
 use shader_runtime::Target;
 
-use crate::interface::Interface;
-use crate::passes;
-use crate::problem::Problem;
-use crate::settings::Options;
-use crate::shader::{Language, Usage};
+use crate::model::interface::Interface;
+use crate::model::problem::Problem;
+use crate::model::settings::Options;
+use crate::model::shader::{Language, Usage};
 use crate::tools::{Tool, Tools};
 use crate::unit::Unit;
 
@@ -52,16 +52,16 @@ pub fn write(target: Target, unit: &Unit, job: &Job) -> Result<Vec<Output>, Prob
         Target::Msl => parts.map(|part| msl::write(part, job)).collect(),
         Target::GlslEs => glsl_es::write(unit, job),
         Target::Wgsl => parts.map(|part| wgsl::write(unit, part, job)).collect(),
-        Target::Hlsl | Target::Dxil => direct3d::write(target, unit, job),
+        Target::Hlsl | Target::Dxil => hlsl::write(target, unit, job),
         _ => Err(Problem::new("this release cannot write that target")),
     }?;
     if job.language != Language::Wgsl
-        && outputs.iter().any(|it| passes::stand_ins::is_left_in(&it.bytes))
+        && outputs.iter().any(|it| crate::ir::stand_ins::is_left_in(&it.bytes))
     {
         return Err(Problem::new(
             "a texture sample in this shader cannot be written for this target",
         ));
     }
-    direct3d::check_hardware(target, unit, job, &outputs)?;
+    hardware::check_hardware(target, unit, job, &outputs)?;
     Ok(outputs)
 }

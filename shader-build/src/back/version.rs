@@ -4,8 +4,8 @@ use naga::valid::Capabilities;
 use naga::{Module, Span};
 
 use super::{constructs, lower};
-use crate::passes::Refusal;
-use crate::settings::Version;
+use crate::ir::Refusal;
+use crate::model::settings::Version;
 
 /// The highest of the needs that it has been told, and the construct behind it.
 pub struct Lowest {

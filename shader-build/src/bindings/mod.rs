@@ -10,8 +10,8 @@ pub(crate) mod reload;
 mod text;
 mod write;
 
-use crate::problem::Problem;
-use crate::shader::Shader;
+use crate::model::problem::Problem;
+use crate::model::shader::Shader;
 
 pub struct Request<'a> {
     /// Sorted by name.

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use crate::config::Project;
-use crate::diagnostic::{Diagnostic, Level, distinct};
 use crate::driver::Outcome;
+use crate::model::diagnostic::{Diagnostic, Level, distinct};
 
 pub fn print_diagnostics(diagnostics: &[Diagnostic]) {
     for diagnostic in distinct(diagnostics) {

@@ -4,10 +4,10 @@ use rayon::prelude::*;
 
 use crate::bindings;
 use crate::config::Project;
-use crate::diagnostic::{Diagnostic, Error, Level, distinct};
 use crate::driver::{self, Derived, Outcome, Report};
-use crate::problem::Problem;
-use crate::source::{Reader, Sources};
+use crate::model::diagnostic::{Diagnostic, Error, Level, distinct};
+use crate::model::problem::Problem;
+use crate::model::source::{Reader, Sources};
 
 /// The generator's complaints, each with the name of its shader.
 type Complaints = Vec<(bool, String, Problem)>;

@@ -10,9 +10,9 @@ use std::sync::Arc;
 use shader_cache::Store;
 
 use crate::config::{Config, Project, Selection, workspace};
-use crate::diagnostic::{Diagnostic, Error, Level};
 use crate::driver::{self, Request};
-use crate::problem::Problem;
+use crate::model::diagnostic::{Diagnostic, Error, Level};
+use crate::model::problem::Problem;
 
 pub use generate::{check_bindings, write_bindings};
 

@@ -6,8 +6,8 @@ use shader_runtime::{Stage, Target};
 
 use super::rules::{Authority, Rule, Setting};
 use super::{Table, values};
-use crate::problem::Problem;
-use crate::settings::{Value, Version};
+use crate::model::problem::Problem;
+use crate::model::settings::{Value, Version};
 
 /// The settings of `[package.metadata.shaders]`, as a builder. Each method is named for its key.
 ///

@@ -6,8 +6,8 @@ use toml::de::{DeTable, DeValue};
 use super::node::Node;
 use super::rules::{Authority, Rule, Setting};
 use super::{Selection, Table, values};
-use crate::problem::Problem;
-use crate::source::SourcePath;
+use crate::model::problem::Problem;
+use crate::model::source::SourcePath;
 
 const PACKAGE_KEYS: &[&str] = &["dir", "include", "packages", "exclude", "derives", "shader"];
 const SHADER_KEYS: &[&str] = &[

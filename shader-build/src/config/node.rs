@@ -7,9 +7,9 @@ use toml::de::DeValue;
 
 use super::rules::Setting;
 use super::values;
-use crate::problem::Problem;
-use crate::settings::{Value, Version};
-use crate::source::{Place, SourcePath};
+use crate::model::problem::Problem;
+use crate::model::settings::{Value, Version};
+use crate::model::source::{Place, SourcePath};
 
 /// A value, and the key that it or its list stands under.
 pub struct Node<'a> {

@@ -8,9 +8,9 @@ use glob::Pattern;
 use super::manifest::Owner;
 use super::rules::{Authority, GLOBS, Rules};
 use super::{Config, Table, manifest, values, workspace};
-use crate::diagnostic::{Diagnostic, Error, Level};
-use crate::problem::Problem;
-use crate::source::{Reader, Root, Roots, SourcePath, Sources};
+use crate::model::diagnostic::{Diagnostic, Error, Level};
+use crate::model::problem::Problem;
+use crate::model::source::{Reader, Root, Roots, SourcePath, Sources};
 
 /// What cargo is building for.
 #[derive(Clone, Debug)]

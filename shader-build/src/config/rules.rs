@@ -6,9 +6,9 @@ use glob::{MatchOptions, Pattern};
 use shader_runtime::{Stage, Target};
 
 use super::values;
-use crate::problem::Problem;
-use crate::settings::{Defines, Options, Settings, Value, Version};
-use crate::shader::Language;
+use crate::model::problem::Problem;
+use crate::model::settings::{Defines, Options, Settings, Value, Version};
+use crate::model::shader::Language;
 
 /// `*` stays within a folder, and `**` does not.
 pub const GLOBS: MatchOptions = MatchOptions {

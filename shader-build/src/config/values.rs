@@ -3,9 +3,9 @@
 use glob::Pattern;
 
 use super::rules::Setting;
-use crate::problem::Problem;
-use crate::reflect::features;
-use crate::settings::{Value, Version};
+use crate::ir::features;
+use crate::model::problem::Problem;
+use crate::model::settings::{Value, Version};
 
 /// The value of `-D NAME=TEXT`.
 pub fn parse_value(text: &str) -> Value {

@@ -9,8 +9,8 @@ use super::out_dir::{NewFile, OutDir};
 use super::report::{Body, Outcome, Report};
 use super::state::{self, Record, Seen};
 use super::{keys, plan, pool};
-use crate::diagnostic::Error;
-use crate::shader::Shader;
+use crate::model::diagnostic::Error;
+use crate::model::shader::Shader;
 
 /// Starts the names of the records that are no shader's. No shader's name does.
 pub(super) const DERIVED: &str = "/";

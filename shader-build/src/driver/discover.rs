@@ -10,10 +10,10 @@ use walkdir::{DirEntry, WalkDir};
 use super::state::STATE_FILE;
 use super::strays;
 use crate::config::Project;
-use crate::diagnostic::{Diagnostic, Error, Level};
-use crate::problem::Problem;
-use crate::shader::{Language, ShaderFile};
-use crate::source::{Root, Roots, SourcePath};
+use crate::model::diagnostic::{Diagnostic, Error, Level};
+use crate::model::problem::Problem;
+use crate::model::shader::{Language, ShaderFile};
+use crate::model::source::{Root, Roots, SourcePath};
 
 const STAGE_EXTENSIONS: &[(&str, Stage)] = &[
     ("vert", Stage::Vertex),

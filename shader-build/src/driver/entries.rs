@@ -5,10 +5,10 @@ use shader_cache::{Hash, Store};
 
 use super::keys::{self, encode};
 use crate::back::Output;
-use crate::interface::Interface;
-use crate::problem::Problem;
-use crate::shader::{ShaderFile, Usage};
-use crate::source::{Reader, SourcePath};
+use crate::model::interface::Interface;
+use crate::model::problem::Problem;
+use crate::model::shader::{ShaderFile, Usage};
+use crate::model::source::{Reader, SourcePath};
 
 /// How many different sets of imports are remembered for one source.
 const IMPORT_SETS: usize = 4;

@@ -13,12 +13,12 @@ use super::plan::{self, Resolved, Stale};
 use super::report::{Body, Report};
 use super::state::Record;
 use super::{Context, keys, letter_case, pasted, pool, strays};
-use crate::diagnostic::{Diagnostic, Level};
 use crate::front;
-use crate::problem::Problem;
+use crate::model::diagnostic::{Diagnostic, Level};
+use crate::model::problem::Problem;
 
-use crate::shader::{Language, Shader, ShaderFile};
-use crate::source::{Probes, Reader, aliases};
+use crate::model::shader::{Language, Shader, ShaderFile};
+use crate::model::source::{Probes, Reader, aliases};
 use crate::unit::Input;
 
 /// Calls `visit` until it returns true, and says whether it did.

@@ -7,9 +7,9 @@ use shader_cache::{Hash, Hasher};
 use shader_runtime::Target;
 
 use crate::back::Job;
-use crate::settings::Settings;
-use crate::shader::{Language, ShaderFile};
-use crate::source::{Source, SourcePath, aliases};
+use crate::model::settings::Settings;
+use crate::model::shader::{Language, ShaderFile};
+use crate::model::source::{Source, SourcePath, aliases};
 use crate::unit::Input;
 
 /// Everything in this process that writes bytes. naga and rspirv are pinned, so our own

@@ -8,9 +8,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Report;
-use crate::diagnostic::{Diagnostic, Level};
-use crate::problem::Problem;
-use crate::source::{Probes, Reader, Roots, SourcePath};
+use crate::model::diagnostic::{Diagnostic, Level};
+use crate::model::problem::Problem;
+use crate::model::source::{Probes, Reader, Roots, SourcePath};
 
 const HELP: &str = "spell it as it is on disk: on Linux, letter case matters";
 

@@ -2,8 +2,8 @@
 
 use super::discover::Candidate;
 use super::{Project, Report, Request};
-use crate::diagnostic::{Diagnostic, Level};
-use crate::problem::Problem;
+use crate::model::diagnostic::{Diagnostic, Level};
+use crate::model::problem::Problem;
 
 pub fn missing_folders(project: &Project) -> Vec<Diagnostic> {
     let missing = project.include.iter().chain(project.packages.values()).filter(|it| !it.is_dir());

@@ -8,8 +8,8 @@ use shader_runtime::Target;
 use super::compile::Compiled;
 use super::discover::stage_extension;
 use crate::back::Output;
-use crate::settings::Defines;
-use crate::shader::{Artifact, Variant};
+use crate::model::settings::Defines;
+use crate::model::shader::{Artifact, Variant};
 
 /// The distinct artifacts of a shader.
 #[derive(Default)]

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::discover::{Candidate, classify, slashed};
 use super::state::State;
 use super::{Project, Request};
-use crate::shader::ShaderFile;
+use crate::model::shader::ShaderFile;
 
 /// Its folders are relative to the output folder, so that a project can be moved.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

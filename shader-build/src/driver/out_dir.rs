@@ -17,9 +17,9 @@ use super::discover::Candidate;
 use super::origin::real;
 use super::state::{self, Record, STATE_FILE, Seen, State};
 use super::{Project, Request};
-use crate::problem::Problem;
-use crate::source::is_absent;
-use crate::stamp::Stamp;
+use crate::model::problem::Problem;
+use crate::model::source::is_absent;
+use crate::model::stamp::Stamp;
 
 /// Holds the folder's lock, so builds into one folder take turns.
 pub struct OutDir {

@@ -1,8 +1,8 @@
 //! Characters that come with text from a web page, a chat or a terminal, and that look like others
 //! or like nothing. A compiler's own message about one shows a line that seems right.
 
-use crate::problem::Problem;
-use crate::source::Reader;
+use crate::model::problem::Problem;
+use crate::model::source::Reader;
 
 /// Names the first such character on the line that `problem` blames, outside a comment.
 pub fn explain(problem: Problem, reader: &Reader) -> Problem {

@@ -11,11 +11,11 @@ use super::discover::Candidate;
 use super::report::Body;
 use super::state::{Record, Seen};
 use super::{Context, keys, variants};
-use crate::problem::Problem;
-use crate::settings::{Defines, Settings};
-use crate::shader::Language;
-use crate::source::{Reader, aliases, is_absent};
-use crate::stamp::Stamp;
+use crate::model::problem::Problem;
+use crate::model::settings::{Defines, Settings};
+use crate::model::shader::Language;
+use crate::model::source::{Reader, aliases, is_absent};
+use crate::model::stamp::Stamp;
 use crate::tools::Tool;
 use crate::{back, front};
 

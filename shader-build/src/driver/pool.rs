@@ -9,7 +9,7 @@ use std::{io, mem};
 use jobserver::{Acquired, Client};
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
 
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 /// Unoptimised naga takes about 40 KiB for each arm of an `else if`. Only touched pages cost memory.
 pub const STACK_SIZE: usize = 64 << 20;

@@ -11,10 +11,10 @@ use super::discover::Candidate;
 use super::keys;
 use super::out_dir::{OutDir, cannot_write};
 use super::state::{Record, STATE_FILE, Seen};
-use crate::diagnostic::{Diagnostic, Error, Level};
-use crate::problem::Problem;
-use crate::shader::Shader;
-use crate::source::Roots;
+use crate::model::diagnostic::{Diagnostic, Error, Level};
+use crate::model::problem::Problem;
+use crate::model::shader::Shader;
+use crate::model::source::Roots;
 use crate::tools::Tool;
 
 /// The body of a shader's [`Record`].
@@ -22,7 +22,7 @@ use crate::tools::Tool;
 pub(super) struct Body {
     pub warnings: Vec<Problem>,
     pub shader: Shader,
-    /// Which of the record's inputs are one file, as [`aliases`](crate::source::aliases) gives it.
+    /// Which of the record's inputs are one file, as [`aliases`](crate::model::source::aliases) gives it.
     pub aliases: Vec<(usize, usize)>,
 }
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::discover::Candidate;
 use super::plan::Plan;
 use super::{Context, job};
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 use crate::tools::Tool;
 
 /// How many requests wait on a remote cache at once.

@@ -16,8 +16,8 @@ use shader_cache::Hash;
 
 use super::keys::encode;
 use super::origin::Origin;
-use crate::source::SourcePath;
-use crate::stamp::Stamp;
+use crate::model::source::SourcePath;
+use crate::model::stamp::Stamp;
 
 pub const STATE_FILE: &str = ".shader-build-state";
 /// Ends in the format's version, which covers the frames and [`Record`] but not a record's body.

@@ -9,11 +9,11 @@ use std::path::PathBuf;
 use super::discover::{Candidate, classify};
 use super::origin::real;
 use super::{Context, Report, job, letter_case, pasted};
-use crate::diagnostic::{Diagnostic, Level};
 use crate::front;
-use crate::problem::Problem;
-use crate::shader::{Language, ShaderFile};
-use crate::source::Reader;
+use crate::model::diagnostic::{Diagnostic, Level};
+use crate::model::problem::Problem;
+use crate::model::shader::{Language, ShaderFile};
+use crate::model::source::Reader;
 
 /// Headers, and what other tools call their shaders.
 const OTHER_EXTENSIONS: &[&str] = &[

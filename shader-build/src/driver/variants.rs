@@ -1,7 +1,7 @@
 //! The combinations that a shader is built in.
 
-use crate::problem::Problem;
-use crate::settings::{Defines, Settings};
+use crate::model::problem::Problem;
+use crate::model::settings::{Defines, Settings};
 
 /// The most variants that one shader may have.
 const MAX_VARIANTS: usize = 4096;

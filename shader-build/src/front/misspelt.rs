@@ -1,6 +1,6 @@
 //! The warning for a define that a shader never uses, while it asks for nearly the same name.
 
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 /// `asked` is a name that no define has.
 pub fn define<'a>(

@@ -15,9 +15,9 @@ mod wgsl;
 
 use std::ops::Range;
 
-use crate::problem::Problem;
+use crate::model::problem::Problem;
+use crate::model::shader::{Language, ShaderFile};
 use crate::reflect;
-use crate::shader::{Language, ShaderFile};
 use crate::tools::Tool;
 use crate::unit::{Input, Unit};
 

@@ -6,8 +6,8 @@
 use shader_runtime::{Access, ResourceKind, SampleKind, SamplerKind};
 
 use super::merge::{self, Layouts};
-use crate::interface::{Declaration, Interface, Member, Override, Resource, Struct, Type};
-use crate::problem::Problem;
+use crate::model::interface::{Declaration, Interface, Member, Override, Resource, Struct, Type};
+use crate::model::problem::Problem;
 
 pub fn join(into: &mut Interface, mut other: Interface) -> Vec<Problem> {
     merge::absorb(into, &mut other);

@@ -5,7 +5,7 @@ use std::mem::take;
 
 use shader_runtime::{ResourceKind, SampleKind, SamplerKind};
 
-use crate::interface::{Interface, Member, Struct, Type};
+use crate::model::interface::{Interface, Member, Struct, Type};
 
 pub fn features(into: &mut Vec<String>, more: &[String]) {
     into.extend_from_slice(more);

@@ -1,16 +1,13 @@
-//! One [`Interface`](crate::interface::Interface) from naga's IR or from SPIR-V.
+//! One [`Interface`](crate::model::interface::Interface) from naga's IR or from SPIR-V.
 //!
 //! `ir` and `spirv` say what a file declares. All the rest is the same in every language.
 
 mod comments;
-pub mod features;
 pub mod ir;
 mod join;
-mod merge;
+pub mod merge;
 mod notes;
 mod sampling;
-#[cfg(feature = "spirv-in")]
-pub mod spirv;
 mod variants;
 mod varyings;
 mod visibility;
@@ -18,8 +15,8 @@ mod visibility;
 use shader_cache::Hasher;
 
 pub use self::variants::union;
-use crate::problem::Problem;
-use crate::shader::ShaderFile;
+use crate::model::problem::Problem;
+use crate::model::shader::ShaderFile;
 use crate::unit::{Input, Unit};
 
 /// Joins the units of a shader's files and checks their stages against each other, then adds what

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use shader_runtime::{ResourceKind, SampleKind, SamplerKind, TextureType};
 
-use crate::interface::{Interface, Resource};
-use crate::problem::Problem;
+use crate::model::interface::{Interface, Resource};
+use crate::model::problem::Problem;
 use crate::unit::Unit;
 
 /// wgpu lets a filtering sampler meet depth.

@@ -5,9 +5,11 @@ use std::collections::{HashMap, HashSet};
 use shader_runtime::{ResourceKind, SamplerKind};
 
 use super::merge::{self, Layouts};
-use crate::interface::{Declaration, EntryPoint, Immediates, Inputs, Interface, Resource, Varying};
-use crate::problem::Problem;
-use crate::settings::Defines;
+use crate::model::interface::{
+    Declaration, EntryPoint, Immediates, Inputs, Interface, Resource, Varying,
+};
+use crate::model::problem::Problem;
+use crate::model::settings::Defines;
 
 pub fn union(variants: &[(&Defines, &Interface)]) -> Result<Interface, Vec<Problem>> {
     let mut union = Union::default();

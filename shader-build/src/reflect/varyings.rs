@@ -2,9 +2,9 @@
 
 use shader_runtime::Stage;
 
-use crate::interface::{EntryPoint, Interface, Varying};
-use crate::problem::Problem;
-use crate::shader::ShaderFile;
+use crate::model::interface::{EntryPoint, Interface, Varying};
+use crate::model::problem::Problem;
+use crate::model::shader::ShaderFile;
 
 /// Stages that come between the two, or stand in for the first.
 const OTHER_PRODUCERS: &[Stage] =

@@ -6,9 +6,9 @@
 use shader_runtime::{Access, ResourceKind, Stage, Stages};
 
 use super::notes::Visibilities;
-use crate::interface::{Declaration, Interface};
-use crate::problem::Problem;
-use crate::shader::ShaderFile;
+use crate::model::interface::{Declaration, Interface};
+use crate::model::problem::Problem;
+use crate::model::shader::ShaderFile;
 
 /// The stages that every device has. Naming another in a layout would need a feature.
 const USUAL: Stages = Stages::of(&[Stage::Vertex, Stage::Fragment, Stage::Compute]);

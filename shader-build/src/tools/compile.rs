@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::verdict::{self, Format};
 use super::{Tool, Tools, process};
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 const OUTPUT_FILE: &str = "shader.out";
 

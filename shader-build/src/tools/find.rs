@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 
 use super::Tool;
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 pub fn find(tool: Tool) -> Result<PathBuf, Problem> {
     find_with(tool, |name| env::var_os(name).filter(|value| !value.is_empty()))

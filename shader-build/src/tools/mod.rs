@@ -17,8 +17,8 @@ use std::time::SystemTime;
 use shader_cache::{Hash, Hasher, Store};
 
 pub use self::verdict::container_part;
-use crate::problem::Problem;
-use crate::stamp::Stamp;
+use crate::model::problem::Problem;
+use crate::model::stamp::Stamp;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,

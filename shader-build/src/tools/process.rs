@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use super::Tool;
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 /// Gives another limit, in seconds.

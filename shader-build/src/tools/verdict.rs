@@ -9,7 +9,7 @@ use std::process::{ExitStatus, Output};
 
 use super::Tool;
 use super::compile::Compiled;
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 /// What a compiler, its runtime or a shell around it prints when the fault is not the shader's.
 const SIGNS_OF_A_CRASH: &[&str] = &[

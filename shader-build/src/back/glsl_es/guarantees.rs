@@ -4,7 +4,7 @@ use naga::ShaderStage;
 use shader_runtime::SlotClass;
 
 use super::limits::ES_300;
-use crate::settings::{Hardware, Version};
+use crate::model::settings::{Hardware, Version};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Limit {

@@ -8,10 +8,10 @@ use naga::{
 };
 
 use crate::back::version::Lowest;
-use crate::passes::block_layout::Rules;
-use crate::passes::marks::{self, Mark};
-use crate::passes::{Program, Refusal};
-use crate::settings::Version;
+use crate::ir::block_layout::Rules;
+use crate::ir::marks::Mark;
+use crate::ir::{Program, Refusal, marks};
+use crate::model::settings::Version;
 
 pub const ES_300: Version = Version(3, 0);
 const ES_310: Version = Version(3, 1);

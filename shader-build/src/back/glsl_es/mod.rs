@@ -6,6 +6,7 @@
 mod guarantees;
 mod limits;
 mod needs;
+mod passes;
 mod slots;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,42 +17,43 @@ use naga::proc::BoundsCheckPolicies;
 use naga::{AddressSpace, ImageClass, ShaderStage, TypeInner};
 use shader_runtime::{SlotClass, SlotRole};
 
+use self::passes::Pairs;
 use super::lower::{self, Dialect};
 use super::slots::plan;
 use super::{Job, Output};
-use crate::passes::{self, Pairs, Pass, Program, Refusal};
-use crate::problem::Problem;
-use crate::settings::Version;
-use crate::shader::{ArtifactEntryPoint, Language, Slot, Usage};
+use crate::ir::{Pass, Program, Refusal, passes as shared};
+use crate::model::problem::Problem;
+use crate::model::settings::Version;
+use crate::model::shader::{ArtifactEntryPoint, Language, Slot, Usage};
 use crate::unit::{Part, Unit};
 
 const GLSL_ES: Dialect = Dialect {
     name: "GLSL ES",
     capabilities: limits::CAPABILITIES,
     passes: &[
-        passes::bake_overrides,
-        passes::fill_stand_ins,
+        shared::bake_overrides,
+        shared::fill_stand_ins,
         passes::specialize_handle_arguments,
         passes::rephrase_builtins,
         passes::keep_full_precision,
-        passes::demote_discards,
+        shared::demote_discards,
         passes::continue_after_switches,
-        passes::glsl::avoid_reserved_names,
+        passes::avoid_reserved_names,
     ],
 };
 
 /// Run on each entry point, after the checks that the settings ask for.
 const ENTRY_POINT_PASSES: &[Pass] = &[
-    passes::refuse_layered_atomics,
+    shared::refuse_layered_atomics,
     passes::narrow_image_access,
     // A uniform buffer cannot hold a padded struct, so it stops using such types first.
-    passes::flatten_uniforms,
+    shared::flatten_uniforms,
     // Padding is about to become members, which a store of the whole would write.
-    passes::store_around_gaps,
+    shared::store_around_gaps,
     passes::pad_structs,
-    passes::glsl::name_repeated_operands,
+    passes::name_repeated_operands,
     // Last, as it must see every value that the others add.
-    passes::spill_into_continuing,
+    shared::spill_into_continuing,
     limits::check,
 ];
 
@@ -71,9 +73,9 @@ pub fn write(unit: &Unit, job: &Job) -> Result<Vec<Output>, Problem> {
         let mut program = lower::lower(part, job, &GLSL_ES)?;
         lower::require_formats(&program, job, GLSL_ES.name)?;
         let checks = [
-            (job.options.bounds_checks, passes::clamp_indices as Pass),
+            (job.options.bounds_checks, shared::clamp_indices as Pass),
             (job.language == Language::Wgsl, passes::guard_division),
-            (job.language == Language::Wgsl, passes::mask_shifts),
+            (job.language == Language::Wgsl, shared::mask_shifts),
             (job.language == Language::Wgsl, passes::saturate_conversions),
         ];
         for (_, pass) in checks.into_iter().filter(|(is_wanted, _)| *is_wanted) {
@@ -180,27 +182,27 @@ impl Stage<'_> {
 
         let textures = reflection.texture_mapping.into_iter().map(|(name, it)| (it.texture, name));
         let named: Vec<_> = textures.chain(reflection.uniforms).collect();
-        passes::marks::mend_glsl(&mut text, module, &named);
+        crate::ir::marks::mend_glsl(&mut text, module, &named);
         let mut symbols = BTreeMap::new();
         for (handle, symbol) in named {
             let global = &module.global_variables[handle];
             if let TypeInner::Image { arrayed: true, .. } = module.types[global.ty].inner {
-                passes::glsl::mend_layer_queries(&mut text, &symbol);
+                passes::mend_layer_queries(&mut text, &symbol);
             }
             symbols.extend(global.binding.map(|binding| (binding, symbol)));
         }
-        passes::glsl::declare_draw_parameters(&mut text);
-        passes::glsl::mend_gathers(&mut text);
-        passes::glsl::mend_sample_variables(&mut text);
-        passes::glsl::mend_subgroups(&mut text);
-        passes::glsl::trim_extensions(&mut text);
+        passes::declare_draw_parameters(&mut text);
+        passes::mend_gathers(&mut text);
+        passes::mend_sample_variables(&mut text);
+        passes::mend_subgroups(&mut text);
+        passes::trim_extensions(&mut text);
 
         let immediates = reflection
             .immediates_items
             .first()
             .and_then(|it| it.access_path.split(['.', '[']).next());
         let mut slots = plan.slots(&symbols, immediates.map(str::to_owned));
-        for [name, symbol, _] in passes::glsl::DRAW_PARAMETERS {
+        for [name, symbol, _] in passes::DRAW_PARAMETERS {
             if entry.stage == ShaderStage::Vertex && text.contains(&format!(" {symbol};")) {
                 let slot =
                     super::slots::added(name, SlotRole::SpecialConstants, SlotClass::Uniform, 0);

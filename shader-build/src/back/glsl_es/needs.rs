@@ -10,8 +10,9 @@ use naga::{
 use shader_runtime::SlotClass;
 
 use super::guarantees::{self, Limit};
-use crate::passes::{self, Program, Refusal};
-use crate::settings::{Hardware, Version};
+use super::passes;
+use crate::ir::{Program, Refusal};
+use crate::model::settings::{Hardware, Version};
 
 /// GL takes a flat value from a triangle's last vertex, unless this tells it otherwise.
 const FIRST_VERTEX: &str = "GL_ANGLE_provoking_vertex";
@@ -74,7 +75,7 @@ impl Written<'_> {
     }
 
     fn extensions(&self) -> Vec<(Need, Span)> {
-        let required = passes::glsl::extensions(self.text).map(|it| (it, self.first_use(it)));
+        let required = passes::extensions(self.text).map(|it| (it, self.first_use(it)));
         let is_varying = |is_output| is_output == (self.entry().stage == ShaderStage::Vertex);
         let flat = self.locations().find(|(binding, is_output, _)| {
             let flat = Some(Interpolation::Flat);
@@ -134,7 +135,7 @@ impl Written<'_> {
     fn locations(&self) -> impl Iterator<Item = (&Binding, bool, Span)> {
         let (module, function) = (self.program.module(), &self.entry().function);
         let inputs = function.arguments.iter().zip(0..).map(|(it, index)| {
-            (&it.binding, it.ty, false, passes::edit::argument_span(module, function, index))
+            (&it.binding, it.ty, false, crate::ir::edit::argument_span(module, function, index))
         });
         let outputs = function
             .result

@@ -6,13 +6,13 @@ use naga::ResourceBinding;
 use shader_runtime::{ResourceKind, SlotClass, SlotRole, Stage};
 
 use super::guarantees;
+use super::passes::Pairs;
 use crate::back::slots::flat::Table;
 use crate::back::slots::plan::{self, Entry};
 use crate::back::{Job, slots};
-use crate::interface::{Interface, Resource};
-use crate::passes::Pairs;
-use crate::problem::Problem;
-use crate::shader::Slot;
+use crate::model::interface::{Interface, Resource};
+use crate::model::problem::Problem;
+use crate::model::shader::Slot;
 
 /// The homes end within what GL ES 3.0 promises or, for storage, what its drivers commonly have.
 const TABLES: [(SlotClass, Table, &str); 4] = [

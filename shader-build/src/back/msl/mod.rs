@@ -1,5 +1,6 @@
 //! Metal Shading Language.
 
+mod passes;
 mod slots;
 
 use naga::back::msl::{self, EntryPointResources};
@@ -13,36 +14,36 @@ use super::lower::{self, Dialect};
 use super::slots::plan;
 use super::version::Lowest;
 use super::{Job, Output};
-use crate::passes::marks::{self, Mark};
-use crate::passes::{self, Program, Refusal, metal, stand_ins};
-use crate::problem::Problem;
-use crate::settings::Version;
-use crate::shader::{Language, Usage};
+use crate::ir::marks::Mark;
+use crate::ir::{Program, Refusal, marks, passes as shared, stand_ins};
+use crate::model::problem::Problem;
+use crate::model::settings::Version;
+use crate::model::shader::{Language, Usage};
 use crate::unit::Part;
 
-const PASSES: &[passes::Pass] = &[
-    passes::bake_overrides,
-    passes::polyfill_inverse,
-    passes::declare_cooperative_types,
-    passes::widen_half_decomposition,
+const PASSES: &[crate::ir::Pass] = &[
+    shared::bake_overrides,
+    shared::polyfill_inverse,
+    shared::declare_cooperative_types,
+    shared::widen_half_decomposition,
     passes::widen_short_conversions,
-    passes::copy_pointer_arguments,
-    passes::store_around_padding,
-    passes::refuse_layered_atomics,
+    shared::copy_pointer_arguments,
+    shared::store_around_padding,
+    shared::refuse_layered_atomics,
     passes::name_atomic_coordinates,
-    passes::refuse_memory_barriers,
+    shared::refuse_memory_barriers,
     check,
-    metal::refuse_overlapping_vectors,
+    passes::refuse_overlapping_vectors,
     passes::spell_out_level_zero,
-    metal::raise_negative_layers,
-    metal::allow_reversed_bounds,
-    passes::mask_shifts,
-    metal::shift_left_unsigned,
-    metal::wrap_products,
+    passes::raise_negative_layers,
+    passes::allow_reversed_bounds,
+    shared::mask_shifts,
+    passes::shift_left_unsigned,
+    passes::wrap_products,
     // The passes before it make values that need a cast.
-    metal::cast_loose_values,
-    metal::avoid_reserved_names,
-    passes::keep_types_visible,
+    passes::cast_loose_values,
+    passes::avoid_reserved_names,
+    shared::keep_types_visible,
 ];
 
 /// Where macOS and iOS differ, it is the later of the two.
@@ -75,7 +76,7 @@ pub fn write(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
         && program.find_type(|ty| matches!(ty, TypeInner::BindingArray { .. })).is_some()
     {
         // The writer's own checks take a binding array for a buffer's runtime-sized array.
-        passes::clamp_indices(&mut program).map_err(|refusal| lower::refuse(part, refusal))?;
+        shared::clamp_indices(&mut program).map_err(|refusal| lower::refuse(part, refusal))?;
         bounds_check_policies = BoundsCheckPolicies {
             image_load: bounds_check_policies.image_load,
             ..BoundsCheckPolicies::default()
@@ -122,16 +123,16 @@ pub fn write(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
     let mut text = stand_ins::complete(text, module, stand_ins::Dialect::Msl)
         .map_err(|refusal| lower::refuse(part, refusal.into()))?;
     marks::mend_msl(&mut text, module);
-    metal::fence_textures(&mut text);
-    metal::count_whole_elements(&mut text);
-    metal::remove_empty_inputs(&mut text);
-    metal::name_barycentrics(&mut text);
-    metal::separate_attributes(&mut text);
-    metal::place_buffer_sizes(&mut text, |global| {
+    passes::fence_textures(&mut text);
+    passes::count_whole_elements(&mut text);
+    passes::remove_empty_inputs(&mut text);
+    passes::name_barycentrics(&mut text);
+    passes::separate_attributes(&mut text);
+    passes::place_buffer_sizes(&mut text, |global| {
         plan.size_word(module.global_variables.iter().nth(global)?.1.binding?)
     });
-    metal::declare_threadgroup_memory(&mut text, version);
-    metal::gather_argument_buffers(&mut text, &plan.argument_buffers());
+    passes::declare_threadgroup_memory(&mut text, version);
+    passes::gather_argument_buffers(&mut text, &plan.argument_buffers());
 
     let mut entry_points = lower::entry_points(part, module);
     for (entry, name) in entry_points.iter_mut().zip(written.entry_point_names) {
@@ -175,11 +176,11 @@ fn lowest_version(program: &Program, capabilities: C, job: &Job) -> Lowest {
     // Before, a discarded invocation need not go on as a helper.
     lowest.need(Version(2, 3), "a derivative or a sample after `discard`", || {
         let discard = || program.find_statement(|_, it| matches!(it, Statement::Kill));
-        passes::derives_after_discard(program).then(discard)?
+        shared::derives_after_discard(program).then(discard)?
     });
     lowest.need(Version(3, 2), "`precise`", || Mark::Precise.find(program.module()));
     lowest.need(Version(2, 1), "a texel buffer", || Mark::TexelBuffer.find(program.module()));
-    lowest.need(Version(2, 3), "a cooperative matrix", || passes::find_cooperative_matrix(program));
+    lowest.need(Version(2, 3), "a cooperative matrix", || shared::find_cooperative_matrix(program));
     lowest.need(Version(2, 0), "argument buffers", || {
         job.options.argument_buffers.then_some(naga::Span::UNDEFINED)
     });

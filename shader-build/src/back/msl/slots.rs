@@ -8,13 +8,13 @@ use naga::back::msl::{
 };
 use shader_runtime::{Count, ResourceKind, SlotClass, SlotRole, Stage};
 
+use super::passes::{Argument, Group};
 use crate::back::slots::flat::{Table, Taken};
 use crate::back::slots::plan::{self, Entry};
 use crate::back::{Job, slots};
-use crate::interface::{Interface, Resource, Type};
-use crate::passes::metal::{Argument, Group};
-use crate::problem::Problem;
-use crate::shader::Slot;
+use crate::model::interface::{Interface, Resource, Type};
+use crate::model::problem::Problem;
+use crate::model::shader::Slot;
 
 /// The last seven buffers are nobody's home, for vertex buffers count down from 30.
 const BUFFERS: Table = Table { middle: 16, end: 24, limit: 31 };

@@ -8,8 +8,8 @@ pub mod plan;
 
 use shader_runtime::{ResourceKind, SlotClass, SlotRole};
 
-use crate::interface::{Interface, Resource};
-use crate::shader::Slot;
+use crate::model::interface::{Interface, Resource};
+use crate::model::shader::Slot;
 
 /// A slot that serves `resource`, in space 0.
 pub fn serving(resource: &Resource, role: SlotRole, class: SlotClass, index: u32) -> Slot {

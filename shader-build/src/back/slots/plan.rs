@@ -6,10 +6,10 @@ use naga::ResourceBinding;
 use shader_runtime::{SlotClass, SlotRole};
 
 use super::flat::{Request, Table, Taken};
-use crate::interface::Resource;
-use crate::passes::Program;
-use crate::problem::Problem;
-use crate::shader::Slot;
+use crate::ir::Program;
+use crate::model::interface::Resource;
+use crate::model::problem::Problem;
+use crate::model::shader::Slot;
 
 /// One thing that a resource needs a slot for.
 #[derive(Clone, Copy)]

@@ -5,10 +5,10 @@
 
 use std::collections::HashMap;
 
-use crate::passes::spirv_out::{
+use super::passes::{
     DECORATION_BINDING, DECORATION_BUFFER_BLOCK, DECORATION_DESCRIPTOR_SET, class, instructions, op,
 };
-use crate::reflect::features::vulkan::{RELAXED_LAYOUT, SCALAR_LAYOUT, STANDARD_LAYOUT};
+use crate::ir::features::vulkan::{RELAXED_LAYOUT, SCALAR_LAYOUT, STANDARD_LAYOUT};
 
 const ROW_MAJOR: u32 = 4;
 const ARRAY_STRIDE: u32 = 6;

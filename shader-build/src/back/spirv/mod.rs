@@ -1,6 +1,7 @@
 //! SPIR-V for Vulkan: the reference compiler's own words where there are any, and else naga's.
 
 mod layout_rules;
+mod passes;
 pub mod wgpu;
 
 use naga::back::spv::{self, Capability, WriterFlags, ZeroInitializeWorkgroupMemoryMode};
@@ -10,40 +11,40 @@ use naga::valid::Capabilities as C;
 use naga::{ArraySize, Span, TypeInner};
 use shader_runtime::Stage;
 
+use self::passes::{instructions, op};
 use super::lower::{self, Dialect};
 use super::version::{self, Lowest};
 use super::{Job, Output, slots};
-use crate::passes::marks::{self, Mark};
-use crate::passes::spirv_out::{self, instructions, op};
-use crate::passes::{self, Refusal};
-use crate::problem::Problem;
-use crate::reflect::features::vulkan;
-use crate::settings::Version;
-use crate::shader::{ArtifactEntryPoint, Language, Slot, Usage};
-use crate::source::Place;
+use crate::ir::features::vulkan;
+use crate::ir::marks::Mark;
+use crate::ir::{Refusal, marks, passes as shared};
+use crate::model::problem::Problem;
+use crate::model::settings::Version;
+use crate::model::shader::{ArtifactEntryPoint, Language, Slot, Usage};
+use crate::model::source::Place;
 use crate::unit::Part;
 
-const PASSES: &[passes::Pass] = &[
-    passes::bake_overrides,
+const PASSES: &[crate::ir::Pass] = &[
+    shared::bake_overrides,
     |program| marks::refuse(program.module(), "SPIR-V with split samplers", Mark::ALL),
-    passes::fill_stand_ins,
-    passes::declare_cooperative_types,
-    passes::copy_pointer_arguments,
-    passes::widen_half_decomposition,
-    passes::flatten_tight_uniforms,
-    passes::demote_discards,
+    shared::fill_stand_ins,
+    shared::declare_cooperative_types,
+    shared::copy_pointer_arguments,
+    shared::widen_half_decomposition,
+    shared::flatten_tight_uniforms,
+    shared::demote_discards,
 ];
 
-const WORD_PASSES: &[spirv_out::Pass] = &[
-    spirv_out::array_sample_mask,
-    spirv_out::query_size_without_level,
-    spirv_out::declare_descriptor_arrays,
-    spirv_out::pass_images_by_pointer,
-    spirv_out::order_subgroup_barriers,
-    spirv_out::unlay_workgroup_types,
+const WORD_PASSES: &[passes::Pass] = &[
+    passes::array_sample_mask,
+    passes::query_size_without_level,
+    passes::declare_descriptor_arrays,
+    passes::pass_images_by_pointer,
+    passes::order_subgroup_barriers,
+    passes::unlay_workgroup_types,
     // It tells the kinds of buffer by their storage class, which the next pass changes.
-    spirv_out::declare_needs,
-    spirv_out::use_buffer_blocks,
+    passes::declare_needs,
+    passes::use_buffer_blocks,
 ];
 
 /// What naga may declare. For 8-bit integers and dot products it has plain arithmetic instead.
@@ -111,7 +112,7 @@ fn flip_native(part: &dyn Part, words: &mut Vec<u32>, job: &Job) -> Result<(), P
     }
     let has = |stage: &Stage| job.interface.entry_points.iter().any(|entry| entry.stage == *stage);
     let last = [Stage::Geometry, Stage::TessellationEvaluation].into_iter().find(has);
-    spirv_out::flip_y(words, last.unwrap_or(Stage::Vertex));
+    passes::flip_y(words, last.unwrap_or(Stage::Vertex));
     Ok(())
 }
 
@@ -119,7 +120,7 @@ fn flip_native(part: &dyn Part, words: &mut Vec<u32>, job: &Job) -> Result<(), P
 fn from_ir(
     part: &dyn Part,
     job: &Job,
-    more_passes: &[passes::Pass],
+    more_passes: &[crate::ir::Pass],
     flip_y: bool,
 ) -> Result<Binary, Problem> {
     let dialect =
@@ -134,10 +135,10 @@ fn from_ir(
     let mut finish = || {
         program.run(more_passes)?;
         if job.language == Language::Wgsl {
-            passes::mask_shifts(&mut program)?;
+            shared::mask_shifts(&mut program)?;
         }
         if is_checked && has_open_array {
-            passes::clamp_binding_indices(&mut program)?;
+            shared::clamp_binding_indices(&mut program)?;
         }
         // What no entry point reaches must not ask anything of the device, nor keep a discard that
         // no pass has looked at.
@@ -152,7 +153,7 @@ fn from_ir(
     let mut lowest = Lowest::new(Version(1, 0));
     lowest.need_capabilities(capabilities, VERSIONS);
     lowest
-        .need(Version(1, 3), "a cooperative matrix", || passes::find_cooperative_matrix(&program));
+        .need(Version(1, 3), "a cooperative matrix", || shared::find_cooperative_matrix(&program));
     let Version(major, minor) = lowest
         .within(job.options.hardware.spirv, "SPIR-V", module)
         .map_err(|refusal| lower::refuse(part, refusal))?;
@@ -198,7 +199,7 @@ fn from_ir(
 }
 
 fn version_of(words: &[u32]) -> Version {
-    let (major, minor) = spirv_out::version(words);
+    let (major, minor) = passes::version(words);
     Version(major, minor)
 }
 

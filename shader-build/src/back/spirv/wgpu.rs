@@ -6,13 +6,13 @@
 
 use shader_runtime::{ResourceKind, SlotClass, SlotRole, Stage, UNSIZED_ARRAY_LENGTH};
 
-use super::Binary;
+use super::{Binary, passes};
 use crate::back::{Job, Output, slots};
-use crate::interface::Interface;
-use crate::passes::{self, spirv_out};
-use crate::problem::Problem;
-use crate::reflect::features::vulkan;
-use crate::shader::{Language, Slot};
+use crate::ir::features::vulkan;
+use crate::ir::passes as shared;
+use crate::model::interface::Interface;
+use crate::model::problem::Problem;
+use crate::model::shader::{Language, Slot};
 use crate::unit::{Part, Unit};
 
 pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem> {
@@ -29,7 +29,7 @@ pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem>
         let index = layout.partition_point(|entry| *entry < (group, binding));
         (layout.get(index) == Some(&(group, binding))).then_some((index - first) as u32)
     };
-    spirv_out::renumber_bindings(&mut binary.words, rank);
+    passes::renumber_bindings(&mut binary.words, rank);
     for slot in slots.iter_mut().filter(|slot| slot.class == SlotClass::Binding) {
         slot.index = rank(slot.space, slot.index).unwrap_or(slot.index);
     }
@@ -40,11 +40,11 @@ pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem>
 fn choose(part: &dyn Part, job: &Job, features: &[String]) -> Result<Binary, Problem> {
     // The layout gives such an array a length, and the device takes none without one.
     let sized = |mut binary: Binary| {
-        spirv_out::size_descriptor_arrays(&mut binary.words, UNSIZED_ARRAY_LENGTH);
+        passes::size_descriptor_arrays(&mut binary.words, UNSIZED_ARRAY_LENGTH);
         binary
     };
     let translated =
-        || super::from_ir(part, job, &[passes::flatten_narrow_immediates], false).map(sized);
+        || super::from_ir(part, job, &[shared::flatten_narrow_immediates], false).map(sized);
     let is_combined = |kind| matches!(kind, ResourceKind::CombinedSampler(..));
     let is_apart = !job.interface.resources.iter().any(|it| is_combined(it.kind));
     let Some(words) = part.spirv().filter(|_| is_apart) else { return translated() };

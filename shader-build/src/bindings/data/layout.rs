@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use shader_runtime::Scalar;
 
 use super::DATA;
-use crate::interface::{Interface, Member, Struct, Type};
+use crate::model::interface::{Interface, Member, Struct, Type};
 
 /// The longest array that serde knows by itself.
 pub(super) const SERDE_ARRAY_LIMIT: u32 = 32;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use shader_cache::{Hash, Hasher};
 
-use crate::interface::{Interface, Type};
+use crate::model::interface::{Interface, Type};
 
 /// Equal for structs with the same name, members and layout, whatever their files and comments.
 pub fn signature(interface: &Interface, index: usize) -> String {

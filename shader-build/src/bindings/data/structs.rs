@@ -4,8 +4,8 @@ use super::layout::{RustStruct, SERDE_ARRAY_LIMIT, Types, tail};
 use super::{DATA, derives};
 use crate::bindings::ident::{Scope, field_type_lint, ident, snake_lint, type_lint};
 use crate::bindings::text::{Code, quoted};
-use crate::interface::{Member, Type};
-use crate::problem::Problem;
+use crate::model::interface::{Member, Type};
+use crate::model::problem::Problem;
 
 /// A field of the Rust struct.
 struct Field<'a> {

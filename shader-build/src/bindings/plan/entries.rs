@@ -2,7 +2,7 @@
 
 use super::Plan;
 use crate::bindings::ident::{Scope, camel, ident, is_like_a_group};
-use crate::interface::Type;
+use crate::model::interface::Type;
 
 /// The values of a shader's module that have fixed names.
 const OUR_VALUES: &[&str] = &[

@@ -8,7 +8,7 @@ use shader_runtime::{ResourceKind, Stage};
 use super::{ModuleId, Plan, ShaderPlan};
 use crate::bindings::data::Types;
 use crate::bindings::ident::camel;
-use crate::interface::{EntryPoint, Resource};
+use crate::model::interface::{EntryPoint, Resource};
 
 pub struct GroupItem {
     pub module: ModuleId,

@@ -24,9 +24,9 @@ pub use wgpu::{Requirements, WgpuPlan};
 
 use super::data::{Types, min_binding_size};
 use super::text::Code;
-use crate::interface::{Interface, Type};
-use crate::problem::Problem;
-use crate::shader::{Language, Shader};
+use crate::model::interface::{Interface, Type};
+use crate::model::problem::Problem;
+use crate::model::shader::{Language, Shader};
 
 /// Up to this many identical copies all convert to each other. More convert to and from the
 /// first, since the pairs grow with the square of their number.

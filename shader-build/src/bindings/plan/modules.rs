@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::bindings::ident::{Scope, ident};
-use crate::problem::Problem;
-use crate::shader::Shader;
-use crate::source::{Root, SourcePath};
+use crate::model::problem::Problem;
+use crate::model::shader::Shader;
+use crate::model::source::{Root, SourcePath};
 
 /// The submodule that holds our own items. No WGSL name starts with two underscores.
 pub const GENERATED: &str = "__generated";

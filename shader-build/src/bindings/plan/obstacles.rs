@@ -3,7 +3,7 @@
 use shader_runtime::{Count, Dimension, ResourceKind, StorageFormat};
 
 use super::{EntryPlan, GroupItem};
-use crate::interface::Resource;
+use crate::model::interface::Resource;
 
 /// The most groups that any wgpu device has.
 const MAX_GROUPS: u32 = 8;

@@ -8,7 +8,7 @@ use super::vertex::{self, Attribute};
 use super::{ModuleId, Modules, Plan, ShaderPlan};
 use crate::bindings::data::signature;
 use crate::bindings::ident::{camel, type_ident};
-use crate::interface::{Declaration, Inputs, Struct, Type};
+use crate::model::interface::{Declaration, Inputs, Struct, Type};
 
 pub struct StructItem {
     pub module: ModuleId,

@@ -2,7 +2,7 @@
 
 use shader_runtime::{Scalar, VertexFormat};
 
-use crate::interface::{Declaration, Member, Struct, Type, Varying};
+use crate::model::interface::{Declaration, Member, Struct, Type, Varying};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Attribute {

@@ -10,8 +10,8 @@ use shader_runtime::{
 use super::obstacles::obstacle;
 use super::{EntryPlan, GroupItem, ShaderPlan, locations};
 use crate::bindings::data::min_binding_size;
-use crate::interface::{Declaration, EntryPoint, Resource, Varying};
-use crate::problem::Problem;
+use crate::model::interface::{Declaration, EntryPoint, Resource, Varying};
+use crate::model::problem::Problem;
 
 /// A field of `wgpu::Limits`, with its default. Zero stands for no warning: a feature goes with
 /// that limit, or another limit has warned already.

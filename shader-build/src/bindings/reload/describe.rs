@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use shader_runtime::{Count, ResourceKind, TextureType};
 
-use crate::interface::{Interface, Resource, Type, Varying};
-use crate::settings::Defines;
-use crate::shader::Slot;
+use crate::model::interface::{Interface, Resource, Type, Varying};
+use crate::model::settings::Defines;
+use crate::model::shader::Slot;
 
 /// A name for each struct. Namesakes are told apart by their files, and then by their order.
 pub fn struct_names(interface: &Interface) -> Vec<String> {

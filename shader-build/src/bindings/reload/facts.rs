@@ -7,9 +7,9 @@ use shader_runtime::reload::published::{Facts, Rule};
 use shader_runtime::{Stage, Target};
 
 use super::describe;
-use crate::interface::{EntryPoint, Interface, Resource, Varying};
-use crate::settings::Settings;
-use crate::shader::{Artifact, Shader};
+use crate::model::interface::{EntryPoint, Interface, Resource, Varying};
+use crate::model::settings::Settings;
+use crate::model::shader::{Artifact, Shader};
 
 pub fn of(shader: &Shader) -> String {
     let mut facts = Facts::default();

@@ -13,7 +13,7 @@ use shader_runtime::Target;
 use shader_runtime::reload::published::Differences;
 
 use super::text::literal;
-use crate::shader::Shader;
+use crate::model::shader::Shader;
 
 pub use publisher::Publisher;
 

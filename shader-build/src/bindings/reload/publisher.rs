@@ -7,7 +7,7 @@ use std::{fs, io};
 use shader_runtime::reload::published::{Artifact, Folder, Record, Writer};
 
 use super::facts;
-use crate::shader::Shader;
+use crate::model::shader::Shader;
 
 /// Publishes one package's shaders. Dropping it withdraws them.
 #[derive(Debug)]

@@ -9,9 +9,9 @@ use super::Writer;
 use crate::bindings::ident::{Scope, ident, snake_lint};
 use crate::bindings::plan::ShaderPlan;
 use crate::bindings::text::{Code, list, quoted};
-use crate::interface::{Constant, Override};
-use crate::settings::Value;
-use crate::shader::{Language, Shader};
+use crate::model::interface::{Constant, Override};
+use crate::model::settings::Value;
+use crate::model::shader::{Language, Shader};
 
 /// Variables in the code of derives and of our structs. A constant would turn them into patterns.
 const VARIABLES: &[&str] = &["copy", "f", "other", "state", "value"];

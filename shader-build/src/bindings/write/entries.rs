@@ -9,7 +9,7 @@ use crate::bindings::data::{Types, scalar_name};
 use crate::bindings::ident::{snake_lint, type_lint};
 use crate::bindings::plan::{EntryPlan, Plan, ShaderPlan, locations};
 use crate::bindings::text::{Code, list, option, quoted, tuple};
-use crate::interface::{EntryPoint, Interpolation, Sampling, Varying};
+use crate::model::interface::{EntryPoint, Interpolation, Sampling, Varying};
 
 /// An entry point, with all that its code is written from.
 struct Entry<'a> {

@@ -7,7 +7,7 @@ use shader_runtime::{
 use super::{Flavor, short};
 use crate::bindings::data::Types;
 use crate::bindings::text::{Code, list, option};
-use crate::interface::Resource;
+use crate::model::interface::Resource;
 
 /// A kind of handle, under the name that the runtime's `Engine` and `Handle` have for it.
 fn handle_kind(kind: ResourceKind) -> &'static str {

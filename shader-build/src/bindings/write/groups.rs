@@ -8,7 +8,7 @@ use crate::bindings::data::{Types, min_binding_size};
 use crate::bindings::ident::{Scope, field_type_lint, ident, snake, snake_lint, type_lint};
 use crate::bindings::plan::{GroupItem, Modules, conversions};
 use crate::bindings::text::{Code, list, literal};
-use crate::interface::{Interface, Resource};
+use crate::model::interface::{Interface, Resource};
 
 /// A group, with all that its code is written from.
 struct Group<'a> {

@@ -7,8 +7,8 @@ use crate::bindings::data::min_binding_size;
 use crate::bindings::plan::{ShaderPlan, locations};
 use crate::bindings::reload::origin;
 use crate::bindings::text::{Code, list, literal, option};
-use crate::interface::{EntryPoint, Interface, Varying};
-use crate::shader::{ArtifactEntryPoint, Shader, Slot, Usage};
+use crate::model::interface::{EntryPoint, Interface, Varying};
+use crate::model::shader::{ArtifactEntryPoint, Shader, Slot, Usage};
 
 impl Writer<'_> {
     pub(super) fn interface(&mut self, plan: &ShaderPlan) {

@@ -16,7 +16,7 @@ use super::Request;
 use super::ident::snake_lint;
 use super::plan::{GENERATED, ModuleId, Modules, Plan, Requirements};
 use super::text::{Code, list, literal, quoted};
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 /// What `include_shaders!` is asked for.
 #[derive(Clone, Copy, PartialEq)]

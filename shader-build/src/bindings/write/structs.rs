@@ -4,7 +4,7 @@ use super::{Writer, struct_path, write_reexport};
 use crate::bindings::data::Types;
 use crate::bindings::plan::{Attribute, conversions};
 use crate::bindings::text::list;
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 impl Writer<'_> {
     pub(super) fn structs(&mut self, errors: &mut Vec<(usize, Problem)>) {

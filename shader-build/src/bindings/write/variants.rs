@@ -6,8 +6,8 @@ use crate::bindings::ident::{
 };
 use crate::bindings::plan::ShaderPlan;
 use crate::bindings::text::{Code, list, quoted, tuple};
-use crate::settings::Value;
-use crate::shader::Variant;
+use crate::model::settings::Value;
+use crate::model::shader::Variant;
 
 const DERIVE: &str = "#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]";
 /// The names of an axis's values begin alike.

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::front::preprocess::{Flat, Token};
-use crate::source::Place;
+use crate::model::source::Place;
 
 pub struct Declarations<'a> {
     pub flat: &'a Flat,

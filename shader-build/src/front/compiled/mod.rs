@@ -13,9 +13,10 @@ pub use parser::angle_step;
 pub use part::{Code, CompiledPart, DxcText, unit};
 use specialize::specialize;
 
-use crate::problem::Problem;
-use crate::reflect::spirv::{self, Fault, Module};
-use crate::settings::Defines;
+use crate::model::problem::Problem;
+use crate::model::settings::Defines;
+use crate::spirv::reflect as spirv;
+use crate::spirv::reflect::{Fault, Module};
 use crate::tools::Tool;
 
 /// More errors than this from one compile are echoes of the first.

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use shader_runtime::{ResourceKind, SamplerKind};
 
 use super::declarations::{Declarations, Variable};
-use crate::interface::{Declaration, Interface};
+use crate::model::interface::{Declaration, Interface};
 
 /// The user's name for something that we declared for them, and its token.
 pub struct Alias {

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::declarations::{Declarations, Function, Record, Variable};
 use crate::front::preprocess::Flat;
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 /// How deep brackets may lie in each other. The compilers have no more stack than this needs.
 const MAX_NESTING: usize = 200;

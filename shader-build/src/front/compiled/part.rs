@@ -6,12 +6,14 @@ use shader_cache::Hasher;
 
 use super::words::without_source;
 use crate::front::preprocess::{Flat, Snapshot};
-use crate::interface::{EntryPoint, Interface};
-use crate::passes::spirv_in::{self, Lifted, Origin};
-use crate::problem::Problem;
-use crate::reflect::spirv::{Module, first_use};
-use crate::source::Place;
-use crate::unit::{HlslSource, Ir, Part, PartEntryPoint, Unit};
+use crate::ir::Ir;
+use crate::model::interface::{EntryPoint, Interface};
+use crate::model::problem::Problem;
+use crate::model::source::Place;
+use crate::spirv::lift;
+use crate::spirv::lift::{Lifted, Origin};
+use crate::spirv::reflect::{Module, first_use};
+use crate::unit::{HlslSource, Part, PartEntryPoint, Unit};
 
 pub struct Code {
     artifact: Vec<u32>,
@@ -101,7 +103,7 @@ impl Part for CompiledPart {
     fn ir(&self, interface: &Interface) -> Result<&Ir, Problem> {
         let code = self.code.as_ref().map_err(Problem::clone)?;
         let words = code.compiled.as_ref().map_or(&code.artifact, |(words, _)| words);
-        let lifted = self.lifted.get_or_init(|| spirv_in::lift(words, interface, code));
+        let lifted = self.lifted.get_or_init(|| lift::lift(words, interface, code));
         lifted.as_ref().map(|lifted| &lifted.ir).map_err(Problem::clone)
     }
 

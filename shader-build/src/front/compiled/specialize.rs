@@ -3,9 +3,9 @@
 use rspirv::spirv::{Decoration, Op};
 use shader_runtime::Scalar;
 
-use crate::problem::Problem;
-use crate::reflect::spirv::{HEADER_WORDS, Module, half_to_f64, scalar};
-use crate::settings::{Defines, Value};
+use crate::model::problem::Problem;
+use crate::model::settings::{Defines, Value};
+use crate::spirv::reflect::{HEADER_WORDS, Module, half_to_f64, scalar};
 
 /// Changes only defaults, so a pipeline can still give other values. Tells whether it set any.
 pub fn specialize(words: &mut [u32], module: &Module, defines: &Defines) -> Result<bool, Problem> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
 
-use crate::reflect::spirv::{HEADER_WORDS, instructions, opcode};
+use crate::spirv::reflect::{HEADER_WORDS, instructions, opcode};
 
 /// Builds a module from what `edit` appends for each instruction.
 fn rebuild(words: &[u32], mut edit: impl FnMut(Option<Op>, &[u32], &mut Vec<u32>)) -> Vec<u32> {

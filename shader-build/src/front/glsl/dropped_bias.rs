@@ -4,8 +4,8 @@ use rspirv::dr::Operand;
 use rspirv::spirv::{Dim, ImageOperands, Op};
 
 use crate::front::compiled::Declarations;
-use crate::problem::Problem;
-use crate::reflect::spirv::Module;
+use crate::model::problem::Problem;
+use crate::spirv::reflect::Module;
 
 /// Refuses a shader that has such a call, unless its compiler has kept the bias.
 pub fn check(source: &Declarations, module: &Module) -> Result<(), Problem> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::front::compiled::Messages;
 use crate::front::preprocess::{Snapshot, tokens};
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 /// What glslang adds after an error.
 const ECHOES: [&str; 4] =

@@ -9,8 +9,8 @@ use shader_runtime::Stage;
 
 use super::compiled::{self, Aliases, Code, CompiledPart, Declarations, unusable};
 use super::preprocess::{Dialect, Snapshot, flatten};
-use crate::problem::Problem;
-use crate::reflect::spirv::Reflection;
+use crate::model::problem::Problem;
+use crate::spirv::reflect::Reflection;
 use crate::tools::Tool;
 use crate::unit::{Input, Unit};
 

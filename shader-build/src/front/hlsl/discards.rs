@@ -13,8 +13,9 @@ use super::dxc::Dxc;
 use super::entry_points::Entry;
 use crate::front::compiled::unusable;
 use crate::front::preprocess::Snapshot;
-use crate::problem::Problem;
-use crate::reflect::spirv::{self, Module};
+use crate::model::problem::Problem;
+use crate::spirv::reflect as spirv;
+use crate::spirv::reflect::Module;
 
 /// `bytes` are what DXC made of `source` with no such extension. Gives them, or a better module.
 pub fn keep_helpers(

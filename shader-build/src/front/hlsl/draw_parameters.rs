@@ -10,9 +10,10 @@ use super::dxc::Dxc;
 use super::entry_points::Entry;
 use crate::front::compiled::{Declarations, unusable};
 use crate::front::preprocess::Snapshot;
-use crate::interface::Interface;
-use crate::problem::Problem;
-use crate::reflect::spirv::{self, Module};
+use crate::model::interface::Interface;
+use crate::model::problem::Problem;
+use crate::spirv::reflect as spirv;
+use crate::spirv::reflect::Module;
 
 /// What DXC subtracts, and the option that asks for it.
 pub const OPTIONS: [(BuiltIn, &str); 2] = [

@@ -6,7 +6,7 @@ use super::draw_parameters;
 use super::entry_points::Entry;
 use crate::front::compiled::Messages;
 use crate::front::preprocess::{Flat, Snapshot};
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 use crate::tools::{Tool, Tools};
 
 const FILE: &str = "shader.hlsl";

@@ -8,8 +8,8 @@ use shader_runtime::Stage;
 use super::edits::Edits;
 use crate::front::compiled::{Declarations, Function, Variable};
 use crate::front::preprocess::{Token, flatten, tokens};
-use crate::problem::Problem;
-use crate::reflect::spirv::MAX_ENTRY_POINTS;
+use crate::model::problem::Problem;
+use crate::spirv::reflect::MAX_ENTRY_POINTS;
 use crate::unit::Input;
 
 /// Each stage with its name in `[shader("…")]` and in a profile.

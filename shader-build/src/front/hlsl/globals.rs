@@ -8,8 +8,8 @@ use shader_runtime::SlotClass;
 use super::hoist::{Hoisted, Hoister};
 use crate::front::compiled::{Alias, Aliases, Declarations, Variable, distinguish};
 use crate::front::preprocess::{Token, evaluate};
-use crate::problem::Problem;
-use crate::reflect::spirv::MAX_RESOURCES;
+use crate::model::problem::Problem;
+use crate::spirv::reflect::MAX_RESOURCES;
 
 /// Something that needs a register.
 #[derive(Clone, Debug, PartialEq)]

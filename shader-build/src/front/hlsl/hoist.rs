@@ -9,7 +9,7 @@ use shader_runtime::SlotClass;
 
 use super::globals::{Globals, Request, class_of};
 use crate::front::compiled::{Alias, Declarations, Record, Variable, is_comparison_sampler};
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 /// The most resources and values that one struct may be taken apart into.
 const MAX_LEAVES: usize = 1024;

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use shader_runtime::ResourceKind;
 
-use crate::interface::{Interface, Type};
-use crate::problem::Problem;
+use crate::model::interface::{Interface, Type};
+use crate::model::problem::Problem;
 
 /// One for each buffer that is packed tighter than plain Vulkan allows.
 pub fn scalar_layout_warnings(interface: &Interface) -> Vec<Problem> {

@@ -33,10 +33,10 @@ use self::numbering::Numbering;
 use self::rewrite::Form;
 use super::compiled::{self, Code, CompiledPart, Declarations, DxcText, unusable, words};
 use super::preprocess::{Dialect, Flat, Token, flatten};
-use crate::interface::Interface;
-use crate::problem::Problem;
-use crate::reflect::spirv::{Module, Reflection};
-use crate::shader::ShaderFile;
+use crate::model::interface::Interface;
+use crate::model::problem::Problem;
+use crate::model::shader::ShaderFile;
+use crate::spirv::reflect::{Module, Reflection};
 use crate::unit::{Input, Unit};
 
 const BUILTINS: &[&str] = &[

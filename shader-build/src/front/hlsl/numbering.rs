@@ -11,8 +11,8 @@ use shader_runtime::SlotClass;
 
 use super::globals::{Globals, LETTERS, Request, registers};
 use crate::front::preprocess::tokens;
-use crate::interface::{Interface, Register};
-use crate::problem::Problem;
+use crate::model::interface::{Interface, Register};
+use crate::model::problem::Problem;
 
 /// How far each of the [`LETTERS`] is moved from the one before it.
 const SHIFT: u32 = 100;

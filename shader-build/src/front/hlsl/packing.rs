@@ -11,7 +11,7 @@ use shader_runtime::ResourceKind;
 use super::edits::Edits;
 use super::globals::{Global, Globals};
 use crate::front::compiled::Variable;
-use crate::interface::{Interface, Member, Type};
+use crate::model::interface::{Interface, Member, Type};
 
 const ROW: u32 = 16;
 const WIDE_TYPES: [(&str, &str); 5] = [

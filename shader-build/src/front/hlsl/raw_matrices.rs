@@ -15,7 +15,7 @@ use super::edits::Edits;
 use super::entry_points::Entry;
 use super::row_major::RowMajorNames;
 use crate::front::compiled::{Declarations, angle_step};
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 /// DXC's option for taking every matrix in a raw buffer by rows.
 const BY_ROWS: &str = "-fspv-use-legacy-buffer-matrix-order";

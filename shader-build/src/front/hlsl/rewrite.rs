@@ -8,7 +8,7 @@ use super::globals::{Global, Globals, LETTERS, registers};
 use super::hoist::Hoisted;
 use super::numbering::Numbering;
 use crate::front::compiled::Variable;
-use crate::settings::Defines;
+use crate::model::settings::Defines;
 
 /// DXC packs push constants tighter than a constant buffer, which is what they are in Direct3D. So
 /// they are compiled as a uniform buffer in this set, and made push constants afterwards.

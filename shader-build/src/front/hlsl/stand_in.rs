@@ -13,8 +13,8 @@ use super::entry_points::Entry;
 use super::globals::Globals;
 use crate::front::compiled::Declarations;
 use crate::front::preprocess::Snapshot;
-use crate::interface::Interface;
-use crate::problem::Problem;
+use crate::model::interface::Interface;
+use crate::model::problem::Problem;
 
 /// Gives the stand-in's SPIR-V and the reason that there is no other. `errors` are what DXC said of
 /// the real one: they are the shader's own if DXIL cannot hold it either.

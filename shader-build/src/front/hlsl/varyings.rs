@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use shader_runtime::Stage;
 
 use crate::front::compiled::{Declarations, Record, Variable};
-use crate::interface::{Declaration, Inputs, Interface, Varying};
+use crate::model::interface::{Declaration, Inputs, Interface, Varying};
 
 /// Bounds the walk through a struct that holds another many times over.
 const MAX_STEPS: usize = 4096;

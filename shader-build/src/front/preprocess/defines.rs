@@ -7,8 +7,9 @@ use super::clean::clean;
 use super::conditions::tested_name;
 use super::files::directive;
 use super::token::{Token, tokens};
-use crate::problem::Problem;
-use crate::settings::{self, Value};
+use crate::model::problem::Problem;
+use crate::model::settings;
+use crate::model::settings::Value;
 
 pub struct Defines {
     values: BTreeMap<String, String>,

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::clean::clean;
 use super::map::File;
 use super::token::{Token, tokens};
-use crate::problem::Problem;
-use crate::source::{Reader, Root, SourcePath};
+use crate::model::problem::Problem;
+use crate::model::source::{Reader, Root, SourcePath};
 
 pub struct Files<'a> {
     reader: &'a Reader<'a>,

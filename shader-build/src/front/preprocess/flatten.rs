@@ -15,8 +15,8 @@ use super::macros::{Macro, Overflow};
 use super::map::{Edit, File, Inclusion, SourceMap};
 use super::token::{Token, spell, tokens};
 use super::{Dialect, Flat};
-use crate::problem::Problem;
-use crate::source::{Identity, MAX_FILE_SIZE, Place, SourcePath};
+use crate::model::problem::Problem;
+use crate::model::source::{Identity, MAX_FILE_SIZE, Place, SourcePath};
 use crate::unit::Input;
 
 const MAX_INCLUDE_DEPTH: usize = 64;

@@ -7,9 +7,9 @@ use super::clean::{Clean, clean};
 use super::files::directive;
 use super::token::{Token, tokens};
 use crate::front::misspelt;
-use crate::problem::Problem;
-use crate::settings::Defines;
-use crate::source::{Source, SourcePath};
+use crate::model::problem::Problem;
+use crate::model::settings::Defines;
+use crate::model::source::{Source, SourcePath};
 use crate::unit::Input;
 
 /// Looks at every file that the compile of `input` has read, so at all the stages of a shader.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use shader_cache::Hash;
 
 use super::clean::{Clean, Shifts};
-use crate::problem::Problem;
-use crate::source::{Identity, Place, Source, SourcePath};
+use crate::model::problem::Problem;
+use crate::model::source::{Identity, Place, Source, SourcePath};
 
 pub struct File {
     pub path: SourcePath,

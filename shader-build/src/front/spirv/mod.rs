@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::compiled::{self, Code, CompiledPart};
-use crate::problem::Problem;
-use crate::reflect::spirv::Reflection;
+use crate::model::problem::Problem;
+use crate::spirv::reflect::Reflection;
 use crate::unit::{Input, Unit};
 
 pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {

@@ -3,7 +3,7 @@
 use naga::front::wgsl::ParseError;
 
 use super::linked::Index;
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 /// A piece of naga's message, and the way round.
 const WAYS_ROUND: &[(&str, &str)] = &[

@@ -5,8 +5,8 @@ use naga::{Module, Scalar, ScalarKind};
 use super::linked::Index;
 use super::text::{Origin, Text};
 use super::tokens::{self, Kind, Tokens};
-use crate::problem::Problem;
-use crate::settings::{Defines, Value};
+use crate::model::problem::Problem;
+use crate::model::settings::{Defines, Value};
 
 /// Writes a value as one operand.
 pub fn push_value(text: &mut Text, value: &Value, origin: Origin) -> Result<(), Problem> {

@@ -11,10 +11,10 @@ use naga::{
 
 use super::advice;
 use super::linked::{Index, Linked};
-use crate::naga_words;
-use crate::problem::Problem;
+use crate::ir::naga_words;
+use crate::model::problem::Problem;
+use crate::model::source::Place;
 use crate::reflect::ir::Declarations;
-use crate::source::Place;
 
 /// The longest piece of the user's code that is quoted in a message.
 const MAX_QUOTE: usize = 40;

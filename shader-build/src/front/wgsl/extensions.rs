@@ -5,8 +5,7 @@ use naga::front::wgsl::{EnableExtension, ImplementedEnableExtension};
 use super::linked::Index;
 use super::outline::Item;
 use super::text::Text;
-use crate::reflect;
-use crate::unit::Ir;
+use crate::ir::Ir;
 
 /// Standard names that naga refuses in a directive. It has what they stand for, or is given that in
 /// another form, or refuses the construct itself where it is used.
@@ -71,7 +70,7 @@ pub fn wgpu_features(ir: &mut Ir, index: &Index) -> Vec<String> {
             ir.capabilities.extend(any_of.iter().next());
         }
     }
-    let features = reflect::features::wgpu_features(ir);
+    let features = crate::ir::features::wgpu_features(ir);
     ir.capabilities = least;
     features
 }

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use super::linked::Index;
 use super::tokens::{Kind, Tokens};
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 /// Of a file together with those that it imports from.
 const MAX_TOKENS: usize = 1 << 20;

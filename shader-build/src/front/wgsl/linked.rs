@@ -7,10 +7,10 @@ use std::sync::Arc;
 use super::outline::{self, Item};
 use super::text::{Origin, Text};
 use super::tokens::Tokens;
-use crate::interface::Declaration;
-use crate::problem::Problem;
+use crate::model::interface::Declaration;
+use crate::model::problem::Problem;
+use crate::model::source::{Place, Source, SourcePath};
 use crate::reflect::ir::Declarations;
-use crate::source::{Place, Source, SourcePath};
 
 pub struct File {
     pub path: SourcePath,

@@ -25,12 +25,13 @@ use shader_cache::Hash;
 
 use self::linked::{File, Index, Linked};
 use self::scanned::Scanned;
-use crate::interface::Interface;
-use crate::problem::Problem;
+use crate::ir::Ir;
+use crate::model::interface::Interface;
+use crate::model::problem::Problem;
+use crate::model::settings::Defines;
+use crate::model::source::{Place, Source};
 use crate::reflect;
-use crate::settings::Defines;
-use crate::source::{Place, Source};
-use crate::unit::{Input, Ir, Part, PartEntryPoint, Unit, WgslSource};
+use crate::unit::{Input, Part, PartEntryPoint, Unit, WgslSource};
 
 pub fn has_entry_point(input: &Input) -> Result<bool, Problem> {
     Ok(Scanned::unchecked(&*read(input)?)?.has_entry_point)
@@ -90,7 +91,7 @@ fn analyse(linked: &mut Linked, defines: &Defines) -> Result<(Ir, Interface), Pr
         linked.text = text;
         return analyse(linked, &Defines::new());
     }
-    let mut ir = reflect::features::validate(module)
+    let mut ir = crate::ir::features::validate(module)
         .map_err(|error| errors::of_validator(&error, &index))?;
 
     let mut interface = reflect::ir::reflect(&ir, &index)?;

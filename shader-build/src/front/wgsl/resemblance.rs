@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::scanned::STAGE_ATTRIBUTES;
 use super::tokens::{self, Kind, Tokens};
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 /// What any function may carry.
 const PLAIN_ATTRIBUTES: &[&str] =

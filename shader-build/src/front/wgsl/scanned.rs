@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::limits;
 use super::tokens::{self, Kind, Token, Tokens};
-use crate::problem::Problem;
-use crate::source::{Source, SourcePath};
+use crate::model::problem::Problem;
+use crate::model::source::{Source, SourcePath};
 
 pub const STAGE_ATTRIBUTES: &[&str] = &[
     "vertex",

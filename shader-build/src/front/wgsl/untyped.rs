@@ -9,9 +9,9 @@ use super::defines;
 use super::linked::Index;
 use super::outline::Item;
 use super::tokens::{Kind, Tokens};
-use crate::interface::Constant;
+use crate::model::interface::Constant;
+use crate::model::settings::Value;
 use crate::reflect::ir::{types, values};
-use crate::settings::Value;
 
 /// Each has the type that WGSL gives it by default or, where that is too small, one that holds it.
 pub fn constants(module: &Module, index: &Index) -> Vec<Constant> {

@@ -4,7 +4,7 @@ use naga::{Binding, BuiltIn, Expression, Handle, Module, ShaderStage, TypeInner}
 use shader_runtime::Stage;
 
 use super::{Declarations, types, values};
-use crate::interface::{Declaration, EntryPoint, Inputs, Interpolation, Sampling, Varying};
+use crate::model::interface::{Declaration, EntryPoint, Inputs, Interpolation, Sampling, Varying};
 
 /// In the order of the module.
 pub fn reflect(module: &Module, names: &dyn Declarations) -> Vec<EntryPoint> {

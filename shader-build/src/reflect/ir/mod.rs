@@ -6,9 +6,9 @@ pub mod types;
 pub mod values;
 
 use self::types::Structs;
-use crate::interface::{Constant, Declaration, Interface, Override};
-use crate::problem::Problem;
-use crate::unit::Ir;
+use crate::ir::Ir;
+use crate::model::interface::{Constant, Declaration, Interface, Override};
+use crate::model::problem::Problem;
 
 /// What the user wrote for each name of a module.
 pub trait Declarations {

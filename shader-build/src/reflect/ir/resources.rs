@@ -12,9 +12,9 @@ use shader_runtime::{
 use super::entry_points::stage;
 use super::types::Structs;
 use super::{Declarations, in_source_order, values};
-use crate::interface::{Declaration, Immediates, Resource};
-use crate::problem::Problem;
-use crate::unit::Ir;
+use crate::ir::Ir;
+use crate::model::interface::{Declaration, Immediates, Resource};
+use crate::model::problem::Problem;
 
 type Global<'a> = (Handle<GlobalVariable>, &'a GlobalVariable, Declaration);
 

@@ -6,7 +6,7 @@ use naga::{Handle, Module, ScalarKind, TypeInner};
 use shader_runtime::Scalar;
 
 use super::{Declarations, values};
-use crate::interface::{Declaration, Member, Struct, Type};
+use crate::model::interface::{Declaration, Member, Struct, Type};
 
 pub fn scalar(scalar: naga::Scalar) -> Scalar {
     match (scalar.kind, scalar.width) {

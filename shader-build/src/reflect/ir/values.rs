@@ -2,7 +2,7 @@
 
 use naga::{Expression, Handle, Literal, Module};
 
-use crate::settings::Value;
+use crate::model::settings::Value;
 
 /// The components of a scalar or a vector, if it does not wait for an override.
 pub fn components(module: &Module, expression: Handle<Expression>) -> Option<Vec<Value>> {

@@ -2,8 +2,8 @@
 
 use shader_runtime::{SampleKind, Scalar, StorageFormat};
 
-use crate::interface::Varying;
-use crate::problem::Problem;
+use crate::model::interface::Varying;
+use crate::model::problem::Problem;
 
 /// As WebGPU names them. The 64-bit ones are wgpu's own.
 fn vertex_formats() -> Vec<String> {

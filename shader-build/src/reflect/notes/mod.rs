@@ -14,10 +14,10 @@ use shader_runtime::{Count, ResourceKind, SampleKind, SamplerKind, Stage, Stages
 
 use self::note::Note;
 use self::sheet::Sheet;
-use crate::interface::{EntryPoint, Inputs, Interface, Resource};
-use crate::problem::Problem;
-use crate::shader::ShaderFile;
-use crate::source::SourcePath;
+use crate::model::interface::{EntryPoint, Inputs, Interface, Resource};
+use crate::model::problem::Problem;
+use crate::model::shader::ShaderFile;
+use crate::model::source::SourcePath;
 use crate::unit::Input;
 
 /// The stages that the note `visibility` gives.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use shader_runtime::{Stage, Stages};
 
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 const MARKER: &str = "shader-build";
 

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::note::{self, Note};
-use crate::interface::Declaration;
-use crate::problem::Problem;
+use crate::model::interface::Declaration;
+use crate::model::problem::Problem;
+use crate::model::settings::Settings;
+use crate::model::source::{Place, Probes, SourcePath};
 use crate::reflect::comments::Comments;
-use crate::settings::Settings;
-use crate::source::{Place, Probes, SourcePath};
 
 pub struct Entry {
     pub note: Note,

@@ -23,8 +23,8 @@ use self::resolve::Resolver;
 use self::select::Selector;
 use super::linked::{self, Linked};
 use super::scanned::Scanned;
-use crate::problem::Problem;
-use crate::source::Source;
+use crate::model::problem::Problem;
+use crate::model::source::Source;
 use crate::unit::Input;
 
 pub fn link(input: &Input, source: &Arc<Source>) -> Result<Linked, Problem> {

@@ -11,7 +11,7 @@ use crate::front::wgsl::syntax::cursor::Cursor;
 use crate::front::wgsl::syntax::path::{self, Import, ModulePath, Start};
 use crate::front::wgsl::syntax::{self, Fault};
 use crate::front::wgsl::tokens::{Token, Tokens};
-use crate::settings::{Defines, Value};
+use crate::model::settings::{Defines, Value};
 
 type Shared<T> = Arc<OnceLock<Result<Arc<T>, Fault>>>;
 

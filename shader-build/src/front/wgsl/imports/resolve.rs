@@ -12,9 +12,9 @@ use crate::front::wgsl::scanned::Scanned;
 use crate::front::wgsl::syntax::path::{ModulePath, Start};
 use crate::front::wgsl::text::Origin;
 use crate::front::wgsl::tokens::{Kind, Tokens};
-use crate::problem::Problem;
-use crate::settings::Value;
-use crate::source::{Place, Root, Source, SourcePath};
+use crate::model::problem::Problem;
+use crate::model::settings::Value;
+use crate::model::source::{Place, Root, Source, SourcePath};
 use crate::unit::Input;
 
 const EXTENSIONS: [&str; 4] = ["wesl", "wgsl", "WESL", "WGSL"];

@@ -12,7 +12,7 @@ use crate::front::wgsl::defines;
 use crate::front::wgsl::outline::Item;
 use crate::front::wgsl::text::Origin;
 use crate::front::wgsl::tokens::Tokens;
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 /// Items, each with the targets of its references.
 pub type Selection<'a> = BTreeMap<Id, Vec<Target<'a>>>;

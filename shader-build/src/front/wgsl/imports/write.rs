@@ -8,7 +8,7 @@ use super::select::Selector;
 use crate::front::wgsl::text::{Origin, Text};
 use crate::front::wgsl::tokens::{Kind, Tokens};
 use crate::front::wgsl::{defines, limits};
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 pub fn write(selector: &Selector) -> Result<Text, Problem> {
     let resolver = &selector.resolver;

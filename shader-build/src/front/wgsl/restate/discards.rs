@@ -17,7 +17,7 @@ use super::walk::Walk;
 use crate::front::wgsl::syntax::tree::{
     Expression, ExpressionKind, Function, Global, GlobalKind, Statement, StatementKind, Tree,
 };
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 pub fn defer(tree: &Tree, walk: &mut Walk) -> Result<(), Failure> {
     let flag = walk.edits.new_name(walk.symbols.tokens, "discarded");

@@ -33,7 +33,7 @@ use self::edits::{Edits, Snippet};
 use super::linked::Linked;
 use super::text::{Origin, Text};
 use super::{limits, syntax};
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 /// The linked text as naga must be given it, unless that is the text itself.
 pub fn restate(linked: &Linked) -> Result<Option<Text>, Problem> {

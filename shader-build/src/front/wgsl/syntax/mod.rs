@@ -13,8 +13,8 @@ pub mod tree;
 use std::ops::Range;
 
 pub use self::grammar::parse;
-use crate::problem::Problem;
-use crate::source::SourcePath;
+use crate::model::problem::Problem;
+use crate::model::source::SourcePath;
 
 /// A problem in a file's text. It has no path, since shaders may know one file by several.
 #[derive(Clone)]

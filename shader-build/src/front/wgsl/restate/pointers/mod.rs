@@ -22,7 +22,7 @@ use super::edits::{CopyId, Edits, Hole, Snippet};
 use super::symbols::{Signature, SymbolId, SymbolKind, Symbols};
 use super::types::{Space, Type};
 use super::walk::Call;
-use crate::problem::Problem;
+use crate::model::problem::Problem;
 
 const MAX_COPIES: usize = 4096;
 

@@ -1,0 +1,105 @@
+//! Keeps 32 bits around the built-in functions that GLSL ES declares `mediump` or `lowp`.
+//!
+//! An operation has the precision of its operands, so `unpackHalf2x16(x) * 1000.0` overflows and
+//! `bitCount(x) << 20` is zero. A variable in between has the file's precision, which is `highp`.
+//! A constant has no precision at all, and Mesa gives 16 bits to a bit field of one.
+
+use naga::{
+    Arena, BinaryOperator, Expression, Literal, MathFunction as F, Scalar, Statement, VectorSize,
+};
+
+use crate::ir::edit::functions_mut;
+use crate::ir::{Program, Refusal};
+
+pub fn keep_full_precision(program: &mut Program) -> Result<(), Refusal> {
+    if program.find_expression(|_, it| is_rounded(it)).is_some() {
+        divide_bytes(program)?;
+    }
+    if program
+        .find_expression(|scope, it| lacks_precision(&scope.function.expressions, it))
+        .is_some()
+    {
+        store_bit_fields(program)?;
+    }
+    if program.find_expression(|_, it| is_narrow(it)).is_none() {
+        return Ok(());
+    }
+    program.edit(|module, _| {
+        for function in functions_mut(module) {
+            for (value, _) in function.expressions.iter().filter(|(_, it)| is_narrow(it)) {
+                function.named_expressions.entry(value).or_insert_with(|| "wide".to_owned());
+            }
+        }
+    })
+}
+
+/// Whether the result is exact, and only its precision is low.
+fn is_narrow(expression: &Expression) -> bool {
+    let Expression::Math { fun, .. } = *expression else { return false };
+    matches!(fun, F::Unpack2x16float | F::CountOneBits | F::FirstLeadingBit | F::FirstTrailingBit)
+        || matches!(fun, F::QuantizeToF16 | F::CountLeadingZeros | F::CountTrailingZeros)
+}
+
+/// Whether the result itself may have only 16 bits.
+fn is_rounded(expression: &Expression) -> bool {
+    matches!(expression, Expression::Math { fun: F::Unpack4x8unorm | F::Unpack4x8snorm, .. })
+}
+
+/// Whether it takes its precision from an operand that the driver may find to be a constant.
+fn lacks_precision(arena: &Arena<Expression>, expression: &Expression) -> bool {
+    use F::{ExtractBits, InsertBits};
+    let Expression::Math { fun, arg, .. } = *expression else { return false };
+    matches!(fun, ExtractBits | InsertBits)
+        && !matches!(arena[arg], Expression::Load { .. } | Expression::FunctionArgument(_))
+}
+
+fn store_bit_fields(program: &mut Program) -> Result<(), Refusal> {
+    program.replace_expressions(|b, old| {
+        let mut new = old.clone();
+        let Expression::Math { arg, .. } = &mut new else { return None };
+        if !lacks_precision(&b.function.expressions, old) {
+            return None;
+        }
+        let ty = b.add_type(b.ty(*arg).clone());
+        let pointer = b.local(ty);
+        b.push(Statement::Store { pointer, value: *arg });
+        *arg = b.add(Expression::Load { pointer });
+        Some(b.add(new))
+    })
+}
+
+fn divide_bytes(program: &mut Program) -> Result<(), Refusal> {
+    program.replace_expressions(|b, old| {
+        let Expression::Math { fun, arg, .. } = *old else { return None };
+        let (scalar, largest) = match fun {
+            F::Unpack4x8unorm => (Scalar::U32, 255.0),
+            F::Unpack4x8snorm => (Scalar::I32, 127.0),
+            _ => return None,
+        };
+        let size = VectorSize::Quad;
+        let [down, largest, least] = [Literal::U32(24), Literal::F32(largest), Literal::F32(-1.0)]
+            .map(|literal| {
+                let value = b.literal(literal);
+                b.splat(Some(size), value)
+            });
+        let up = [24, 16, 8, 0].map(|bits| b.literal(Literal::U32(bits)));
+        let up = b.compose(naga::TypeInner::Vector { size, scalar: Scalar::U32 }, up.into());
+        let word = b.splat(Some(size), arg);
+        let bytes = b.binary(BinaryOperator::ShiftLeft, word, up);
+        let bytes = b.convert(bytes, scalar);
+        let bytes = b.binary(BinaryOperator::ShiftRight, bytes, down);
+        let bytes = b.convert(bytes, Scalar::F32);
+        let unit = b.binary(BinaryOperator::Divide, bytes, largest);
+        Some(if scalar == Scalar::I32 { b.math(F::Max, &[unit, least]) } else { unit })
+    })
+}
+
+#[test]
+fn a_narrow_result_gets_a_variable_and_bytes_are_divided() {
+    let source = "fn f(x: u32) -> f32 { return f32(countOneBits(x) << 20) + unpack4x8unorm(x).y; }";
+    let text = crate::ir::edit::apply(&[keep_full_precision], source).unwrap();
+    assert!(
+        text.contains("let wide = countOneBits(x);") && text.contains("/ vec4(255f)"),
+        "{text}"
+    );
+}

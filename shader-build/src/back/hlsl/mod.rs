@@ -1,0 +1,158 @@
+//! HLSL and DXIL.
+//!
+//! An HLSL source goes straight to DXC. Any other is first written as HLSL by [`translate`], and
+//! only `dxil` then needs DXC.
+
+pub(super) mod dxc;
+mod omitted_flags;
+mod passes;
+mod registers;
+mod translate;
+
+use rayon::prelude::*;
+use shader_runtime::{Stage, Target};
+
+use self::registers::Registers;
+use super::{Job, Output, lower};
+use crate::ir::features::Flag;
+use crate::model::problem::Problem;
+use crate::model::settings::Version;
+use crate::model::shader::{ArtifactEntryPoint, Slot, Usage};
+use crate::unit::{HlslSource, Part, Unit};
+
+pub fn write(target: Target, unit: &Unit, job: &Job) -> Result<Vec<Output>, Problem> {
+    let parts = unit.parts.par_iter().map(|part| match (part.hlsl(), target) {
+        (Some(_), _) => compile_source(target, part.as_ref(), job),
+        (None, Target::Dxil) => compile_translation(part.as_ref(), job),
+        (None, _) => write_translation(part.as_ref(), job).map(|output| vec![output]),
+    });
+    // Collected in order, so that the same error wins on every run.
+    let parts: Result<Vec<_>, _> = parts.collect::<Vec<_>>().into_iter().collect();
+    let mut outputs: Vec<_> = parts?.into_iter().flatten().collect();
+    if target == Target::Hlsl {
+        join_same_texts(&mut outputs);
+    }
+    Ok(outputs)
+}
+
+/// An entry point with what it was found to need.
+struct Entry {
+    point: ArtifactEntryPoint,
+    model: Version,
+    flags: Vec<Flag>,
+}
+
+fn write_translation(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
+    let registers = Registers::assign(job.interface)?;
+    let program = translate::lower(part, job)?;
+    let translation = translate::write(part, &program, &registers, job)?;
+    let slots = registers.slots(translation.has_special_constants);
+    Ok(output(translation.text.into_bytes(), translation.entries, slots))
+}
+
+fn compile_translation(part: &dyn Part, job: &Job) -> Result<Vec<Output>, Problem> {
+    let registers = Registers::assign(job.interface)?;
+    let program = translate::lower(part, job)?;
+    let whole = translate::write(part, &program, &registers, job)?;
+    let outputs = (0..whole.entries.len()).into_par_iter().map(|index| {
+        // What another entry point needs must not raise this one's shader model.
+        let is_mixed = whole.has_16_bit_types && whole.entries.len() > 1;
+        let alone =
+            is_mixed.then(|| translate::write_alone(part, &program, index, &registers, job));
+        let alone = alone.transpose()?;
+        let (translation, entry) = match &alone {
+            Some(alone) => (alone, &alone.entries[0]),
+            None => (&whole, &whole.entries[index]),
+        };
+        let point = ArtifactEntryPoint {
+            name: entry.point.name.clone(),
+            ..whole.entries[index].point.clone()
+        };
+        let request = dxc::Request {
+            text: &translation.text,
+            entry: &point,
+            has_16_bit_types: translation.has_16_bit_types,
+        };
+        let dxil = request.compile_lowest(entry.model, job.tools)?;
+        let dxil = dxil.map_err(|errors| errors.at_entry_point(part, &point))?;
+        let slots = registers.slots(whole.has_special_constants);
+        let flags = dxil.flags.into_iter().chain(omitted_flags::of_walk(&entry.flags)).collect();
+        Ok(output(dxil.bytes, vec![Entry { point, model: dxil.model, flags }], slots))
+    });
+    outputs.collect::<Vec<_>>().into_iter().collect()
+}
+
+fn compile_source(target: Target, part: &dyn Part, job: &Job) -> Result<Vec<Output>, Problem> {
+    let outputs = part.entry_points().par_iter().filter_map(|source| {
+        let hlsl = part.hlsl()?;
+        let point = lower::entry_point(source, &source.name);
+        let dxil = source_request(hlsl, &point).compile_lowest(Version(6, 0), job.tools);
+        let dxil =
+            dxil.and_then(|dxil| dxil.map_err(|errors| errors.in_source(part, hlsl, &point)));
+        Some(dxil.map(|dxil| {
+            let bytes = if target == Target::Dxil { dxil.bytes } else { hlsl.text().into() };
+            let omitted = omitted_flags::of_source(part, hlsl, dxil.model, job);
+            let entry = Entry { point, model: dxil.model, flags: [dxil.flags, omitted].concat() };
+            output(bytes, vec![entry], registers::declared(job.interface))
+        }))
+    });
+    outputs.collect::<Vec<_>>().into_iter().collect()
+}
+
+pub(super) fn source_request<'a>(
+    hlsl: &'a dyn HlslSource,
+    entry: &'a ArtifactEntryPoint,
+) -> dxc::Request<'a> {
+    dxc::Request { text: hlsl.text(), entry, has_16_bit_types: hlsl.has_16_bit_types() }
+}
+
+/// An HLSL source is one artifact, however many entry points it has.
+fn join_same_texts(outputs: &mut Vec<Output>) {
+    outputs.dedup_by(|later, first| {
+        let is_same = later.bytes == first.bytes;
+        if is_same {
+            let (first, later) = (&mut first.usage, &mut later.usage);
+            first.entry_points.append(&mut later.entry_points);
+            first.features.append(&mut later.features);
+            first.features.sort();
+            first.features.dedup();
+            first.version = first.version.take().max(later.version.take());
+        }
+        is_same
+    });
+}
+
+fn output(bytes: Vec<u8>, entries: Vec<Entry>, slots: Vec<Slot>) -> Output {
+    let flags = entries.iter().flat_map(|entry| &entry.flags);
+    let mut features: Vec<_> = flags.map(|flag| flag.facts().name.to_owned()).collect();
+    features.sort();
+    features.dedup();
+    let version = entries.iter().map(|entry| entry.model).max().map(|model| model.to_string());
+    let entry_points = entries.into_iter().map(|Entry { point, model, .. }| ArtifactEntryPoint {
+        profile: Some(profile(point.stage, model)),
+        ..point
+    });
+    Output {
+        usage: Usage { entry_points: entry_points.collect(), features, version, slots },
+        bytes,
+    }
+}
+
+/// How the stage's profiles start, and the first shader model that has them.
+pub(super) fn stage_profile(stage: Stage) -> (&'static str, Version) {
+    match stage {
+        Stage::Vertex => ("vs", Version(6, 0)),
+        Stage::Fragment => ("ps", Version(6, 0)),
+        Stage::Compute => ("cs", Version(6, 0)),
+        Stage::Geometry => ("gs", Version(6, 0)),
+        Stage::TessellationControl => ("hs", Version(6, 0)),
+        Stage::TessellationEvaluation => ("ds", Version(6, 0)),
+        Stage::Task => ("as", Version(6, 5)),
+        Stage::Mesh => ("ms", Version(6, 5)),
+        _ => ("lib", Version(6, 3)),
+    }
+}
+
+fn profile(stage: Stage, Version(major, minor): Version) -> String {
+    format!("{}_{major}_{minor}", stage_profile(stage).0)
+}

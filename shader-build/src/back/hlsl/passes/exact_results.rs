@@ -1,0 +1,106 @@
+//! Gives built-in functions the type and the range that WGSL promises.
+//!
+//! HLSL's answer in 32 bits for some 16- and 64-bit operands, and a store then writes the wrong
+//! number of bytes. naga writes some others as a bare sum or product, which binds wrongly inside a
+//! larger expression. A conversion around the result settles both.
+
+use naga::{
+    BinaryOperator, DerivativeAxis, DerivativeControl, Expression, Handle, Literal,
+    MathFunction as F, Scalar, ScalarKind, TypeInner, VectorSize,
+};
+
+use crate::ir::edit::Builder;
+use crate::ir::{Program, Refusal};
+
+type Value = Handle<Expression>;
+
+enum Fix {
+    Convert(Scalar),
+    /// The operand itself. For SPIR-V, DXC takes `abs` of an unsigned integer as signed.
+    Skip(Value, Scalar),
+    /// A bit's position, whose "none" is -1 in every width.
+    SignExtend(Scalar),
+    /// The most negative integer unpacks to a little below -1.
+    AtLeastMinusOne(VectorSize),
+    /// A float to a 16-bit integer, which saturates.
+    Saturate {
+        float: Value,
+        size: Option<VectorSize>,
+        target: Scalar,
+    },
+}
+
+pub fn exact_results(program: &mut Program) -> Result<(), Refusal> {
+    if program.find_expression(|scope, it| fix(it, |value| scope.ty(value)).is_some()).is_none() {
+        return Ok(());
+    }
+    program.replace_expressions(|b, old| {
+        let fix = fix(old, |value| b.ty(value))?;
+        Some(apply(b, old, fix))
+    })
+}
+
+fn fix<'a>(expression: &Expression, ty: impl Fn(Value) -> &'a TypeInner) -> Option<Fix> {
+    let odd_width =
+        |value| ty(value).vector_size_and_scalar().map(|it| it.1).filter(|it| it.width != 4);
+    match *expression {
+        Expression::Math { fun, arg, .. } => match fun {
+            F::Unpack2x16snorm => Some(Fix::AtLeastMinusOne(VectorSize::Bi)),
+            F::Unpack4x8snorm => Some(Fix::AtLeastMinusOne(VectorSize::Quad)),
+            F::Pack4xU8 | F::Pack4xU8Clamp => Some(Fix::Convert(Scalar::U32)),
+            F::Abs => {
+                let unsigned = ty(arg).scalar().filter(|it| it.kind == ScalarKind::Uint);
+                unsigned.map(|scalar| Fix::Skip(arg, scalar))
+            }
+            F::Atanh => ty(arg).scalar().map(Fix::Convert),
+            F::FirstLeadingBit | F::FirstTrailingBit => odd_width(arg).map(Fix::SignExtend),
+            F::Asinh | F::Acosh | F::Sign | F::Ldexp | F::CountOneBits => {
+                odd_width(arg).map(Fix::Convert)
+            }
+            F::CountLeadingZeros | F::CountTrailingZeros => odd_width(arg).map(Fix::Convert),
+            _ => None,
+        },
+        Expression::Binary {
+            op: BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight,
+            left,
+            ..
+        } => odd_width(left).map(Fix::Convert),
+        Expression::Derivative { axis: DerivativeAxis::Width, ctrl, expr } => {
+            ty(expr).scalar().filter(|_| ctrl != DerivativeControl::None).map(Fix::Convert)
+        }
+        Expression::As { expr: float, target: target @ (Scalar::I16 | Scalar::U16) } => {
+            let (size, source) = ty(float).vector_size_and_scalar()?;
+            (source.kind == ScalarKind::Float).then_some(Fix::Saturate { float, size, target })
+        }
+        _ => None,
+    }
+}
+
+fn apply(b: &mut Builder, old: &Expression, fix: Fix) -> Value {
+    let constant = |b: &mut Builder, size, literal| {
+        let value = b.literal(literal);
+        b.splat(size, value)
+    };
+    match fix {
+        Fix::Convert(scalar) => {
+            let result = b.add(old.clone());
+            b.convert(result, scalar)
+        }
+        Fix::Skip(operand, scalar) => b.convert(operand, scalar),
+        Fix::SignExtend(scalar) => {
+            let result = apply(b, old, Fix::Convert(Scalar::I32));
+            b.convert(result, scalar)
+        }
+        Fix::AtLeastMinusOne(size) => {
+            let operands = [b.add(old.clone()), constant(b, Some(size), Literal::F32(-1.0))];
+            b.math(F::Max, &operands)
+        }
+        Fix::Saturate { float, size, target } => {
+            let range = if target == Scalar::I16 { [-0x8000, 0x7fff] } else { [0, 0xffff] };
+            let [low, high] = range.map(|bound| constant(b, size, Literal::I32(bound)));
+            let wide = b.convert(float, Scalar::I32);
+            let clamped = b.math(F::Clamp, &[wide, low, high]);
+            b.convert(clamped, target)
+        }
+    }
+}

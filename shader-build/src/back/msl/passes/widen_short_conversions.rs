@@ -1,0 +1,42 @@
+//! Converts a float to a 16-bit integer by way of a 32-bit one, clamped to the narrow range.
+//! naga's Metal writer panics at the direct conversion.
+
+use naga::{Expression, Literal, MathFunction, Scalar, ScalarKind};
+
+use crate::ir::{Program, Refusal};
+
+pub fn widen_short_conversions(program: &mut Program) -> Result<(), Refusal> {
+    let applies = program.find_expression(|scope, it| {
+        matches!(*it, Expression::As { expr, target: Scalar::I16 | Scalar::U16 }
+            if scope.ty(expr).scalar_kind() == Some(ScalarKind::Float))
+    });
+    if applies.is_none() {
+        return Ok(());
+    }
+    program.replace_expressions(|b, old| {
+        let Expression::As { expr, target } = *old else { return None };
+        let (size, Scalar { kind: ScalarKind::Float, .. }) = b.ty(expr).vector_size_and_scalar()?
+        else {
+            return None;
+        };
+        let range: [i32; 2] = match target {
+            Scalar::I16 => [i16::MIN.into(), i16::MAX.into()],
+            Scalar::U16 => [0, u16::MAX.into()],
+            _ => return None,
+        };
+        let [low, high] = range.map(|end| {
+            let end = b.literal(Literal::I32(end));
+            b.splat(size, end)
+        });
+        let wide = b.convert(expr, Scalar::I32);
+        let clamped = b.math(MathFunction::Clamp, &[wide, low, high]);
+        Some(b.convert(clamped, target))
+    })
+}
+
+#[test]
+fn the_conversion_takes_two_steps() {
+    let source = "enable wgpu_int16; fn f(x: f32) -> u16 { return u16(x); }";
+    let text = crate::ir::edit::apply(&[widen_short_conversions], source).unwrap();
+    assert!(text.contains("u16(clamp(i32(x), 0i, 65535i))"), "{text}");
+}

@@ -1,0 +1,298 @@
+//! Lets a discarded invocation go on as a helper, where a derivative still needs its values.
+//!
+//! WGSL and HLSL promise that. SPIR-V's `OpKill` and GLSL's `discard` end the invocation, and its
+//! neighbours then take their derivatives from stale values. So such a discard only sets a flag,
+//! which holds back every write to a buffer or a texture, and the invocation ends where its entry
+//! point returns. A discard that no derivative can follow stays as it is, since ending is cheaper,
+//! unless it is in a loop's `continuing` block, which SPIR-V lets nothing leave.
+
+use std::collections::HashMap;
+
+use naga::{
+    AddressSpace, AtomicFunction, Block, Expression, Function, GatherMode, GlobalVariable, Handle,
+    Literal, MemoryDecorations, Module, Range, SampleLevel, Scalar, ShaderStage, Span, Statement,
+    Type, TypeInner, UnaryOperator,
+};
+
+use crate::ir::edit::{Builder, Rewrite, functions_mut, rewrite, statements};
+use crate::ir::{Program, Refusal};
+
+type Value = Handle<Expression>;
+
+pub fn demote_discards(program: &mut Program) -> Result<(), Refusal> {
+    let Some(plans) = plan(program) else { return Ok(()) };
+    program.edit(|module, info| {
+        let ty = Type { name: None, inner: TypeInner::Scalar(Scalar::BOOL) };
+        let flag = GlobalVariable {
+            name: Some("is_discarded".to_owned()),
+            space: AddressSpace::Private,
+            binding: None,
+            ty: module.types.insert(ty, Span::UNDEFINED),
+            init: None,
+            memory_decorations: MemoryDecorations::empty(),
+        };
+        let flag = module.global_variables.append(flag, Span::UNDEFINED);
+        for (function, plan) in functions_mut(module).zip(&plans) {
+            if plan.demotes {
+                end_with_return(function);
+            }
+        }
+        let functions = module.functions.len();
+        rewrite(module, info, &mut Demote { plans, functions, flag, results: HashMap::new() });
+    })
+}
+
+/// Whether [`demote_discards`] would change anything.
+pub fn derives_after_discard(program: &Program) -> bool {
+    plan(program).is_some()
+}
+
+/// What is known of one function or entry point.
+#[derive(Clone, Default)]
+struct Plan {
+    /// Whether it takes a derivative, itself or in a call.
+    derives: bool,
+    /// Whether a derivative can come after it returns.
+    is_followed: bool,
+    /// For each of its own discards, from the last to the first: whether it must change.
+    discards: Vec<bool>,
+    /// Whether it has such a discard, itself or in a call.
+    demotes: bool,
+    /// Whether a helper can run it.
+    is_guarded: bool,
+}
+
+/// A plan for each of [`Program::scopes`], unless no discard needs to change.
+fn plan(program: &Program) -> Option<Vec<Plan>> {
+    program.find_statement(|_, it| matches!(it, Statement::Kill))?;
+    let functions: Vec<_> = program.scopes().map(|scope| scope.function).collect();
+    let mut plans = vec![Plan::default(); functions.len()];
+    // A function comes after those that it calls.
+    for (index, function) in functions.iter().enumerate() {
+        plans[index].derives = has_derivative(function, &function.body, &plans);
+    }
+    for (index, function) in functions.iter().enumerate().rev() {
+        let after = plans[index].is_followed;
+        let exits = Exits { on_break: after, on_continue: after, may_end: true };
+        Walk { function, index, plans: &mut plans }.block(&function.body, after, exits);
+    }
+    for (index, function) in functions.iter().enumerate() {
+        plans[index].demotes =
+            plans[index].discards.contains(&true) || callees(function).any(|it| plans[it].demotes);
+    }
+    let first_entry_point = program.module().functions.len();
+    for (index, function) in functions.iter().enumerate().rev() {
+        plans[index].is_guarded |= index >= first_entry_point && plans[index].demotes;
+        if plans[index].is_guarded {
+            callees(function).for_each(|callee| plans[callee].is_guarded = true);
+        }
+    }
+    has_demoting_entry_point(program.module(), &plans).then_some(plans)
+}
+
+fn has_demoting_entry_point(module: &Module, plans: &[Plan]) -> bool {
+    let mut entry_points = module.entry_points.iter().zip(&plans[module.functions.len()..]);
+    entry_points.any(|(entry, plan)| entry.stage == ShaderStage::Fragment && plan.demotes)
+}
+
+fn callees(function: &Function) -> impl Iterator<Item = usize> {
+    statements(&function.body).filter_map(|(statement, _)| match statement {
+        Statement::Call { function, .. } => Some(function.index()),
+        _ => None,
+    })
+}
+
+fn has_derivative(function: &Function, block: &Block, plans: &[Plan]) -> bool {
+    statements(block).any(|(statement, _)| is_derivative(function, statement, plans))
+}
+
+/// Whether the statement itself reads the values of neighbouring invocations.
+fn is_derivative(function: &Function, statement: &Statement, plans: &[Plan]) -> bool {
+    match statement {
+        Statement::Emit(range) => range.clone().any(|value| {
+            matches!(
+                function.expressions[value],
+                Expression::Derivative { .. }
+                    | Expression::ImageSample {
+                        level: SampleLevel::Auto | SampleLevel::Bias(_),
+                        ..
+                    }
+            )
+        }),
+        Statement::SubgroupGather { mode, .. } => {
+            matches!(mode, GatherMode::QuadBroadcast(_) | GatherMode::QuadSwap(_))
+        }
+        Statement::Call { function, .. } => plans[function.index()].derives,
+        _ => false,
+    }
+}
+
+/// Whether a derivative can follow each way out of a block.
+#[derive(Clone, Copy)]
+struct Exits {
+    on_break: bool,
+    on_continue: bool,
+    /// Whether the invocation may end here at all.
+    may_end: bool,
+}
+
+/// Goes through a function backwards.
+struct Walk<'a> {
+    function: &'a Function,
+    index: usize,
+    plans: &'a mut [Plan],
+}
+
+impl Walk<'_> {
+    /// Whether a derivative can follow the block's start, given whether one can follow its end.
+    fn block(&mut self, block: &Block, after: bool, exits: Exits) -> bool {
+        block.iter().rev().fold(after, |after, statement| self.statement(statement, after, exits))
+    }
+
+    fn statement(&mut self, statement: &Statement, after: bool, exits: Exits) -> bool {
+        match statement {
+            Statement::Kill => {
+                self.plans[self.index].discards.push(after || !exits.may_end);
+                after
+            }
+            Statement::Return { .. } => self.plans[self.index].is_followed,
+            Statement::Break => exits.on_break,
+            Statement::Continue => exits.on_continue,
+            Statement::Block(inner) => self.block(inner, after, exits),
+            Statement::If { accept, reject, .. } => {
+                self.block(reject, after, exits) | self.block(accept, after, exits)
+            }
+            Statement::Switch { cases, .. } => {
+                let (exits, mut next) = (Exits { on_break: after, ..exits }, after);
+                cases.iter().rev().fold(false, |before, case| {
+                    next =
+                        self.block(&case.body, if case.fall_through { next } else { after }, exits);
+                    before | next
+                })
+            }
+            Statement::Loop { body, continuing, .. } => {
+                let derives = |block| has_derivative(self.function, block, self.plans);
+                let again = after || derives(body) || derives(continuing);
+                let exits = Exits { on_break: after, on_continue: again, ..exits };
+                self.block(continuing, again, Exits { may_end: false, ..exits })
+                    | self.block(body, again, exits)
+            }
+            Statement::Call { function, .. } => {
+                self.plans[function.index()].is_followed |= after;
+                after || self.plans[function.index()].derives
+            }
+            other => after || is_derivative(self.function, other, self.plans),
+        }
+    }
+}
+
+/// The last statement may be a discard that no longer ends the function.
+fn end_with_return(function: &mut Function) {
+    if !matches!(function.body.last(), Some(Statement::Return { .. })) {
+        let zero = function.result.as_ref().map(|result| Expression::ZeroValue(result.ty));
+        let value = zero.map(|zero| function.expressions.append(zero, Span::UNDEFINED));
+        function.body.push(Statement::Return { value }, Span::UNDEFINED);
+    }
+}
+
+struct Demote {
+    plans: Vec<Plan>,
+    /// How many of the plans are not of entry points.
+    functions: usize,
+    flag: Handle<GlobalVariable>,
+    /// By the load that stands for it: an atomic's result, and the variable that carries it out of
+    /// its `if`.
+    results: HashMap<Value, (Value, Value)>,
+}
+
+impl Demote {
+    fn is_discarded(&self, b: &mut Builder) -> Value {
+        let pointer = b.add(Expression::GlobalVariable(self.flag));
+        b.add(Expression::Load { pointer })
+    }
+
+    fn unless_discarded(&self, b: &mut Builder, body: Vec<Statement>) {
+        let expr = self.is_discarded(b);
+        let condition = b.add(Expression::Unary { op: UnaryOperator::LogicalNot, expr });
+        b.push(Statement::If { condition, accept: Block::from_vec(body), reject: Block::new() });
+    }
+}
+
+impl Rewrite for Demote {
+    fn expression(&mut self, b: &mut Builder, old: &Expression) -> Option<Value> {
+        let &Expression::AtomicResult { ty, .. } = old else { return None };
+        if !self.plans[b.scope()].is_guarded {
+            return None;
+        }
+        let (pointer, result) = (b.local(ty), b.add(old.clone()));
+        let load = b.add(Expression::Load { pointer });
+        self.results.insert(load, (result, pointer));
+        Some(load)
+    }
+
+    fn statement(&mut self, b: &mut Builder, old: Statement) {
+        let plan = &mut self.plans[b.scope()];
+        let is_demoted = matches!(old, Statement::Kill) && plan.discards.pop() == Some(true);
+        let is_in_buffer =
+            |pointer| matches!(b.ty(pointer).pointer_space(), Some(AddressSpace::Storage { .. }));
+        match old {
+            _ if !plan.is_guarded => b.push(old),
+            Statement::Kill if is_demoted => {
+                let pointer = b.add(Expression::GlobalVariable(self.flag));
+                let value = b.literal(Literal::Bool(true));
+                b.push(Statement::Store { pointer, value });
+            }
+            Statement::Return { .. } if b.scope() >= self.functions => {
+                let condition = self.is_discarded(b);
+                let accept = Block::from_vec(vec![Statement::Kill]);
+                b.push(Statement::If { condition, accept, reject: Block::new() });
+                b.push(old);
+            }
+            Statement::Store { pointer, .. } if is_in_buffer(pointer) => {
+                self.unless_discarded(b, vec![old]);
+            }
+            Statement::Atomic { pointer, fun, value, result: Some(load) } => {
+                let (result, kept) = self.results[&load];
+                // A helper must leave a loop that retries until its exchange succeeds.
+                if let AtomicFunction::Exchange { compare: Some(_) } = fun {
+                    let (pointer, value) = (b.index(kept, 1), b.literal(Literal::Bool(true)));
+                    b.push(Statement::Store { pointer, value });
+                }
+                let atomic = Statement::Atomic { pointer, fun, value, result: Some(result) };
+                let keep = Statement::Store { pointer: kept, value: result };
+                self.unless_discarded(b, vec![atomic, keep]);
+                b.push(Statement::Emit(Range::new_from_bounds(load, load)));
+            }
+            Statement::Atomic { .. }
+            | Statement::ImageStore { .. }
+            | Statement::ImageAtomic { .. } => self.unless_discarded(b, vec![old]),
+            _ => b.push(old),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::demote_discards;
+    use crate::ir::edit::apply;
+
+    fn is_demoted(body: &str) -> bool {
+        let source = format!(
+            "fn cut(x: f32) {{ if x < 0 {{ discard; }} }}
+             fn slope(x: f32) -> f32 {{ return dpdx(x); }}
+             @fragment fn main(@location(0) x: f32) {{ var y = x; {body} }}"
+        );
+        apply(&[demote_discards], &source).unwrap().contains("is_discarded = true")
+    }
+
+    #[test]
+    fn only_a_discard_that_a_derivative_can_follow_changes() {
+        assert!(is_demoted("if x < 0 { discard; } y = dpdx(x);"));
+        assert!(is_demoted("cut(x); y = slope(x);"));
+        assert!(is_demoted("for (var i = 0; i < 2; i++) { y = fwidth(y); cut(y); }"));
+        assert!(is_demoted("switch 1 { default { cut(x); break; } } y = slope(x);"));
+        assert!(is_demoted("loop { continuing { if y < 0 { discard; } break if y < 1; } }"));
+        assert!(!is_demoted("y = slope(x); cut(y);"));
+        assert!(!is_demoted("if x < 0 { discard; return; } y = dpdx(x);"));
+    }
+}

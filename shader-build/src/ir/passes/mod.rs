@@ -1,0 +1,43 @@
+//! The transformations of naga's IR that several targets share.
+//!
+//! A file holds one transformation and its tests. A pass looks before it edits, so a shader that
+//! does not need it pays for no copy and no second validation. It never asks which target it
+//! serves: each target lists the passes that it needs.
+
+mod bake_overrides;
+mod clamp_binding_indices;
+mod clamp_indices;
+mod copy_pointer_arguments;
+mod declare_cooperative_types;
+mod demote_discards;
+mod drop_unit_point_size;
+mod fill_stand_ins;
+mod flatten_uniforms;
+mod keep_types_visible;
+mod mask_shifts;
+mod polyfill_inverse;
+mod refuse_layered_atomics;
+mod refuse_memory_barriers;
+mod repack_bitcasts;
+mod spill_into_continuing;
+mod store_around_padding;
+mod widen_half_decomposition;
+
+pub use bake_overrides::bake_overrides;
+pub use clamp_binding_indices::clamp_binding_indices;
+pub use clamp_indices::clamp_indices;
+pub use copy_pointer_arguments::copy_pointer_arguments;
+pub use declare_cooperative_types::{declare_cooperative_types, find_cooperative_matrix};
+pub use demote_discards::{demote_discards, derives_after_discard};
+pub use drop_unit_point_size::drop_unit_point_size;
+pub use fill_stand_ins::fill_stand_ins;
+pub use flatten_uniforms::{flatten_narrow_immediates, flatten_tight_uniforms, flatten_uniforms};
+pub use keep_types_visible::keep_types_visible;
+pub use mask_shifts::mask_shifts;
+pub use polyfill_inverse::polyfill_inverse;
+pub use refuse_layered_atomics::refuse_layered_atomics;
+pub use refuse_memory_barriers::refuse_memory_barriers;
+pub use repack_bitcasts::repack_bitcasts;
+pub use spill_into_continuing::spill_into_continuing;
+pub use store_around_padding::{store_around_gaps, store_around_padding};
+pub use widen_half_decomposition::widen_half_decomposition;

@@ -1,0 +1,42 @@
+//! Passes each result that must be computed as written through a [marked](Mark) variable.
+
+use naga::{FastHashMap, ScalarKind};
+use rspirv::spirv::{Decoration, GlslStd450Op, Op};
+
+use super::module::{Edit, Instruction, Module, Result, Type};
+use crate::ir::marks::Mark;
+use crate::model::interface::Interface;
+
+pub fn mark(module: &mut Module, _: &Interface) -> Result {
+    let is_fused = |it: &Instruction| it.extended() == Some(GlslStd450Op::Fma);
+    let is_decorated = |module: &Module, it: &Instruction| {
+        module.decoration(it.id, Decoration::NoContraction).is_some()
+    };
+    // DXC decorates every fused operation and glslang none, so each counts once `precise` is in use.
+    let is_in_use = module.says_precise
+        || module.instructions().any(|it| is_decorated(module, it) && !is_fused(it));
+    if !is_in_use {
+        return Ok(());
+    }
+    let mut marked = Vec::new();
+    module.each_function(|module, function| {
+        let mut variables = FastHashMap::default();
+        module.rewrite_function(function, |module, instruction| {
+            let ty = instruction.ty;
+            let is_float = matches!(module.ty(ty), Type::Matrix(..))
+                || module.scalar(ty).kind == ScalarKind::Float;
+            let is_copy = matches!(instruction.op, Op::Load | Op::CopyObject);
+            let is_exact = is_decorated(module, instruction) || is_fused(instruction);
+            if !is_exact || !is_float || is_copy {
+                return Ok(Edit::Keep);
+            }
+            let variable = *variables.entry(ty).or_insert_with(|| module.local(ty));
+            module.store(variable, module.op(instruction.op, ty, &instruction.args));
+            Ok(Edit::Replace(module.load(variable)))
+        })?;
+        marked.extend(variables.into_values());
+        Ok(())
+    })?;
+    module.names.extend(marked.into_iter().map(|id| (id, Mark::Precise.put_on("value"))));
+    Ok(())
+}

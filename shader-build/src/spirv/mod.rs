@@ -1,0 +1,4 @@
+//! SPIR-V that another compiler wrote.
+
+pub mod lift;
+pub mod reflect;

@@ -1,0 +1,238 @@
+//! Entry points: their stages, their workgroups, and the values that go in and out.
+
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
+use shader_runtime::Stage;
+
+use super::module::{Fault, Target, id, literal, malformed, member, whole};
+use super::types::{components, width};
+use super::{Reflector, names, storage_class};
+use crate::model::interface::{EntryPoint, Inputs, Interpolation, Sampling, Varying};
+
+/// The most locations that the inputs or the outputs of an entry point may take.
+const MAX_LOCATIONS: u32 = 1024;
+
+impl Reflector<'_> {
+    pub(super) fn entry_point(&mut self, entry: &Instruction) -> Result<EntryPoint, Fault> {
+        let module = self.module;
+        let [
+            Operand::ExecutionModel(model),
+            function,
+            Operand::LiteralString(name),
+            variables @ ..,
+        ] = &entry.operands[..]
+        else {
+            return Err(malformed(entry));
+        };
+        if module.operand(entry, 1)?.class.opcode != Op::Function {
+            return Err(format!("the entry point `{name}` is no function"));
+        }
+        let stage = stage(*model)?;
+        let mode = |wanted| {
+            let start = [function.clone(), Operand::ExecutionMode(wanted)];
+            self.modes.iter().find_map(|mode| mode.operands.strip_prefix(&start))
+        };
+        let mut entry_point = EntryPoint {
+            declaration: self.found.declare(name.clone()),
+            stage,
+            workgroup_size: [0; 3],
+            workgroup_size_overrides: Default::default(),
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            writes_depth: mode(ExecutionMode::DepthReplacing).is_some(),
+        };
+        if matches!(stage, Stage::Compute | Stage::Task | Stage::Mesh) {
+            // A constant that is marked as the workgroup size beats the execution mode.
+            let axes = self.workgroup_constant.map(|constant| &constant.operands[..]);
+            let axes = axes.or(mode(ExecutionMode::LocalSizeId)).or(mode(ExecutionMode::LocalSize));
+            let Some(axes @ [_, _, _]) = axes else {
+                return Err(format!("`{name}` has no workgroup size"));
+            };
+            self.workgroup_size(axes, &mut entry_point)?;
+        }
+
+        let mut inputs = Vec::new();
+        for variable in variables.iter().filter_map(Operand::id_ref_any) {
+            let variable = module.get(variable)?;
+            match storage_class(variable) {
+                Some(StorageClass::Input) => self.varyings(variable, stage, true, &mut inputs)?,
+                Some(StorageClass::Output) => {
+                    self.varyings(variable, stage, false, &mut entry_point.outputs)?
+                }
+                _ => {}
+            }
+        }
+        for varyings in [&mut inputs, &mut entry_point.outputs] {
+            varyings.sort_by_key(|varying| (varying.location, varying.blend_source));
+        }
+        if entry_point.outputs.iter().all(|output| output.blend_source != Some(1)) {
+            entry_point.outputs.iter_mut().for_each(|output| output.blend_source = None);
+        } else {
+            entry_point
+                .outputs
+                .iter_mut()
+                .for_each(|output| _ = output.blend_source.get_or_insert(0));
+        }
+        if !inputs.is_empty() {
+            entry_point.inputs.push(Inputs {
+                structure: None,
+                varyings: inputs,
+                per_instance: false,
+            });
+        }
+        Ok(entry_point)
+    }
+
+    fn workgroup_size(
+        &mut self,
+        axes: &[Operand],
+        entry_point: &mut EntryPoint,
+    ) -> Result<(), Fault> {
+        for (index, (axis, letter)) in axes.iter().zip(['x', 'y', 'z']).enumerate() {
+            let Some(constant) = axis.id_ref_any() else {
+                entry_point.workgroup_size[index] = literal(axis).unwrap_or(0);
+                continue;
+            };
+            let constant = self.module.get(constant)?;
+            entry_point.workgroup_size[index] = self.module.count(constant)?;
+            let spec_id = self.module.number(whole(constant), Decoration::SpecId);
+            let mut overrides = self.found.interface.overrides.iter_mut();
+            if let Some(known) = overrides.find(|known| spec_id.is_some() && known.id == spec_id) {
+                if known.declaration.name == super::unnamed_override(&known.key) {
+                    known.declaration.name = format!("workgroup_size_{letter}");
+                }
+                entry_point.workgroup_size_overrides[index] = Some(known.declaration.name.clone());
+            }
+        }
+        Ok(())
+    }
+
+    fn varyings(
+        &self,
+        variable: &Instruction,
+        stage: Stage,
+        is_input: bool,
+        found: &mut Vec<Varying>,
+    ) -> Result<(), Fault> {
+        let module = self.module;
+        let has = |decoration| module.has(whole(variable), decoration);
+        let mut ty = module.pointee(variable)?;
+        let is_patch = has(Decoration::Patch);
+        let is_per_vertex = match stage {
+            Stage::TessellationControl => !is_patch,
+            Stage::TessellationEvaluation | Stage::Geometry => is_input && !is_patch,
+            Stage::Mesh => !is_input,
+            _ => has(Decoration::PerVertexKHR),
+        };
+        if is_per_vertex && ty.class.opcode == Op::TypeArray {
+            ty = module.operand(ty, 0)?;
+        }
+        let mut walk = Walk { reflector: self, found, location: None, steps: 0 };
+        walk.value(ty, &mut vec![whole(variable)])
+    }
+}
+
+/// Goes through the parts of one input or output.
+struct Walk<'a> {
+    reflector: &'a Reflector<'a>,
+    found: &'a mut Vec<Varying>,
+    location: Option<u32>,
+    steps: u32,
+}
+
+impl<'a> Walk<'a> {
+    /// `path` is the variable, then each member on the way to this value.
+    fn value(&mut self, mut ty: &'a Instruction, path: &mut Vec<Target>) -> Result<(), Fault> {
+        let module = self.reflector.module;
+        let own = path[path.len() - 1];
+        if module.has(own, Decoration::BuiltIn) {
+            return Ok(());
+        }
+        let too_many =
+            || format!("inputs or outputs take more than the limit of {MAX_LOCATIONS} locations");
+        self.location = module.number(own, Decoration::Location).or(self.location);
+        self.steps += 1;
+        let mut count = 1_u32;
+        while let op @ (Op::TypeArray | Op::TypeMatrix) = ty.class.opcode {
+            let length = if op == Op::TypeArray {
+                module.count(module.operand(ty, 1)?)?
+            } else {
+                width(ty)?
+            };
+            (count, ty) = (count.saturating_mul(length), module.operand(ty, 0)?);
+        }
+        if count.max(self.steps).max(self.found.len() as u32) > MAX_LOCATIONS {
+            return Err(too_many());
+        }
+        if ty.class.opcode == Op::TypeStruct {
+            for index in (0..count).flat_map(|_| 0..ty.operands.len()) {
+                path.push(member(ty, index));
+                self.value(module.operand(ty, index)?, path)?;
+                path.pop();
+            }
+            return Ok(());
+        }
+
+        let name = module.name(own).map(names::varying).filter(|name| !name.is_empty());
+        let location = self.location.ok_or_else(|| {
+            format!(
+                "the input or output `{}` has no location",
+                name.map_or(format!("%{}", id(ty)), String::from)
+            )
+        })?;
+        let (scalar, components) = components(module, ty)?;
+        let locations = count * (scalar.size() * components).div_ceil(16);
+        self.location = location.checked_add(locations).filter(|end| *end <= MAX_LOCATIONS);
+        self.location.ok_or_else(too_many)?;
+        let has = |decoration| path.iter().any(|target| module.has(*target, decoration));
+        self.found.push(Varying {
+            declaration: self
+                .reflector
+                .found
+                .declare(name.map_or(format!("location_{location}"), String::from)),
+            location,
+            scalar,
+            components,
+            locations,
+            interpolation: match () {
+                _ if has(Decoration::PerVertexKHR) => Interpolation::PerVertex,
+                _ if has(Decoration::Flat) => Interpolation::Flat,
+                _ if has(Decoration::NoPerspective) => Interpolation::Linear,
+                _ => Interpolation::Perspective,
+            },
+            sampling: match () {
+                _ if has(Decoration::Sample) => Sampling::Sample,
+                _ if has(Decoration::Centroid) => Sampling::Centroid,
+                _ => Sampling::Center,
+            },
+            blend_source: module.number(own, Decoration::Index),
+            semantic: None,
+            format: None,
+        });
+        Ok(())
+    }
+}
+
+pub fn is_workgroup_size(decoration: Option<&Operand>) -> bool {
+    decoration == Some(&Operand::BuiltIn(BuiltIn::WorkgroupSize))
+}
+
+fn stage(model: ExecutionModel) -> Result<Stage, Fault> {
+    Ok(match model {
+        ExecutionModel::Vertex => Stage::Vertex,
+        ExecutionModel::TessellationControl => Stage::TessellationControl,
+        ExecutionModel::TessellationEvaluation => Stage::TessellationEvaluation,
+        ExecutionModel::Geometry => Stage::Geometry,
+        ExecutionModel::Fragment => Stage::Fragment,
+        ExecutionModel::GLCompute => Stage::Compute,
+        ExecutionModel::TaskNV | ExecutionModel::TaskEXT => Stage::Task,
+        ExecutionModel::MeshNV | ExecutionModel::MeshEXT => Stage::Mesh,
+        ExecutionModel::RayGenerationKHR => Stage::RayGeneration,
+        ExecutionModel::IntersectionKHR => Stage::Intersection,
+        ExecutionModel::AnyHitKHR => Stage::AnyHit,
+        ExecutionModel::ClosestHitKHR => Stage::ClosestHit,
+        ExecutionModel::MissKHR => Stage::Miss,
+        ExecutionModel::CallableKHR => Stage::Callable,
+        ExecutionModel::Kernel => return Err("it is an OpenCL kernel, and no shader".into()),
+    })
+}

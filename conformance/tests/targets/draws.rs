@@ -31,7 +31,13 @@ fn hlsl_counts_vertices_and_instances_from_zero_if_it_is_also_for_direct3d() {
     for target in [Target::Spirv, Target::SpirvWgpu] {
         assert_eq!(draw_with(&gpu, &built.artifacts("a", target), 1, &call), [0, 0, 0, 255]);
     }
-    assert!(built.shader("a").interface.wgpu_features.contains(&"SHADER_DRAW_INDEX".into()));
+    assert!(
+        built
+            .shader("a")
+            .interface
+            .wgpu_features
+            .contains(&test_kit::driver::Feature::ShaderDrawIndex)
+    );
     let metal = built.artifact("a", Target::Msl).text();
     assert!(metal.contains("[[base_vertex]]") && metal.contains("[[base_instance]]"), "{metal}");
     assert_eq!(built.error().target, Some(Target::Wgsl));

@@ -10,6 +10,7 @@ use shader_runtime::Target;
 use super::hlsl::dxc::entry_place;
 use crate::back::{Job, Output, lower, spirv};
 use crate::ir::features::{Flag, Needs, capabilities_behind, direct3d_needs, vulkan};
+use crate::model::needs::Feature;
 use crate::model::problem::Problem;
 use crate::model::settings::Version;
 use crate::model::source::Place;
@@ -119,10 +120,12 @@ impl<'a> Check<'a> {
 
     fn features(&self, listed: &[String]) -> Result<(), Problem> {
         let has = |names: &[&str]| listed.iter().any(|name| names.contains(&name.as_str()));
+        let has_wgpu = |features: &[Feature]| features.iter().any(|it| has(&[it.name()]));
         let same_as = |name: &'a str| {
             let flags = Flag::ALL.iter().copied();
             flags.filter(move |flag| {
-                flag.facts().wgpu.contains(&name) || flag.facts().spirv.contains(&name)
+                flag.facts().wgpu.iter().any(|it| it.name() == name)
+                    || flag.facts().spirv.contains(&name)
             })
         };
         let missing = |name: &str, site| {
@@ -131,11 +134,12 @@ impl<'a> Check<'a> {
             Err(problem.help(format!("add `{name}` to `hardware.features`, or do without it")))
         };
         if matches!(self.target, Target::Wgsl | Target::SpirvWgpu) {
-            for name in &self.unit.interface.wgpu_features {
+            for &feature in &self.unit.interface.wgpu_features {
+                let name = feature.name();
                 let mut others = same_as(name).map(Flag::facts);
                 if !has(&[name]) && !others.any(|it| has(&[it.name]) || has(it.spirv)) {
                     let site = self
-                        .site_of_feature(name)
+                        .site_of_feature(feature)
                         .or_else(|| same_as(name).find_map(|it| self.site_of_flag(it)));
                     return missing(name, site);
                 }
@@ -146,8 +150,8 @@ impl<'a> Check<'a> {
             for name in self.own_features().filter(|name| vulkan::is_optional(name)) {
                 let mut others = same_as(name).map(Flag::facts);
                 let is_had = has(&[name])
-                    || has(vulkan::wgpu_features_for(name))
-                    || others.any(|it| has(&[it.name]) || has(it.wgpu))
+                    || has_wgpu(vulkan::wgpu_features_for(name))
+                    || others.any(|it| has(&[it.name]) || has_wgpu(it.wgpu))
                     || has_1_1 && vulkan::is_in_vulkan_1_1(name);
                 if !is_had {
                     let site = same_as(name).find_map(|flag| self.site_of_flag(flag));
@@ -160,7 +164,7 @@ impl<'a> Check<'a> {
             // A flag that no other API has a name for is Direct3D's own limit.
             let binds =
                 self.is_direct3d() || !facts.spirv.is_empty() || facts.model > Version(6, 0);
-            if binds && !has(&[facts.name]) && !has(facts.wgpu) && !has(facts.spirv) {
+            if binds && !has(&[facts.name]) && !has_wgpu(facts.wgpu) && !has(facts.spirv) {
                 return missing(facts.name, self.site_of_flag(flag));
             }
         }
@@ -185,10 +189,10 @@ impl<'a> Check<'a> {
         })
     }
 
-    fn site_of_feature(&self, name: &str) -> Site<'a> {
+    fn site_of_feature(&self, feature: Feature) -> Site<'a> {
         self.parts().find_map(|part| {
             let module = &part.ir(self.job.interface).ok()?.module;
-            locate(part, lower::first_use(module, capabilities_behind(name))?)
+            locate(part, lower::first_use(module, capabilities_behind(feature))?)
         })
     }
 

@@ -38,6 +38,7 @@ pub use crate::build_script::{check_bindings, write_bindings};
 pub use crate::config::{Project, Selection, absolute, parse_value, workspace};
 pub use crate::model::diagnostic::distinct;
 pub use crate::model::interface::*;
+pub use crate::model::needs::Feature;
 pub use crate::model::settings::{Defines, Settings};
 pub use crate::model::shader::*;
 pub use crate::model::source::{Place, Root, SourcePath};

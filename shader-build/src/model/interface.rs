@@ -3,9 +3,12 @@
 //! Names are the ones that the user wrote. Nothing here depends on what a function's body uses,
 //! except where two declarations share a binding, so an edit to a body leaves it as it was.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use shader_runtime::{Count, ResourceKind, SampleKind, Scalar, SlotClass, Stage, Stages};
 
+use super::needs::Feature;
 use super::settings::Value;
 use super::source::Place;
 
@@ -20,8 +23,8 @@ pub struct Interface {
     pub constants: Vec<Constant>,
     /// Those that a resource or an immediate reaches. A struct comes after the structs in it.
     pub structs: Vec<Struct>,
-    /// The names of the `wgpu::Features` that the shader needs, sorted.
-    pub wgpu_features: Vec<String>,
+    /// What the shader needs of a wgpu device.
+    pub wgpu_features: BTreeSet<Feature>,
     /// The most workgroup memory that an entry point needs, in bytes.
     pub workgroup_memory: u32,
 }

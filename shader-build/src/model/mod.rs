@@ -3,6 +3,7 @@
 pub mod diagnostic;
 #[allow(missing_docs, reason = "reached from outside only through `driver`")]
 pub mod interface;
+pub mod needs;
 pub mod problem;
 #[allow(missing_docs, reason = "reached from outside only through `driver`")]
 pub mod settings;

@@ -7,12 +7,6 @@ use shader_runtime::{ResourceKind, SampleKind, SamplerKind};
 
 use crate::model::interface::{Interface, Member, Struct, Type};
 
-pub fn features(into: &mut Vec<String>, more: &[String]) {
-    into.extend_from_slice(more);
-    into.sort();
-    into.dedup();
-}
-
 /// Moves the structs and the needs of `other` into `into`. The types in `other` then refer to those.
 pub fn absorb(into: &mut Interface, other: &mut Interface) {
     let shift = into.structs.len();
@@ -23,7 +17,7 @@ pub fn absorb(into: &mut Interface, other: &mut Interface) {
         *index += shift;
     }
     into.structs.append(&mut other.structs);
-    features(&mut into.wgpu_features, &other.wgpu_features);
+    into.wgpu_features.append(&mut other.wgpu_features);
     into.workgroup_memory = into.workgroup_memory.max(other.workgroup_memory);
 }
 

@@ -7,13 +7,12 @@ use shader_runtime::{Access, ResourceKind, Stage, Stages};
 
 use super::notes::Visibilities;
 use crate::model::interface::{Declaration, Interface};
+use crate::model::needs::Feature;
 use crate::model::problem::Problem;
 use crate::model::shader::ShaderFile;
 
 /// The stages that every device has. Naming another in a layout would need a feature.
 const USUAL: Stages = Stages::of(&[Stage::Vertex, Stage::Fragment, Stage::Compute]);
-
-const VERTEX_WRITES: &str = "VERTEX_WRITABLE_STORAGE";
 
 pub fn assign(
     interface: &mut Interface,
@@ -52,7 +51,7 @@ pub fn assign(
 
     let mut resources = interface.resources.iter();
     if resources.any(|it| is_writable(it.kind) && it.visibility.contains(Stage::Vertex)) {
-        super::merge::features(&mut interface.wgpu_features, &[VERTEX_WRITES.to_owned()]);
+        interface.wgpu_features.insert(Feature::VertexWritableStorage);
     }
     problems
 }

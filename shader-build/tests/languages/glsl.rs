@@ -76,7 +76,7 @@ fn every_kind_of_resource_is_reflected() {
     let skew = member(interface, "skew");
     assert!(matches!(skew, Type::Matrix { columns: 3, rows: 2, stride: 16, row_major: true, .. }));
     for feature in ["IMMEDIATES", "TEXTURE_ATOMIC", "TEXTURE_BINDING_ARRAY"] {
-        assert!(interface.wgpu_features.iter().any(|it| it == feature), "{feature}");
+        assert!(interface.wgpu_features.iter().any(|it| it.name() == feature), "{feature}");
     }
 }
 

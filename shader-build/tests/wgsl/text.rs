@@ -124,7 +124,10 @@ fn workgroups_follow_the_defaults_of_overrides() {
 
 #[test]
 fn an_unused_enable_still_needs_its_feature() {
-    assert_eq!(interface(build(&format!("enable f16; {MAIN}"))).wgpu_features, ["SHADER_F16"]);
+    assert_eq!(
+        interface(build(&format!("enable f16; {MAIN}"))).wgpu_features,
+        [test_kit::driver::Feature::ShaderF16].into()
+    );
 }
 
 #[test]

@@ -4,6 +4,8 @@
 //! flips Y in its viewport, so the shader must not. Its device has only what a wgpu feature turns
 //! on, and nothing checks a module that passes through, so one that needs more is refused here.
 
+use std::collections::BTreeSet;
+
 use shader_runtime::{ResourceKind, SlotClass, SlotRole, Stage, UNSIZED_ARRAY_LENGTH};
 
 use super::{Binary, passes};
@@ -11,6 +13,7 @@ use crate::back::{Job, Output, slots};
 use crate::ir::features::vulkan;
 use crate::ir::passes as shared;
 use crate::model::interface::Interface;
+use crate::model::needs::Feature;
 use crate::model::problem::Problem;
 use crate::model::shader::{Language, Slot};
 use crate::unit::{Part, Unit};
@@ -37,7 +40,7 @@ pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem>
 }
 
 /// The reference compiler's module or, where that is no fit for wgpu, a translation of it.
-fn choose(part: &dyn Part, job: &Job, features: &[String]) -> Result<Binary, Problem> {
+fn choose(part: &dyn Part, job: &Job, features: &BTreeSet<Feature>) -> Result<Binary, Problem> {
     // The layout gives such an array a length, and the device takes none without one.
     let sized = |mut binary: Binary| {
         passes::size_descriptor_arrays(&mut binary.words, UNSIZED_ARRAY_LENGTH);
@@ -58,9 +61,9 @@ fn choose(part: &dyn Part, job: &Job, features: &[String]) -> Result<Binary, Pro
     Ok(translated().unwrap_or(native))
 }
 
-fn is_enabled(need: &str, features: &[String]) -> bool {
-    let is_asked_for = |feature: &&str| features.iter().any(|it| it == feature);
-    vulkan::is_in_wgpu(need) || vulkan::wgpu_features_for(need).iter().any(is_asked_for)
+fn is_enabled(need: &str, features: &BTreeSet<Feature>) -> bool {
+    vulkan::is_in_wgpu(need)
+        || vulkan::wgpu_features_for(need).iter().any(|it| features.contains(it))
 }
 
 /// Whether it comes from how the module was compiled, and not from what its author asked for.

@@ -37,7 +37,7 @@ pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem>
     if let Some(source) = part.wgsl() {
         let entry_points = part.entry_points().iter();
         usage.entry_points = entry_points.map(|it| lower::entry_point(it, &it.name)).collect();
-        usage.features = unit.interface.wgpu_features.clone();
+        usage.features = unit.interface.wgpu_features.iter().map(ToString::to_string).collect();
         let ir = part.ir(job.interface)?;
         // wgpu ends a discarded invocation on Vulkan.
         let text = match shared::derives_after_discard(&Program::new(&ir.module, &ir.info)) {
@@ -68,7 +68,7 @@ pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem>
     for (entry, written) in usage.entry_points.iter_mut().zip(&written.module.entry_points) {
         entry.name.clone_from(&written.name);
     }
-    usage.features = features::wgpu_features(&written);
+    usage.features = features::wgpu_features(&written).iter().map(ToString::to_string).collect();
     Ok(Output { usage, bytes: text.into() })
 }
 

@@ -76,7 +76,10 @@ fn write_interface(code: &mut Code, plan: &ShaderPlan, usages: &[String]) {
         ("groups", list(plan.groups.iter().map(|(_, name)| format!("{name}::LAYOUT")))),
         ("immediates", list(immediates)),
         ("overrides", list(overrides)),
-        ("wgpu_features", list(plan.wgpu.requirements.features.iter().map(|it| literal(it)))),
+        (
+            "wgpu_features",
+            list(plan.wgpu.requirements.features.iter().map(|it| literal(it.name()))),
+        ),
         ("usages", list(usages)),
     ];
     let fields = list(fields.map(|(name, items)| format!("{name}: &[{items}]")));

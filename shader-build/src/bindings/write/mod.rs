@@ -173,8 +173,9 @@ fn write_reexport(code: &mut Code, path: &str, name: &str) {
 }
 
 fn write_requirements(code: &mut Code, doc: &str, requirements: &Requirements) {
-    let features = list(requirements.features.iter().map(|name| literal(name)));
-    let limits = list(requirements.limits.iter().map(|limit| format!("{limit:?}")));
+    let features = list(requirements.features.iter().map(|it| literal(it.name())));
+    let limits =
+        list(requirements.limits.iter().map(|(it, most)| format!("{:?}", (it.name(), most))));
     code.gap();
     code.doc(doc);
     code.line(format!(

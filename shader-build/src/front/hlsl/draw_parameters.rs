@@ -11,6 +11,7 @@ use super::entry_points::Entry;
 use crate::front::compiled::{Declarations, unusable};
 use crate::front::preprocess::Snapshot;
 use crate::model::interface::Interface;
+use crate::model::needs::Feature;
 use crate::model::problem::Problem;
 use crate::spirv::reflect as spirv;
 use crate::spirv::reflect::Module;
@@ -63,7 +64,7 @@ impl Uses {
         targets: &[Target],
     ) -> Option<Problem> {
         if !self.draw_index && !targets.contains(&Target::SpirvWgpu) {
-            interface.wgpu_features.retain(|feature| feature != "SHADER_DRAW_INDEX");
+            interface.wgpu_features.remove(&Feature::ShaderDrawIndex);
         }
         let mut tokens = 0..source.flat.tokens.len();
         let semantic = tokens.find(|at| source.text(*at).eq_ignore_ascii_case("SV_VertexID"))?;

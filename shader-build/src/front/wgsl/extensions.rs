@@ -6,6 +6,7 @@ use super::linked::Index;
 use super::outline::Item;
 use super::text::Text;
 use crate::ir::Ir;
+use crate::model::needs::Feature;
 
 /// Standard names that naga refuses in a directive. It has what they stand for, or is given that in
 /// another form, or refuses the construct itself where it is used.
@@ -57,7 +58,7 @@ pub fn without_needless_names(index: &Index) -> Option<Text> {
 }
 
 /// wgpu refuses an `enable` that the device lacks, even if nothing uses it.
-pub fn wgpu_features(ir: &mut Ir, index: &Index) -> Vec<String> {
+pub fn wgpu_features(ir: &mut Ir, index: &Index) -> std::collections::BTreeSet<Feature> {
     let (tokens, known) = (index.linked.text.tokens(), ImplementedEnableExtension::all());
     let enabled = directives(index).flat_map(names).filter_map(|at| {
         known.iter().find(|it| EnableExtension::Implemented(**it).to_ident() == tokens.text_of(at))

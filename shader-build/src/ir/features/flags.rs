@@ -1,5 +1,6 @@
 //! DXIL's feature flags: the bits of a container's `SFI0` part.
 
+use crate::model::needs::Feature;
 use crate::model::settings::Version;
 
 /// What is known about one flag.
@@ -8,7 +9,7 @@ pub struct Facts {
     /// The lowest shader model that has it.
     pub model: Version,
     /// The wgpu features that stand for the same hardware.
-    pub wgpu: &'static [&'static str],
+    pub wgpu: &'static [Feature],
     /// The SPIR-V capabilities that do.
     pub spirv: &'static [&'static str],
     /// How the words of an HLSL source that call for it start.
@@ -40,12 +41,12 @@ macro_rules! flags {
 }
 
 flags! {
-    Doubles "Doubles" 6 0 ["SHADER_F64"] ["Float64"] ["double", "float64_t", "asdouble"]
+    Doubles "Doubles" 6 0 [Feature::ShaderF64] ["Float64"] ["double", "float64_t", "asdouble"]
     RawBuffers "ComputeShadersPlusRawAndStructuredBuffers" 6 0 [] [] []
-    UavsAtEveryStage "UAVsAtEveryStage" 6 0 ["VERTEX_WRITABLE_STORAGE"] [] ["RW"]
+    UavsAtEveryStage "UAVsAtEveryStage" 6 0 [Feature::VertexWritableStorage] [] ["RW"]
     ManyUavs "64UAVs" 6 0 [] [] ["RW"]
     MinimumPrecision "MinimumPrecision" 6 0 [] [] ["min10", "min12", "min16"]
-    DoubleExtensions "DoubleExtensions11_1" 6 0 ["SHADER_F64"] ["Float64"] ["double", "float64_t"]
+    DoubleExtensions "DoubleExtensions11_1" 6 0 [Feature::ShaderF64] ["Float64"] ["double", "float64_t"]
     ShaderExtensions "ShaderExtensions11_1" 6 0 [] [] ["msad4"]
     Level9Comparison "Level9ComparisonFiltering" 6 0 [] [] []
     TiledResources "TiledResources" 6 0 [] ["SparseResidency", "MinLod"] ["CheckAccessFullyMapped"]
@@ -56,27 +57,27 @@ flags! {
         ["RasterizerOrdered"]
     ViewportIndex "ViewportAndRTArrayIndexFromAnyShader" 6 0 [] ["ShaderViewportIndexLayerEXT"]
         ["SV_RenderTargetArrayIndex", "SV_ViewportArrayIndex"]
-    WaveOps "WaveOps" 6 0 ["SUBGROUP"]
+    WaveOps "WaveOps" 6 0 [Feature::Subgroup]
         ["GroupNonUniform", "GroupNonUniformVote", "GroupNonUniformArithmetic",
          "GroupNonUniformBallot", "GroupNonUniformShuffle", "GroupNonUniformShuffleRelative",
          "GroupNonUniformQuad"]
         ["WaveActive", "WaveGet", "WaveIs", "WaveMatch", "WaveMulti", "WavePrefix", "WaveRead",
          "QuadRead", "QuadAny", "QuadAll"]
-    Int64Ops "Int64Ops" 6 0 ["SHADER_INT64"] ["Int64"] ["int64_t", "uint64_t"]
-    ViewId "ViewID" 6 1 ["MULTIVIEW"] ["MultiView"] ["SV_ViewID"]
-    Barycentrics "Barycentrics" 6 1 ["SHADER_BARYCENTRICS", "SHADER_PER_VERTEX"]
+    Int64Ops "Int64Ops" 6 0 [Feature::ShaderInt64] ["Int64"] ["int64_t", "uint64_t"]
+    ViewId "ViewID" 6 1 [Feature::Multiview] ["MultiView"] ["SV_ViewID"]
+    Barycentrics "Barycentrics" 6 1 [Feature::ShaderBarycentrics, Feature::ShaderPerVertex]
         ["FragmentBarycentricKHR"] ["SV_Barycentrics", "GetAttributeAtVertex"]
-    NativeLowPrecision "NativeLowPrecision" 6 2 ["SHADER_F16", "SHADER_I16"]
+    NativeLowPrecision "NativeLowPrecision" 6 2 [Feature::ShaderF16, Feature::ShaderI16]
         ["Float16", "Int16", "StorageBuffer16BitAccess", "UniformAndStorageBuffer16BitAccess",
          "StoragePushConstant16", "StorageInputOutput16"]
         ["float16_t", "int16_t", "uint16_t", "asfloat16", "asint16", "asuint16", "half"]
     ShadingRate "ShadingRate" 6 4 [] ["FragmentShadingRateKHR"] ["SV_ShadingRate"]
-    RayQueries "RaytracingTier1_1" 6 5 ["EXPERIMENTAL_RAY_QUERY"] ["RayQueryKHR"]
+    RayQueries "RaytracingTier1_1" 6 5 [Feature::ExperimentalRayQuery] ["RayQueryKHR"]
         ["RayQuery", "GeometryIndex"]
     SamplerFeedback "SamplerFeedback" 6 5 [] [] ["WriteSamplerFeedback"]
-    Atomic64OnTextures "AtomicInt64OnTypedResource" 6 6 ["TEXTURE_INT64_ATOMIC"] ["Int64ImageEXT"]
+    Atomic64OnTextures "AtomicInt64OnTypedResource" 6 6 [Feature::TextureInt64Atomic] ["Int64ImageEXT"]
         ["Interlocked"]
-    Atomic64OnWorkgroup "AtomicInt64OnGroupShared" 6 6 ["SHADER_INT64_ATOMIC_ALL_OPS"]
+    Atomic64OnWorkgroup "AtomicInt64OnGroupShared" 6 6 [Feature::ShaderInt64AtomicAllOps]
         ["Int64Atomics"] ["Interlocked"]
     MeshDerivatives "DerivativesInMeshAndAmpShaders" 6 6 [] [] ["ddx", "ddy", "fwidth"]
     ResourceHeap "ResourceDescriptorHeapIndexing" 6 6 [] [] ["ResourceDescriptorHeap"]

@@ -11,6 +11,7 @@ pub use self::flags::Flag;
 pub use self::needs::{Needs, direct3d_needs};
 pub use self::wgpu::{capabilities_behind, wgpu_features};
 
+use crate::model::needs::Feature;
 use crate::model::problem::Problem;
 
 /// Above the number of every SPIR-V capability.
@@ -21,7 +22,8 @@ const SPIRV_CAPABILITIES_END: u32 = 8192;
 pub fn check_name(name: &str) -> Result<(), Problem> {
     let is_capability = || name.parse::<naga::back::spv::Capability>().is_ok();
     let flags = || Flag::ALL.iter().map(|flag| flag.facts().name);
-    let names = || flags().chain(wgpu::names()).chain(vulkan::LAYOUT_RULES);
+    let wgpu = || Feature::ALL.iter().map(|feature| feature.name());
+    let names = || flags().chain(wgpu()).chain(vulkan::LAYOUT_RULES);
     // Any GL extension, or a limit as in `GL_MAX_DRAW_BUFFERS>=8`.
     let is_gl = match name.split_once(">=") {
         Some((limit, amount)) => limit.starts_with("GL_MAX_") && amount.parse::<u32>().is_ok(),

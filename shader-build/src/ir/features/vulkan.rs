@@ -2,6 +2,8 @@
 //!
 //! A need is a capability, an extension or a layout rule, by the name that `features` gives it.
 
+use crate::model::needs::Feature;
+
 /// Vectors at any multiple of their component's size. Every Vulkan 1.1 device has it.
 pub const RELAXED_LAYOUT: &str = "relaxedBlockLayout";
 /// Uniform buffers that are laid out as storage buffers are.
@@ -44,9 +46,9 @@ const LONE_EXTENSIONS: &[&str] = &[
 const WGPU_BASELINE: &[&str] =
     &["ImageCubeArray", "InterpolationFunction", "SampleRateShading", "SampledCubeArray"];
 
-const NARROW: &[&str] = &["SHADER_F16", "SHADER_I16"];
-const BINDING_ARRAYS: &[&str] = &["TEXTURE_BINDING_ARRAY", "BUFFER_BINDING_ARRAY"];
-const RAYS: &[&str] = &["EXPERIMENTAL_RAY_QUERY", "EXPERIMENTAL_RAY_TRACING_PIPELINES"];
+const NARROW: &[Feature] = &[Feature::ShaderF16, Feature::ShaderI16];
+const BINDING_ARRAYS: &[Feature] = &[Feature::TextureBindingArray, Feature::BufferBindingArray];
+const RAYS: &[Feature] = &[Feature::ExperimentalRayQuery, Feature::ExperimentalRayTracingPipelines];
 
 /// Whether a device must be asked for this by its own name. An extension that comes with a
 /// capability need not, since that capability is.
@@ -69,58 +71,62 @@ pub fn is_in_wgpu(need: &str) -> bool {
 /// The wgpu features of which any one turns it on, from wgpu-hal 31's `vulkan/adapter.rs`.
 ///
 /// wgpu turns buffer addresses on for ray tracing, but gives a game no address, so they have none.
-pub fn wgpu_features_for(need: &str) -> &'static [&'static str] {
+pub fn wgpu_features_for(need: &str) -> &'static [Feature] {
     match need {
-        "AtomicFloat32AddEXT" => &["SHADER_FLOAT32_ATOMIC"],
-        "ClipDistance" => &["CLIP_DISTANCES"],
+        "AtomicFloat32AddEXT" => &[Feature::ShaderFloat32Atomic],
+        "ClipDistance" => &[Feature::ClipDistances],
         "CooperativeMatrixKHR" | "VulkanMemoryModel" | "VulkanMemoryModelDeviceScope" => {
-            &["EXPERIMENTAL_COOPERATIVE_MATRIX"]
+            &[Feature::ExperimentalCooperativeMatrix]
         }
-        "DrawParameters" => &["SHADER_DRAW_INDEX"],
-        "Float16" => &["SHADER_F16"],
-        "Float64" => &["SHADER_F64"],
-        "FragmentBarycentricKHR" => &["SHADER_BARYCENTRICS", "SHADER_PER_VERTEX"],
-        "Geometry" => &["PRIMITIVE_INDEX"],
+        "DrawParameters" => &[Feature::ShaderDrawIndex],
+        "Float16" => &[Feature::ShaderF16],
+        "Float64" => &[Feature::ShaderF64],
+        "FragmentBarycentricKHR" => &[Feature::ShaderBarycentrics, Feature::ShaderPerVertex],
+        "Geometry" => &[Feature::PrimitiveIndex],
         "GroupNonUniform"
         | "GroupNonUniformArithmetic"
         | "GroupNonUniformBallot"
         | "GroupNonUniformQuad"
         | "GroupNonUniformShuffle"
         | "GroupNonUniformShuffleRelative"
-        | "GroupNonUniformVote" => &["SUBGROUP", "SUBGROUP_VERTEX", "SUBGROUP_BARRIER"],
-        "Int16" => &["SHADER_I16"],
-        "Int64" => &["SHADER_INT64", "TEXTURE_INT64_ATOMIC"],
-        "Int64Atomics" => {
-            &["SHADER_INT64_ATOMIC_ALL_OPS", "SHADER_INT64_ATOMIC_MIN_MAX", "TEXTURE_INT64_ATOMIC"]
+        | "GroupNonUniformVote" => {
+            &[Feature::Subgroup, Feature::SubgroupVertex, Feature::SubgroupBarrier]
         }
-        "Int64ImageEXT" => &["TEXTURE_INT64_ATOMIC"],
-        "MeshShadingEXT" => &["EXPERIMENTAL_MESH_SHADER"],
-        "MultiView" => &["MULTIVIEW"],
-        "RayQueryKHR" => &["EXPERIMENTAL_RAY_QUERY"],
+        "Int16" => &[Feature::ShaderI16],
+        "Int64" => &[Feature::ShaderInt64, Feature::TextureInt64Atomic],
+        "Int64Atomics" => &[
+            Feature::ShaderInt64AtomicAllOps,
+            Feature::ShaderInt64AtomicMinMax,
+            Feature::TextureInt64Atomic,
+        ],
+        "Int64ImageEXT" => &[Feature::TextureInt64Atomic],
+        "MeshShadingEXT" => &[Feature::ExperimentalMeshShader],
+        "MultiView" => &[Feature::Multiview],
+        "RayQueryKHR" => &[Feature::ExperimentalRayQuery],
         "RayQueryPositionFetchKHR" | "RayTracingPositionFetchKHR" => {
-            &["EXPERIMENTAL_RAY_HIT_VERTEX_RETURN"]
+            &[Feature::ExperimentalRayHitVertexReturn]
         }
-        "RayTracingKHR" => &["EXPERIMENTAL_RAY_TRACING_PIPELINES"],
+        "RayTracingKHR" => &[Feature::ExperimentalRayTracingPipelines],
         "RayTraversalPrimitiveCullingKHR" => RAYS,
-        "SPV_KHR_non_semantic_info" => &["DEBUG_PRINTF"],
+        "SPV_KHR_non_semantic_info" => &[Feature::DebugPrintf],
         "SampledImageArrayDynamicIndexing" | "StorageImageArrayDynamicIndexing" => {
-            &["TEXTURE_BINDING_ARRAY"]
+            &[Feature::TextureBindingArray]
         }
         "SampledImageArrayNonUniformIndexing"
         | "ShaderNonUniform"
         | "StorageBufferArrayNonUniformIndexing"
         | "StorageImageArrayNonUniformIndexing" => BINDING_ARRAYS,
-        "ShaderInvocationReorderEXT" => &["EXPERIMENTAL_RAY_TRACING_INVOCATION_REORDER"],
+        "ShaderInvocationReorderEXT" => &[Feature::ExperimentalRayTracingInvocationReorder],
         "StorageBuffer16BitAccess"
         | "StorageInputOutput16"
         | "UniformAndStorageBuffer16BitAccess" => NARROW,
         "StorageBufferArrayDynamicIndexing" | "UniformBufferArrayDynamicIndexing" => {
-            &["BUFFER_BINDING_ARRAY"]
+            &[Feature::BufferBindingArray]
         }
         "StorageImageReadWithoutFormat" | "StorageImageWriteWithoutFormat" => {
-            &["BGRA8UNORM_STORAGE"]
+            &[Feature::Bgra8unormStorage]
         }
-        "UniformBufferArrayNonUniformIndexing" => &["UNIFORM_BUFFER_BINDING_ARRAYS"],
+        "UniformBufferArrayNonUniformIndexing" => &[Feature::UniformBufferBindingArrays],
         _ => &[],
     }
 }

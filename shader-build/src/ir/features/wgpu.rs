@@ -1,4 +1,4 @@
-//! The `wgpu::Features` that a module and its layouts need, by their names in wgpu 31.
+//! The `wgpu::Features` that a module and its layouts need.
 
 use std::collections::BTreeSet;
 
@@ -6,91 +6,75 @@ use naga::valid::{Capabilities as Caps, GlobalUse};
 use naga::{AddressSpace, ImageClass, ShaderStage, StorageAccess, StorageFormat, TypeInner};
 
 use crate::ir::Ir;
+use crate::model::needs::Feature;
 
-const ARRAYS_OF_STORAGE: &str = "STORAGE_RESOURCE_BINDING_ARRAY";
-const NON_UNIFORM_INDEXING: &str = "SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING";
-const ADAPTER_FORMATS: &str = "TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES";
-const BGRA_STORAGE: &str = "BGRA8UNORM_STORAGE";
-const VERTEX_STORAGE: &str = "VERTEX_WRITABLE_STORAGE";
-const VERTEX_DOUBLES: &str = "VERTEX_ATTRIBUTE_64BIT";
-const MULTISAMPLE_ARRAY: &str = "MULTISAMPLE_ARRAY";
-const MESH_MULTIVIEW: &str = "EXPERIMENTAL_MESH_SHADER_MULTIVIEW";
-
-/// Each feature, with the capabilities of which any one calls for it.
-const FEATURES: &[(&str, Caps)] = &[
-    ("ACCELERATION_STRUCTURE_BINDING_ARRAY", Caps::ACCELERATION_STRUCTURE_BINDING_ARRAY),
-    (BGRA_STORAGE, Caps::empty()),
-    ("BUFFER_BINDING_ARRAY", Caps::BUFFER_BINDING_ARRAY.union(Caps::STORAGE_BUFFER_BINDING_ARRAY)),
-    ("CLIP_DISTANCES", Caps::CLIP_DISTANCES),
-    ("DEBUG_PRINTF", Caps::DEBUG_PRINTF),
-    ("DUAL_SOURCE_BLENDING", Caps::DUAL_SOURCE_BLENDING),
-    ("EXPERIMENTAL_COOPERATIVE_MATRIX", Caps::COOPERATIVE_MATRIX),
-    ("EXPERIMENTAL_MESH_SHADER", Caps::MESH_SHADER),
-    (MESH_MULTIVIEW, Caps::empty()),
-    ("EXPERIMENTAL_MESH_SHADER_POINTS", Caps::MESH_SHADER_POINT_TOPOLOGY),
-    ("EXPERIMENTAL_RAY_HIT_VERTEX_RETURN", Caps::RAY_HIT_VERTEX_POSITION),
-    ("EXPERIMENTAL_RAY_QUERY", Caps::RAY_QUERY),
-    ("EXPERIMENTAL_RAY_TRACING_INVOCATION_REORDER", Caps::RAY_TRACING_INVOCATION_REORDER),
-    ("EXPERIMENTAL_RAY_TRACING_PIPELINES", Caps::RAY_TRACING_PIPELINE),
-    ("EXTERNAL_TEXTURE", Caps::TEXTURE_EXTERNAL),
-    ("IMMEDIATES", Caps::IMMEDIATES),
-    ("MEMORY_DECORATION_COHERENT", Caps::MEMORY_DECORATION_COHERENT),
-    ("MEMORY_DECORATION_VOLATILE", Caps::MEMORY_DECORATION_VOLATILE),
-    (MULTISAMPLE_ARRAY, Caps::empty()),
-    ("MULTIVIEW", Caps::MULTIVIEW),
-    ("PRIMITIVE_INDEX", Caps::PRIMITIVE_INDEX),
+/// The features that naga knows of, each with the capabilities of which any one calls for it.
+const FEATURES: &[(Feature, Caps)] = &[
+    (Feature::AccelerationStructureBindingArray, Caps::ACCELERATION_STRUCTURE_BINDING_ARRAY),
     (
-        NON_UNIFORM_INDEXING,
+        Feature::BufferBindingArray,
+        Caps::BUFFER_BINDING_ARRAY.union(Caps::STORAGE_BUFFER_BINDING_ARRAY),
+    ),
+    (Feature::ClipDistances, Caps::CLIP_DISTANCES),
+    (Feature::DebugPrintf, Caps::DEBUG_PRINTF),
+    (Feature::DualSourceBlending, Caps::DUAL_SOURCE_BLENDING),
+    (Feature::ExperimentalCooperativeMatrix, Caps::COOPERATIVE_MATRIX),
+    (Feature::ExperimentalMeshShader, Caps::MESH_SHADER),
+    (Feature::ExperimentalMeshShaderPoints, Caps::MESH_SHADER_POINT_TOPOLOGY),
+    (Feature::ExperimentalRayHitVertexReturn, Caps::RAY_HIT_VERTEX_POSITION),
+    (Feature::ExperimentalRayQuery, Caps::RAY_QUERY),
+    (Feature::ExperimentalRayTracingInvocationReorder, Caps::RAY_TRACING_INVOCATION_REORDER),
+    (Feature::ExperimentalRayTracingPipelines, Caps::RAY_TRACING_PIPELINE),
+    (Feature::ExternalTexture, Caps::TEXTURE_EXTERNAL),
+    (Feature::Immediates, Caps::IMMEDIATES),
+    (Feature::MemoryDecorationCoherent, Caps::MEMORY_DECORATION_COHERENT),
+    (Feature::MemoryDecorationVolatile, Caps::MEMORY_DECORATION_VOLATILE),
+    (Feature::Multiview, Caps::MULTIVIEW),
+    (Feature::PrimitiveIndex, Caps::PRIMITIVE_INDEX),
+    (
+        Feature::SampledTextureAndStorageBufferArrayNonUniformIndexing,
         Caps::TEXTURE_AND_SAMPLER_BINDING_ARRAY_NON_UNIFORM_INDEXING
             .union(Caps::STORAGE_BUFFER_BINDING_ARRAY_NON_UNIFORM_INDEXING),
     ),
-    ("SHADER_BARYCENTRICS", Caps::SHADER_BARYCENTRICS),
-    ("SHADER_DRAW_INDEX", Caps::DRAW_INDEX),
-    ("SHADER_EARLY_DEPTH_TEST", Caps::EARLY_DEPTH_TEST),
-    ("SHADER_F16", Caps::SHADER_FLOAT16),
-    ("SHADER_F64", Caps::FLOAT64),
-    ("SHADER_FLOAT32_ATOMIC", Caps::SHADER_FLOAT32_ATOMIC),
-    ("SHADER_I16", Caps::SHADER_INT16),
-    ("SHADER_INT64", Caps::SHADER_INT64),
-    ("SHADER_INT64_ATOMIC_ALL_OPS", Caps::SHADER_INT64_ATOMIC_ALL_OPS),
-    ("SHADER_INT64_ATOMIC_MIN_MAX", Caps::SHADER_INT64_ATOMIC_MIN_MAX),
-    ("SHADER_PER_VERTEX", Caps::PER_VERTEX),
+    (Feature::ShaderBarycentrics, Caps::SHADER_BARYCENTRICS),
+    (Feature::ShaderDrawIndex, Caps::DRAW_INDEX),
+    (Feature::ShaderEarlyDepthTest, Caps::EARLY_DEPTH_TEST),
+    (Feature::ShaderF16, Caps::SHADER_FLOAT16),
+    (Feature::ShaderF64, Caps::FLOAT64),
+    (Feature::ShaderFloat32Atomic, Caps::SHADER_FLOAT32_ATOMIC),
+    (Feature::ShaderI16, Caps::SHADER_INT16),
+    (Feature::ShaderInt64, Caps::SHADER_INT64),
+    (Feature::ShaderInt64AtomicAllOps, Caps::SHADER_INT64_ATOMIC_ALL_OPS),
+    (Feature::ShaderInt64AtomicMinMax, Caps::SHADER_INT64_ATOMIC_MIN_MAX),
+    (Feature::ShaderPerVertex, Caps::PER_VERTEX),
     (
-        ARRAYS_OF_STORAGE,
+        Feature::StorageResourceBindingArray,
         Caps::STORAGE_BUFFER_BINDING_ARRAY.union(Caps::STORAGE_TEXTURE_BINDING_ARRAY),
     ),
     (
-        "STORAGE_TEXTURE_ARRAY_NON_UNIFORM_INDEXING",
+        Feature::StorageTextureArrayNonUniformIndexing,
         Caps::STORAGE_TEXTURE_BINDING_ARRAY_NON_UNIFORM_INDEXING,
     ),
-    ("SUBGROUP", Caps::SUBGROUP),
-    ("SUBGROUP_BARRIER", Caps::SUBGROUP_BARRIER),
-    ("SUBGROUP_VERTEX", Caps::SUBGROUP_VERTEX_STAGE),
-    (ADAPTER_FORMATS, Caps::empty()),
-    ("TEXTURE_ATOMIC", Caps::TEXTURE_ATOMIC),
+    (Feature::Subgroup, Caps::SUBGROUP),
+    (Feature::SubgroupBarrier, Caps::SUBGROUP_BARRIER),
+    (Feature::SubgroupVertex, Caps::SUBGROUP_VERTEX_STAGE),
+    (Feature::TextureAtomic, Caps::TEXTURE_ATOMIC),
     (
-        "TEXTURE_BINDING_ARRAY",
+        Feature::TextureBindingArray,
         Caps::TEXTURE_AND_SAMPLER_BINDING_ARRAY.union(Caps::STORAGE_TEXTURE_BINDING_ARRAY),
     ),
-    ("TEXTURE_FORMAT_16BIT_NORM", Caps::STORAGE_TEXTURE_16BIT_NORM_FORMATS),
-    ("TEXTURE_INT64_ATOMIC", Caps::TEXTURE_INT64_ATOMIC),
-    ("UNIFORM_BUFFER_BINDING_ARRAYS", Caps::BUFFER_BINDING_ARRAY_NON_UNIFORM_INDEXING),
-    (VERTEX_DOUBLES, Caps::empty()),
-    (VERTEX_STORAGE, Caps::empty()),
+    (Feature::TextureFormat16bitNorm, Caps::STORAGE_TEXTURE_16BIT_NORM_FORMATS),
+    (Feature::TextureInt64Atomic, Caps::TEXTURE_INT64_ATOMIC),
+    (Feature::UniformBufferBindingArrays, Caps::BUFFER_BINDING_ARRAY_NON_UNIFORM_INDEXING),
 ];
 
-/// Every feature that a shader can need.
-pub fn names() -> impl Iterator<Item = &'static str> {
-    FEATURES.iter().map(|(name, _)| *name)
+/// The capabilities that call for `feature`.
+pub fn capabilities_behind(feature: Feature) -> Caps {
+    FEATURES.iter().filter(|(it, _)| *it == feature).map(|(_, needed)| *needed).collect()
 }
 
-/// The capabilities that call for the feature with this name.
-pub fn capabilities_behind(feature: &str) -> Caps {
-    FEATURES.iter().filter(|(name, _)| *name == feature).map(|(_, needed)| *needed).collect()
-}
-
-/// The names of the `wgpu::Features` that the module needs, sorted.
-pub fn wgpu_features(ir: &Ir) -> Vec<String> {
+/// The features that the module needs.
+pub fn wgpu_features(ir: &Ir) -> BTreeSet<Feature> {
     let mut features: BTreeSet<_> = (FEATURES.iter())
         .filter(|(_, capabilities)| ir.capabilities.intersects(*capabilities))
         .map(|(name, _)| *name)
@@ -107,7 +91,7 @@ pub fn wgpu_features(ir: &Ir) -> Vec<String> {
                 access
             }
             (_, TypeInner::Image { arrayed: true, class, .. }) if class.is_multisampled() => {
-                features.insert(MULTISAMPLE_ARRAY);
+                features.insert(Feature::MultisampleArray);
                 continue;
             }
             _ => continue,
@@ -119,7 +103,7 @@ pub fn wgpu_features(ir: &Ir) -> Vec<String> {
         if access.contains(StorageAccess::STORE)
             && ir.module.entry_points.iter().enumerate().any(is_used_by_vertex)
         {
-            features.insert(VERTEX_STORAGE);
+            features.insert(Feature::VertexWritableStorage);
         }
     }
     for entry_point in &ir.module.entry_points {
@@ -127,20 +111,24 @@ pub fn wgpu_features(ir: &Ir) -> Vec<String> {
             let is_double = ir.module.types[ty].inner.scalar() == Some(naga::Scalar::F64);
             let is_view = *binding == naga::Binding::BuiltIn(naga::BuiltIn::ViewIndex);
             features.extend(match entry_point.stage {
-                ShaderStage::Vertex if is_double && !is_output => Some(VERTEX_DOUBLES),
-                ShaderStage::Mesh | ShaderStage::Task if is_view => Some(MESH_MULTIVIEW),
+                ShaderStage::Vertex if is_double && !is_output => {
+                    Some(Feature::VertexAttribute64bit)
+                }
+                ShaderStage::Mesh | ShaderStage::Task if is_view => {
+                    Some(Feature::ExperimentalMeshShaderMultiview)
+                }
                 _ => None,
             });
         });
     }
-    features.into_iter().map(String::from).collect()
+    features
 }
 
 /// What a texture of this format needs before it can be made and bound with this access.
 fn of_storage_texture(
     format: StorageFormat,
     access: StorageAccess,
-) -> impl Iterator<Item = &'static str> {
+) -> impl Iterator<Item = Feature> {
     use StorageFormat as F;
     let is_atomic = access.contains(StorageAccess::ATOMIC);
     let is_one_way = !access.contains(StorageAccess::LOAD | StorageAccess::STORE);
@@ -157,10 +145,10 @@ fn of_storage_texture(
         _ => false,
     };
     [
-        (!is_guaranteed, ADAPTER_FORMATS),
-        (is_atomic, "TEXTURE_ATOMIC"),
-        (format == F::Bgra8Unorm, BGRA_STORAGE),
-        (format == F::R64Uint, "TEXTURE_INT64_ATOMIC"),
+        (!is_guaranteed, Feature::TextureAdapterSpecificFormatFeatures),
+        (is_atomic, Feature::TextureAtomic),
+        (format == F::Bgra8Unorm, Feature::Bgra8unormStorage),
+        (format == F::R64Uint, Feature::TextureInt64Atomic),
     ]
     .into_iter()
     .filter_map(|(is_needed, name)| is_needed.then_some(name))
@@ -171,19 +159,22 @@ mod tests {
     use super::*;
 
     #[track_caller]
-    fn check(source: &str, expected: &[&str]) {
+    fn check(source: &str, expected: &[Feature]) {
         let module = naga::front::wgsl::parse_str(source).unwrap();
-        assert_eq!(wgpu_features(&super::super::validate(module).unwrap()), expected);
+        assert_eq!(
+            Vec::from_iter(wgpu_features(&super::super::validate(module).unwrap())),
+            expected
+        );
     }
 
     #[test]
     fn an_unused_declaration_counts() {
-        check("enable f16; var<immediate> scale: f16;", &["IMMEDIATES", "SHADER_F16"]);
-        check("@group(0) @binding(0) var video: texture_external;", &["EXTERNAL_TEXTURE"]);
+        check("enable f16; var<immediate> scale: f16;", &[Feature::Immediates, Feature::ShaderF16]);
+        check("@group(0) @binding(0) var video: texture_external;", &[Feature::ExternalTexture]);
         check(
             "enable wgpu_binding_array;
              @group(0) @binding(0) var all: binding_array<texture_storage_2d<r32float, write>, 2>;",
-            &[ARRAYS_OF_STORAGE, "TEXTURE_BINDING_ARRAY"],
+            &[Feature::StorageResourceBindingArray, Feature::TextureBindingArray],
         );
     }
 
@@ -192,9 +183,9 @@ mod tests {
         let image = |kind| format!("@group(0) @binding(0) var image: texture_storage_2d<{kind}>;");
         check(&image("r32float, read_write"), &[]);
         check(&image("rgba8unorm, read"), &[]);
-        check(&image("rgba8unorm, read_write"), &[ADAPTER_FORMATS]);
-        check(&image("r8unorm, write"), &[ADAPTER_FORMATS]);
-        check(&image("bgra8unorm, write"), &[BGRA_STORAGE]);
-        check(&image("r32uint, atomic"), &["TEXTURE_ATOMIC"]);
+        check(&image("rgba8unorm, read_write"), &[Feature::TextureAdapterSpecificFormatFeatures]);
+        check(&image("r8unorm, write"), &[Feature::TextureAdapterSpecificFormatFeatures]);
+        check(&image("bgra8unorm, write"), &[Feature::Bgra8unormStorage]);
+        check(&image("r32uint, atomic"), &[Feature::TextureAtomic]);
     }
 }

@@ -28,7 +28,7 @@ pub fn reflect(ir: &Ir, names: &dyn Declarations) -> Result<Interface, Problem> 
         overrides: overrides(&ir.module, names),
         constants: constants(&ir.module, names),
         structs: structs.list,
-        wgpu_features: Vec::new(),
+        wgpu_features: Default::default(),
         workgroup_memory: resources::workgroup_memory(ir),
     })
 }

@@ -29,6 +29,7 @@ pub use self::types::scalar;
 pub use self::uses::reach;
 
 use crate::model::interface::{Declaration, Immediates, Interface, Override, Resource, Struct};
+use crate::model::needs::Feature;
 use crate::model::source::{Place, SourcePath};
 
 pub const MAX_ENTRY_POINTS: usize = 256;
@@ -48,7 +49,7 @@ pub struct Reflection {
     alignments: Vec<u32>,
     /// Each layout that a struct of this name was found in.
     namesakes: HashMap<String, Vec<usize>>,
-    features: BTreeSet<&'static str>,
+    features: BTreeSet<Feature>,
 }
 
 type Users = Vec<(String, Stage)>;
@@ -125,7 +126,7 @@ impl Reflection {
             interface.immediates.push(Immediates { visibility, only_for, ..block });
         }
         features.extend(wgpu_features::of_interface(&interface));
-        interface.wgpu_features = features.into_iter().map(String::from).collect();
+        interface.wgpu_features = features;
         interface
     }
 

@@ -6,101 +6,105 @@ use shader_runtime::{Access, Count, ResourceKind as Kind, Stage, StorageFormat a
 
 use super::module::Module;
 use crate::model::interface::{Interface, Resource};
+use crate::model::needs::Feature;
 
-pub fn of_module(module: &Module, stages: &[Stage]) -> Vec<&'static str> {
+pub fn of_module(module: &Module, stages: &[Stage]) -> Vec<Feature> {
     let mut features = Vec::new();
     for instruction in module.instructions.iter().take_while(|it| it.class.opcode != Op::Function) {
         let found = instruction.operands.iter().filter_map(|operand| match operand {
             Operand::Capability(capability) => of_capability(*capability),
             Operand::ExecutionMode(ExecutionMode::EarlyFragmentTests) => {
-                Some("SHADER_EARLY_DEPTH_TEST")
+                Some(Feature::ShaderEarlyDepthTest)
             }
             Operand::BuiltIn(BuiltIn::DrawIndex | BuiltIn::BaseVertex | BuiltIn::BaseInstance) => {
-                Some("SHADER_DRAW_INDEX")
+                Some(Feature::ShaderDrawIndex)
             }
-            Operand::LiteralString(set) if set == "NonSemantic.DebugPrintf" => Some("DEBUG_PRINTF"),
+            Operand::LiteralString(set) if set == "NonSemantic.DebugPrintf" => {
+                Some(Feature::DebugPrintf)
+            }
             Operand::BuiltIn(BuiltIn::PrimitiveId) if stages.contains(&Stage::Fragment) => {
-                Some("PRIMITIVE_INDEX")
+                Some(Feature::PrimitiveIndex)
             }
             _ => None,
         });
         features.extend(found);
     }
-    if features.contains(&"SUBGROUP") && stages.contains(&Stage::Vertex) {
-        features.push("SUBGROUP_VERTEX");
+    if features.contains(&Feature::Subgroup) && stages.contains(&Stage::Vertex) {
+        features.push(Feature::SubgroupVertex);
     }
     features
 }
 
-fn of_capability(capability: C) -> Option<&'static str> {
+fn of_capability(capability: C) -> Option<Feature> {
     Some(match capability {
-        C::Float16 => "SHADER_F16",
-        C::Float64 => "SHADER_F64",
-        C::Int16 => "SHADER_I16",
-        C::Int64 => "SHADER_INT64",
-        C::Int64Atomics => "SHADER_INT64_ATOMIC_ALL_OPS",
-        C::Int64ImageEXT => "TEXTURE_INT64_ATOMIC",
-        C::AtomicFloat32AddEXT => "SHADER_FLOAT32_ATOMIC",
-        C::ClipDistance => "CLIP_DISTANCES",
-        C::MultiView => "MULTIVIEW",
-        C::FragmentBarycentricKHR => "SHADER_BARYCENTRICS",
+        C::Float16 => Feature::ShaderF16,
+        C::Float64 => Feature::ShaderF64,
+        C::Int16 => Feature::ShaderI16,
+        C::Int64 => Feature::ShaderInt64,
+        C::Int64Atomics => Feature::ShaderInt64AtomicAllOps,
+        C::Int64ImageEXT => Feature::TextureInt64Atomic,
+        C::AtomicFloat32AddEXT => Feature::ShaderFloat32Atomic,
+        C::ClipDistance => Feature::ClipDistances,
+        C::MultiView => Feature::Multiview,
+        C::FragmentBarycentricKHR => Feature::ShaderBarycentrics,
         C::GroupNonUniform
         | C::GroupNonUniformArithmetic
         | C::GroupNonUniformBallot
         | C::GroupNonUniformQuad
         | C::GroupNonUniformShuffle
         | C::GroupNonUniformShuffleRelative
-        | C::GroupNonUniformVote => "SUBGROUP",
-        C::MeshShadingEXT => "EXPERIMENTAL_MESH_SHADER",
-        C::RayQueryKHR => "EXPERIMENTAL_RAY_QUERY",
-        C::RayTracingKHR => "EXPERIMENTAL_RAY_TRACING_PIPELINES",
-        C::ShaderInvocationReorderEXT => "EXPERIMENTAL_RAY_TRACING_INVOCATION_REORDER",
+        | C::GroupNonUniformVote => Feature::Subgroup,
+        C::MeshShadingEXT => Feature::ExperimentalMeshShader,
+        C::RayQueryKHR => Feature::ExperimentalRayQuery,
+        C::RayTracingKHR => Feature::ExperimentalRayTracingPipelines,
+        C::ShaderInvocationReorderEXT => Feature::ExperimentalRayTracingInvocationReorder,
         C::RayQueryPositionFetchKHR | C::RayTracingPositionFetchKHR => {
-            "EXPERIMENTAL_RAY_HIT_VERTEX_RETURN"
+            Feature::ExperimentalRayHitVertexReturn
         }
-        C::CooperativeMatrixKHR => "EXPERIMENTAL_COOPERATIVE_MATRIX",
+        C::CooperativeMatrixKHR => Feature::ExperimentalCooperativeMatrix,
         C::SampledImageArrayNonUniformIndexing | C::StorageBufferArrayNonUniformIndexing => {
-            "SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING"
+            Feature::SampledTextureAndStorageBufferArrayNonUniformIndexing
         }
-        C::StorageImageArrayNonUniformIndexing => "STORAGE_TEXTURE_ARRAY_NON_UNIFORM_INDEXING",
-        C::UniformBufferArrayNonUniformIndexing => "UNIFORM_BUFFER_BINDING_ARRAYS",
+        C::StorageImageArrayNonUniformIndexing => Feature::StorageTextureArrayNonUniformIndexing,
+        C::UniformBufferArrayNonUniformIndexing => Feature::UniformBufferBindingArrays,
         _ => return None,
     })
 }
 
 /// A 16-bit type counts even where it is only copied, which takes no capability of its own.
-pub fn of_types(module: &Module) -> impl Iterator<Item = &'static str> {
+pub fn of_types(module: &Module) -> impl Iterator<Item = Feature> {
     let is_16_bit =
         |op| module.all(op).any(|ty| ty.operands.first() == Some(&Operand::LiteralBit32(16)));
-    let types = [(Op::TypeFloat, "SHADER_F16"), (Op::TypeInt, "SHADER_I16")];
+    let types = [(Op::TypeFloat, Feature::ShaderF16), (Op::TypeInt, Feature::ShaderI16)];
     types.into_iter().filter(move |(op, _)| is_16_bit(*op)).map(|(_, feature)| feature)
 }
 
-pub fn of_interface(interface: &Interface) -> Vec<&'static str> {
+pub fn of_interface(interface: &Interface) -> Vec<Feature> {
     let mut features: Vec<_> = interface.resources.iter().flat_map(of_resource).collect();
     let mut outputs = interface.entry_points.iter().flat_map(|entry| &entry.outputs);
-    features.extend(outputs.any(|it| it.blend_source.is_some()).then_some("DUAL_SOURCE_BLENDING"));
-    features.extend(interface.immediates.first().map(|_| "IMMEDIATES"));
+    features
+        .extend(outputs.any(|it| it.blend_source.is_some()).then_some(Feature::DualSourceBlending));
+    features.extend(interface.immediates.first().map(|_| Feature::Immediates));
     features
 }
 
-fn of_resource(resource: &Resource) -> Vec<&'static str> {
+fn of_resource(resource: &Resource) -> Vec<Feature> {
     let mut features = match (resource.count, resource.kind) {
         (Count::One, _) => vec![],
-        (_, Kind::UniformBuffer) => vec!["BUFFER_BINDING_ARRAY"],
+        (_, Kind::UniformBuffer) => vec![Feature::BufferBindingArray],
         (_, Kind::StorageBuffer(_)) => {
-            vec!["BUFFER_BINDING_ARRAY", "STORAGE_RESOURCE_BINDING_ARRAY"]
+            vec![Feature::BufferBindingArray, Feature::StorageResourceBindingArray]
         }
         (_, Kind::StorageTexture(_)) => {
-            vec!["TEXTURE_BINDING_ARRAY", "STORAGE_RESOURCE_BINDING_ARRAY"]
+            vec![Feature::TextureBindingArray, Feature::StorageResourceBindingArray]
         }
-        (_, Kind::AccelerationStructure { .. }) => vec!["ACCELERATION_STRUCTURE_BINDING_ARRAY"],
-        _ => vec!["TEXTURE_BINDING_ARRAY"],
+        (_, Kind::AccelerationStructure { .. }) => vec![Feature::AccelerationStructureBindingArray],
+        _ => vec![Feature::TextureBindingArray],
     };
     match resource.kind {
-        Kind::AccelerationStructure { .. } => features.push("EXPERIMENTAL_RAY_QUERY"),
+        Kind::AccelerationStructure { .. } => features.push(Feature::ExperimentalRayQuery),
         Kind::StorageTexture(texture) => {
-            features.extend((texture.access == Access::Atomic).then_some("TEXTURE_ATOMIC"));
+            features.extend((texture.access == Access::Atomic).then_some(Feature::TextureAtomic));
             if let Some(
                 Format::R16Unorm
                 | Format::R16Snorm
@@ -110,7 +114,7 @@ fn of_resource(resource: &Resource) -> Vec<&'static str> {
                 | Format::Rgba16Snorm,
             ) = texture.format
             {
-                features.push("TEXTURE_FORMAT_16BIT_NORM");
+                features.push(Feature::TextureFormat16bitNorm);
             }
         }
         _ => {}

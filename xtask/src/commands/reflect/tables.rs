@@ -65,7 +65,7 @@ pub fn describe(shader: &Shader) -> String {
     }
     let axes = shader.settings.variants.iter().map(|(name, values)| [name.clone(), joined(values)]);
     table(&mut text, ["variant axis", "values"], axes);
-    table(&mut text, ["wgpu features"], interface.wgpu_features.iter().map(|name| [name.clone()]));
+    table(&mut text, ["wgpu features"], interface.wgpu_features.iter().map(|it| [it.to_string()]));
 
     for artifact in &shader.artifacts {
         let usage = &artifact.usage;

@@ -29,7 +29,7 @@ mod unit;
 pub use build_script::Compiled;
 pub use config::{Config, ShaderConfig};
 pub use model::diagnostic::{Diagnostic, Error, Level};
-pub use model::settings::Value;
+pub use model::settings::{Optimize, Value};
 pub use shader_runtime::{Stage, Target};
 
 /// Compiles the package's shaders from its build script, with the settings in its `Cargo.toml`.

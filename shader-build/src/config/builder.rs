@@ -7,7 +7,7 @@ use shader_runtime::{Stage, Target};
 use super::rules::{Authority, Rule, Setting};
 use super::{Table, values};
 use crate::model::problem::Problem;
-use crate::model::settings::{Value, Version};
+use crate::model::settings::{Optimize, Value, Version};
 
 /// The settings of `[package.metadata.shaders]`, as a builder. Each method is named for its key.
 ///
@@ -132,6 +132,10 @@ fn version(text: &str, setting: fn(Version) -> Setting) -> Result<Setting, Probl
     values::parse_version(text).map(setting)
 }
 
+fn owned<'a>(words: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    words.into_iter().map(str::to_owned).collect()
+}
+
 /// The methods that the package and one shader both have.
 macro_rules! shader_settings {
     ($($builder:ty),*) => {$(
@@ -210,7 +214,57 @@ macro_rules! shader_settings {
 
             /// All the optional features that the hardware has.
             pub fn hardware_features<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> &mut Self {
-                self.set(Ok(Setting::Features(names.into_iter().map(str::to_owned).collect())))
+                self.set(Ok(Setting::Features(owned(names))))
+            }
+
+            /// Puts the shader's own files and lines into SPIR-V and DXIL, for a debugger.
+            pub fn debug_info(&mut self, on: bool) -> &mut Self {
+                self.set(Ok(Setting::DebugInfo(on)))
+            }
+
+            /// What SPIR-V and DXIL are optimized for.
+            pub fn optimize(&mut self, goal: Optimize) -> &mut Self {
+                self.set(Ok(Setting::Optimize(goal)))
+            }
+
+            /// Adds options, each with its values, for DXC's compile of HLSL sources.
+            pub fn dxc_args<'a>(&mut self, words: impl IntoIterator<Item = &'a str>) -> &mut Self {
+                self.set(Ok(Setting::DxcArgs(owned(words))))
+            }
+
+            /// Adds options, each with its values, for glslang.
+            pub fn glslang_args<'a>(&mut self, words: impl IntoIterator<Item = &'a str>) -> &mut Self {
+                self.set(Ok(Setting::GlslangArgs(owned(words))))
+            }
+
+            /// Adds options, each with its values, for slangc.
+            pub fn slangc_args<'a>(&mut self, words: impl IntoIterator<Item = &'a str>) -> &mut Self {
+                self.set(Ok(Setting::SlangcArgs(owned(words))))
+            }
+
+            /// Leaves the Vulkan bindings of HLSL to DXC, which adds these to the registers' numbers.
+            pub fn register_shifts(&mut self, b: u32, t: u32, s: u32, u: u32) -> &mut Self {
+                self.set(Ok(Setting::RegisterShifts([b, t, s, u])))
+            }
+
+            /// The lowest shader model that DXC compiles for, such as `"6.5"`.
+            pub fn shader_model(&mut self, lowest: &str) -> &mut Self {
+                self.set(version(lowest, Setting::LowestShaderModel))
+            }
+
+            /// The lowest version of Vulkan that GLSL and HLSL are compiled for, such as `"1.2"`.
+            pub fn vulkan_version(&mut self, lowest: &str) -> &mut Self {
+                self.set(version(lowest, Setting::VulkanVersion))
+            }
+
+            /// The version of HLSL sources, such as 2018.
+            pub fn hlsl_version(&mut self, year: u32) -> &mut Self {
+                self.set(Ok(Setting::HlslVersion(year)))
+            }
+
+            /// Whether HLSL sources have 16-bit types, so that `half` has 16 bits too.
+            pub fn enable_16bit_types(&mut self, on: bool) -> &mut Self {
+                self.set(Ok(Setting::Enable16BitTypes(on)))
             }
         }
     )*};

@@ -7,6 +7,7 @@ use super::node::Node;
 use super::rules::{Authority, Rule, Setting};
 use super::{Selection, Table, values};
 use crate::model::problem::Problem;
+use crate::model::settings::Optimize;
 use crate::model::source::SourcePath;
 
 const PACKAGE_KEYS: &[&str] = &["dir", "include", "packages", "exclude", "derives", "shader"];
@@ -22,6 +23,16 @@ const SHADER_KEYS: &[&str] = &[
     "flip-y",
     "argument-buffers",
     "hardware",
+    "debug-info",
+    "optimize",
+    "dxc-args",
+    "glslang-args",
+    "slangc-args",
+    "register-shifts",
+    "shader-model",
+    "vulkan-version",
+    "hlsl-version",
+    "enable-16bit-types",
     "platform",
     "features",
 ];
@@ -223,6 +234,7 @@ fn read_shader_key(node: &Node) -> Result<Vec<Setting>, Problem> {
     let each_entry = |read: fn(&Node) -> Result<Setting, Problem>| {
         node.entries()?.iter().map(|entry| entry.checked(read(entry)?)).collect()
     };
+    let words = || node.list(|item| Ok(item.text()?.to_owned()));
     let setting = match node.key {
         "targets" => {
             Setting::Targets(node.list(|item| item.one_of("target", Target::ALL, Target::name))?)
@@ -231,6 +243,16 @@ fn read_shader_key(node: &Node) -> Result<Vec<Setting>, Problem> {
         "zero-workgroup-memory" => Setting::ZeroWorkgroupMemory(node.switch()?),
         "flip-y" => Setting::FlipY(node.switch()?),
         "argument-buffers" => Setting::ArgumentBuffers(node.switch()?),
+        "debug-info" => Setting::DebugInfo(node.switch()?),
+        "optimize" => Setting::Optimize(node.one_of("goal", Optimize::ALL, Optimize::name)?),
+        "dxc-args" => Setting::DxcArgs(words()?),
+        "glslang-args" => Setting::GlslangArgs(words()?),
+        "slangc-args" => Setting::SlangcArgs(words()?),
+        "register-shifts" => Setting::RegisterShifts(read_register_shifts(node)?),
+        "shader-model" => Setting::LowestShaderModel(node.version()?),
+        "vulkan-version" => Setting::VulkanVersion(node.version()?),
+        "hlsl-version" => Setting::HlslVersion(node.number()?),
+        "enable-16bit-types" => Setting::Enable16BitTypes(node.switch()?),
         "defines" => {
             return each_entry(|entry| Ok(Setting::Define(entry.key.into(), entry.value()?)));
         }
@@ -259,6 +281,17 @@ fn read_shader_key(node: &Node) -> Result<Vec<Setting>, Problem> {
         _ => return Err(node.unknown("key", &[PACKAGE_KEYS, SHADER_KEYS].concat())),
     };
     Ok(vec![node.checked(setting)?])
+}
+
+fn read_register_shifts(node: &Node) -> Result<[u32; 4], Problem> {
+    const LETTERS: [&str; 4] = ["b", "t", "s", "u"];
+    let mut shifts = [0; 4];
+    for entry in node.entries()? {
+        let index = LETTERS.iter().position(|letter| *letter == entry.key);
+        shifts[index.ok_or_else(|| entry.unknown("kind of register", &LETTERS))?] =
+            entry.number()?;
+    }
+    Ok(shifts)
 }
 
 fn read_hardware_key(node: &Node) -> Result<Setting, Problem> {

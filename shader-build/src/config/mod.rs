@@ -4,6 +4,7 @@
 //! shaders. A [`Project`] is their sum, laid over the defaults in `[workspace.metadata.shaders]`.
 
 mod builder;
+mod include_arguments;
 mod manifest;
 mod node;
 mod project;

@@ -75,6 +75,12 @@ impl<'a> Node<'a> {
         self.value.get_ref().as_bool().ok_or_else(|| self.expected("`true` or `false`"))
     }
 
+    pub fn number(&self) -> Result<u32, Problem> {
+        let number = self.value.get_ref().as_integer();
+        let number = number.and_then(|it| u32::from_str_radix(it.as_str(), it.radix()).ok());
+        number.ok_or_else(|| self.expected("a whole number from 0"))
+    }
+
     pub fn one_of<T: Copy>(
         &self,
         what: &str,

@@ -7,7 +7,7 @@ use glob::Pattern;
 
 use super::manifest::Owner;
 use super::rules::{Authority, GLOBS, Rules};
-use super::{Config, Table, manifest, values, workspace};
+use super::{Config, Table, include_arguments, manifest, values, workspace};
 use crate::model::diagnostic::{Diagnostic, Error, Level};
 use crate::model::problem::Problem;
 use crate::model::source::{Reader, Root, Roots, SourcePath, Sources};
@@ -91,10 +91,13 @@ impl Project {
         let exclude =
             globs.map(|glob| values::glob(glob.trim_start_matches("./").trim_end_matches('/')));
         let authority = if config.is_flags { Authority::Flag } else { Authority::BuildScript };
+        let mut rules: Vec<_> = table.rules.into_iter().chain(config.rules(authority)).collect();
+        let searched = include_arguments::name_folders(&mut rules).into_iter();
+        packages.extend(searched.map(|(name, folder)| (name, resolve(folder.into()))));
         Ok(Self {
             include: more.include.into_iter().chain(table.include).map(resolve).collect(),
             exclude: exclude.collect::<Result<_, _>>()?,
-            rules: Rules::new(table.rules.into_iter().chain(config.rules(authority)).collect())?,
+            rules: Rules::new(rules)?,
             manifest,
             base,
             inputs,

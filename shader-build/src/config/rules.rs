@@ -7,7 +7,7 @@ use shader_runtime::{Stage, Target};
 
 use super::values;
 use crate::model::problem::Problem;
-use crate::model::settings::{Defines, Options, Settings, Value, Version};
+use crate::model::settings::{Defines, Optimize, Options, Settings, Value, Version};
 use crate::model::shader::Language;
 
 /// `*` stays within a folder, and `**` does not.
@@ -34,6 +34,16 @@ pub enum Setting {
     GlslEs(Version),
     Spirv(Version),
     Features(Vec<String>),
+    DebugInfo(bool),
+    Optimize(Optimize),
+    DxcArgs(Vec<String>),
+    GlslangArgs(Vec<String>),
+    SlangcArgs(Vec<String>),
+    RegisterShifts([u32; 4]),
+    LowestShaderModel(Version),
+    VulkanVersion(Version),
+    HlslVersion(u32),
+    Enable16BitTypes(bool),
 }
 
 impl Setting {
@@ -53,6 +63,14 @@ impl Setting {
             Self::GlslEs(_) => ("hardware.glsl-es", ""),
             Self::Spirv(_) => ("hardware.spirv", ""),
             Self::Features(_) => ("hardware.features", ""),
+            Self::DebugInfo(_) => ("debug-info", ""),
+            Self::Optimize(_) => ("optimize", ""),
+            Self::DxcArgs(_) | Self::GlslangArgs(_) | Self::SlangcArgs(_) => return None,
+            Self::RegisterShifts(_) => ("register-shifts", ""),
+            Self::LowestShaderModel(_) => ("shader-model", ""),
+            Self::VulkanVersion(_) => ("vulkan-version", ""),
+            Self::HlslVersion(_) => ("hlsl-version", ""),
+            Self::Enable16BitTypes(_) => ("enable-16bit-types", ""),
         })
     }
 
@@ -80,6 +98,17 @@ impl Setting {
             Self::GlslEs(version) => options.hardware.glsl_es = Some(version),
             Self::Spirv(version) => options.hardware.spirv = Some(version),
             Self::Features(names) => options.hardware.features = Some(names),
+            Self::DebugInfo(on) => options.debug_info = on,
+            Self::Optimize(goal) => options.optimize = Some(goal),
+            // Narrower scopes are applied first, and a compiler heeds the last of two options.
+            Self::DxcArgs(words) => drop(options.compilers.dxc_args.splice(..0, words)),
+            Self::GlslangArgs(words) => drop(options.compilers.glslang_args.splice(..0, words)),
+            Self::SlangcArgs(words) => drop(options.compilers.slangc_args.splice(..0, words)),
+            Self::RegisterShifts(shifts) => options.compilers.register_shifts = Some(shifts),
+            Self::LowestShaderModel(version) => options.compilers.shader_model = Some(version),
+            Self::VulkanVersion(version) => options.compilers.vulkan_version = Some(version),
+            Self::HlslVersion(year) => options.compilers.hlsl_version = Some(year),
+            Self::Enable16BitTypes(on) => options.compilers.enable_16bit_types = Some(on),
         }
     }
 }

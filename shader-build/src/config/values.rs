@@ -67,6 +67,18 @@ pub fn check(setting: &Setting) -> Result<(), Problem> {
         Setting::Metal(version) => check_range("Metal version", *version, Version(1, 0)),
         Setting::GlslEs(version) => check_range("GLSL ES version", *version, Version(3, 0)),
         Setting::Spirv(version) => check_range("SPIR-V version", *version, Version(1, 0)),
+        Setting::LowestShaderModel(version) if !matches!(version, Version(6, 0..=9)) => {
+            Err(Problem::new(format!("DXC has the shader models 6.0 to 6.9, and no {version}")))
+        }
+        Setting::VulkanVersion(version) if !matches!(version, Version(1, 0..=4)) => {
+            Err(Problem::new(format!("Vulkan has the versions 1.0 to 1.4, and no {version}")))
+        }
+        Setting::HlslVersion(year) if ![2016, 2017, 2018, 2021].contains(year) => Err(
+            Problem::new(format!("HLSL has the versions 2016, 2017, 2018 and 2021, and no {year}")),
+        ),
+        Setting::RegisterShifts(shifts) if shifts.iter().any(|it| *it > i32::MAX as u32) => {
+            Err(Problem::new(format!("DXC takes shifts up to {}", i32::MAX)))
+        }
         Setting::Features(names) => names.iter().try_for_each(|name| features::check_name(name)),
         _ => Ok(()),
     }

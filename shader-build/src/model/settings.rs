@@ -36,6 +36,57 @@ pub struct Options {
     /// In `msl`, make each group one argument buffer.
     pub argument_buffers: bool,
     pub hardware: Hardware,
+    /// Put the user's files and lines into SPIR-V and DXIL.
+    pub debug_info: bool,
+    /// Without it, each compiler does what it does by default.
+    pub optimize: Option<Optimize>,
+    /// What glslang, DXC and slangc are told.
+    pub compilers: Compilers,
+}
+
+/// What SPIR-V and DXIL are optimized for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Optimize {
+    /// The code stays as near to its source as it can.
+    None,
+    /// The time that it takes to run.
+    Speed,
+    /// The size of the artifact, which also loses its names.
+    Size,
+}
+
+impl Optimize {
+    pub(crate) const ALL: &[Self] = &[Self::None, Self::Speed, Self::Size];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Speed => "speed",
+            Self::Size => "size",
+        }
+    }
+}
+
+/// The settings of the outside compilers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Compilers {
+    /// The broadest scope's come first. A folder after `-I` is the name of a package.
+    pub dxc_args: Vec<String>,
+    /// As `dxc_args`.
+    pub glslang_args: Vec<String>,
+    /// As `dxc_args`.
+    pub slangc_args: Vec<String>,
+    /// What is added to the numbers of `b`, `t`, `s` and `u` registers to give their bindings.
+    pub register_shifts: Option<[u32; 4]>,
+    /// The lowest shader model that is tried.
+    pub shader_model: Option<Version>,
+    /// The lowest version of Vulkan that is tried.
+    pub vulkan_version: Option<Version>,
+    /// The year that names a version of HLSL.
+    pub hlsl_version: Option<u32>,
+    /// Without it, they are on where the code names one.
+    pub enable_16bit_types: Option<bool>,
 }
 
 /// The most that the user's hardware has. What is not stated has no limit.

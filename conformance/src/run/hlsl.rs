@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use super::dispatch::{Buffer, Kind};
 use super::worker::Worker;
-use super::{Artifact, Outcome};
+use super::{Artifact, DRIVER_LACKS, Outcome};
 
 pub fn run(artifact: &Artifact, vulkan: &Mutex<Worker>) -> Outcome {
     let mut dispatch = artifact.by_slots();
@@ -26,7 +26,14 @@ pub fn run(artifact: &Artifact, vulkan: &Mutex<Worker>) -> Outcome {
     }
     dispatch.path.set_extension("hlsl.spv");
     let compiled = test_kit::run(dxc.arg("-Fo").args([&dispatch.path, &artifact.file.path]));
-    compiled.map_or_else(Outcome::Failed, |_| dispatch.send(vulkan))
+    match compiled {
+        Ok(_) => dispatch.send(vulkan),
+        // It has made DXIL of this text already, so the crash is its SPIR-V writer's.
+        Err(said) if said.contains("Unhandled exception") => {
+            Outcome::Refused(format!("{DRIVER_LACKS}a `dxc -spirv` that does not crash on this"))
+        }
+        Err(said) => Outcome::Failed(said),
+    }
 }
 
 /// The kind of register that a buffer has.

@@ -17,6 +17,7 @@ const TRUE_REASONS: &[(Target, &str)] = &[
     (Target::GlslEs, "has no 16-bit"),
     (Target::GlslEs, "needs a format for the storage texture"),
     (Target::Wgsl, "needs a format for the storage texture"),
+    (Target::Wgsl, "`SV_InstanceID` counts from 0 in Direct3D"),
 ];
 
 #[derive(Default)]

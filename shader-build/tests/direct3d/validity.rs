@@ -31,7 +31,9 @@ fn check(path: &Path) -> Result<(), String> {
 }
 
 fn files_in(folder: PathBuf) -> Vec<PathBuf> {
-    let files: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let files: Vec<_> =
+        files.filter(|path| path.extension().is_some_and(|it| it != "snap")).collect();
     assert!(!files.is_empty());
     files
 }

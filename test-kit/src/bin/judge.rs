@@ -7,26 +7,16 @@ use std::process::ExitCode;
 
 use test_kit::{Target, build_file, validate_all};
 
-const TARGETS: [Target; 7] = [
-    Target::Wgsl,
-    Target::Spirv,
-    Target::SpirvWgpu,
-    Target::Msl,
-    Target::Hlsl,
-    Target::Dxil,
-    Target::GlslEs,
-];
-
 fn main() -> ExitCode {
     let mut counts = BTreeMap::<(String, &str), usize>::new();
     for path in std::env::args().skip(1) {
-        let built = build_file(std::path::absolute(&path).expect("a path"), &TARGETS);
+        let built = build_file(std::path::absolute(&path).expect("a path"), Target::ALL);
         for error in built.errors() {
             println!("refused: {path}: {}", error.message);
         }
         let artifacts = built.all_artifacts();
         let verdicts = validate_all(&artifacts);
-        for target in TARGETS {
+        for &target in Target::ALL {
             let own = artifacts.iter().zip(&verdicts).filter(|(it, _)| it.target == target);
             let verdict = match own.map(|(_, verdict)| verdict.clone()).reduce(Result::and) {
                 None => "refused",

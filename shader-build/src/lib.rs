@@ -21,7 +21,6 @@ mod front;
 mod ir;
 mod model;
 mod reflect;
-#[cfg(feature = "spirv-in")]
 mod spirv;
 mod tools;
 mod unit;

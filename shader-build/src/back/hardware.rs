@@ -184,8 +184,7 @@ impl<'a> Check<'a> {
     fn site_of_vulkan_need(&self, name: &str) -> Site<'a> {
         self.parts().zip(self.outputs).find_map(|(part, output)| {
             output.usage.features.iter().find(|it| *it == name)?;
-            let words = output.bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes);
-            Some((part, spirv::place_of_need(part, self.job, &words.collect::<Vec<_>>(), name)?))
+            Some((part, spirv::place_of_need(part, self.job, output, name)?))
         })
     }
 

@@ -5,7 +5,7 @@ use std::fs;
 
 use serde::{Deserialize, Serialize};
 
-use super::verdict::{self, Format};
+use super::verdict;
 use super::{Tool, Tools, process};
 use crate::model::problem::Problem;
 
@@ -30,6 +30,7 @@ impl Tools {
         name: &str,
         text: &str,
         options: &[&str],
+        is_whole: fn(&[u8]) -> bool,
     ) -> Result<Compiled, Problem> {
         // The entries under "outside compile 1" were never checked, and may be cut short.
         let mut key = shader_cache::Hasher::new("outside compile 2");
@@ -40,7 +41,7 @@ impl Tools {
         {
             return Ok(known);
         }
-        let compiled = self.compile_afresh(tool, name, text, options)?;
+        let compiled = self.compile_afresh(tool, name, text, options, is_whole)?;
         if compiled.bytes.is_some()
             && let Ok(record) = postcard::to_stdvec(&compiled)
         {
@@ -57,11 +58,8 @@ impl Tools {
         name: &str,
         text: &str,
         options: &[&str],
+        is_whole: fn(&[u8]) -> bool,
     ) -> Result<Compiled, Problem> {
-        let format = match tool {
-            Tool::Dxc if !options.contains(&"-spirv") => Format::Dxil,
-            _ => Format::Spirv,
-        };
         let files = [if tool == Tool::Dxc { "-Fo" } else { "-o" }, OUTPUT_FILE, name];
         let arguments: Vec<_> = options.iter().chain(&files).map(OsStr::new).collect();
         let attempt = || {
@@ -70,7 +68,7 @@ impl Tools {
             fs::write(folder.path().join(name), text).map_err(no_room)?;
             let run = self.run(tool, folder.path(), &arguments)?;
             let written = fs::read(folder.path().join(OUTPUT_FILE)).ok();
-            Ok(verdict::judge(tool, (name, text), &run, written, format))
+            Ok(verdict::judge(tool, (name, text), &run, written, is_whole))
         };
         // Memory or room that ran out while other compilers were at work may be back by now.
         attempt()?.or_else(|_| attempt()?)

@@ -16,7 +16,7 @@ use std::time::SystemTime;
 
 use shader_cache::{Hash, Hasher, Store};
 
-pub use self::verdict::container_part;
+pub use self::verdict::{container_part, is_whole_dxil};
 use crate::model::problem::Problem;
 use crate::model::stamp::Stamp;
 

@@ -4,7 +4,6 @@
 //! of that. So a run is a refusal only if the compiler ended by itself and named an error, and a
 //! success only if its output is whole. All else is a crash.
 
-use std::collections::HashSet;
 use std::process::{ExitStatus, Output};
 
 use super::Tool;
@@ -39,25 +38,20 @@ const REFUSED_OPTIONS: &[&str] = &["invalid profile", "SPIR-V CodeGen not availa
 /// How many of the last lines of its log the report of a crash shows.
 const SHOWN_LINES: usize = 5;
 
-#[derive(Clone, Copy)]
-pub enum Format {
-    Spirv,
-    Dxil,
-}
-
-/// `input` is the name and the text of the file that was compiled.
+/// `input` is the name and the text of the file that was compiled. `is_whole` judges the
+/// output, since glslang reports success even when the disk took only a part of it.
 pub fn judge(
     tool: Tool,
     input: (&str, &str),
     run: &Output,
     written: Option<Vec<u8>>,
-    format: Format,
+    is_whole: fn(&[u8]) -> bool,
 ) -> Result<Compiled, Problem> {
     let log = String::from_utf8_lossy(&[&run.stdout[..], &run.stderr].concat()).replace('\r', "");
     let (name, status) = (tool.name(), run.status);
     let names_error = log.lines().any(|line| is_error(line, input.0));
     let message = match written {
-        Some(bytes) if status.success() && format.is_whole(&bytes) => {
+        Some(bytes) if status.success() && is_whole(&bytes) => {
             return Ok(Compiled { bytes: Some(bytes), log });
         }
         _ if is_violent(status) || (!status.success() && tells_of_a_crash(&log, input)) => {
@@ -104,40 +98,8 @@ fn tells_of_a_crash(log: &str, (file, text): (&str, &str)) -> bool {
     })
 }
 
-impl Format {
-    /// glslang reports success even when the disk took only a part of its output.
-    fn is_whole(self, bytes: &[u8]) -> bool {
-        match self {
-            Self::Spirv => is_whole_spirv(bytes),
-            Self::Dxil => container_part(bytes, b"DXIL").is_some(),
-        }
-    }
-}
-
-/// SPIR-V does not state its length. But its functions come last, so a module is whole if it ends
-/// outside a function and has each one that it refers to.
-fn is_whole_spirv(bytes: &[u8]) -> bool {
-    const MAGIC: u32 = 0x0723_0203;
-    const ENTRY_POINT: u32 = 15;
-    const FUNCTION: u32 = 54;
-    const FUNCTION_END: u32 = 56;
-    const FUNCTION_CALL: u32 = 57;
-    let (words, []) = bytes.as_chunks() else { return false };
-    let words: Vec<_> = words.iter().copied().map(u32::from_le_bytes).collect();
-    let Some(([MAGIC, ..], mut rest)) = words.split_first_chunk::<5>() else { return false };
-    let (mut wanted, mut defined, mut open) = (HashSet::new(), HashSet::new(), None);
-    while let Some(first) = rest.first() {
-        let Some([_, operands @ ..]) = rest.split_off(..(first >> 16) as usize) else {
-            return false;
-        };
-        match (first & 0xffff, operands) {
-            (ENTRY_POINT, [_, id, ..]) | (FUNCTION_CALL, [_, _, id, ..]) => _ = wanted.insert(id),
-            (FUNCTION, [_, id, ..]) => open = Some(id),
-            (FUNCTION_END, _) => defined.extend(open.take()),
-            _ => {}
-        }
-    }
-    open.is_none() && !defined.is_empty() && wanted.is_subset(&defined)
+pub fn is_whole_dxil(bytes: &[u8]) -> bool {
+    container_part(bytes, b"DXIL").is_some()
 }
 
 /// The contents of one part of a DXIL container, if the container is as long as it says.
@@ -168,7 +130,7 @@ mod tests {
 
     fn is_refusal(status: ExitStatus, log: &str) -> bool {
         let run = Output { status, stdout: Vec::new(), stderr: log.into() };
-        judge(Tool::Dxc, ("shader.hlsl", TEXT), &run, None, Format::Dxil).is_ok()
+        judge(Tool::Dxc, ("shader.hlsl", TEXT), &run, None, is_whole_dxil).is_ok()
     }
 
     #[test]
@@ -202,23 +164,5 @@ mod tests {
         let status = std::os::windows::process::ExitStatusExt::from_raw;
         assert!(is_refusal(status(0x8000_4005), "error: no"));
         assert!(!is_refusal(status(0xc000_0005), "error: no"));
-    }
-
-    #[test]
-    fn spirv_that_is_cut_anywhere_is_not_whole() {
-        let source = "fn f() -> f32 { return 1.0; }
-            @fragment fn a() -> @location(0) f32 { return f(); }
-            @fragment fn b() -> @location(0) f32 { return 2.0; }";
-        let module = naga::front::wgsl::parse_str(source).unwrap();
-        let info = naga::valid::Validator::new(Default::default(), Default::default())
-            .validate(&module)
-            .unwrap();
-        let words = naga::back::spv::write_vec(&module, &info, &Default::default(), None).unwrap();
-        let bytes: Vec<_> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-        assert!(is_whole_spirv(&bytes));
-        for length in 0..bytes.len() {
-            let zeroed = [&bytes[..length & !3], &vec![0; bytes.len() - (length & !3)]].concat();
-            assert!(!is_whole_spirv(&bytes[..length]) && !is_whole_spirv(&zeroed), "{length}");
-        }
     }
 }

@@ -71,7 +71,13 @@ impl Request<'_> {
         let mut arguments = vec!["-T", &profile, selector, &self.entry.name];
         arguments.extend(self.has_16_bit_types.then_some("-enable-16bit-types"));
         arguments.extend(["-no-warnings", "-ignore-line-directives"]);
-        let compiled = tools.compile_afresh(Tool::Dxc, INPUT, self.text, &arguments)?;
+        let compiled = tools.compile_afresh(
+            Tool::Dxc,
+            INPUT,
+            self.text,
+            &arguments,
+            crate::tools::is_whole_dxil,
+        )?;
         let Some(bytes) = compiled.bytes else { return Ok(Err(Errors(compiled.log))) };
         let features = container_part(&bytes, b"SFI0").and_then(<[u8]>::first_chunk);
         let bits = features.map_or(0, |bits| u64::from_le_bytes(*bits));

@@ -6,12 +6,12 @@
 
 use std::collections::BTreeSet;
 
-use shader_runtime::{ResourceKind, SlotClass, SlotRole, Stage, UNSIZED_ARRAY_LENGTH};
+use shader_runtime::{ResourceKind, SlotClass, SlotRole, Stage};
 
-use super::{Binary, passes};
+use super::binary::{self, Binary};
+use super::case::Case;
 use crate::back::{Job, Output, slots};
 use crate::ir::features::vulkan;
-use crate::ir::passes as shared;
 use crate::model::interface::Interface;
 use crate::model::needs::Feature;
 use crate::model::problem::Problem;
@@ -21,37 +21,31 @@ use crate::unit::{Part, Unit};
 pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem> {
     check(part, job.interface)?;
     let features = &unit.interface.wgpu_features;
-    let mut binary = choose(part, job, features)?;
-    if let Some(need) = binary.needs().iter().find(|need| !is_enabled(need, features)) {
-        return Err(lacking(part, job, &binary, need));
-    }
     let mut slots = slots::declared_apart(job.interface);
-    let layout = layout(&slots, job.interface);
-    let rank = |group, binding| {
-        let first = layout.partition_point(|entry| *entry < (group, 0));
-        let index = layout.partition_point(|entry| *entry < (group, binding));
-        (layout.get(index) == Some(&(group, binding))).then_some((index - first) as u32)
-    };
-    passes::renumber_bindings(&mut binary.words, rank);
+    let case =
+        Case { is_for_wgpu: true, layout: &layout(&slots, job.interface), ..Case::default() };
     for slot in slots.iter_mut().filter(|slot| slot.class == SlotClass::Binding) {
-        slot.index = rank(slot.space, slot.index).unwrap_or(slot.index);
+        slot.index = case.rank(slot.space, slot.index).unwrap_or(slot.index);
     }
-    Ok(binary.finish(slots))
+    let output = choose(part, job, &case, features)?.finish(slots);
+    match output.usage.features.iter().find(|need| !is_enabled(need, features)) {
+        Some(need) => Err(lacking(part, job, &output, need)),
+        None => Ok(output),
+    }
 }
 
 /// The reference compiler's module or, where that is no fit for wgpu, a translation of it.
-fn choose(part: &dyn Part, job: &Job, features: &BTreeSet<Feature>) -> Result<Binary, Problem> {
-    // The layout gives such an array a length, and the device takes none without one.
-    let sized = |mut binary: Binary| {
-        passes::size_descriptor_arrays(&mut binary.words, UNSIZED_ARRAY_LENGTH);
-        binary
-    };
-    let translated =
-        || super::from_ir(part, job, &[shared::flatten_narrow_immediates], false).map(sized);
+fn choose(
+    part: &dyn Part,
+    job: &Job,
+    case: &Case,
+    features: &BTreeSet<Feature>,
+) -> Result<Binary, Problem> {
+    let translated = || binary::translated(part, job, case);
     let is_combined = |kind| matches!(kind, ResourceKind::CombinedSampler(..));
     let is_apart = !job.interface.resources.iter().any(|it| is_combined(it.kind));
     let Some(words) = part.spirv().filter(|_| is_apart) else { return translated() };
-    let native = sized(super::native(part, words?, job)?);
+    let native = binary::native(part, words?, job, case)?;
     let mut unfit = native.needs();
     // wgpu's 16-bit features do not promise 16-bit inputs and outputs.
     unfit.retain(|need| !is_enabled(need, features) || need == "StorageInputOutput16");
@@ -79,7 +73,7 @@ fn is_incidental(need: &str, language: Language) -> bool {
     }
 }
 
-fn lacking(part: &dyn Part, job: &Job, binary: &Binary, need: &str) -> Problem {
+fn lacking(part: &dyn Part, job: &Job, output: &Output, need: &str) -> Problem {
     let help = match need {
         "CullDistance" => "use a clip distance, or move the vertex outside the view",
         "DemoteToHelperInvocation" => "write `discard`, after the last derivative",
@@ -94,7 +88,7 @@ fn lacking(part: &dyn Part, job: &Job, binary: &Binary, need: &str) -> Problem {
         }
         _ => "do without it, or build this shader as `spirv` for a Vulkan device of your own",
     };
-    let place = super::place_of_need(part, job, &binary.words, need)
+    let place = binary::place_of_need(part, job, output, need)
         .or_else(|| Some(part.entry_points().first()?.place.clone()));
     let imported_by = place.as_ref().map(|place| part.imported_by(place)).unwrap_or_default();
     let problem = Problem::new(format!("this needs `{need}`, which wgpu's Vulkan device lacks"));

@@ -4,8 +4,8 @@ mod declarations;
 mod naming;
 mod parser;
 mod part;
+pub mod passes;
 mod specialize;
-pub mod words;
 
 pub use declarations::{Declarations, Function, Record, Variable};
 pub use naming::{Alias, Aliases, distinguish, is_comparison_sampler, name_declarations};
@@ -15,8 +15,8 @@ use specialize::specialize;
 
 use crate::model::problem::Problem;
 use crate::model::settings::Defines;
-use crate::spirv::reflect as spirv;
-use crate::spirv::reflect::{Fault, Module};
+use crate::spirv::check;
+use crate::spirv::module::{Defect, Module};
 use crate::tools::Tool;
 
 /// More errors than this from one compile are echoes of the first.
@@ -49,21 +49,18 @@ impl Messages {
     }
 }
 
-/// The words in `bytes` with the defines' values in their specialization constants, also parsed.
+/// The module in `bytes`, with the defines' values in its specialization constants.
 pub fn load(
     bytes: &[u8],
     defines: &Defines,
-    unreadable: impl Fn(Fault) -> Problem,
-) -> Result<(Vec<u32>, Module), Problem> {
-    let mut words = spirv::words(bytes).map_err(&unreadable)?;
-    let mut module = Module::parse(&words).map_err(&unreadable)?;
-    if specialize(&mut words, &module, defines)? {
-        module = Module::parse(&words).map_err(&unreadable)?;
-    }
-    Ok((words, module))
+    unreadable: impl Fn(Defect) -> Problem,
+) -> Result<Module, Problem> {
+    let mut module = check::read(bytes).map_err(unreadable)?;
+    module.edit(|module, edits| specialize(module, edits, defines))?;
+    Ok(module)
 }
 
-/// A fault in what a compiler made of the user's source.
-pub fn unusable(fault: Fault) -> Problem {
-    Problem::new(format!("cannot use the compiled shader: {fault}"))
+/// A defect in what a compiler made of the user's source.
+pub fn unusable(defect: Defect) -> Problem {
+    Problem::new(format!("cannot use the compiled shader: {defect}"))
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use shader_cache::Hasher;
 
-use super::words::without_source;
+use super::passes::remove_source;
 use crate::front::preprocess::{Flat, Snapshot};
 use crate::ir::Ir;
 use crate::model::interface::{EntryPoint, Interface};
@@ -12,7 +12,8 @@ use crate::model::problem::Problem;
 use crate::model::source::Place;
 use crate::spirv::lift;
 use crate::spirv::lift::{Lifted, Origin};
-use crate::spirv::reflect::{Module, first_use};
+use crate::spirv::module::Module;
+use crate::spirv::reflect::first_use;
 use crate::unit::{HlslSource, Part, PartEntryPoint, Unit};
 
 pub struct Code {
@@ -24,13 +25,15 @@ pub struct Code {
 
 impl Code {
     /// A module that the user brought.
-    pub fn verbatim(words: Vec<u32>) -> Self {
-        Self { artifact: words, compiled: None, says_precise: false }
+    pub fn verbatim(module: &Module) -> Self {
+        Self { artifact: module.words(), compiled: None, says_precise: false }
     }
 
-    pub fn compiled(words: Vec<u32>, source: Arc<Snapshot>, flat: &Flat) -> Self {
+    pub fn compiled(mut module: Module, source: Arc<Snapshot>, flat: &Flat) -> Self {
         let says_precise = flat.has_token(|token| token == "precise");
-        Self { artifact: without_source(&words), compiled: Some((words, source)), says_precise }
+        let compiled = Some((module.words(), source));
+        module.edit(remove_source);
+        Self { artifact: module.words(), compiled, says_precise }
     }
 }
 
@@ -124,7 +127,7 @@ impl Part for CompiledPart {
 
     fn locate_capability(&self, name: &str) -> Option<Place> {
         let code = self.code.as_ref().ok()?;
-        let module = Module::parse(&code.compiled.as_ref()?.0).ok()?;
+        let module = Module::from_words(&code.compiled.as_ref()?.0).ok()?;
         code.line("", first_use(&module, name.parse().ok()?)?)
     }
 

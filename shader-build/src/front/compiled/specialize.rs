@@ -5,45 +5,36 @@ use shader_runtime::Scalar;
 
 use crate::model::problem::Problem;
 use crate::model::settings::{Defines, Value};
-use crate::spirv::reflect::{HEADER_WORDS, Module, half_to_f64, scalar};
+use crate::spirv::module::{Edits, Module};
+use crate::spirv::reflect::scalar;
 
-/// Changes only defaults, so a pipeline can still give other values. Tells whether it set any.
-pub fn specialize(words: &mut [u32], module: &Module, defines: &Defines) -> Result<bool, Problem> {
-    let spec_id = |id: Option<u32>| module.number((id?, None), Decoration::SpecId);
+/// Changes only defaults, so a pipeline can still give other values.
+pub fn specialize(module: &Module, edits: &mut Edits, defines: &Defines) -> Result<(), Problem> {
+    let constants = || {
+        let all = module.declarations().iter();
+        all.filter_map(|it| Some((it, module.decoration(it.whole(), Decoration::SpecId)?)))
+    };
     // Constants that share an id are one, and only one of them may have the name.
     let mut values = std::collections::HashMap::new();
-    for constant in &module.instructions {
-        let Some(id) = spec_id(constant.result_id) else { continue };
-        let name = constant.result_id.and_then(|id| module.name((id, None)));
-        let by_name = name.and_then(|name| defines.get_key_value(name));
-        values
-            .extend(by_name.or(defines.get_key_value(&id.to_string())).map(|define| (id, define)));
+    for (constant, id) in constants() {
+        let by_name = module.name(constant.whole()).and_then(|name| defines.get_key_value(name));
+        values.extend(by_name.or(defines.get_key_value(&id.to_string())).map(|it| (id, it)));
     }
-
-    let mut rest = &mut words[HEADER_WORDS..];
-    for constant in &module.instructions {
-        let length = rest.first().map_or(0, |first| (first >> 16) as usize);
-        let words = rest.split_off_mut(..length).unwrap_or_default();
-        let Some((name, value)) = spec_id(constant.result_id).and_then(|id| values.get(&id)) else {
-            continue;
-        };
-        let Ok(scalar) = module.type_of(constant).and_then(scalar) else { continue };
+    for (constant, id) in constants() {
+        let Some((name, value)) = values.get(&id) else { continue };
+        let Ok(scalar) = module.get(constant.ty).and_then(scalar) else { continue };
         let bits = bits(value, scalar).ok_or_else(|| {
             Problem::new(format!("the specialization constant `{name}` is of type {scalar}, which cannot hold {value}"))
         })?;
-        match (constant.class.opcode, words) {
-            (Op::SpecConstantTrue | Op::SpecConstantFalse, [first, ..]) => {
-                let op = if bits == 0 { Op::SpecConstantFalse } else { Op::SpecConstantTrue };
-                *first = *first & !0xffff | op as u32;
-            }
-            (Op::SpecConstant, [_, _, _, low]) => *low = bits as u32,
-            (Op::SpecConstant, [_, _, _, low, high]) => {
-                (*low, *high) = (bits as u32, (bits >> 32) as u32)
-            }
+        let (op, words) = (constant.op, [bits as u32, (bits >> 32) as u32]);
+        match op {
+            Op::SpecConstantTrue if bits == 0 => edits.change(constant).op = Op::SpecConstantFalse,
+            Op::SpecConstantFalse if bits != 0 => edits.change(constant).op = Op::SpecConstantTrue,
+            Op::SpecConstant => edits.replace(constant, op, &words[..constant.args.len()]),
             _ => {}
         }
     }
-    Ok(!values.is_empty())
+    Ok(())
 }
 
 fn bits(value: &Value, scalar: Scalar) -> Option<u64> {
@@ -69,6 +60,7 @@ fn bits(value: &Value, scalar: Scalar) -> Option<u64> {
         }
         Scalar::F16 => {
             // Finite halves are in order, so the nearest is one of two neighbours.
+            let half_to_f64 = |bits| half::f16::from_bits(bits).to_f64();
             let halves: Vec<u16> = (0..0x7c00).collect();
             let above = halves.partition_point(|bits| half_to_f64(*bits) < float.abs());
             let distance = |bits: &u16| (half_to_f64(*bits) - float.abs()).abs();

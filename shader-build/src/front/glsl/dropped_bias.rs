@@ -1,11 +1,10 @@
 //! glslang 16.6 takes a bias for a `samplerCubeArrayShadow`, and then leaves it out of the SPIR-V.
 
-use rspirv::dr::Operand;
 use rspirv::spirv::{Dim, ImageOperands, Op};
 
 use crate::front::compiled::Declarations;
 use crate::model::problem::Problem;
-use crate::spirv::reflect::Module;
+use crate::spirv::module::{Instruction, Module};
 
 /// Refuses a shader that has such a call, unless its compiler has kept the bias.
 pub fn check(source: &Declarations, module: &Module) -> Result<(), Problem> {
@@ -17,20 +16,14 @@ pub fn check(source: &Declarations, module: &Module) -> Result<(), Problem> {
     };
     let mut calls = source.functions.iter().flat_map(|it| it.body.clone()).filter(is_biased);
     let Some(call) = calls.next() else { return Ok(()) };
-    let is_cube_array = |sampled| {
-        let image = module.type_of(sampled).and_then(|ty| module.operand(ty, 0));
-        image.is_ok_and(|it| {
-            matches!(
-                it.operands[..],
-                [_, Operand::Dim(Dim::DimCube), _, Operand::LiteralBit32(1), ..]
-            )
-        })
+    let is_of_cube_array = |sample: &&Instruction| {
+        let image = module.operand(sample, 0).and_then(|it| module.operand(module.get(it.ty)?, 0));
+        image
+            .is_ok_and(|it| matches!(it.args[..], [_, dim, _, 1, ..] if dim == Dim::DimCube as u32))
     };
-    let samples = module.all(Op::ImageSampleDrefImplicitLod);
-    let samples: Vec<_> =
-        samples.filter(|it| module.operand(it, 0).is_ok_and(is_cube_array)).collect();
-    let is_bias = |it: &Operand| matches!(it, Operand::ImageOperands(mask) if mask.contains(ImageOperands::BIAS));
-    if samples.is_empty() || samples.iter().any(|it| it.operands.iter().any(is_bias)) {
+    let samples = module.all(Op::ImageSampleDrefImplicitLod).filter(is_of_cube_array);
+    let masks: Vec<u32> = samples.map(|it| it.args.get(3).copied().unwrap_or(0)).collect();
+    if masks.is_empty() || masks.iter().any(|mask| mask & ImageOperands::BIAS.bits() != 0) {
         return Ok(());
     }
     let message = "glslang drops the bias of `texture` on a `samplerCubeArrayShadow`";

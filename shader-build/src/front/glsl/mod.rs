@@ -10,6 +10,7 @@ use shader_runtime::Stage;
 use super::compiled::{self, Aliases, Code, CompiledPart, Declarations, unusable};
 use super::preprocess::{Dialect, Snapshot, flatten};
 use crate::model::problem::Problem;
+use crate::spirv::check::is_whole;
 use crate::spirv::reflect::Reflection;
 use crate::tools::Tool;
 use crate::unit::{Input, Unit};
@@ -40,14 +41,14 @@ pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
     let source = Arc::new(flat.snapshot(Vec::new()));
     let (bytes, warnings) = run(input, stage, &source)?;
 
-    let (words, module) = compiled::load(&bytes, input.defines, unusable)?;
+    let module = compiled::load(&bytes, input.defines, unusable)?;
     dropped_bias::check(&declarations, &module)?;
     let mut reflection = Reflection::new(&input.file.path);
     reflection.add(&module).map_err(unusable)?;
     let mut interface = reflection.finish();
     compiled::name_declarations(&mut interface, &declarations, &Aliases::new());
     let part =
-        CompiledPart::new(&interface.entry_points, Ok(Code::compiled(words, source, &flat)), None);
+        CompiledPart::new(&interface.entry_points, Ok(Code::compiled(module, source, &flat)), None);
     Ok(compiled::unit(interface, vec![part], warnings))
 }
 
@@ -64,7 +65,8 @@ fn run(
     let mut errors = Vec::new();
     for [vulkan, spirv] in &ENVIRONMENTS[lowest..] {
         let options = [&common[..], &["--target-env", vulkan, "--target-env", spirv]].concat();
-        let compiled = input.tools.compile(Tool::Glslang, &name, &source.text, &options)?;
+        let compiled =
+            input.tools.compile(Tool::Glslang, &name, &source.text, &options, is_whole)?;
         let messages = messages::parse(&compiled.log, &name, source);
         match compiled.bytes {
             Some(bytes) if messages.errors.is_empty() => return Ok((bytes, messages.warnings)),

@@ -6,16 +6,16 @@
 
 use std::collections::{HashMap, HashSet};
 
-use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{Op, Word};
+use rspirv::spirv::Op;
 
 use super::dxc::Dxc;
 use super::entry_points::Entry;
 use crate::front::compiled::unusable;
 use crate::front::preprocess::Snapshot;
 use crate::model::problem::Problem;
-use crate::spirv::reflect as spirv;
-use crate::spirv::reflect::Module;
+use crate::spirv::check::read;
+use crate::spirv::module::{Instruction, Module};
+use crate::spirv::reflect::reach;
 
 /// `bytes` are what DXC made of `source` with no such extension. Gives them, or a better module.
 pub fn keep_helpers(
@@ -24,40 +24,45 @@ pub fn keep_helpers(
     entry: &Entry,
     bytes: Vec<u8>,
 ) -> Result<Vec<u8>, Vec<Problem>> {
-    let parse = |bytes: &[u8]| spirv::words(bytes).and_then(|it| Module::parse(&it));
-    let module = parse(&bytes).map_err(unusable)?;
-    if module.all(Op::Kill).next().is_none() || !module.instructions.iter().any(is_derivative) {
+    let module = read(&bytes).map_err(unusable)?;
+    if module.all(Op::Kill).next().is_none() || !module.code().iter().any(is_derivative) {
         return Ok(bytes);
     }
     // To name one extension is to forbid those that are not named.
-    let used = module.all(Op::Extension).filter_map(|it| match it.operands.first()? {
-        Operand::LiteralString(name) => Some(name.as_str()),
-        _ => None,
-    });
-    let names = ["KHR", "SPV_EXT_demote_to_helper_invocation"].into_iter().chain(used);
+    let used = module.all(Op::Extension).map(|it| it.text(0).0);
+    let names =
+        ["KHR", "SPV_EXT_demote_to_helper_invocation"].map(String::from).into_iter().chain(used);
     let options: Vec<_> = names.map(|name| format!("-fspv-extension={name}")).collect();
     let options: Vec<_> = options.iter().map(String::as_str).collect();
     let demoting = dxc.spirv(source, entry, &options)??;
-    Ok(if derives_after_discard(&parse(&demoting).map_err(unusable)?) { demoting } else { bytes })
+    Ok(if derives_after_discard(&read(&demoting).map_err(unusable)?) { demoting } else { bytes })
 }
 
 fn is_derivative(instruction: &Instruction) -> bool {
     let signs = ["DPd", "Fwidth", "ImplicitLod", "ImageQueryLod", "GroupNonUniformQuad"];
-    signs.iter().any(|sign| instruction.class.opname.contains(sign))
+    signs.iter().any(|sign| instruction.name().contains(sign))
 }
 
 /// DXC inlines every function that is not marked otherwise, so a call that is left counts as yes.
 fn derives_after_discard(module: &Module) -> bool {
-    let (mut successors, mut deriving) = (HashMap::<Word, Vec<Word>>::new(), HashSet::new());
+    let (mut successors, mut deriving) = (HashMap::new(), HashSet::new());
     let (mut discarding, mut block) = (HashSet::new(), 0);
-    for it in &module.instructions {
-        match it.class.opcode {
+    for it in module.code() {
+        match it.op {
             Op::FunctionCall => return true,
-            Op::Label => block = it.result_id.unwrap_or(0),
+            Op::Label => block = it.id,
             Op::DemoteToHelperInvocation => _ = discarding.insert(block),
+            // Each case of a `switch` on 64 bits takes three words.
+            Op::Switch
+                if module
+                    .operand(it, 0)
+                    .and_then(|on| module.get(on.ty))
+                    .is_ok_and(|ty| ty.args.first() == Some(&64)) =>
+            {
+                successors.insert(block, it.args[1..].iter().copied().step_by(3).collect());
+            }
             Op::Branch | Op::BranchConditional | Op::Switch => {
-                successors
-                    .insert(block, it.operands.iter().filter_map(Operand::id_ref_any).collect());
+                successors.insert(block, it.targets().collect());
             }
             _ if is_derivative(it) && discarding.contains(&block) => return true,
             _ if is_derivative(it) => _ = deriving.insert(block),
@@ -65,5 +70,5 @@ fn derives_after_discard(module: &Module) -> bool {
         }
     }
     let next = discarding.iter().filter_map(|block| successors.get(block)).flatten();
-    !spirv::reach(&successors, next.copied().collect()).is_disjoint(&deriving)
+    !reach(&successors, next.copied().collect()).is_disjoint(&deriving)
 }

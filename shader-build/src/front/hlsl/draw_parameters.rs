@@ -2,7 +2,6 @@
 //! vertex and instance. DXC can subtract those, which Vulkan and wgpu have only as a feature, and
 //! WGSL not at all.
 
-use rspirv::dr::Operand;
 use rspirv::spirv::{BuiltIn, Op};
 use shader_runtime::Target;
 
@@ -13,8 +12,8 @@ use crate::front::preprocess::Snapshot;
 use crate::model::interface::Interface;
 use crate::model::needs::Feature;
 use crate::model::problem::Problem;
-use crate::spirv::reflect as spirv;
-use crate::spirv::reflect::Module;
+use crate::spirv::check;
+use crate::spirv::module::{Id, Instruction, Module};
 
 /// What DXC subtracts, and the option that asks for it.
 pub const OPTIONS: [(BuiltIn, &str); 2] = [
@@ -22,9 +21,9 @@ pub const OPTIONS: [(BuiltIn, &str); 2] = [
     (BuiltIn::BaseInstance, "-fvk-support-nonzero-base-instance"),
 ];
 
-fn variable(module: &Module, built_in: BuiltIn) -> Option<&Operand> {
-    let mut decorations = module.all(Op::Decorate);
-    decorations.find(|it| it.operands.contains(&Operand::BuiltIn(built_in)))?.operands.first()
+fn variable(module: &Module, wanted: BuiltIn) -> Option<Id> {
+    let mut built_ins = module.all(Op::Decorate).filter_map(Instruction::built_in);
+    built_ins.find(|(_, it)| *it == wanted).map(|((id, _), _)| id)
 }
 
 /// `bytes` are what DXC made of `source` with [`OPTIONS`]. Gives them, or a module that does not
@@ -35,9 +34,8 @@ pub fn drop_unread(
     entry: &Entry,
     bytes: Vec<u8>,
 ) -> Result<Vec<u8>, Vec<Problem>> {
-    let module = spirv::words(&bytes).and_then(|it| Module::parse(&it)).map_err(unusable)?;
-    let is_unread =
-        |variable| !module.all(Op::Load).any(|it| it.operands.first() == Some(variable));
+    let module = check::read(&bytes).map_err(unusable)?;
+    let is_unread = |variable| !module.all(Op::Load).any(|it| it.args[0] == variable);
     let unread = OPTIONS.iter().filter(|(it, _)| variable(&module, *it).is_some_and(is_unread));
     let unread: Vec<_> = unread.map(|(_, option)| *option).collect();
     if unread.is_empty() { Ok(bytes) } else { dxc.spirv_without(source, entry, &unread)? }

@@ -7,7 +7,8 @@ use super::entry_points::Entry;
 use crate::front::compiled::Messages;
 use crate::front::preprocess::{Flat, Snapshot};
 use crate::model::problem::Problem;
-use crate::tools::{Tool, Tools};
+use crate::spirv::check;
+use crate::tools::{Tool, Tools, is_whole_dxil};
 
 const FILE: &str = "shader.hlsl";
 /// Lowest first.
@@ -143,7 +144,8 @@ impl<'a> Dxc<'a> {
             all.extend(["-E", &entry.name]);
         }
         all.extend(self.options.iter().chain(&options).map(String::as_str));
-        let compiled = self.tools.compile(Tool::Dxc, FILE, &source.text, &all)?;
+        let is_whole = if all.contains(&"-spirv") { check::is_whole } else { is_whole_dxil };
+        let compiled = self.tools.compile(Tool::Dxc, FILE, &source.text, &all, is_whole)?;
         let messages = parse(&compiled.log, source);
         if compiled.log.contains("SPIR-V CodeGen not available") {
             return Err(Problem::new(

@@ -31,12 +31,12 @@ pub use self::entry_points::has_entry_point;
 use self::globals::Globals;
 use self::numbering::Numbering;
 use self::rewrite::Form;
-use super::compiled::{self, Code, CompiledPart, Declarations, DxcText, unusable, words};
+use super::compiled::{self, Code, CompiledPart, Declarations, DxcText, passes, unusable};
 use super::preprocess::{Dialect, Flat, Token, flatten};
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
 use crate::model::shader::ShaderFile;
-use crate::spirv::reflect::{Module, Reflection};
+use crate::spirv::reflect::Reflection;
 use crate::unit::{Input, Unit};
 
 const BUILTINS: &[&str] = &[
@@ -109,14 +109,15 @@ pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>
                     .map(|(bytes, refusal)| (bytes, Some(refusal)))?
             }
         };
-        let (mut words, mut module) = compiled::load(&bytes, input.defines, unusable)?;
+        let mut module = compiled::load(&bytes, input.defines, unusable)?;
         if direct3d_layout && globals.has_push_constants() {
-            words = words::uniforms_to_push_constants(&words, rewrite::PUSH_CONSTANT_SET);
-            module = Module::parse(&words).map_err(unusable)?;
+            module.edit(|module, edits| {
+                passes::uniforms_to_push_constants(module, edits, rewrite::PUSH_CONSTANT_SET)
+            });
         }
         let unused = reflection.add(&module).map_err(unusable)?;
         draws.add(&module);
-        modules.push(refusal.map_or(Ok((words, source, unused)), Err));
+        modules.push(refusal.map_or(Ok((module, source, unused)), Err));
     }
 
     let mut interface = reflection.finish();
@@ -137,13 +138,11 @@ pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>
 
     let shared = shared_bindings(&interface);
     let parts = modules.into_iter().zip(interface.entry_points.chunks(1)).map(|(module, entry)| {
-        let code = module.map(|(words, source, unused)| {
+        let code = module.map(|(mut module, source, unused)| {
             let others = unused.iter().filter(|it| shared.contains(&(it.group, it.binding)));
-            Code::compiled(
-                words::without_variables(&words, &others.map(|it| it.variable).collect()),
-                source,
-                &texts.for_spirv,
-            )
+            let others = others.map(|it| it.variable).collect();
+            module.edit(|module, edits| passes::remove_variables(module, edits, &others));
+            Code::compiled(module, source, &texts.for_spirv)
         });
         CompiledPart::new(entry, code, Some(hlsl.clone()))
     });

@@ -9,12 +9,12 @@ use crate::unit::{Input, Unit};
 
 pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
     let path = &input.file.path;
-    let refused = |fault| {
-        let message = format!("{} is not usable SPIR-V: {fault}", input.reader.display(path));
+    let refused = |defect| {
+        let message = format!("{} is not usable SPIR-V: {defect}", input.reader.display(path));
         Problem::new(message).at(path.at(0..0))
     };
     let source = input.reader.bytes(path)?.ok_or_else(|| refused("it is gone".into()))?;
-    let (words, module) = compiled::load(source.bytes(), input.defines, refused)?;
+    let module = compiled::load(source.bytes(), input.defines, refused)?;
     let mut reflection = Reflection::new(path);
     reflection.add(&module).map_err(refused)?;
     let mut interface = reflection.finish();
@@ -23,6 +23,6 @@ pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
     for structure in &mut interface.structs {
         compiled::distinguish(&mut structure.declaration.name, &mut taken);
     }
-    let part = CompiledPart::new(&interface.entry_points, Ok(Code::verbatim(words)), None);
+    let part = CompiledPart::new(&interface.entry_points, Ok(Code::verbatim(&module)), None);
     Ok(compiled::unit(interface, vec![part], Vec::new()))
 }

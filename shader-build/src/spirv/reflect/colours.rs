@@ -5,45 +5,42 @@
 
 use std::collections::HashSet;
 
-use rspirv::dr::Operand;
-use rspirv::spirv::{Op, StorageClass, Word};
+use rspirv::spirv::Op;
 
-use super::module::{Module, id, ids};
-use super::uses::{Graph, reach};
+use super::constants::Constants;
+use super::graph::{Graph, reach};
+use crate::spirv::module::{Id, Module};
 
 /// The image operand of each read whose green, blue or alpha may be used.
-pub fn colour_reads(module: &Module) -> Vec<Word> {
-    let is_zero = |id: Option<Word>| id.and_then(|id| module.integers.get(&id)) == Some(&0);
+pub fn colour_reads(module: &Module, constants: &Constants) -> Vec<Id> {
+    let is_zero = |id: Option<Id>| id.is_some_and(|id| constants.is_zero(id));
     let mut locals = HashSet::new();
     // Values and variables that are used whole, and where each one's contents come from.
     let (mut whole, mut sources) = (Vec::new(), Graph::new());
     let (mut reads, mut gathered) = (Vec::new(), Vec::new());
-    for it in module.instructions.iter().skip_while(|it| it.class.opcode != Op::Function) {
-        let [first, second, third] = [0, 1, 2].map(|index| ids(it).nth(index));
-        match (it.class.opcode, &it.operands[..]) {
-            (Op::Variable, [Operand::StorageClass(StorageClass::Function), ..]) => {
-                locals.insert(id(it));
-            }
-            (Op::CompositeExtract, [_, Operand::LiteralBit32(0)]) => {}
-            (Op::VectorShuffle, [_, _, picked @ ..])
-                if picked.iter().all(|it| *it == Operand::LiteralBit32(0)) => {}
+    for it in module.code() {
+        let [first, second, third] = [0, 1, 2].map(|index| it.ids().nth(index));
+        match (it.op, &it.args[..]) {
+            (Op::Variable, _) => _ = locals.insert(it.id),
+            (Op::CompositeExtract, [_, 0]) | (Op::Switch, _) => {}
+            (Op::VectorShuffle, [_, _, picked @ ..]) if picked.iter().all(|it| *it == 0) => {}
             (Op::AccessChain, [_, _]) if is_zero(second) => {}
             (Op::Store, _) if let Some(local) = first.filter(|it| locals.contains(it)) => {
                 sources.entry(local).or_default().extend(second);
             }
             (Op::Load | Op::CopyObject | Op::FConvert | Op::Phi, _) => {
-                sources.entry(id(it)).or_default().extend(ids(it));
+                sources.entry(it.id).or_default().extend(it.ids());
             }
             (op, _) => {
-                whole.extend(ids(it));
-                let name = it.class.opname;
+                whole.extend(it.ids());
+                let name = it.name();
                 if matches!(op, Op::ImageGather | Op::ImageSparseGather) {
                     gathered.extend(first.filter(|_| !is_zero(third)));
                 } else if (name.contains("Sample") && name.ends_with("Lod")
                     || name.ends_with("Fetch"))
                     && !name.contains("Dref")
                 {
-                    reads.extend(first.map(|image| (id(it), image)));
+                    reads.extend(first.map(|image| (it.id, image)));
                 }
             }
         }

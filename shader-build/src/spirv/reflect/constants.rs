@@ -1,107 +1,97 @@
 //! The values of constants, with each specialization constant at its default.
 
-use rspirv::dr::{Instruction, Operand};
+use naga::FastHashMap;
 use rspirv::spirv::Op;
 use shader_runtime::Scalar;
 
-use super::module::Module;
-use super::types::scalar;
 use crate::model::settings::Value;
+use crate::spirv::check::unwrapped;
+use crate::spirv::evaluate::evaluate;
+use crate::spirv::module::{Defect, Id, Instruction, Module, misplaced};
 
-/// The value of an integer or boolean constant, given those before it.
-pub fn fold(constant: &Instruction, module: &Module) -> Option<i64> {
-    let bits = match (constant.class.opcode, &constant.operands[..]) {
-        (Op::ConstantTrue | Op::SpecConstantTrue, _) => 1,
-        (Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull, _) => 0,
-        (Op::Constant | Op::SpecConstant, [Operand::LiteralBit32(bits)]) => (*bits).into(),
-        (Op::Constant | Op::SpecConstant, [Operand::LiteralBit64(bits)]) => *bits as i64,
-        (Op::SpecConstantOp, [Operand::LiteralSpecConstantOpInteger(op), operands @ ..]) => {
-            let value = |operand: &Operand| module.integers.get(&operand.id_ref_any()?).copied();
-            if let (Op::CompositeExtract, [vector, Operand::LiteralBit32(index)]) = (op, operands) {
-                return value(
-                    module.get(vector.id_ref_any()?).ok()?.operands.get(*index as usize)?,
-                );
-            }
-            apply(*op, &operands.iter().map(value).collect::<Option<Vec<_>>>()?)?
-        }
-        _ => return None,
-    };
-    Some(match scalar(module.type_of(constant).ok()?).ok()? {
-        Scalar::Bool | Scalar::I64 | Scalar::U64 => bits,
-        Scalar::I8 => (bits as i8).into(),
-        Scalar::U8 => (bits as u8).into(),
-        Scalar::I16 => (bits as i16).into(),
-        Scalar::U16 => (bits as u16).into(),
-        Scalar::I32 => (bits as i32).into(),
-        Scalar::U32 => (bits as u32).into(),
-        _ => return None,
+pub fn scalar(ty: &Instruction) -> Result<Scalar, Defect> {
+    Ok(match (ty.op, &ty.args[..]) {
+        (Op::TypeBool, []) => Scalar::Bool,
+        (Op::TypeInt, [8, 1]) => Scalar::I8,
+        (Op::TypeInt, [8, 0]) => Scalar::U8,
+        (Op::TypeInt, [16, 1]) => Scalar::I16,
+        (Op::TypeInt, [16, 0]) => Scalar::U16,
+        (Op::TypeInt, [32, 1]) => Scalar::I32,
+        (Op::TypeInt, [32, 0]) => Scalar::U32,
+        (Op::TypeInt, [64, 1]) => Scalar::I64,
+        (Op::TypeInt, [64, 0]) => Scalar::U64,
+        (Op::TypeFloat, [16]) => Scalar::F16,
+        (Op::TypeFloat, [32]) => Scalar::F32,
+        (Op::TypeFloat, [64]) => Scalar::F64,
+        _ => return Err(misplaced(ty)),
     })
 }
 
-/// Whether [`fold`] knows the operation with so many operands.
-pub fn is_folded(op: Op, operands: usize) -> bool {
-    (op, operands) == (Op::CompositeExtract, 2)
-        || [1; 3].get(..operands).is_some_and(|ones| apply(op, ones).is_some())
+pub struct Constants<'a> {
+    module: &'a Module,
+    /// The type of each scalar, and its bits extended with zeros.
+    values: FastHashMap<Id, (Scalar, u64)>,
 }
 
-fn apply(op: Op, operands: &[i64]) -> Option<i64> {
-    Some(match (op, operands) {
-        (Op::SConvert | Op::UConvert, &[a]) => a,
-        (Op::SNegate, &[a]) => a.wrapping_neg(),
-        (Op::Not, &[a]) => !a,
-        (Op::LogicalNot, &[a]) => (a == 0).into(),
-        (Op::IAdd, &[a, b]) => a.wrapping_add(b),
-        (Op::ISub, &[a, b]) => a.wrapping_sub(b),
-        (Op::IMul, &[a, b]) => a.wrapping_mul(b),
-        (Op::UDiv | Op::SDiv, &[a, b]) => a.checked_div(b)?,
-        (Op::UMod | Op::SRem, &[a, b]) => a.checked_rem(b)?,
-        (Op::SMod, &[a, b]) => a.checked_rem(b)?.checked_add(b)? % b,
-        (Op::ShiftLeftLogical, &[a, b]) => a.checked_shl(b.try_into().ok()?)?,
-        (Op::ShiftRightLogical | Op::ShiftRightArithmetic, &[a, b]) => {
-            a.checked_shr(b.try_into().ok()?)?
+impl<'a> Constants<'a> {
+    pub fn new(module: &'a Module) -> Self {
+        let mut constants = Self { module, values: FastHashMap::default() };
+        for it in module.declarations().iter().filter(|it| it.op.is_constant()) {
+            constants.values.extend(constants.fold(&unwrapped(it)).map(|value| (it.id, value)));
         }
-        (Op::BitwiseOr | Op::LogicalOr, &[a, b]) => a | b,
-        (Op::BitwiseAnd | Op::LogicalAnd, &[a, b]) => a & b,
-        (Op::BitwiseXor, &[a, b]) => a ^ b,
-        (Op::IEqual | Op::LogicalEqual, &[a, b]) => (a == b).into(),
-        (Op::INotEqual | Op::LogicalNotEqual, &[a, b]) => (a != b).into(),
-        (Op::ULessThan | Op::SLessThan, &[a, b]) => (a < b).into(),
-        (Op::UGreaterThan | Op::SGreaterThan, &[a, b]) => (a > b).into(),
-        (Op::ULessThanEqual | Op::SLessThanEqual, &[a, b]) => (a <= b).into(),
-        (Op::UGreaterThanEqual | Op::SGreaterThanEqual, &[a, b]) => (a >= b).into(),
-        (Op::Select, &[condition, a, b]) => {
-            if condition != 0 {
-                a
-            } else {
-                b
+        constants
+    }
+
+    fn fold(&self, it: &Instruction) -> Option<(Scalar, u64)> {
+        let scalar = self.module.get(it.ty).and_then(scalar).ok()?;
+        let bits = match (it.op, &it.args[..]) {
+            (Op::ConstantTrue | Op::SpecConstantTrue, _) => 1,
+            (Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull, _) => 0,
+            (Op::Constant | Op::SpecConstant, words) => {
+                words.iter().rfold(0, |high, low| high << 32 | u64::from(*low))
+            }
+            (Op::CompositeExtract, &[vector, index]) => {
+                let part = self.module.operand(self.module.get(vector).ok()?, index as usize);
+                self.values.get(&part.ok()?.id)?.1
+            }
+            (op, operands) => {
+                let from = self.values.get(operands.first()?)?.0;
+                let operands = operands.iter().map(|id| Some(self.values.get(id)?.1));
+                let operands = operands.collect::<Option<Vec<_>>>()?;
+                evaluate(op, &operands, from.size() as u8, scalar.size() as u8)?
+            }
+        };
+        Some((scalar, bits & u64::MAX >> (64 - 8 * scalar.size())))
+    }
+
+    pub fn value(&self, id: Id) -> Option<Value> {
+        let (scalar, bits) = *self.values.get(&id)?;
+        let float = |it: f64| it.is_finite().then_some(Value::Float(it));
+        Some(Value::Integer(match scalar {
+            Scalar::Bool => return Some(Value::Bool(bits != 0)),
+            Scalar::F16 => return float(half::f16::from_bits(bits as u16).to_f64()),
+            // By way of its shortest text, so that 0.1 stays 0.1.
+            Scalar::F32 => return float(f32::from_bits(bits as u32).to_string().parse().ok()?),
+            Scalar::F64 => return float(f64::from_bits(bits)),
+            Scalar::I8 => (bits as i8).into(),
+            Scalar::I16 => (bits as i16).into(),
+            Scalar::I32 => (bits as i32).into(),
+            _ => bits as i64,
+        }))
+    }
+
+    pub fn is_zero(&self, id: Id) -> bool {
+        matches!(self.value(id), Some(Value::Integer(0)))
+    }
+
+    /// The value of a constant that is a length or a size.
+    pub fn count(&self, id: Id) -> Result<u32, Defect> {
+        match self.value(id) {
+            Some(Value::Integer(count @ 1..=0xffff_ffff)) => Ok(count as u32),
+            _ => {
+                let name = self.module.name((id, None)).map_or(format!("%{id}"), String::from);
+                Err(format!("the length `{name}` is not a whole number above zero"))
             }
         }
-        _ => return None,
-    })
-}
-
-/// The default of a specialization constant.
-pub fn default(constant: &Instruction, scalar: Scalar, module: &Module) -> Option<Value> {
-    let integer = || module.integers.get(&constant.result_id?).copied();
-    let float = match (scalar, constant.operands.first()) {
-        (Scalar::Bool, _) => return Some(Value::Bool(integer()? != 0)),
-        (Scalar::F16, Some(Operand::LiteralBit32(bits))) => half_to_f64(*bits as u16),
-        // By way of its shortest text, so that 0.1 stays 0.1.
-        (Scalar::F32, Some(Operand::LiteralBit32(bits))) => {
-            f32::from_bits(*bits).to_string().parse().ok()?
-        }
-        (Scalar::F64, Some(Operand::LiteralBit64(bits))) => f64::from_bits(*bits),
-        _ => return integer().map(Value::Integer),
-    };
-    float.is_finite().then_some(Value::Float(float))
-}
-
-pub fn half_to_f64(bits: u16) -> f64 {
-    let fraction = f64::from(bits & 0x3ff);
-    let magnitude = match (bits >> 10) & 0x1f {
-        0 => fraction / f64::from(1 << 24),
-        31 => f64::INFINITY,
-        exponent => (1024.0 + fraction) * f64::from(1 << exponent) / f64::from(1 << 25),
-    };
-    if bits >> 15 == 1 { -magnitude } else { magnitude }
+    }
 }

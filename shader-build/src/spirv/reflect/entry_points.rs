@@ -1,36 +1,29 @@
 //! Entry points: their stages, their workgroups, and the values that go in and out.
 
-use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
+use rspirv::spirv::{Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 use shader_runtime::Stage;
 
-use super::module::{Fault, Target, id, literal, malformed, member, whole};
+use super::names;
+use super::reflector::Reflector;
 use super::types::{components, width};
-use super::{Reflector, names, storage_class};
 use crate::model::interface::{EntryPoint, Inputs, Interpolation, Sampling, Varying};
+use crate::spirv::module::{Defect, Instruction, Target, misplaced};
 
 /// The most locations that the inputs or the outputs of an entry point may take.
 const MAX_LOCATIONS: u32 = 1024;
 
 impl Reflector<'_> {
-    pub(super) fn entry_point(&mut self, entry: &Instruction) -> Result<EntryPoint, Fault> {
+    pub(super) fn entry_point(&mut self, entry: &Instruction) -> Result<EntryPoint, Defect> {
         let module = self.module;
-        let [
-            Operand::ExecutionModel(model),
-            function,
-            Operand::LiteralString(name),
-            variables @ ..,
-        ] = &entry.operands[..]
-        else {
-            return Err(malformed(entry));
-        };
-        if module.operand(entry, 1)?.class.opcode != Op::Function {
+        let (name, variables) = entry.text(2);
+        if module.operand(entry, 1)?.op != Op::Function {
             return Err(format!("the entry point `{name}` is no function"));
         }
-        let stage = stage(*model)?;
-        let mode = |wanted| {
-            let start = [function.clone(), Operand::ExecutionMode(wanted)];
-            self.modes.iter().find_map(|mode| mode.operands.strip_prefix(&start))
+        let stage =
+            stage(ExecutionModel::from_u32(entry.args[0]).ok_or_else(|| misplaced(entry))?)?;
+        let mode = |wanted: ExecutionMode| {
+            let start = [entry.args[1], wanted as u32];
+            self.modes.iter().find_map(|mode| mode.args.strip_prefix(&start))
         };
         let mut entry_point = EntryPoint {
             declaration: self.found.declare(name.clone()),
@@ -43,18 +36,18 @@ impl Reflector<'_> {
         };
         if matches!(stage, Stage::Compute | Stage::Task | Stage::Mesh) {
             // A constant that is marked as the workgroup size beats the execution mode.
-            let axes = self.workgroup_constant.map(|constant| &constant.operands[..]);
-            let axes = axes.or(mode(ExecutionMode::LocalSizeId)).or(mode(ExecutionMode::LocalSize));
-            let Some(axes @ [_, _, _]) = axes else {
-                return Err(format!("`{name}` has no workgroup size"));
-            };
-            self.workgroup_size(axes, &mut entry_point)?;
+            let axes = self.workgroup_constant.map(|constant| &constant.args[..]);
+            match (axes.or(mode(ExecutionMode::LocalSizeId)), mode(ExecutionMode::LocalSize)) {
+                (Some(axes @ [_, _, _]), _) => self.workgroup_size(axes, &mut entry_point)?,
+                (None, Some(&[x, y, z])) => entry_point.workgroup_size = [x, y, z],
+                _ => return Err(format!("`{name}` has no workgroup size")),
+            }
         }
 
         let mut inputs = Vec::new();
-        for variable in variables.iter().filter_map(Operand::id_ref_any) {
-            let variable = module.get(variable)?;
-            match storage_class(variable) {
+        for variable in variables {
+            let variable = module.get(*variable)?;
+            match variable.class().filter(|_| variable.op == Op::Variable) {
                 Some(StorageClass::Input) => self.varyings(variable, stage, true, &mut inputs)?,
                 Some(StorageClass::Output) => {
                     self.varyings(variable, stage, false, &mut entry_point.outputs)?
@@ -83,22 +76,13 @@ impl Reflector<'_> {
         Ok(entry_point)
     }
 
-    fn workgroup_size(
-        &mut self,
-        axes: &[Operand],
-        entry_point: &mut EntryPoint,
-    ) -> Result<(), Fault> {
+    fn workgroup_size(&mut self, axes: &[u32], entry_point: &mut EntryPoint) -> Result<(), Defect> {
         for (index, (axis, letter)) in axes.iter().zip(['x', 'y', 'z']).enumerate() {
-            let Some(constant) = axis.id_ref_any() else {
-                entry_point.workgroup_size[index] = literal(axis).unwrap_or(0);
-                continue;
-            };
-            let constant = self.module.get(constant)?;
-            entry_point.workgroup_size[index] = self.module.count(constant)?;
-            let spec_id = self.module.number(whole(constant), Decoration::SpecId);
+            entry_point.workgroup_size[index] = self.constants.count(*axis)?;
+            let spec_id = self.module.decoration((*axis, None), Decoration::SpecId);
             let mut overrides = self.found.interface.overrides.iter_mut();
             if let Some(known) = overrides.find(|known| spec_id.is_some() && known.id == spec_id) {
-                if known.declaration.name == super::unnamed_override(&known.key) {
+                if known.declaration.name == names::unnamed_override(&known.key) {
                     known.declaration.name = format!("workgroup_size_{letter}");
                 }
                 entry_point.workgroup_size_overrides[index] = Some(known.declaration.name.clone());
@@ -113,9 +97,9 @@ impl Reflector<'_> {
         stage: Stage,
         is_input: bool,
         found: &mut Vec<Varying>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Defect> {
         let module = self.module;
-        let has = |decoration| module.has(whole(variable), decoration);
+        let has = |decoration| module.has(variable.whole(), decoration);
         let mut ty = module.pointee(variable)?;
         let is_patch = has(Decoration::Patch);
         let is_per_vertex = match stage {
@@ -124,11 +108,11 @@ impl Reflector<'_> {
             Stage::Mesh => !is_input,
             _ => has(Decoration::PerVertexKHR),
         };
-        if is_per_vertex && ty.class.opcode == Op::TypeArray {
+        if is_per_vertex && ty.op == Op::TypeArray {
             ty = module.operand(ty, 0)?;
         }
         let mut walk = Walk { reflector: self, found, location: None, steps: 0 };
-        walk.value(ty, &mut vec![whole(variable)])
+        walk.value(ty, &mut vec![variable.whole()])
     }
 }
 
@@ -142,7 +126,7 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     /// `path` is the variable, then each member on the way to this value.
-    fn value(&mut self, mut ty: &'a Instruction, path: &mut Vec<Target>) -> Result<(), Fault> {
+    fn value(&mut self, mut ty: &'a Instruction, path: &mut Vec<Target>) -> Result<(), Defect> {
         let module = self.reflector.module;
         let own = path[path.len() - 1];
         if module.has(own, Decoration::BuiltIn) {
@@ -150,12 +134,12 @@ impl<'a> Walk<'a> {
         }
         let too_many =
             || format!("inputs or outputs take more than the limit of {MAX_LOCATIONS} locations");
-        self.location = module.number(own, Decoration::Location).or(self.location);
+        self.location = module.decoration(own, Decoration::Location).or(self.location);
         self.steps += 1;
         let mut count = 1_u32;
-        while let op @ (Op::TypeArray | Op::TypeMatrix) = ty.class.opcode {
+        while let op @ (Op::TypeArray | Op::TypeMatrix) = ty.op {
             let length = if op == Op::TypeArray {
-                module.count(module.operand(ty, 1)?)?
+                self.reflector.constants.count(ty.args[1])?
             } else {
                 width(ty)?
             };
@@ -164,9 +148,9 @@ impl<'a> Walk<'a> {
         if count.max(self.steps).max(self.found.len() as u32) > MAX_LOCATIONS {
             return Err(too_many());
         }
-        if ty.class.opcode == Op::TypeStruct {
-            for index in (0..count).flat_map(|_| 0..ty.operands.len()) {
-                path.push(member(ty, index));
+        if ty.op == Op::TypeStruct {
+            for index in (0..count).flat_map(|_| 0..ty.args.len()) {
+                path.push(ty.member(index));
                 self.value(module.operand(ty, index)?, path)?;
                 path.pop();
             }
@@ -177,7 +161,7 @@ impl<'a> Walk<'a> {
         let location = self.location.ok_or_else(|| {
             format!(
                 "the input or output `{}` has no location",
-                name.map_or(format!("%{}", id(ty)), String::from)
+                name.map_or(format!("%{}", ty.id), String::from)
             )
         })?;
         let (scalar, components) = components(module, ty)?;
@@ -205,7 +189,7 @@ impl<'a> Walk<'a> {
                 _ if has(Decoration::Centroid) => Sampling::Centroid,
                 _ => Sampling::Center,
             },
-            blend_source: module.number(own, Decoration::Index),
+            blend_source: module.decoration(own, Decoration::Index),
             semantic: None,
             format: None,
         });
@@ -213,11 +197,7 @@ impl<'a> Walk<'a> {
     }
 }
 
-pub fn is_workgroup_size(decoration: Option<&Operand>) -> bool {
-    decoration == Some(&Operand::BuiltIn(BuiltIn::WorkgroupSize))
-}
-
-fn stage(model: ExecutionModel) -> Result<Stage, Fault> {
+fn stage(model: ExecutionModel) -> Result<Stage, Defect> {
     Ok(match model {
         ExecutionModel::Vertex => Stage::Vertex,
         ExecutionModel::TessellationControl => Stage::TessellationControl,

@@ -22,3 +22,7 @@ pub fn variable(name: &str) -> String {
 pub fn varying(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
 }
+
+pub fn unnamed_override(id: &str) -> String {
+    format!("constant_{id}")
+}

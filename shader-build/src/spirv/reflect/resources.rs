@@ -1,28 +1,27 @@
 //! What each global variable asks of a layout.
 
-use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 use shader_runtime::{
     Access, Count, Dimension, ResourceKind, SampleKind, SamplerKind, Scalar, Stages, StorageFormat,
     StorageTextureType, TextureType,
 };
 
-use super::module::{Fault, id, malformed, member, whole};
-use super::types::scalar;
-use super::{Reflector, names};
+use super::constants::scalar;
+use super::names;
+use super::reflector::Reflector;
 use crate::model::interface::{Immediates, Resource, Type};
-use crate::reflect::merge::kind_by_use;
+use crate::spirv::module::{Defect, Instruction, misplaced};
 
 impl Reflector<'_> {
     pub(super) fn resource(
         &mut self,
         variable: &Instruction,
         class: StorageClass,
-    ) -> Result<Resource, Fault> {
+    ) -> Result<Resource, Defect> {
         let module = self.module;
         let (mut ty, mut count) = (module.pointee(variable)?, Count::One);
-        while let op @ (Op::TypeArray | Op::TypeRuntimeArray) = ty.class.opcode {
-            let length = || module.count(module.operand(ty, 1)?);
+        while let op @ (Op::TypeArray | Op::TypeRuntimeArray) = ty.op {
+            let length = || self.constants.count(ty.args[1]);
             count = match (op, count) {
                 (Op::TypeArray, Count::One) => Count::Array(length()?),
                 (Op::TypeArray, Count::Array(outer)) => {
@@ -32,14 +31,14 @@ impl Reflector<'_> {
             };
             ty = module.operand(ty, 0)?;
         }
-        let group = module.number(whole(variable), Decoration::DescriptorSet).unwrap_or(0);
-        let binding = module.number(whole(variable), Decoration::Binding);
+        let group = module.decoration(variable.whole(), Decoration::DescriptorSet).unwrap_or(0);
+        let binding = module.decoration(variable.whole(), Decoration::Binding);
         let name = self.variable_name(variable, ty);
         let binding = binding.ok_or_else(|| {
             format!("`{}` has no binding", name.as_deref().unwrap_or("a resource"))
         })?;
         let (kind, contents) = self.kind(variable, class, ty)?;
-        let is_read_as_colour = count != Count::One && self.uses.coloured.contains(&id(variable));
+        let is_read_as_colour = count != Count::One && self.uses.coloured.contains(&variable.id);
         let mut resource = Resource {
             declaration: self
                 .found
@@ -60,7 +59,7 @@ impl Reflector<'_> {
         Ok(resource)
     }
 
-    pub(super) fn immediates(&mut self, variable: &Instruction) -> Result<Immediates, Fault> {
+    pub(super) fn immediates(&mut self, variable: &Instruction) -> Result<Immediates, Defect> {
         let block = self.module.pointee(variable)?;
         let name = self.variable_name(variable, block).unwrap_or_else(|| "immediates".into());
         Ok(Immediates {
@@ -74,8 +73,8 @@ impl Reflector<'_> {
 
     /// A block with no instance name goes by its own.
     fn variable_name(&self, variable: &Instruction, ty: &Instruction) -> Option<String> {
-        let block = || self.module.name(whole(ty)).filter(|_| ty.class.opcode == Op::TypeStruct);
-        let name = self.module.name(whole(variable)).or_else(|| block().map(names::structure));
+        let block = || self.module.name(ty.whole()).filter(|_| ty.op == Op::TypeStruct);
+        let name = self.module.name(variable.whole()).or_else(|| block().map(names::structure));
         name.map(names::variable).filter(|name| !name.is_empty())
     }
 
@@ -84,22 +83,22 @@ impl Reflector<'_> {
         variable: &Instruction,
         class: StorageClass,
         ty: &Instruction,
-    ) -> Result<(ResourceKind, Option<Type>), Fault> {
+    ) -> Result<(ResourceKind, Option<Type>), Defect> {
         let module = self.module;
-        let is_compared = self.uses.compared.contains(&id(variable));
+        let is_compared = self.uses.compared.contains(&variable.id);
         let sampler =
             |compares| if compares { SamplerKind::Comparison } else { SamplerKind::Filtering };
-        let kind = match (class, ty.class.opcode) {
+        let kind = match (class, ty.op) {
             (StorageClass::Uniform, Op::TypeStruct)
-                if !module.has(whole(ty), Decoration::BufferBlock) =>
+                if !module.has(ty.whole(), Decoration::BufferBlock) =>
             {
                 return Ok((ResourceKind::UniformBuffer, Some(self.block(ty, true)?)));
             }
             (StorageClass::Uniform | StorageClass::StorageBuffer, Op::TypeStruct) => {
                 let is_read_only = |target| module.has(target, Decoration::NonWritable);
-                let mut members = (0..ty.operands.len()).map(|index| member(ty, index));
+                let mut members = (0..ty.args.len()).map(|index| ty.member(index));
                 // No API binds a buffer for writing alone.
-                let access = match is_read_only(whole(variable)) || members.all(is_read_only) {
+                let access = match is_read_only(variable.whole()) || members.all(is_read_only) {
                     true => Access::Read,
                     false => Access::ReadWrite,
                 };
@@ -119,38 +118,28 @@ impl Reflector<'_> {
                 }
             }
             (StorageClass::UniformConstant, Op::TypeAccelerationStructureKHR) => {
-                let wanted = Operand::Capability(Capability::RayQueryPositionFetchKHR);
-                let vertex_return =
-                    module.all(Op::Capability).any(|it| it.operands.contains(&wanted));
+                let wanted = Some(Capability::RayQueryPositionFetchKHR);
+                let vertex_return = module.all(Op::Capability).any(|it| it.capability() == wanted);
                 ResourceKind::AccelerationStructure { vertex_return }
             }
             _ => {
-                let name = module.name(whole(variable)).unwrap_or("a resource");
-                return Err(format!(
-                    "`{name}` is an Op{}, which no binding can hold",
-                    ty.class.opname
-                ));
+                let name = module.name(variable.whole()).unwrap_or("a resource");
+                return Err(format!("`{name}` is an Op{}, which no binding can hold", ty.name()));
             }
         };
         Ok((kind, None))
     }
 
-    fn image(&self, variable: &Instruction, image: &Instruction) -> Result<ResourceKind, Fault> {
-        use Operand::LiteralBit32 as Number;
+    fn image(&self, variable: &Instruction, image: &Instruction) -> Result<ResourceKind, Defect> {
         let module = self.module;
-        let [
-            _,
-            Operand::Dim(dim),
-            Number(depth),
-            Number(arrayed),
-            Number(samples),
-            Number(sampled),
-            Operand::ImageFormat(format),
-            ..,
-        ] = image.operands[..]
+        let (Op::TypeImage, &[_, dim, depth, arrayed, samples, _, format, ..]) =
+            (image.op, &image.args[..])
         else {
-            return Err(malformed(image));
+            return Err(misplaced(image));
         };
+        let (dim, format) = Dim::from_u32(dim)
+            .zip(ImageFormat::from_u32(format))
+            .ok_or_else(|| misplaced(image))?;
         let dimension = match (dim, arrayed != 0) {
             (Dim::Dim1D | Dim::DimBuffer, false) => Dimension::D1,
             (Dim::Dim1D, true) => Dimension::D1Array,
@@ -173,9 +162,9 @@ impl Reflector<'_> {
             }
             _ => TextureType::new(dimension, sample, multisampled),
         };
-        let has = |decoration| module.has(whole(variable), decoration);
+        let has = |decoration| module.has(variable.whole(), decoration);
         let access = match (has(Decoration::NonWritable), has(Decoration::NonReadable)) {
-            _ if self.uses.atomic.contains(&id(variable)) => Access::Atomic,
+            _ if self.uses.atomic.contains(&variable.id) => Access::Atomic,
             (true, _) => Access::Read,
             (_, true) => Access::Write,
             _ => Access::ReadWrite,
@@ -187,10 +176,10 @@ impl Reflector<'_> {
             storage_format(format),
             access,
         );
-        let is_depth = depth == 1 || self.uses.compared.contains(&id(variable));
-        Ok(match (dim, sampled == 2) {
+        let is_depth = depth == 1 || self.uses.compared.contains(&variable.id);
+        Ok(match (dim, image.is_storage_image()) {
             (Dim::DimSubpassData, _) => {
-                let index = module.number(whole(variable), Decoration::InputAttachmentIndex);
+                let index = module.decoration(variable.whole(), Decoration::InputAttachmentIndex);
                 ResourceKind::InputAttachment(texture(sample), index.unwrap_or(0))
             }
             (Dim::DimBuffer, true) => ResourceKind::StorageTexelBuffer(storage),
@@ -202,17 +191,6 @@ impl Reflector<'_> {
             _ => ResourceKind::Texture(texture(sample)),
         })
     }
-}
-
-/// What one entry point shows by its use of a resource holds for all.
-pub fn joint_kind(a: ResourceKind, b: ResourceKind) -> Option<ResourceKind> {
-    let as_atomic = |mut kind| {
-        if let ResourceKind::StorageTexture(it) | ResourceKind::StorageTexelBuffer(it) = &mut kind {
-            it.access = Access::Atomic;
-        }
-        kind
-    };
-    kind_by_use(a, b).or([a, b].into_iter().find(|it| [as_atomic(a), as_atomic(b)] == [*it; 2]))
 }
 
 fn storage_format(format: ImageFormat) -> Option<StorageFormat> {

@@ -2,89 +2,38 @@
 
 use std::collections::HashMap;
 
-use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{Decoration, Op, Word};
+use rspirv::spirv::{Decoration, Op};
 use shader_runtime::Scalar;
 
-use super::module::{Fault, Module, Target, id, literal, malformed, member, whole};
-use super::{Reflector, names};
+use super::constants::{Constants, scalar};
+use super::names;
+use super::reflector::Reflector;
 use crate::model::interface::{Interface, Member, Struct, Type};
+use crate::spirv::module::{Defect, Id, Instruction, Module, Target, misplaced};
 
 /// The size of a uniform buffer is a multiple of this.
 const UNIFORM_ALIGNMENT: u32 = 16;
 
-pub fn scalar(ty: &Instruction) -> Result<Scalar, Fault> {
-    use Operand::LiteralBit32 as Number;
-    Ok(match (ty.class.opcode, &ty.operands[..]) {
-        (Op::TypeBool, []) => Scalar::Bool,
-        (Op::TypeInt, [Number(8), Number(1)]) => Scalar::I8,
-        (Op::TypeInt, [Number(8), Number(0)]) => Scalar::U8,
-        (Op::TypeInt, [Number(16), Number(1)]) => Scalar::I16,
-        (Op::TypeInt, [Number(16), Number(0)]) => Scalar::U16,
-        (Op::TypeInt, [Number(32), Number(1)]) => Scalar::I32,
-        (Op::TypeInt, [Number(32), Number(0)]) => Scalar::U32,
-        (Op::TypeInt, [Number(64), Number(1)]) => Scalar::I64,
-        (Op::TypeInt, [Number(64), Number(0)]) => Scalar::U64,
-        (Op::TypeFloat, [Number(16)]) => Scalar::F16,
-        (Op::TypeFloat, [Number(32)]) => Scalar::F32,
-        (Op::TypeFloat, [Number(64)]) => Scalar::F64,
-        _ => return Err(malformed(ty)),
-    })
-}
-
 /// The components of a vector, or the columns of a matrix.
-pub fn width(ty: &Instruction) -> Result<u32, Fault> {
-    let width = ty.operands.get(1).and_then(literal);
-    width.filter(|width| (2..=4).contains(width)).ok_or_else(|| malformed(ty))
+pub fn width(ty: &Instruction) -> Result<u32, Defect> {
+    ty.args.get(1).copied().filter(|width| (2..=4).contains(width)).ok_or_else(|| misplaced(ty))
 }
 
 /// A scalar or a vector, as its scalar and the number of them.
-pub fn components(module: &Module, ty: &Instruction) -> Result<(Scalar, u32), Fault> {
-    match ty.class.opcode {
+pub fn components(module: &Module, ty: &Instruction) -> Result<(Scalar, u32), Defect> {
+    match ty.op {
         Op::TypeVector => Ok((scalar(module.operand(ty, 0)?)?, width(ty)?)),
         _ => Ok((scalar(ty)?, 1)),
     }
 }
 
-/// What is known of one module's structs.
-#[derive(Default)]
-pub struct Layouts {
-    known: HashMap<Word, Type>,
-    /// The fewest bytes that a struct is given anywhere. HLSL packs tighter than alignment asks.
-    room: HashMap<Word, u32>,
-}
-
-impl Layouts {
-    pub fn new(module: &Module) -> Self {
-        let mut layouts = Self::default();
-        let mut limit = |ty: Option<&Operand>, bytes: u32| {
-            let ty = ty.and_then(Operand::id_ref_any).unwrap_or(0);
-            layouts.room.entry(ty).and_modify(|room| *room = bytes.min(*room)).or_insert(bytes);
-        };
-        for ty in &module.instructions {
-            if ty.class.opcode == Op::TypeStruct {
-                let offset =
-                    |index| Some((module.number(member(ty, index), Decoration::Offset)?, index));
-                let mut offsets: Vec<_> = (0..ty.operands.len()).filter_map(offset).collect();
-                offsets.sort_unstable();
-                for pair in offsets.windows(2) {
-                    limit(ty.operands.get(pair[0].1), pair[1].0 - pair[0].0);
-                }
-            } else if let Some(stride) = module.number(whole(ty), Decoration::ArrayStride) {
-                limit(ty.operands.first(), stride);
-            }
-        }
-        layouts
-    }
-}
-
 impl Reflector<'_> {
     /// The contents of a buffer. A struct that only wraps them for SPIR-V's sake is left out.
-    pub(super) fn block(&mut self, block: &Instruction, is_uniform: bool) -> Result<Type, Fault> {
-        let (module, first) = (self.module, member(block, 0));
+    pub(super) fn block(&mut self, block: &Instruction, is_uniform: bool) -> Result<Type, Defect> {
+        let (module, first) = (self.module, block.member(0));
         let alignment = if is_uniform { UNIFORM_ALIGNMENT } else { 1 };
-        let is_wrapper = block.operands.len() == 1
-            && module.number(first, Decoration::Offset) == Some(0)
+        let is_wrapper = block.args.len() == 1
+            && module.decoration(first, Decoration::Offset) == Some(0)
             && module.name(first).is_none_or(|name| name == "__member0");
         if is_wrapper {
             self.layout(module.operand(block, 0)?, first, alignment)
@@ -94,42 +43,42 @@ impl Reflector<'_> {
     }
 
     /// `owner` is the member that says how a matrix in `ty` is laid out.
-    fn layout(&mut self, ty: &Instruction, owner: Target, alignment: u32) -> Result<Type, Fault> {
+    fn layout(&mut self, ty: &Instruction, owner: Target, alignment: u32) -> Result<Type, Defect> {
         let module = self.module;
-        let missing = |what| format!("a type in a buffer, %{}, has no {what}", id(ty));
-        let layout = match ty.class.opcode {
+        let missing = |what| format!("a type in a buffer, %{}, has no {what}", ty.id);
+        let layout = match ty.op {
             Op::TypeVector => {
                 components(module, ty).map(|(scalar, size)| Type::Vector { scalar, size })?
             }
             Op::TypeMatrix => {
                 let column = module.operand(ty, 0)?;
-                let stride = module.number(owner, Decoration::MatrixStride);
+                let stride = module.decoration(owner, Decoration::MatrixStride);
                 let (columns, rows) = (width(ty)?, width(column)?);
                 // The bytes are the same either way, and the meaning is the source's.
                 let (columns, rows) =
-                    if module.is_transposed { (rows, columns) } else { (columns, rows) };
+                    if self.is_transposed { (rows, columns) } else { (columns, rows) };
                 Type::Matrix {
                     scalar: components(module, column)?.0,
                     columns,
                     rows,
                     stride: stride.ok_or_else(|| missing("MatrixStride"))?,
-                    row_major: module.has(owner, Decoration::RowMajor) != module.is_transposed,
+                    row_major: module.has(owner, Decoration::RowMajor) != self.is_transposed,
                 }
             }
             op @ (Op::TypeArray | Op::TypeRuntimeArray) => {
-                let length = (op == Op::TypeArray).then(|| module.count(module.operand(ty, 1)?));
-                let stride = module.number(whole(ty), Decoration::ArrayStride);
+                let length = (op == Op::TypeArray).then(|| self.constants.count(ty.args[1]));
+                let stride = module.decoration(ty.whole(), Decoration::ArrayStride);
                 Type::Array {
                     element: Box::new(self.layout(module.operand(ty, 0)?, owner, 1)?),
                     length: length.transpose()?,
                     stride: stride.ok_or_else(|| missing("ArrayStride"))?,
                 }
             }
-            Op::TypeStruct => match self.layouts.known.get(&id(ty)) {
+            Op::TypeStruct => match self.structs.get(&ty.id) {
                 Some(known) => known.clone(),
                 None => {
                     let layout = self.structure(ty, alignment)?;
-                    self.layouts.known.insert(id(ty), layout.clone());
+                    self.structs.insert(ty.id, layout.clone());
                     layout
                 }
             },
@@ -142,13 +91,13 @@ impl Reflector<'_> {
         Ok(layout)
     }
 
-    fn structure(&mut self, ty: &Instruction, least_alignment: u32) -> Result<Type, Fault> {
+    fn structure(&mut self, ty: &Instruction, least_alignment: u32) -> Result<Type, Defect> {
         let module = self.module;
         let mut members = Vec::new();
-        for index in 0..ty.operands.len() {
-            let target = member(ty, index);
+        for index in 0..ty.args.len() {
+            let target = ty.member(index);
             let name = module.name(target).map_or(format!("member_{index}"), String::from);
-            let offset = module.number(target, Decoration::Offset);
+            let offset = module.decoration(target, Decoration::Offset);
             members.push(Member {
                 offset: offset
                     .ok_or_else(|| format!("`{name}` is in a buffer and has no Offset"))?,
@@ -156,7 +105,7 @@ impl Reflector<'_> {
                 declaration: self.found.declare(name),
             });
         }
-        let name = module.name(whole(ty)).unwrap_or_default();
+        let name = module.name(ty.whole()).unwrap_or_default();
         if let Some(wrapped) = unwrap_slang(name, &members) {
             return Ok(wrapped);
         }
@@ -169,7 +118,7 @@ impl Reflector<'_> {
             Some(last) if is_runtime_sized(interface, &last.ty) => end,
             _ => end.checked_next_multiple_of(alignment.max(least_alignment)).unwrap_or(end),
         };
-        let size = self.layouts.room.get(&id(ty)).map_or(size, |room| size.min(*room));
+        let size = self.room.get(&ty.id).map_or(size, |room| size.min(*room));
         let name = match names::structure(name) {
             // Not by its id, which an edit to any function can change.
             "" => format!("Struct{}", interface.structs.len()),
@@ -225,35 +174,33 @@ fn unwrap_slang(name: &str, members: &[Member]) -> Option<Type> {
 }
 
 /// The size and alignment of each type that has no stated layout, by the rules of `std430`.
-pub fn natural_sizes(module: &Module) -> HashMap<Word, (u64, u64)> {
+pub fn natural_sizes(module: &Module, constants: &Constants) -> HashMap<Id, (u64, u64)> {
     let mut sizes = HashMap::new();
     let round = |size: u64, alignment| size.min(u32::MAX.into()).next_multiple_of(alignment);
-    for ty in module.instructions.iter().filter(|it| it.class.opcode.is_type()) {
-        let part = |operand: &Operand| sizes.get(&operand.id_ref_any()?).copied();
+    for ty in module.instructions().iter().filter(|it| it.op.is_type()) {
+        let part = |id: &Id| sizes.get(id).copied();
         let repeated = |count: u32| {
-            let (size, alignment) = part(ty.operands.first()?)?;
+            let (size, alignment) = part(ty.args.first()?)?;
             Some((
                 round(size, alignment).saturating_mul(count.into()).min(u32::MAX.into()),
                 alignment,
             ))
         };
-        let size = match ty.class.opcode {
+        let size = match ty.op {
             Op::TypeMatrix => width(ty).ok().and_then(repeated),
-            Op::TypeArray => {
-                module.operand(ty, 1).and_then(|it| module.count(it)).ok().and_then(repeated)
-            }
+            Op::TypeArray => constants.count(ty.args[1]).ok().and_then(repeated),
             Op::TypeStruct => {
                 let place = |(end, most): (u64, u64), (size, alignment)| {
                     (round(end, alignment) + size, most.max(alignment))
                 };
-                let (end, alignment) = ty.operands.iter().filter_map(part).fold((0, 1), place);
+                let (end, alignment) = ty.args.iter().filter_map(part).fold((0, 1), place);
                 Some((round(end, alignment), alignment))
             }
             _ => components(module, ty).ok().map(|(scalar, count)| {
                 ((scalar.size() * count).into(), (scalar.size() * count.next_power_of_two()).into())
             }),
         };
-        sizes.extend(size.map(|size| (id(ty), size)));
+        sizes.extend(size.map(|size| (ty.id, size)));
     }
     sizes
 }

@@ -1,35 +1,32 @@
 //! What function bodies do with the global variables.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use rspirv::spirv::{Op, Word};
+use rspirv::spirv::Op;
 
-use super::module::{Module, id, ids};
-
-pub type Graph = HashMap<Word, Vec<Word>>;
+use super::constants::Constants;
+use super::graph::{Graph, reach};
+use crate::spirv::module::{Id, Module};
 
 pub struct Uses {
     /// The functions and global variables that each function names.
     named: Graph,
     /// All that flows into a depth comparison: textures and samplers alike.
-    pub compared: HashSet<Word>,
+    pub compared: HashSet<Id>,
     /// All that flows into a read of which more than the first channel may be used.
-    pub coloured: HashSet<Word>,
+    pub coloured: HashSet<Id>,
     /// All that flows into an atomic operation on a texel.
-    pub atomic: HashSet<Word>,
+    pub atomic: HashSet<Id>,
 }
 
 impl Uses {
-    pub fn new(module: &Module) -> Self {
-        let mut parameters = Graph::new();
-        let (mut globals, mut function) = (HashSet::new(), 0);
-        for instruction in &module.instructions {
-            match instruction.class.opcode {
-                Op::Function => function = id(instruction),
-                Op::FunctionParameter => {
-                    parameters.entry(function).or_default().push(id(instruction))
-                }
-                Op::Variable if function == 0 => _ = globals.insert(id(instruction)),
+    pub fn new(module: &Module, constants: &Constants) -> Self {
+        let globals: HashSet<Id> = module.globals().map(|it| it.id).collect();
+        let (mut parameters, mut function) = (Graph::new(), 0);
+        for it in module.code() {
+            match it.op {
+                Op::Function => function = it.id,
+                Op::FunctionParameter => parameters.entry(function).or_default().push(it.id),
                 _ => {}
             }
         }
@@ -37,14 +34,14 @@ impl Uses {
         // A function's id stands for what it returns.
         let (mut named, mut sources) = (Graph::new(), Graph::new());
         let (mut compared, mut atomic) = (Vec::new(), Vec::new());
-        for instruction in
-            module.instructions.iter().skip_while(|it| it.class.opcode != Op::Function)
-        {
-            let (result, mut operands) = (id(instruction), ids(instruction));
+        for instruction in module.code() {
+            let (result, mut operands) = (instruction.id, instruction.ids());
             let mut flows =
-                |into: Word, from: Option<Word>| sources.entry(into).or_default().extend(from);
-            match instruction.class.opcode {
+                |into: Id, from: Option<Id>| sources.entry(into).or_default().extend(from);
+            match instruction.op {
                 Op::Function => function = result,
+                // A 64-bit case could be mistaken for an id.
+                Op::Switch => continue,
                 Op::Load
                 | Op::AccessChain
                 | Op::InBoundsAccessChain
@@ -72,19 +69,19 @@ impl Uses {
                     }
                 }
                 Op::ImageTexelPointer => atomic.extend(operands.next()),
-                _ if instruction.class.opname.contains("Dref") => compared.extend(operands.next()),
+                _ if instruction.name().contains("Dref") => compared.extend(operands.next()),
                 _ => {}
             }
             named
                 .entry(function)
                 .or_default()
-                .extend(ids(instruction).filter(|id| globals.contains(id)));
+                .extend(instruction.ids().filter(|id| globals.contains(id)));
         }
         for list in named.values_mut() {
             list.sort_unstable();
             list.dedup();
         }
-        let coloured = reach(&sources, super::colours::colour_reads(module));
+        let coloured = reach(&sources, super::colours::colour_reads(module, constants));
         Self {
             compared: reach(&sources, compared),
             coloured,
@@ -94,18 +91,7 @@ impl Uses {
     }
 
     /// The global variables that `function` uses, itself or through calls, among other ids.
-    pub fn of(&self, function: Word) -> HashSet<Word> {
+    pub fn of(&self, function: Id) -> HashSet<Id> {
         reach(&self.named, vec![function])
     }
-}
-
-/// `pending`, and all that can be reached from them.
-pub fn reach(graph: &Graph, mut pending: Vec<Word>) -> HashSet<Word> {
-    let mut reached = HashSet::new();
-    while let Some(next) = pending.pop() {
-        if reached.insert(next) {
-            pending.extend(graph.get(&next).into_iter().flatten());
-        }
-    }
-    reached
 }

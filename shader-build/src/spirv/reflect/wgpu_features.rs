@@ -1,33 +1,31 @@
 //! The `wgpu::Features` behind a module's capabilities and resources.
 
-use rspirv::dr::Operand;
 use rspirv::spirv::{BuiltIn, Capability as C, ExecutionMode, Op};
 use shader_runtime::{Access, Count, ResourceKind as Kind, Stage, StorageFormat as Format};
 
-use super::module::Module;
 use crate::model::interface::{Interface, Resource};
 use crate::model::needs::Feature;
+use crate::spirv::module::Module;
 
 pub fn of_module(module: &Module, stages: &[Stage]) -> Vec<Feature> {
     let mut features = Vec::new();
-    for instruction in module.instructions.iter().take_while(|it| it.class.opcode != Op::Function) {
-        let found = instruction.operands.iter().filter_map(|operand| match operand {
-            Operand::Capability(capability) => of_capability(*capability),
-            Operand::ExecutionMode(ExecutionMode::EarlyFragmentTests) => {
+    for it in module.declarations() {
+        features.extend(match (it.op, it.built_in().map(|(_, built_in)| built_in)) {
+            (Op::Capability, _) => it.capability().and_then(of_capability),
+            (Op::ExecutionMode, _) if it.args[1] == ExecutionMode::EarlyFragmentTests as u32 => {
                 Some(Feature::ShaderEarlyDepthTest)
             }
-            Operand::BuiltIn(BuiltIn::DrawIndex | BuiltIn::BaseVertex | BuiltIn::BaseInstance) => {
+            (_, Some(BuiltIn::DrawIndex | BuiltIn::BaseVertex | BuiltIn::BaseInstance)) => {
                 Some(Feature::ShaderDrawIndex)
             }
-            Operand::LiteralString(set) if set == "NonSemantic.DebugPrintf" => {
+            (Op::ExtInstImport, _) if it.text(0).0 == "NonSemantic.DebugPrintf" => {
                 Some(Feature::DebugPrintf)
             }
-            Operand::BuiltIn(BuiltIn::PrimitiveId) if stages.contains(&Stage::Fragment) => {
+            (_, Some(BuiltIn::PrimitiveId)) if stages.contains(&Stage::Fragment) => {
                 Some(Feature::PrimitiveIndex)
             }
             _ => None,
         });
-        features.extend(found);
     }
     if features.contains(&Feature::Subgroup) && stages.contains(&Stage::Vertex) {
         features.push(Feature::SubgroupVertex);
@@ -73,8 +71,7 @@ fn of_capability(capability: C) -> Option<Feature> {
 
 /// A 16-bit type counts even where it is only copied, which takes no capability of its own.
 pub fn of_types(module: &Module) -> impl Iterator<Item = Feature> {
-    let is_16_bit =
-        |op| module.all(op).any(|ty| ty.operands.first() == Some(&Operand::LiteralBit32(16)));
+    let is_16_bit = |op| module.all(op).any(|ty| ty.args[0] == 16);
     let types = [(Op::TypeFloat, Feature::ShaderF16), (Op::TypeInt, Feature::ShaderI16)];
     types.into_iter().filter(move |(op, _)| is_16_bit(*op)).map(|(_, feature)| feature)
 }

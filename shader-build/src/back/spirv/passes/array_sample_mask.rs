@@ -2,53 +2,41 @@
 
 use std::collections::HashMap;
 
-use super::{DECORATION_BUILT_IN, Edits, instructions, op};
+use rspirv::spirv::{BuiltIn, Op};
 
-const SAMPLE_MASK: u32 = 20;
+use crate::back::spirv::case::Case;
+use crate::spirv::module::{Defect, Edits, Instruction, Module};
 
-pub fn array_sample_mask(words: &mut Vec<u32>) -> Result<(), &'static str> {
-    let declarations = instructions(words).take_while(|it| it.op != op::FUNCTION);
-    let masks: Vec<u32> = declarations
-        .filter_map(|it| match (it.op, it.operands) {
-            (op::DECORATE, &[id, DECORATION_BUILT_IN, SAMPLE_MASK]) => Some(id),
-            _ => None,
-        })
-        .collect();
+pub fn run(module: &Module, edits: &mut Edits, _: &Case) -> Result<(), Defect> {
+    let built_ins = module.declarations().iter().filter_map(Instruction::built_in);
+    let masks: Vec<_> = built_ins.filter(|it| it.1 == BuiltIn::SampleMask).map(|it| it.0).collect();
     if masks.is_empty() {
         return Ok(());
     }
-    let mut edits = Edits::new(words);
-    let (mut pointees, mut elements) = (HashMap::new(), HashMap::new());
-    for it in instructions(words) {
-        match (it.op, it.operands) {
-            (op::TYPE_POINTER, &[id, _, pointee]) => _ = pointees.insert(id, pointee),
-            (op::VARIABLE, &[pointer, id, class, ..]) if masks.contains(&id) => {
-                let scalar = pointees[&pointer];
-                let [zero, one] = [0, 1].map(|n| edits.value(&it, op::CONSTANT, scalar, &[n]));
-                let array = edits.ty(&it, op::TYPE_ARRAY, &[scalar, one]);
-                let array_pointer = edits.ty(&it, op::TYPE_POINTER, &[class, array]);
-                edits.replace(&it, op::VARIABLE, &[array_pointer, id, class]);
-                elements.insert(id, (pointer, zero));
-            }
-            (op::LOAD, &[_, _, variable, ..]) | (op::STORE, &[variable, ..]) => {
-                let Some(&(pointer, zero)) = elements.get(&variable) else { continue };
-                let mut operands = it.operands.to_vec();
-                operands[if it.op == op::LOAD { 2 } else { 0 }] =
-                    edits.value(&it, op::ACCESS_CHAIN, pointer, &[variable, zero]);
-                edits.replace(&it, it.op, &operands);
-            }
-            _ => {}
+    let mut elements = HashMap::new();
+    for it in module.instructions() {
+        if it.op == Op::Variable && masks.contains(&it.whole()) {
+            let (scalar, class) = (module.pointee(it)?.id, it.args[0]);
+            let [zero, one] = [0, 1].map(|n| edits.value(it, Op::Constant, scalar, &[n]));
+            let array = edits.ty(it, Op::TypeArray, &[scalar, one]);
+            let pointer = edits.ty(it, Op::TypePointer, &[class, array]);
+            *edits.change(it) = Instruction::new(it.op, pointer, it.id, &[class]);
+            elements.insert(it.id, (it.ty, zero));
+        } else if let Op::Load | Op::Store = it.op
+            && let Some(&(pointer, zero)) = elements.get(&it.args[0])
+        {
+            edits.change(it).args[0] =
+                edits.value(it, Op::AccessChain, pointer, &[it.args[0], zero]);
         }
     }
-    edits.apply(words);
     Ok(())
 }
 
 #[test]
 fn both_directions_go_through_element_zero() {
-    let mut words = super::assemble(
-        "@fragment fn f(@builtin(sample_mask) m: u32) -> @builtin(sample_mask) u32 { return m; }",
-    );
-    array_sample_mask(&mut words).unwrap();
-    assert_eq!([op::TYPE_ARRAY, op::ACCESS_CHAIN].map(|op| super::count(&words, op)), [2, 2]);
+    use super::testing::{count, facts};
+    let source =
+        "@fragment fn f(@builtin(sample_mask) m: u32) -> @builtin(sample_mask) u32 { return m; }";
+    assert_eq!(facts(run, source, count(Op::TypeArray)), [0, 2]);
+    assert_eq!(facts(run, source, count(Op::AccessChain)), [0, 2]);
 }

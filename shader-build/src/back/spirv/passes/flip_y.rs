@@ -1,104 +1,74 @@
 //! Negates the Y of the position wherever a stage hands a vertex on.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
+use rspirv::spirv::{BuiltIn, ExecutionModel, Op, StorageClass};
 use shader_runtime::Stage;
 
-use super::{DECORATION_BUILT_IN, Edits, Instruction, instructions, op};
+use crate::back::spirv::case::Case;
+use crate::spirv::module::{Defect, Edits, Id, Module};
 
-const POSITION: u32 = 0;
-const OUTPUT: u32 = 3;
-
-/// Flips the entry points of `stage`: vertex, tessellation evaluation or geometry.
-pub fn flip_y(words: &mut Vec<u32>, stage: Stage) {
-    let model = match stage {
-        Stage::Vertex => 0,
-        Stage::TessellationEvaluation => 2,
-        _ => 3,
+pub fn run(module: &Module, edits: &mut Edits, case: &Case) -> Result<(), Defect> {
+    let model = match case.flipped {
+        Some(Stage::Geometry) => ExecutionModel::Geometry,
+        Some(Stage::TessellationEvaluation) => ExecutionModel::TessellationEvaluation,
+        _ => ExecutionModel::Vertex,
     };
-    let all: Vec<_> = instructions(words).collect();
-    let Some(first_function) = all.iter().find(|it| it.op == op::FUNCTION) else { return };
-    let positions = positions(&all);
-    let mut by_function = HashMap::new();
-    for entry in all.iter().filter(|it| it.op == op::ENTRY_POINT) {
-        let [found, function, rest @ ..] = entry.operands else { continue };
-        let mut interface = rest.iter().skip_while(|word| *word >> 24 != 0).skip(1);
-        if let Some(position) = interface.find_map(|id| positions.get_key_value(id))
-            && *found == model
-        {
-            by_function.insert(*function, position);
-        }
+    let (positions, mut by_function) = (positions(module), BTreeMap::new());
+    for entry in module.all(Op::EntryPoint).filter(|it| it.args[0] == model as u32) {
+        let position = entry.text(2).1.iter().find_map(|id| positions.get_key_value(id));
+        by_function.extend(position.map(|position| (entry.args[1], position)));
     }
-    let find_type = |op, shape: &[u32]| {
-        let found = all.iter().find(|it| it.op == op && it.operands.get(1..) == Some(shape));
-        found.map(|it| it.operands[0])
-    };
-    let Some(float) = find_type(op::TYPE_FLOAT, &[32]) else { return };
+    let find = |op, shape: &[u32]| module.all(op).find(|it| it.args == shape).map(|it| it.id);
     // A geometry shader emits from any function, and a module holds one in practice.
-    let Some(&any_position) = by_function.keys().min().map(|first| &by_function[first]) else {
-        return;
+    let (Some(float), Some(&any_position), [first, ..]) =
+        (find(Op::TypeFloat, &[32]), by_function.values().next(), module.code())
+    else {
+        return Ok(());
     };
-
-    let mut edits = Edits::new(words);
-    let int = find_type(op::TYPE_INT, &[32, 1])
-        .unwrap_or_else(|| edits.ty(first_function, op::TYPE_INT, &[32, 1]));
-    let pointer = edits.ty(first_function, op::TYPE_POINTER, &[OUTPUT, float]);
+    let int = find(Op::TypeInt, &[32, 1]).unwrap_or_else(|| edits.ty(first, Op::TypeInt, &[32, 1]));
+    let pointer = edits.ty(first, Op::TypePointer, &[StorageClass::Output as u32, float]);
     let mut current = None;
-    for it in &all {
-        let position = match (it.op, it.operands, stage) {
-            (op::FUNCTION, [_, id, ..], _) => {
-                current = by_function.get(id).copied();
-                None
-            }
-            (op::EMIT_VERTEX | op::EMIT_STREAM_VERTEX, ..) if stage == Stage::Geometry => {
-                current.or(Some(any_position))
-            }
-            (op::RETURN, ..) if stage != Stage::Geometry => current,
+    for it in module.code() {
+        if it.op == Op::Function {
+            current = by_function.get(&it.id).copied();
+        }
+        let position = match (it.op, model == ExecutionModel::Geometry) {
+            (Op::EmitVertex | Op::EmitStreamVertex, true) => current.or(Some(any_position)),
+            (Op::Return, false) => current,
             _ => None,
         };
         let Some((&variable, member)) = position else { continue };
         let mut chain = vec![variable];
-        for &index in member.iter().chain(&[1]) {
-            chain.push(edits.value(first_function, op::CONSTANT, int, &[index]));
-        }
-        let y_pointer = edits.value(it, op::ACCESS_CHAIN, pointer, &chain);
-        let y = edits.value(it, op::LOAD, float, &[y_pointer]);
-        let flipped = edits.value(it, op::F_NEGATE, float, &[y]);
-        edits.before(it, op::STORE, &[y_pointer, flipped]);
+        chain.extend(
+            member.iter().chain(&[1]).map(|&at| edits.value(first, Op::Constant, int, &[at])),
+        );
+        let y_pointer = edits.value(it, Op::AccessChain, pointer, &chain);
+        let y = edits.value(it, Op::Load, float, &[y_pointer]);
+        let flipped = edits.value(it, Op::FNegate, float, &[y]);
+        edits.add(it, Op::Store, &[y_pointer, flipped]);
     }
-    edits.apply(words);
+    Ok(())
 }
 
 /// The output variables that hold a position, each with its member if it is a block.
-fn positions(all: &[Instruction]) -> HashMap<u32, Option<u32>> {
-    let (mut marked, mut outputs) = (HashMap::new(), HashMap::new());
-    for it in all {
-        match (it.op, it.operands) {
-            (op::DECORATE, &[id, DECORATION_BUILT_IN, POSITION]) => _ = marked.insert(id, None),
-            (op::MEMBER_DECORATE, &[id, member, DECORATION_BUILT_IN, POSITION]) => {
-                marked.insert(id, Some(member));
-            }
-            (op::TYPE_POINTER, &[id, OUTPUT, to]) => {
-                marked.extend(marked.get(&to).map(|&member| (id, member)));
-            }
-            (op::VARIABLE, &[ty, id, OUTPUT, ..]) => {
-                outputs.extend(marked.get(&id).or(marked.get(&ty)).map(|&member| (id, member)));
-            }
-            _ => {}
-        }
-    }
-    outputs
+fn positions(module: &Module) -> BTreeMap<Id, Option<u32>> {
+    let built_ins = module.declarations().iter().filter_map(|it| it.built_in());
+    let marked: BTreeMap<_, _> =
+        built_ins.filter(|it| it.1 == BuiltIn::Position).map(|it| it.0).collect();
+    let outputs = module.globals().filter(|it| it.class() == Some(StorageClass::Output));
+    let member = |id, ty| marked.get(&id).or(marked.get(&ty)).map(|member| (id, *member));
+    outputs.filter_map(|it| member(it.id, module.pointee(it).ok()?.id)).collect()
 }
 
 #[test]
 fn each_return_of_the_stage_is_flipped() {
-    let mut words = super::assemble(
-        "@vertex fn v(@location(0) p: vec4f) -> @builtin(position) vec4f {
-             if p.x > 0 { return p; }
-             return p.wzyx;
-         }
-         @fragment fn f(@builtin(position) p: vec4f) -> @location(0) vec4f { return p; }",
-    );
-    flip_y(&mut words, Stage::Vertex);
-    assert_eq!(super::count(&words, op::F_NEGATE), 2);
+    use super::testing::{count, facts_for};
+    let source = "@vertex fn v(@location(0) p: vec4f) -> @builtin(position) vec4f {
+            if p.x > 0 { return p; }
+            return p.wzyx;
+        }
+        @fragment fn f(@builtin(position) p: vec4f) -> @location(0) vec4f { return p; }";
+    let case = Case { flipped: Some(Stage::Vertex), ..Case::default() };
+    assert_eq!(facts_for(&case, run, source, count(Op::FNegate)), [0, 2]);
 }

@@ -1,49 +1,33 @@
 //! Makes a subgroup barrier order buffers and workgroup memory. naga names "subgroup memory",
 //! which Vulkan does not have.
 
-use super::{Edits, instructions, op};
+use rspirv::spirv::{MemorySemantics as Memory, Op};
 
-const ACQUIRE_RELEASE: u32 = 0x8;
-const SUBGROUP_MEMORY: u32 = 0x80;
-const BUFFER_AND_WORKGROUP_MEMORY: u32 = 0x40 | 0x100;
+use crate::back::spirv::case::Case;
+use crate::spirv::module::{Defect, Edits, Module};
 
-pub fn order_subgroup_barriers(words: &mut Vec<u32>) -> Result<(), &'static str> {
-    let mut edits = Edits::new(words);
-    // The constant may have other uses, so the barriers get a new one.
-    let mut constants = Vec::new();
-    for it in instructions(words) {
-        match (it.op, it.operands) {
-            (op::CONSTANT, &[ty, id, value]) if value == ACQUIRE_RELEASE | SUBGROUP_MEMORY => {
-                constants.push((id, ty, it))
-            }
-            (op::FUNCTION, _) if constants.is_empty() => break,
-            (op::CONTROL_BARRIER | op::MEMORY_BARRIER, [scopes @ .., semantics]) => {
-                let Some((_, ty, place)) = constants.iter().find(|(id, ..)| id == semantics) else {
-                    continue;
-                };
-                let semantics = edits.value(
-                    place,
-                    op::CONSTANT,
-                    *ty,
-                    &[ACQUIRE_RELEASE | BUFFER_AND_WORKGROUP_MEMORY],
-                );
-                edits.replace(&it, it.op, &[scopes, &[semantics]].concat());
-            }
-            _ => {}
+const GIVEN: Memory = Memory::ACQUIRE_RELEASE.union(Memory::SUBGROUP_MEMORY);
+const WANTED: Memory =
+    Memory::ACQUIRE_RELEASE.union(Memory::UNIFORM_MEMORY).union(Memory::WORKGROUP_MEMORY);
+
+pub fn run(module: &Module, edits: &mut Edits, _: &Case) -> Result<(), Defect> {
+    for it in
+        module.code().iter().filter(|it| matches!(it.op, Op::ControlBarrier | Op::MemoryBarrier))
+    {
+        let last = it.args.len() - 1;
+        let given = module.operand(it, last)?;
+        if given.op == Op::Constant && given.args == [GIVEN.bits()] {
+            // The constant may have other uses, so the barrier gets a new one.
+            edits.change(it).args[last] = edits.value(given, given.op, given.ty, &[WANTED.bits()]);
         }
     }
-    edits.apply(words);
     Ok(())
 }
 
 #[test]
 fn the_barrier_names_real_memory() {
-    let mut words = super::assemble("@compute @workgroup_size(1) fn f() { subgroupBarrier(); }");
-    order_subgroup_barriers(&mut words).unwrap();
+    let source = "@compute @workgroup_size(1) fn f() { subgroupBarrier(); }";
     let semantics =
-        instructions(&words).find(|it| it.op == op::CONTROL_BARRIER).unwrap().operands[2];
-    assert!(
-        instructions(&words)
-            .any(|it| it.op == op::CONSTANT && it.operands[1..] == [semantics, 0x148])
-    );
+        |it: &Module| it.operand(it.all(Op::ControlBarrier).next().unwrap(), 2).unwrap().args[0];
+    assert_eq!(super::testing::facts(run, source, semantics), [0x88, 0x148]);
 }

@@ -1,75 +1,61 @@
 //! Passes an element of a binding array to a function as the pointer that the function expects.
 //! naga passes the loaded texture or sampler.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::{Edits, instructions, op};
+use rspirv::spirv::{Decoration, Op, StorageClass};
 
-const UNIFORM_CONSTANT: u32 = 0;
-const NON_UNIFORM: u32 = 5300;
+use crate::back::spirv::case::Case;
+use crate::spirv::module::{Defect, Edits, Instruction, Module};
 
-pub fn pass_images_by_pointer(words: &mut Vec<u32>) -> Result<(), &'static str> {
-    let mut edits = Edits::new(words);
-    let (mut handle_types, mut non_uniform) = (HashSet::new(), HashSet::new());
-    let (mut parameters, mut pointers) = (HashSet::new(), HashMap::new());
+pub fn run(module: &Module, edits: &mut Edits, _: &Case) -> Result<(), Defect> {
+    let is_handle = |ty| {
+        module.get(ty).is_ok_and(|ty| {
+            matches!(ty.op, Op::TypeImage | Op::TypeSampler)
+                || ty.class() == Some(StorageClass::UniformConstant)
+        })
+    };
+    let is_array = |it: &&Instruction| matches!(it.op, Op::TypeArray | Op::TypeRuntimeArray);
+    if !module.declarations().iter().filter(is_array).any(|it| is_handle(it.args[0])) {
+        return Ok(());
+    }
+    let is_marked = |id: &u32| module.has((*id, None), Decoration::NonUniform);
     // What a function makes of its parameters, which must be marked if an argument is.
-    let (mut derived, mut mark) = (Vec::new(), None);
-    let (mut has_array, mut some_mark) = (false, None);
-    for it in instructions(words) {
-        match (it.op, it.operands) {
-            (op::DECORATE, &[id, NON_UNIFORM]) => {
-                non_uniform.insert(id);
-                some_mark = Some(it);
+    let (mut pointers, mut derived, mut must_mark) = (HashMap::new(), Vec::new(), false);
+    for it in module.code() {
+        match it.op {
+            Op::Load if is_handle(it.ty) => {
+                pointers.insert(it.id, it.args[0]);
+                derived
+                    .extend((module.operand(it, 0)?.op == Op::FunctionParameter).then_some(it.id));
             }
-            (op::TYPE_IMAGE | op::TYPE_SAMPLER, &[id, ..])
-            | (op::TYPE_POINTER, &[id, UNIFORM_CONSTANT, _]) => {
-                handle_types.insert(id);
+            Op::SampledImage if it.args.iter().any(|id| derived.contains(id)) => {
+                derived.push(it.id)
             }
-            (op::TYPE_ARRAY | op::TYPE_RUNTIME_ARRAY, [_, element, ..]) => {
-                has_array |= handle_types.contains(element)
-            }
-            (op::FUNCTION, _) if !has_array => break,
-            (op::FUNCTION_PARAMETER, &[ty, id]) if handle_types.contains(&ty) => {
-                _ = parameters.insert(id)
-            }
-            (op::LOAD, &[ty, id, pointer, ..]) if handle_types.contains(&ty) => {
-                pointers.insert(id, pointer);
-                derived.extend(parameters.contains(&pointer).then_some(id));
-            }
-            (op::SAMPLED_IMAGE, &[_, id, image, sampler]) => {
-                let is_parameter =
-                    |value| pointers.get(&value).is_some_and(|it| parameters.contains(it));
-                derived.extend((is_parameter(image) || is_parameter(sampler)).then_some(id));
-            }
-            (op::FUNCTION_CALL, operands)
-                if operands.iter().any(|it| pointers.contains_key(it)) =>
-            {
-                if operands.iter().any(|it| non_uniform.contains(it)) {
-                    mark.clone_from(&some_mark);
-                }
-                let operands: Vec<_> =
-                    operands.iter().map(|it| *pointers.get(it).unwrap_or(it)).collect();
-                edits.replace(&it, op::FUNCTION_CALL, &operands);
+            Op::FunctionCall if it.args.iter().any(|id| pointers.contains_key(id)) => {
+                must_mark |= it.args.iter().chain([&it.id]).any(is_marked);
+                edits.change(it).ids_mut().for_each(|id| *id = *pointers.get(id).unwrap_or(id));
             }
             _ => {}
         }
     }
-    if let Some(place) = mark {
-        let unmarked = derived.into_iter().filter(|id| !non_uniform.contains(id));
-        unmarked.for_each(|id| edits.before(&place, op::DECORATE, &[id, NON_UNIFORM]));
+    let mark = Decoration::NonUniform as u32;
+    if let Some(place) =
+        module.all(Op::Decorate).filter(|it| must_mark && it.args[1] == mark).last()
+    {
+        derived.retain(|id| !is_marked(id));
+        derived.into_iter().for_each(|id| edits.add(place, Op::Decorate, &[id, mark]));
     }
-    edits.apply(words);
     Ok(())
 }
 
 #[test]
 fn the_argument_is_an_access_chain() {
-    let mut words = super::assemble(
-        "enable wgpu_binding_array; @group(0) @binding(0) var all: binding_array<texture_2d<f32>, 2>;
-         fn read(t: texture_2d<f32>) -> vec4f { return textureLoad(t, vec2(0), 0); }
-         @fragment fn f() -> @location(0) vec4f { return read(all[1]); }",
-    );
-    pass_images_by_pointer(&mut words).unwrap();
-    let operand = |op, index| instructions(&words).find(|it| it.op == op).unwrap().operands[index];
-    assert_eq!(operand(op::FUNCTION_CALL, 3), operand(op::ACCESS_CHAIN, 1));
+    let source = "enable wgpu_binding_array;
+        @group(0) @binding(0) var all: binding_array<texture_2d<f32>, 2>;
+        fn read(t: texture_2d<f32>) -> vec4f { return textureLoad(t, vec2(0), 0); }
+        @fragment fn f() -> @location(0) vec4f { return read(all[1]); }";
+    let argument =
+        |it: &Module| it.operand(it.all(Op::FunctionCall).next().unwrap(), 1).unwrap().op;
+    assert_eq!(super::testing::facts(run, source, argument), [Op::Load, Op::AccessChain]);
 }

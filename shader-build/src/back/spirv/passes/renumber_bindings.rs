@@ -1,34 +1,29 @@
-//! Moves each resource to another binding of its set.
+//! Moves each resource to the binding where wgpu puts it.
 
-use std::collections::HashMap;
+use rspirv::spirv::Decoration;
 
-use super::{DECORATION_BINDING, DECORATION_DESCRIPTOR_SET, instructions, op};
+use crate::back::spirv::case::Case;
+use crate::spirv::module::{Defect, Edits, Module};
 
-/// `renumber` is given a set and a binding. What it has no number for stays where it is.
-pub fn renumber_bindings(words: &mut [u32], renumber: impl Fn(u32, u32) -> Option<u32>) {
-    let (mut sets, mut bindings) = (HashMap::new(), Vec::new());
-    for it in instructions(words).take_while(|it| it.op != op::FUNCTION) {
-        match (it.op, it.operands) {
-            (op::DECORATE, &[id, DECORATION_DESCRIPTOR_SET, set]) => _ = sets.insert(id, set),
-            (op::DECORATE, &[id, DECORATION_BINDING, _]) => bindings.push((id, it.at.end - 1)),
-            _ => {}
+pub fn run(module: &Module, edits: &mut Edits, case: &Case) -> Result<(), Defect> {
+    for it in module.declarations() {
+        if let Some((target @ (_, None), Decoration::Binding, binding)) = it.decoration()
+            && let set = module.decoration(target, Decoration::DescriptorSet).unwrap_or(0)
+            && let Some(rank) = case.rank(set, binding).filter(|rank| *rank != binding)
+        {
+            edits.change(it).args[2] = rank;
         }
     }
-    for (id, at) in bindings {
-        let set = sets.get(&id).copied().unwrap_or(0);
-        words[at] = renumber(set, words[at]).unwrap_or(words[at]);
-    }
+    Ok(())
 }
 
 #[test]
 fn a_binding_is_renumbered_within_its_set() {
-    let shader = |binding: u32| {
-        super::assemble(&format!(
-            "@group(2) @binding({binding}) var<uniform> tint: vec4f;
-             @fragment fn f() -> @location(0) vec4f {{ return tint; }}"
-        ))
+    let source = "@group(2) @binding(7) var<uniform> tint: vec4f;
+        @fragment fn f() -> @location(0) vec4f { return tint; }";
+    let case = Case { is_for_wgpu: true, layout: &[(0, 0), (2, 3), (2, 7)], ..Case::default() };
+    let binding = |it: &Module| {
+        it.globals().find_map(|global| it.decoration(global.whole(), Decoration::Binding))
     };
-    let mut words = shader(7);
-    renumber_bindings(&mut words, |set, binding| ((set, binding) == (2, 7)).then_some(1));
-    assert_eq!(words, shader(1));
+    assert_eq!(super::testing::facts_for(&case, run, source, binding), [Some(7), Some(1)]);
 }

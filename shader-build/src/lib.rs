@@ -9,21 +9,41 @@
 //! parallel, through a cache, for the targets that `[package.metadata.shaders]` names.
 //! `shader_runtime::include_shaders!` brings the result into the game. [`Config`] offers the same
 //! settings as a builder.
+//!
+//! For a program of your own, such as an asset pipeline, [`session`] builds any tree of shaders, and
+//! [`model`] describes what came out.
+
+// The crate is a compiler in layers, and each module uses only those listed before it.
+//
+// A front end turns one variant of a shader into a `Unit`: its interface, and its code in each form
+// that its language can give (its own text, SPIR-V, naga's IR). A back end takes the form that is
+// nearest to its target. So where glslang or DXC writes the target itself, that output is the
+// artifact, and naga translates only for the rest. Front ends and back ends are pure functions of
+// what they are handed, which is what lets `session` cache them.
+
+pub mod model;
+
+mod tools;
+
+mod ir;
+
+mod unit;
+
+mod reflect;
+
+mod spirv;
+
+mod front;
 
 mod back;
+
 mod bindings;
-mod build_script;
-#[allow(missing_docs, reason = "reached from outside only through `driver`")]
+
 mod config;
-#[doc(hidden)]
-pub mod driver;
-mod front;
-mod ir;
-mod model;
-mod reflect;
-mod spirv;
-mod tools;
-mod unit;
+
+pub mod session;
+
+mod build_script;
 
 pub use build_script::Compiled;
 pub use config::{Config, ShaderConfig};

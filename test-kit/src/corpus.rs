@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use shader_build::{Config, Stage, Target, driver};
+use shader_build::{Config, Stage, Target, session};
 
 use crate::{Built, build_files, repository};
 
@@ -51,7 +51,7 @@ pub fn rows() -> Vec<Row> {
         for [flag, argument] in words.as_chunks().0 {
             let (name, value) = argument.split_once('=').unwrap_or((argument, "true"));
             match *flag {
-                "-D" => config.define(name, driver::parse_value(value)),
+                "-D" => config.define(name, session::plumbing::parse_value(value)),
                 "-I" => config.include(folder.join(argument)),
                 "--package-dir" => config.package(name, folder.join(value)),
                 _ => panic!("unknown flag {flag}"),

@@ -9,7 +9,7 @@ mod validate;
 use std::path::{Path, PathBuf};
 
 pub use project::{ArtifactFile, Built, Project, build_file, build_files};
-pub use shader_build::{Config, Diagnostic, Level, Stage, Target, driver};
+pub use shader_build::{Config, Diagnostic, Level, Stage, Target, model, session};
 pub use validate::{run, validate, validate_all};
 
 /// A path in this repository.

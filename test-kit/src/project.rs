@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shader_build::driver::{self, Outcome, Request, Selection, Shader, Usage};
+use shader_build::model::{Shader, Usage};
+use shader_build::session::{self, Outcome, Report, Request, Selection, Session};
 use shader_build::{Config, Diagnostic, Level, Target};
-use shader_cache::{DEFAULT_LIMIT, Folder, Store};
 use tempfile::TempDir;
 
 /// Its folder lasts as long as any clone of it, or any [`Built`] from it.
@@ -79,34 +79,26 @@ impl Project {
 
     /// As [`bindings`](Self::bindings), for files that lie elsewhere.
     pub fn loose_bindings(&self, paths: &[PathBuf], config: &Config) -> Built {
-        let project = driver::Project::loose(paths, &self.path(""), config);
+        let project = session::Project::loose(paths, &self.path(""), config);
         Built { out_dir: self.path("script"), ..self.run(project, "script/shader-build", true) }
     }
 
-    fn load(&self, config: &Config) -> Result<driver::Project, shader_build::Error> {
-        let selection = Selection { platform: "linux".into(), features: self.features.clone() };
-        driver::Project::package(&self.path("Cargo.toml"), &selection, config)
+    fn load(&self, config: &Config) -> Result<session::Project, shader_build::Error> {
+        let mut selection = Selection::default();
+        (selection.platform, selection.features) = ("linux".into(), self.features.clone());
+        session::Project::package(&self.path("Cargo.toml"), &selection, config)
     }
 
     fn run(
         &self,
-        project: Result<driver::Project, shader_build::Error>,
+        project: Result<session::Project, shader_build::Error>,
         out: &str,
         as_script: bool,
     ) -> Built {
-        let request = Request {
-            out_dir: Some(self.path(out)),
-            keep_last_good: as_script,
-            ..Request::default()
-        };
-        let store = Arc::new(Store::new(Some(Folder::new(&self.path("cache"))), DEFAULT_LIMIT));
-        let outcome = project.and_then(|project| {
-            let mut outcome = driver::build(&project, &request, &store, &())?;
-            if as_script {
-                driver::write_bindings(&project, &mut outcome)?;
-            }
-            outcome.save().map(|()| outcome)
-        });
+        let mut request = Request::new(self.path(out));
+        (request.bindings, request.keep_last_good) = (as_script, as_script);
+        let session = Session::with_cache_in(&self.path("cache"));
+        let outcome = project.and_then(|project| session.build(&project, &request));
         let reports = outcome.iter().flat_map(|outcome| &outcome.reports);
         let counts = outcome.as_ref().map(Outcome::counts).unwrap_or_default();
         Built {
@@ -114,7 +106,7 @@ impl Project {
                 Ok(outcome) => outcome.all_diagnostics().cloned().collect(),
                 Err(error) => error.diagnostics().to_vec(),
             },
-            shaders: reports.clone().filter_map(driver::Report::shader).collect(),
+            shaders: reports.clone().filter_map(Report::shader).collect(),
             recompiled: reports
                 .filter(|report| report.compiled.contains(&true))
                 .map(|report| report.name.clone())
@@ -137,7 +129,7 @@ pub fn build_file(path: impl AsRef<Path>, targets: &[Target]) -> Built {
 /// Builds loose files and folders with an empty cache.
 pub fn build_files(paths: &[PathBuf], config: &Config) -> Built {
     let scratch = Project::new();
-    scratch.run(driver::Project::loose(paths, &scratch.path(""), config), "out", false)
+    scratch.run(session::Project::loose(paths, &scratch.path(""), config), "out", false)
 }
 
 /// What a build gave.

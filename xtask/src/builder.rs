@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use shader_build::driver::{self, Outcome, Project, Request};
+use shader_build::session::{Outcome, Project, Request, Session};
 use shader_cache::Store;
 
 use crate::cli::PackageArgs;
@@ -47,7 +47,8 @@ impl Builder {
         request: &Request,
     ) -> Result<Outcome, Failure> {
         request.out_dir.as_deref().map(listing::check_is_ours).transpose()?;
-        driver::build(project, request, &self.store, &Bar::new())
+        Session::with_store(self.store.clone())
+            .begin(project, request, &Bar::new())
             .map_err(|error| Failure::from(error).in_package(package))
     }
 

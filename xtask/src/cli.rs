@@ -6,7 +6,8 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use shader_build::driver::{self, Selection};
+use shader_build::session::Selection;
+use shader_build::session::plumbing::parse_value;
 use shader_build::{Stage, Target, Value};
 
 const AFTER_HELP: &str = "\
@@ -225,7 +226,7 @@ fn target() -> impl TypedValueParser<Value = Target> {
 
 fn define(text: &str) -> Result<(String, Value), String> {
     let (name, value) = text.split_once('=').unwrap_or((text, "true"));
-    Ok((name.to_owned(), driver::parse_value(value)))
+    Ok((name.to_owned(), parse_value(value)))
 }
 
 fn package_dir(text: &str) -> Result<(String, PathBuf), String> {

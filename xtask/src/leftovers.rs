@@ -1,6 +1,6 @@
 //! What earlier builds of packages left in `--out-dir`.
 //!
-//! One package fills the folder itself, and several get a folder each. The driver tidies only the
+//! One package fills the folder itself, and several get a folder each. A session tidies only the
 //! folders that it builds into, so this removes a package from the place that it no longer has.
 
 use std::fs;
@@ -8,9 +8,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use shader_build::Config;
-use shader_build::driver::{
-    self, Coverage, Derived, Outcome, Project, Request, STATE_FILE, absolute,
-};
+use shader_build::session::plumbing::{Coverage, Derived, STATE_FILE, absolute};
+use shader_build::session::{Outcome, Project, Request, Session};
 use shader_cache::Store;
 
 use crate::cli::{BuildArgs, PackageArgs};
@@ -61,9 +60,10 @@ pub fn remove(args: &BuildArgs, members: &[Member]) -> Result<(), Failure> {
 /// in `coverage`, and spares those that someone has edited.
 pub fn open(folder: &Path, coverage: Coverage) -> Result<Outcome, Failure> {
     let project = Project::loose(&[], folder, &Config::new())?;
-    let (out_dir, threads) = (Some(folder.to_owned()), Some(std::num::NonZero::<usize>::MIN));
-    let request = Request { out_dir, threads, coverage, ..Request::default() };
-    let mut outcome = driver::build(&project, &request, &Arc::new(Store::new(None, 0)), &())?;
+    let mut request = Request::new(folder);
+    (request.threads, request.coverage) = (Some(std::num::NonZero::<usize>::MIN), coverage);
+    let session = Session::with_store(Arc::new(Store::new(None, 0)));
+    let mut outcome = session.begin(&project, &request, &())?;
     outcome.diagnostics.clear();
     Ok(outcome)
 }

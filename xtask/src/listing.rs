@@ -9,7 +9,8 @@ use std::io::Read;
 use std::path::Path;
 
 use rayon::prelude::*;
-use shader_build::driver::{Derived, Neighbour, Outcome, Report, STATE_FILE};
+use shader_build::session::plumbing::{Derived, Neighbour, STATE_FILE};
+use shader_build::session::{Outcome, Report};
 use shader_cache::Hasher;
 
 use crate::failure::Failure;
@@ -24,7 +25,7 @@ pub fn check_is_ours(out_dir: &Path) -> Result<(), Failure> {
     let (path, mut text) = (out_dir.join(FILE), Vec::new());
     let Ok(mut file) = File::open(&path) else { return Ok(()) };
     file.by_ref().take(manifest::START.len() as u64).read_to_end(&mut text).ok();
-    // The driver judges what only looks like ours, and what a power cut may have left of it.
+    // The session judges what only looks like ours, and what a power cut may have left of it.
     let is_wreck = manifest::START.as_bytes().starts_with(&text) || text.iter().all(|it| *it == 0);
     if text == manifest::START.as_bytes()
         || (is_wreck && out_dir.join(STATE_FILE).exists())

@@ -7,7 +7,8 @@ use std::time::Duration;
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
-use shader_build::driver::{self, Counts, Report};
+use shader_build::session::plumbing::distinct;
+use shader_build::session::{Counts, Outcome, Progress, Report};
 use shader_build::{Diagnostic, Level};
 
 use crate::cli::MessageFormat;
@@ -60,7 +61,7 @@ impl Output {
                 .into_iter()
                 .for_each(|it| self.json(&lines::diagnostic(package, it)));
         }
-        for diagnostic in driver::distinct(diagnostics) {
+        for diagnostic in distinct(diagnostics) {
             anstream::stderr().write_all(diagnostic.colored().as_bytes()).ok();
         }
     }
@@ -113,7 +114,7 @@ impl Output {
         if self.is_json {
             return self.json(&lines::finished(summary.success, summary.counts));
         }
-        let Counts { compiled, cached, failed } = summary.counts;
+        let Counts { compiled, cached, failed, .. } = summary.counts;
         let shaders =
             format!("{} shader{}", summary.shaders, if summary.shaders == 1 { "" } else { "s" });
         let failed = if failed > 0 { format!(", {failed} failed") } else { String::new() };
@@ -131,7 +132,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn of<'a>(outcomes: impl IntoIterator<Item = &'a driver::Outcome>) -> Self {
+    pub fn of<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> Self {
         let mut summary = Self { success: true, shaders: 0, counts: Counts::default() };
         for outcome in outcomes {
             summary.success &= outcome.succeeded();
@@ -155,7 +156,7 @@ impl Bar {
     }
 }
 
-impl driver::Progress for Bar {
+impl Progress for Bar {
     fn planned(&self, shaders: usize) {
         if shaders > 1 {
             self.0.set_length(shaders as u64);

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use test_kit::driver::{ArtifactEntryPoint, Interface};
+use test_kit::model::{ArtifactEntryPoint, Interface};
 use test_kit::{ArtifactFile, Built, Config, Project, Target};
 
 use super::{Case, Leg, Outcome};

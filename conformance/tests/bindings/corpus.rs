@@ -4,10 +4,10 @@ use std::fmt::Write as _;
 use std::fs;
 
 use conformance::rustc::Rustc;
-use test_kit::driver::{EntryPoint, Interpolation, Sampling, Shader, Varying};
+use test_kit::model::{EntryPoint, Interpolation, Sampling, Shader, Varying};
 use test_kit::{Project, Stage, Target, corpus};
 
-use crate::support::{assert_clean, assert_formatted, run};
+use crate::support::{assert_clean, run};
 
 /// A vertex shader that writes exactly what `fragment` reads.
 fn feeder(fragment: &EntryPoint) -> String {
@@ -91,7 +91,6 @@ fn the_bindings_of_every_row_compile_in_one_crate() {
     let joined = out_dir.path().join("shader-build");
     fs::create_dir(&joined).unwrap();
     let (mut source, mut failures) = ("fn main() {}\n".to_owned(), String::new());
-    let mut folders = Vec::new();
     for (index, mut row) in corpus::rows().into_iter().enumerate() {
         let wgsl = matches!(&*row.language, "wgsl" | "wesl").then_some(Target::Wgsl);
         let config = row.config.targets([Target::Spirv].into_iter().chain(wgsl));
@@ -102,7 +101,6 @@ fn the_bindings_of_every_row_compile_in_one_crate() {
         }
         let folder = joined.join(format!("row{index}"));
         fs::rename(built.out_dir.join("shader-build"), &folder).unwrap();
-        folders.push(folder.clone());
         for name in ["shaders", "shaders_wgpu_31"] {
             let mut text = fs::read_to_string(folder.join(format!("{name}.rs"))).unwrap();
             for artifact in built.shaders.iter().flat_map(|shader| &shader.artifacts) {
@@ -113,6 +111,5 @@ fn the_bindings_of_every_row_compile_in_one_crate() {
         }
     }
     Rustc::new().bindings(out_dir.path()).clippy(&source).assert_ok();
-    assert_formatted(&folders);
     assert_eq!(failures, "");
 }

@@ -1,4 +1,4 @@
-//! Generated bindings, with wgpu, Vulkan, rustc, clippy and rustfmt as their judges.
+//! Generated bindings, with wgpu, Vulkan, rustc and clippy as their judges.
 
 mod corpus;
 mod engine;

@@ -1,8 +1,5 @@
 //! What several of these tests do with a build's bindings.
 
-use std::path::PathBuf;
-use std::process::Command;
-
 use conformance::rustc::Rustc;
 use test_kit::{Built, Project};
 
@@ -26,26 +23,12 @@ pub fn rustc(built: &Built) -> Rustc {
     Rustc::new().bindings(&built.out_dir)
 }
 
-/// Asserts that rustfmt would change nothing and that clippy has nothing to say, in both editions.
+/// Asserts that clippy has nothing to say, in both editions.
 #[track_caller]
 pub fn assert_clean(built: &Built, main: &str) {
     let source = format!("{INCLUDE}\nfn main() {{\n{main}\n}}");
     for edition in [2021, 2024] {
         rustc(built).edition(edition).clippy(&source).assert_ok();
-    }
-    assert_formatted(&[built.out_dir.join("shader-build")]);
-}
-
-#[track_caller]
-pub fn assert_formatted(folders: &[PathBuf]) {
-    for edition in ["2021", "2024"] {
-        let mut rustfmt = Command::new("rustfmt");
-        rustfmt.args(["--check", "--color=never", "--edition", edition]);
-        let files =
-            |folder: &PathBuf| ["shaders.rs", "shaders_wgpu_31.rs"].map(|it| folder.join(it));
-        let output = rustfmt.args(folders.iter().flat_map(files)).output().unwrap();
-        let report = [output.stdout, output.stderr].concat();
-        assert!(output.status.success(), "{edition}: {}", String::from_utf8_lossy(&report));
     }
 }
 

@@ -36,7 +36,7 @@ fn hlsl_counts_vertices_and_instances_from_zero_if_it_is_also_for_direct3d() {
             .shader("a")
             .interface
             .wgpu_features
-            .contains(&test_kit::driver::Feature::ShaderDrawIndex)
+            .contains(&test_kit::model::Feature::ShaderDrawIndex)
     );
     let metal = built.artifact("a", Target::Msl).text();
     assert!(metal.contains("[[base_vertex]]") && metal.contains("[[base_instance]]"), "{metal}");

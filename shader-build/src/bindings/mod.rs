@@ -1,7 +1,15 @@
-//! Rust from [`Shader`]s.
+//! Rust from [`Shader`]s: the code that `include_shaders!` brings into a game.
 //!
-//! `plan` decides which types there are, in which module and under which name. `write` turns that
-//! into thin code over `shader-runtime`, once for wgpu and once for any other engine.
+//! The generated code is thin. It states facts as types and constants (this struct has this layout,
+//! this entry point takes these groups), and the logic that acts on them is in `shader-runtime`.
+//! That is what turns a wrong buffer or a missing group into an error from rustc.
+//!
+//! All of a package's shaders are generated together, because a type belongs to the file that
+//! declares it: two shaders that import one `Camera` get one Rust `Camera`. So `plan` first decides
+//! which types there are, in which module and under which name. `write` then turns the plan into
+//! text, once for wgpu and once for any other engine. `data` finds the Rust type that lies in
+//! memory as a shader's type does, and `reload` lists what the generated code assumes, so that hot
+//! reload can tell whether an edited shader still fits it.
 
 mod data;
 mod ident;

@@ -5,13 +5,13 @@ use std::fs;
 use std::path::Path;
 
 use crate::config::Project;
-use crate::driver::Outcome;
 use crate::model::diagnostic::{Diagnostic, Level, distinct};
+use crate::session::Outcome;
 
 pub fn print_diagnostics(diagnostics: &[Diagnostic]) {
     for diagnostic in distinct(diagnostics) {
         let directive = if diagnostic.level == Level::Error { "error" } else { "warning" };
-        for line in super::generate::error_text(diagnostic).split(['\n', '\r']) {
+        for line in diagnostic.without_level().split(['\n', '\r']) {
             println!("cargo::{directive}={line}");
         }
     }
@@ -71,10 +71,19 @@ pub fn rerun_for_dependencies(project: &Project, outcome: &Outcome, out_dir: &Pa
     }
 }
 
-/// For errors that the bindings report. Cargo takes this run for a success, so it is told to run the
-/// script until they are mended, whichever file mends them.
+/// Makes rustc fail on the package, though its script has succeeded.
+///
+/// The bindings hold each error as a `compile_error!`, but the package may not include them. So it
+/// is also told to rename a native library that it does not have. rustc refuses that in `cargo check`
+/// too, and only after expanding macros, so where the bindings are included only they speak.
 pub fn leave_to_rustc(errors: &[Diagnostic]) {
+    println!("cargo::rustc-link-lib=a shader has an error, which is in the warnings above:none");
+    // There is no such file, so the script runs until the errors are mended, whichever file does it.
     println!("cargo::rerun-if-changed=a shader has an error");
-    let shaders: BTreeSet<_> = errors.iter().filter_map(|error| error.shader.as_ref()).collect();
-    shaders.iter().for_each(|shader| println!("cargo::warning=the shader {shader:?} has an error"));
+    for Diagnostic { file, line, column, message, .. } in distinct(errors) {
+        let (line, column) = (line.unwrap_or(1), column.unwrap_or(1));
+        let file = file.as_deref().unwrap_or(Path::new("")).display();
+        let text = format!("{file}:{line}:{column}: error: {message}");
+        println!("cargo::warning={}", text.replace(char::is_control, " "));
+    }
 }

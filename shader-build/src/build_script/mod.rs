@@ -1,20 +1,22 @@
-//! A build as `build.rs` runs it: settings from cargo, bindings into `OUT_DIR`.
+//! Cargo's side of a session: a build as `build.rs` runs it.
+//!
+//! The settings come from the package's manifest and from the variables that cargo sets. The
+//! artifacts and the bindings go to `OUT_DIR`, and cargo is told every path that was read or looked
+//! for, so that it runs the script again exactly when the result could differ.
+//!
+//! A broken shader must fail the build, but a failed script gives an editor no `OUT_DIR`, and so
+//! takes every binding away while the user mends one line. So for an error in a shader the script
+//! succeeds, keeps the last good bindings, and leaves it to rustc to fail.
 
 mod directives;
-mod generate;
 
 use std::env;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use shader_cache::Store;
 
 use crate::config::{Config, Project, Selection, workspace};
-use crate::driver::{self, Request};
 use crate::model::diagnostic::{Diagnostic, Error, Level};
 use crate::model::problem::Problem;
-
-pub use generate::{check_bindings, write_bindings};
+use crate::session::{Request, Session};
 
 /// The folder under `OUT_DIR` that `include_shaders!` reads.
 const FOLDER: &str = "shader-build";
@@ -40,11 +42,8 @@ impl Config {
         let (errors, warnings): (Vec<_>, Vec<_>) =
             error.diagnostics().iter().cloned().partition(|it| it.level == Level::Error);
         directives::print_diagnostics(&warnings);
-        // A failed script gives an editor no bindings. So where rustc is sure to meet the errors in
-        // the bindings, and only an edit can mend them, the script succeeds and rustc fails.
-        let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
-        if !(errors.iter().all(|error| error.in_source) && includes_bindings(&package.join("src")))
-        {
+        // Only an edit can mend an error in a source. Any other is the machine's or the settings'.
+        if !errors.iter().all(|error| error.in_source) {
             directives::print_diagnostics(&errors);
             std::process::exit(1);
         }
@@ -69,24 +68,17 @@ impl Config {
         project.inputs.iter().for_each(|dir| directives::rerun_if_changed(dir, &out_dir));
 
         let request = Request {
-            out_dir: Some(out_dir.clone()),
+            bindings: true,
             threads: env::var("NUM_JOBS").ok().and_then(|jobs| jobs.parse().ok()),
             owns_out_dir: true,
             keep_last_good: true,
-            ..Request::default()
+            ..Request::new(&out_dir)
         };
         let name = env::var("CARGO_PKG_NAME").unwrap_or_default();
-        let root = || workspace::root_of_build(&package, &name, &out_dir);
-        let store = Arc::new(Store::from_environment(root).map_err(Problem::new)?);
-        let mut outcome = driver::build(&project, &request, &store, &())?;
+        let session = Session::new(&workspace::root_of_build(&package, &name, &out_dir))?;
+        let outcome = session.build(&project, &request)?;
         directives::rerun_for_dependencies(&project, &outcome, &out_dir);
-        write_bindings(&project, &mut outcome)?;
-        outcome.save()?;
-        // A cache that cannot be written is usual in a sandbox, and costs only time. One that cannot
-        // be shrunk fills the disk.
-        store.flush().ok();
-        let overflow = store.take_overflow().map(|it| Diagnostic::plain(Level::Warning, it));
-        let diagnostics = outcome.all_diagnostics().cloned().chain(overflow).collect();
+        let diagnostics = outcome.all_diagnostics().cloned().collect();
         if outcome.succeeded() {
             Ok(Compiled { out_dir, warnings: diagnostics })
         } else {
@@ -105,20 +97,4 @@ fn cargo_variable(name: &str) -> Result<std::ffi::OsString, Problem> {
     env::var_os(name).ok_or_else(|| {
         Problem::new(format!("{name} is not set")).help("call shader-build from a `build.rs`")
     })
-}
-
-fn includes_bindings(sources: &Path) -> bool {
-    let files = walkdir::WalkDir::new(sources).into_iter().flatten();
-    let rust =
-        files.filter(|file| file.path().extension().is_some_and(|extension| extension == "rs"));
-    // A call in a comment or under a `cfg` may never be compiled.
-    let has_call = |text: String| {
-        let code =
-            text.lines().filter_map(|line| line.split("//").next()).collect::<Vec<_>>().join("\n");
-        code.split_once("include_shaders!").is_some_and(|(before, _)| {
-            let item = before.rsplit([';', '}']).next().unwrap_or(before);
-            !item.contains("cfg") && before.rfind("/*") <= before.rfind("*/")
-        })
-    };
-    rust.filter_map(|file| std::fs::read_to_string(file.path()).ok()).any(has_call)
 }

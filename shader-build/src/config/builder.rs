@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use shader_runtime::{Stage, Target};
 
-use super::rules::{Authority, Rule, Setting};
+use super::rules::{Authority, Rule};
+use super::setting::Setting;
 use super::{Table, values};
 use crate::model::problem::Problem;
 use crate::model::settings::{Optimize, Value, Version};

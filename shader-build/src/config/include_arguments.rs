@@ -4,7 +4,8 @@
 //! such folder becomes a package, under a name that no `import` can spell, and the argument keeps
 //! only that name.
 
-use super::rules::{Rule, Setting};
+use super::rules::Rule;
+use super::setting::Setting;
 
 /// Gives each name with the folder that it took the place of.
 pub fn name_folders(rules: &mut [Rule]) -> Vec<(String, String)> {

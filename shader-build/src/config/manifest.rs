@@ -4,7 +4,8 @@ use shader_runtime::{Stage, Target};
 use toml::de::{DeTable, DeValue};
 
 use super::node::Node;
-use super::rules::{Authority, Rule, Setting};
+use super::rules::{Authority, Rule};
+use super::setting::Setting;
 use super::{Selection, Table, values};
 use crate::model::problem::Problem;
 use crate::model::settings::Optimize;
@@ -37,34 +38,6 @@ const SHADER_KEYS: &[&str] = &[
     "features",
 ];
 const HARDWARE_KEYS: &[&str] = &["shader-model", "metal", "glsl-es", "spirv", "features"];
-
-/// The values of cargo's `target_os` where there is a GPU. The web's is `unknown`.
-pub const PLATFORMS: &[&str] = &[
-    "android",
-    "dragonfly",
-    "emscripten",
-    "freebsd",
-    "fuchsia",
-    "haiku",
-    "horizon",
-    "illumos",
-    "ios",
-    "linux",
-    "macos",
-    "netbsd",
-    "none",
-    "nto",
-    "openbsd",
-    "redox",
-    "solaris",
-    "tvos",
-    "unknown",
-    "visionos",
-    "vita",
-    "wasi",
-    "watchos",
-    "windows",
-];
 
 /// Whose table is read.
 #[derive(Clone, Copy, PartialEq)]
@@ -179,8 +152,8 @@ impl TableReader<'_> {
             scope.path = format!("{}.{}.{quoted}", outer.path, node.key);
             match node.key {
                 "platform" => {
-                    if name != self.selection.platform && !PLATFORMS.contains(&name) {
-                        return Err(entry.unknown("platform", PLATFORMS));
+                    if name != self.selection.platform && !Selection::PLATFORMS.contains(&name) {
+                        return Err(entry.unknown("platform", Selection::PLATFORMS));
                     }
                     scope.by_platform = true;
                     scope.applies &= name == self.selection.platform;

@@ -1,22 +1,36 @@
 //! From `[package.metadata.shaders]`, a [`Config`] or flags to each shader's settings.
 //!
-//! All three become [`Table`]s: some folders, and rules that each set a few things for some
-//! shaders. A [`Project`] is their sum, laid over the defaults in `[workspace.metadata.shaders]`.
+//! There are three ways to say the same things, so each is first turned into a [`Table`]: some
+//! folders, and a list of rules. A rule is a few settings with the scope that they were written in,
+//! such as "the shaders `post/*`, on macOS". A [`Project`] is the sum of those tables, laid over the
+//! defaults in `[workspace.metadata.shaders]`.
+//!
+//! Nothing is merged ahead of time. To get one shader's settings, `rules` ranks the rules that
+//! cover it and takes each key from the highest that has it. So the order of tables in a file never
+//! matters, and two rules of one rank that disagree are an error which can name both.
+//!
+//! A whole table is checked even where its scope does not apply, so a slip in the settings for
+//! another platform is found on this one.
 
 mod builder;
 mod include_arguments;
 mod manifest;
 mod node;
+mod paths;
 mod project;
 mod rules;
+mod selection;
+mod setting;
 mod values;
 pub mod workspace;
 
 use std::path::{Path, PathBuf};
 
 pub use builder::{Config, ShaderConfig};
-pub use project::{Project, Selection, absolute};
+pub use paths::absolute;
+pub use project::Project;
 pub use rules::table_of;
+pub use selection::Selection;
 pub use values::parse_value;
 
 #[derive(Clone, Debug, Default)]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use toml::Spanned;
 use toml::de::DeValue;
 
-use super::rules::Setting;
+use super::setting::Setting;
 use super::values;
 use crate::model::problem::Problem;
 use crate::model::settings::{Value, Version};

@@ -1,31 +1,18 @@
 //! A package or some loose files, with all their settings.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use glob::Pattern;
 
 use super::manifest::Owner;
 use super::rules::{Authority, GLOBS, Rules};
-use super::{Config, Table, include_arguments, manifest, values, workspace};
+use super::{Config, Selection, Table, absolute, include_arguments, manifest, values, workspace};
 use crate::model::diagnostic::{Diagnostic, Error, Level};
 use crate::model::problem::Problem;
 use crate::model::source::{Reader, Root, Roots, SourcePath, Sources};
 
-/// What cargo is building for.
-#[derive(Clone, Debug)]
-pub struct Selection {
-    /// Cargo's `target_os`.
-    pub platform: String,
-    /// The package's features that are on.
-    pub features: Vec<String>,
-}
-
-impl Selection {
-    pub const PLATFORMS: &[&str] = manifest::PLATFORMS;
-}
-
-/// All paths are absolute.
+/// A tree of shaders with its settings. All its paths are absolute.
 #[derive(Clone, Debug)]
 pub struct Project {
     /// The package's `Cargo.toml`. Loose files have none.
@@ -34,14 +21,18 @@ pub struct Project {
     pub base: PathBuf,
     /// The package's `dir`, or the loose files and folders.
     pub inputs: Vec<PathBuf>,
+    /// The folders that `#include` searches.
     pub include: Vec<PathBuf>,
+    /// The folders that `import` reaches, by name.
     pub packages: BTreeMap<String, PathBuf>,
-    pub derives: Vec<String>,
+    pub(crate) derives: Vec<String>,
     exclude: Vec<Pattern>,
     pub(crate) rules: Rules,
 }
 
 impl Project {
+    /// The shaders of the cargo package whose `Cargo.toml` is `manifest`, with `config` laid over
+    /// its settings.
     pub fn package(manifest: &Path, selection: &Selection, config: &Config) -> Result<Self, Error> {
         let manifest = absolute(manifest);
         let folder = manifest.parent().unwrap_or(&manifest).to_owned();
@@ -58,7 +49,9 @@ impl Project {
         Ok(Self::new(Some(manifest.clone()), folder, vec![dir], table, config)?)
     }
 
+    /// Files and folders that have no settings but `config`. Relative paths start at `base`.
     pub fn loose(paths: &[PathBuf], base: &Path, config: &Config) -> Result<Self, Error> {
+        let base = &absolute(base);
         let inputs = paths.iter().map(|path| absolute(&base.join(path))).collect();
         Ok(Self::new(None, base.to_owned(), inputs, Table::default(), config)?)
     }
@@ -130,22 +123,4 @@ fn read_table(
         let render = |problem| Diagnostic::render(Level::Error, problem, &reader);
         Error::new(problems.iter().map(render).collect())
     })
-}
-
-/// An absolute path with no `.` or `..`, which keeps the user's symbolic links where it can.
-pub fn absolute(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let mut plain = PathBuf::new();
-    for component in path.components() {
-        if component != Component::ParentDir {
-            plain.push(component);
-            continue;
-        }
-        // The parent of a link is the parent of what it points to.
-        if plain.is_symlink() {
-            plain = plain.canonicalize().unwrap_or(plain);
-        }
-        plain.pop();
-    }
-    plain
 }

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use glob::{MatchOptions, Pattern};
-use shader_runtime::{Stage, Target};
+use shader_runtime::Target;
 
+use super::setting::Setting;
 use super::values;
 use crate::model::problem::Problem;
-use crate::model::settings::{Defines, Optimize, Options, Settings, Value, Version};
+use crate::model::settings::{Options, Settings};
 use crate::model::shader::Language;
 
 /// `*` stays within a folder, and `**` does not.
@@ -16,102 +17,6 @@ pub const GLOBS: MatchOptions = MatchOptions {
     require_literal_separator: true,
     require_literal_leading_dot: false,
 };
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Setting {
-    Targets(Vec<Target>),
-    Define(String, Value),
-    Axis(String, Vec<Value>),
-    SkipVariant(Defines),
-    EntryPoint(String, Stage),
-    Note(String, String),
-    BoundsChecks(bool),
-    ZeroWorkgroupMemory(bool),
-    FlipY(bool),
-    ArgumentBuffers(bool),
-    ShaderModel(Version),
-    Metal(Version),
-    GlslEs(Version),
-    Spirv(Version),
-    Features(Vec<String>),
-    DebugInfo(bool),
-    Optimize(Optimize),
-    DxcArgs(Vec<String>),
-    GlslangArgs(Vec<String>),
-    SlangcArgs(Vec<String>),
-    RegisterShifts([u32; 4]),
-    LowestShaderModel(Version),
-    VulkanVersion(Version),
-    HlslVersion(u32),
-    Enable16BitTypes(bool),
-}
-
-impl Setting {
-    /// What it decides, unless it only adds to a list.
-    fn subject(&self) -> Option<(&'static str, &str)> {
-        Some(match self {
-            Self::Targets(_) => ("targets", ""),
-            Self::Define(name, _) | Self::Axis(name, _) => ("the define ", name),
-            Self::EntryPoint(name, _) => ("the entry point ", name),
-            Self::SkipVariant(_) | Self::Note(..) => return None,
-            Self::BoundsChecks(_) => ("bounds-checks", ""),
-            Self::ZeroWorkgroupMemory(_) => ("zero-workgroup-memory", ""),
-            Self::FlipY(_) => ("flip-y", ""),
-            Self::ArgumentBuffers(_) => ("argument-buffers", ""),
-            Self::ShaderModel(_) => ("hardware.shader-model", ""),
-            Self::Metal(_) => ("hardware.metal", ""),
-            Self::GlslEs(_) => ("hardware.glsl-es", ""),
-            Self::Spirv(_) => ("hardware.spirv", ""),
-            Self::Features(_) => ("hardware.features", ""),
-            Self::DebugInfo(_) => ("debug-info", ""),
-            Self::Optimize(_) => ("optimize", ""),
-            Self::DxcArgs(_) | Self::GlslangArgs(_) | Self::SlangcArgs(_) => return None,
-            Self::RegisterShifts(_) => ("register-shifts", ""),
-            Self::LowestShaderModel(_) => ("shader-model", ""),
-            Self::VulkanVersion(_) => ("vulkan-version", ""),
-            Self::HlslVersion(_) => ("hlsl-version", ""),
-            Self::Enable16BitTypes(_) => ("enable-16bit-types", ""),
-        })
-    }
-
-    fn apply(self, settings: &mut Settings) {
-        let options = &mut settings.options;
-        match self {
-            Self::Targets(targets) => settings.targets = targets,
-            Self::Define(name, value) => {
-                settings.variants.remove(&name);
-                settings.defines.insert(name, value);
-            }
-            Self::Axis(name, values) => {
-                settings.defines.remove(&name);
-                settings.variants.insert(name, values);
-            }
-            Self::SkipVariant(values) => settings.skip_variants.push(values),
-            Self::EntryPoint(name, stage) => drop(settings.entry_points.insert(name, stage)),
-            Self::Note(name, note) => settings.notes.entry(name).or_default().push(note),
-            Self::BoundsChecks(on) => options.bounds_checks = on,
-            Self::ZeroWorkgroupMemory(on) => options.zero_workgroup_memory = on,
-            Self::FlipY(on) => options.flip_y = on,
-            Self::ArgumentBuffers(on) => options.argument_buffers = on,
-            Self::ShaderModel(version) => options.hardware.shader_model = Some(version),
-            Self::Metal(version) => options.hardware.metal = Some(version),
-            Self::GlslEs(version) => options.hardware.glsl_es = Some(version),
-            Self::Spirv(version) => options.hardware.spirv = Some(version),
-            Self::Features(names) => options.hardware.features = Some(names),
-            Self::DebugInfo(on) => options.debug_info = on,
-            Self::Optimize(goal) => options.optimize = Some(goal),
-            // Narrower scopes are applied first, and a compiler heeds the last of two options.
-            Self::DxcArgs(words) => drop(options.compilers.dxc_args.splice(..0, words)),
-            Self::GlslangArgs(words) => drop(options.compilers.glslang_args.splice(..0, words)),
-            Self::SlangcArgs(words) => drop(options.compilers.slangc_args.splice(..0, words)),
-            Self::RegisterShifts(shifts) => options.compilers.register_shifts = Some(shifts),
-            Self::LowestShaderModel(version) => options.compilers.shader_model = Some(version),
-            Self::VulkanVersion(version) => options.compilers.vulkan_version = Some(version),
-            Self::HlslVersion(year) => options.compilers.hlsl_version = Some(year),
-            Self::Enable16BitTypes(on) => options.compilers.enable_16bit_types = Some(on),
-        }
-    }
-}
 
 /// Who set something. Among rules for the same shaders, a later one wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,7 +2,7 @@
 
 use glob::Pattern;
 
-use super::rules::Setting;
+use super::setting::Setting;
 use crate::ir::features;
 use crate::model::problem::Problem;
 use crate::model::settings::{Value, Version};

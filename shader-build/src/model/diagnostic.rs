@@ -60,6 +60,11 @@ impl Diagnostic {
         &self.colored
     }
 
+    /// As it displays, less its `error: ` or `warning: `, for a program that puts its own in front.
+    pub(crate) fn without_level(&self) -> &str {
+        self.rendered.split_once(": ").map_or(&*self.rendered, |(_, rest)| rest).trim_end()
+    }
+
     pub(crate) fn unplaced(level: Level, problem: Problem) -> Self {
         let report = report(level, &problem.message).with_notes(problem.notes);
         Self::draw(level, &report, &SimpleFiles::new(), &term::Config::default())

@@ -12,14 +12,19 @@ use super::needs::Feature;
 use super::settings::Value;
 use super::source::Place;
 
+/// All that a host must know to use a shader, whatever the target.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Interface {
+    /// In the order of the source.
     pub entry_points: Vec<EntryPoint>,
     /// Sorted by group, then binding.
     pub resources: Vec<Resource>,
+    /// Push constants. An entry point uses at most one block.
     pub immediates: Vec<Immediates>,
     /// WGSL's overrides and SPIR-V's specialization constants.
     pub overrides: Vec<Override>,
+    /// Those whose value is a scalar or a vector.
     pub constants: Vec<Constant>,
     /// Those that a resource or an immediate reaches. A struct comes after the structs in it.
     pub structs: Vec<Struct>,
@@ -31,7 +36,9 @@ pub struct Interface {
 
 /// The name of something, and where it stands. An item belongs to the file of its `place`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Declaration {
+    /// As the user wrote it.
     pub name: String,
     /// The comment above it, without its markers or notes.
     pub docs: String,
@@ -39,9 +46,13 @@ pub struct Declaration {
     pub place: Place,
 }
 
+/// A function that a pipeline can start at.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct EntryPoint {
+    /// Its name, its comment and its place.
     pub declaration: Declaration,
+    /// Its stage.
     pub stage: Stage,
     /// Zeros outside the stages that have workgroups.
     pub workgroup_size: [u32; 3],
@@ -49,14 +60,19 @@ pub struct EntryPoint {
     pub workgroup_size_overrides: [Option<String>; 3],
     /// One for each struct argument, and one for all loose arguments. Built-in values are left out.
     pub inputs: Vec<Inputs>,
+    /// Built-in values are left out.
     pub outputs: Vec<Varying>,
+    /// Whether it gives the depth of its fragment.
     pub writes_depth: bool,
 }
 
 /// Inputs that are declared together. For a vertex shader they are one vertex buffer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Inputs {
+    /// Their struct. Loose arguments have none.
     pub structure: Option<Declaration>,
+    /// In the order of the source.
     pub varyings: Vec<Varying>,
     /// The note `instance`.
     pub per_instance: bool,
@@ -64,15 +80,23 @@ pub struct Inputs {
 
 /// A vertex attribute, a value between stages, or a colour target.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Varying {
+    /// Its name, its comment and its place.
     pub declaration: Declaration,
+    /// The first location that it takes.
     pub location: u32,
+    /// The type of each component.
     pub scalar: Scalar,
+    /// From 1 to 4, at each location.
     pub components: u32,
     /// The locations that it takes: more than one for a matrix or an array.
     pub locations: u32,
+    /// How it varies across a primitive.
     pub interpolation: Interpolation,
+    /// Where it is sampled.
     pub sampling: Sampling,
+    /// 0 or 1, for dual-source blending.
     pub blend_source: Option<u32>,
     /// In an HLSL source, such as `TEXCOORD0`: in upper case, and always with its index.
     pub semantic: Option<String>,
@@ -80,36 +104,57 @@ pub struct Varying {
     pub format: Option<String>,
 }
 
+/// How a [`Varying`] varies across a primitive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Interpolation {
+    /// With correction for perspective.
     #[default]
     Perspective,
+    /// Linearly on the screen.
     Linear,
+    /// Not at all.
     Flat,
+    /// The shader reads the value at each corner.
     PerVertex,
 }
 
+/// Where a [`Varying`] is sampled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Sampling {
+    /// At the pixel's centre.
     #[default]
     Center,
+    /// Within the covered samples.
     Centroid,
+    /// At each sample.
     Sample,
+    /// A flat value, from the first vertex.
     First,
+    /// A flat value, from the first vertex or the last.
     Either,
 }
 
+/// A buffer, texture or sampler that the host binds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Resource {
+    /// Its name, its comment and its place.
     pub declaration: Declaration,
+    /// Its group, which Vulkan calls a set.
     pub group: u32,
+    /// Its number in that group.
     pub binding: u32,
+    /// What is bound.
     pub kind: ResourceKind,
+    /// How many are.
     pub count: Count,
     /// The contents of a buffer.
     pub ty: Option<Type>,
+    /// The stages that a layout must show it to.
     pub visibility: Stages,
     /// The note `dynamic-offset`.
     pub dynamic_offset: bool,
@@ -120,7 +165,7 @@ pub struct Resource {
     /// The entry points that use it. Set only when another declaration has the same binding.
     pub only_for: Option<Vec<String>>,
     /// Whether it is an array of textures of which the code reads more than the first channel.
-    pub is_read_as_colour: bool,
+    pub(crate) is_read_as_colour: bool,
 }
 
 impl Resource {
@@ -138,17 +183,27 @@ impl Resource {
     }
 }
 
+/// An HLSL register, such as `register(t3, space1)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Register {
+    /// Its letter.
     pub class: SlotClass,
+    /// Its number.
     pub index: u32,
+    /// Its space.
     pub space: u32,
 }
 
+/// A block of push constants.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Immediates {
+    /// Its name, its comment and its place.
     pub declaration: Declaration,
+    /// Its contents.
     pub ty: Type,
+    /// The stages that a layout must show it to.
     pub visibility: Stages,
     /// Where an HLSL source put it.
     pub register: Option<Register>,
@@ -156,12 +211,17 @@ pub struct Immediates {
     pub only_for: Option<Vec<String>>,
 }
 
+/// A constant that a pipeline can set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Override {
+    /// Its name, its comment and its place.
     pub declaration: Declaration,
+    /// The number by which it is set, if the source gives one.
     pub id: Option<u32>,
     /// What a pipeline calls it in the `wgsl` artifact: its id, or else its name there.
     pub key: String,
+    /// Its type.
     pub scalar: Scalar,
     /// Whether a pipeline must give it a value.
     pub required: bool,
@@ -171,14 +231,21 @@ pub struct Override {
 
 /// A constant scalar, or a vector of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Constant {
+    /// Its name, its comment and its place.
     pub declaration: Declaration,
+    /// The type of each component.
     pub scalar: Scalar,
+    /// One for a scalar.
     pub components: Vec<Value>,
 }
 
+/// A struct with its layout in a buffer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Struct {
+    /// Its name, its comment and its place.
     pub declaration: Declaration,
     /// In the order of their offsets.
     pub members: Vec<Member>,
@@ -186,34 +253,53 @@ pub struct Struct {
     pub size: u32,
 }
 
+/// A field of a [`Struct`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Member {
+    /// Its name, its comment and its place.
     pub declaration: Declaration,
+    /// In bytes, from the start of the struct.
     pub offset: u32,
+    /// Its type.
     pub ty: Type,
 }
 
 /// A type with its layout in a buffer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Type {
+    /// One number, or a `bool`.
     Scalar(Scalar),
+    /// A scalar that is only accessed atomically.
     Atomic(Scalar),
+    /// A vector.
     Vector {
+        /// The type of each component.
         scalar: Scalar,
+        /// From 2 to 4.
         size: u32,
     },
     /// `stride` lies between columns or, with `row_major`, between rows.
     Matrix {
+        /// The type of each component.
         scalar: Scalar,
+        /// From 2 to 4.
         columns: u32,
+        /// From 2 to 4.
         rows: u32,
+        /// In bytes, from the start of one to the start of the next.
         stride: u32,
+        /// Whether each row lies together, and not each column.
         row_major: bool,
     },
     /// With no `length` it is runtime-sized.
     Array {
+        /// What it holds.
         element: Box<Type>,
+        /// How many of those.
         length: Option<u32>,
+        /// In bytes, from the start of one to the start of the next.
         stride: u32,
     },
     /// An index into [`Interface::structs`].

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::source::Place;
+use super::place::Place;
 
 /// An error or a warning. It holds no absolute path, so a warning can be cached.
 ///

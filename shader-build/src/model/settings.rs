@@ -6,24 +6,28 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use shader_runtime::{Stage, Target};
 
+/// One shader's settings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Settings {
     /// Sorted.
     pub targets: Vec<Target>,
+    /// Those that are the same in every variant.
     pub defines: Defines,
     /// The values that each axis takes.
     pub variants: BTreeMap<String, Vec<Value>>,
     /// A combination that agrees with all of one of these is not built.
-    pub skip_variants: Vec<Defines>,
+    pub(crate) skip_variants: Vec<Defines>,
     /// The entry points of a plain `.hlsl` file.
-    pub entry_points: BTreeMap<String, Stage>,
+    pub(crate) entry_points: BTreeMap<String, Stage>,
     /// Notes by `name` or `Struct.member`, each as it would follow `// shader-build:`.
-    pub notes: BTreeMap<String, Vec<String>>,
+    pub(crate) notes: BTreeMap<String, Vec<String>>,
     /// The keys of `notes` that were set for this shader by name, and so must match something.
-    pub required_notes: BTreeSet<String>,
-    pub options: Options,
+    pub(crate) required_notes: BTreeSet<String>,
+    pub(crate) options: Options,
 }
 
+/// Values by the names of their defines.
 pub type Defines = BTreeMap<String, Value>;
 
 /// What the back ends read.

@@ -7,71 +7,108 @@ use super::interface::Interface;
 use super::settings::{Defines, Settings};
 use super::source::SourcePath;
 
-/// It says nothing of the artifacts' bytes, so most edits to a body leave it as it was.
+/// A built shader. It says nothing of the artifacts' bytes, so most edits to a body leave it as it
+/// was.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Shader {
     /// Its path under `dir`, with `/`, less extensions.
     pub name: String,
+    /// What it is written in.
     pub language: Language,
     /// Its own files: one, or one a stage.
     pub files: Vec<ShaderFile>,
+    /// What it was built with.
     pub settings: Settings,
-    /// The union over its stages and variants.
+    /// All that any of its stages and variants declares.
     pub interface: Interface,
+    /// The interfaces of single variants that differ from that, each stored once.
+    pub interfaces: Vec<Interface>,
     /// A shader with no axes has one, with no values.
     pub variants: Vec<Variant>,
+    /// Those of every variant and target.
     pub artifacts: Vec<Artifact>,
 }
 
+impl Shader {
+    /// One of [`interfaces`](Self::interfaces) or, with no index, [`interface`](Self::interface).
+    pub fn interface_at(&self, index: Option<usize>) -> &Interface {
+        index.map_or(&self.interface, |index| &self.interfaces[index])
+    }
+}
+
+/// What a shader is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Language {
     /// WGSL and WESL.
     Wgsl,
+    /// GLSL for Vulkan.
     Glsl,
+    /// HLSL, as DXC reads it.
     Hlsl,
+    /// A compiled module.
     Spirv,
 }
 
+/// A source file that holds entry points.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct ShaderFile {
+    /// Which file.
     pub path: SourcePath,
     /// The stage that its extension names.
     pub stage: Option<Stage>,
 }
 
+/// One combination of the values of the axes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Variant {
+    /// The value of each axis.
     pub values: Defines,
+    /// What this variant alone declares, for [`Shader::interface_at`].
+    pub interface: Option<usize>,
     /// Indices into [`Shader::artifacts`]. Variants that come out the same share them.
     pub artifacts: Vec<usize>,
 }
 
+/// One file that a build wrote.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Artifact {
+    /// Its format.
     pub target: Target,
     /// Under the output folder, with `/`.
     pub path: String,
+    /// How it is called.
     pub usage: Usage,
 }
 
 /// How an artifact is called.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Usage {
+    /// Those that it holds.
     pub entry_points: Vec<ArtifactEntryPoint>,
     /// What it needs, in the target's own names, sorted.
     pub features: Vec<String>,
     /// The lowest version of the target's language that holds it, such as `2.1`.
     pub version: Option<String>,
+    /// Where it expects each resource.
     pub slots: Vec<Slot>,
 }
 
+/// An entry point as an artifact has it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct ArtifactEntryPoint {
     /// Its name in the artifact.
     pub name: String,
     /// Its name in the [`Interface`].
     pub source_name: String,
+    /// Its stage.
     pub stage: Stage,
     /// For `hlsl` and `dxil`, such as `cs_6_2`.
     pub profile: Option<String>,
@@ -79,13 +116,17 @@ pub struct ArtifactEntryPoint {
     pub workgroup_size: [u32; 3],
 }
 
+/// A place where an artifact expects the host to bind something.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Slot {
     /// The user's name for the resource, or ours for what the compiler added.
     pub name: String,
+    /// What is bound there.
     pub role: SlotRole,
     /// The declared group and binding that it serves.
     pub resource: Option<(u32, u32)>,
+    /// The table or kind of register that `index` counts in.
     pub class: SlotClass,
     /// The set, group or register space. For a member of an argument buffer, that buffer's index.
     pub space: u32,

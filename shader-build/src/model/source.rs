@@ -4,52 +4,17 @@ use std::any::Any;
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
-use serde::{Deserialize, Serialize};
 use shader_cache::{Hash, Hasher};
 
+pub use super::place::{Place, Root, SourcePath};
 use super::problem::Problem;
 use super::stamp::Stamp;
 
 /// The largest file that is read, in bytes.
 pub const MAX_FILE_SIZE: u64 = 16 << 20;
-
-/// A folder that the settings name.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Root {
-    Dir,
-    /// An index into the include folders.
-    Include(usize),
-    Package(String),
-}
-
-/// A file, named so that every checkout agrees.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct SourcePath {
-    pub root: Root,
-    /// With `/`. It may start with `..`.
-    pub relative: String,
-}
-
-/// Bytes of a source's text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
-    pub file: SourcePath,
-    pub span: Range<usize>,
-}
-
-impl SourcePath {
-    pub fn new(root: Root, relative: impl Into<String>) -> Self {
-        Self { root, relative: relative.into() }
-    }
-
-    pub fn at(&self, span: Range<usize>) -> Place {
-        Place { file: self.clone(), span }
-    }
-}
 
 /// Where the roots are on this machine. All are absolute.
 #[derive(Clone, Debug, Default)]

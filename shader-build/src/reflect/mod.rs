@@ -1,6 +1,16 @@
-//! One [`Interface`](crate::model::interface::Interface) from naga's IR or from SPIR-V.
+//! Reflection: from compiled code to the one [`Interface`](crate::model::Interface) of a shader.
 //!
-//! `ir` and `spirv` say what a file declares. All the rest is the same in every language.
+//! A front end first says what one file declares, by `ir` for naga's IR or by the SPIR-V reader.
+//! The rest is the same in every language, and is [`finish`]. It reads the comments above each
+//! declaration, which give the docs, and notes for what a language cannot say, such as that a
+//! buffer has a dynamic offset. It joins the stage files of one shader, checks the vertex stage
+//! against the fragment stage, and decides which stages see each resource.
+//!
+//! An interface follows declarations, not uses. Commenting a line of a function out must change
+//! neither the Rust bindings nor a layout, or it would break the game's build and hot reload.
+//!
+//! Each variant has an interface of its own. [`union`] makes the one that holds them all, from
+//! which the bindings are generated and the slots are numbered.
 
 mod comments;
 pub mod ir;

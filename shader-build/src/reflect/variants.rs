@@ -145,8 +145,7 @@ fn is_namesake(a: &Declaration, b: &Declaration) -> bool {
 }
 
 fn describe(values: &Defines) -> String {
-    let values: Vec<_> = values.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-    format!("`{}`", values.join(", "))
+    format!("`{}`", crate::model::words::defines(values))
 }
 
 fn resources(into: &mut Interface, resources: Vec<Resource>) -> Vec<Conflict> {

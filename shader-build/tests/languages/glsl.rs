@@ -1,6 +1,6 @@
 //! What GLSL declares, and what glslang says of it.
 
-use test_kit::driver::Type;
+use test_kit::model::Type;
 use test_kit::{Level, Project, Target};
 
 use crate::{assert_valid, disassemble, member, offsets, position, resources};

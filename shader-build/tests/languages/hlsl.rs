@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use test_kit::driver::{Interface, Type};
+use test_kit::model::{Interface, Type};
 use test_kit::{ArtifactFile, Project, Target, build_file, probe, run};
 
 use crate::{assert_valid, disassemble, member, offsets, position, resources};

@@ -13,7 +13,7 @@ mod tools;
 use std::fmt::Write;
 use std::process::Command;
 
-use test_kit::driver::{Interface, Type};
+use test_kit::model::{Interface, Type};
 use test_kit::{ArtifactFile, Built, Diagnostic, run, validate};
 
 /// One line a resource: its group, binding, name, kind and register.

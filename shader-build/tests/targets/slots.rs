@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use test_kit::driver::Slot;
+use test_kit::model::Slot;
 use test_kit::{ArtifactFile, Built, Project, Target};
 
 use crate::{TARGETS, build};

@@ -10,7 +10,7 @@ use naga::compact::{KeepUnused, compact};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use rspirv::dr::{Module, Operand};
 use shader_build::Value;
-use shader_build::driver::{Root, Shader};
+use shader_build::model::{Root, Shader};
 use test_kit::{Target, corpus};
 use wesl::syntax::PathOrigin;
 use wesl::{CompileOptions, EscapeMangler, ModulePath, ResolveError, Resolver};

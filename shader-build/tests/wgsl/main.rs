@@ -11,7 +11,7 @@ mod standard;
 mod text;
 mod variants;
 
-use shader_build::driver::{Interface, Resource};
+use shader_build::model::{Interface, Resource};
 use test_kit::{Built, Project, Target};
 
 /// An entry point for a shader whose declarations are what a test is about.

@@ -155,7 +155,7 @@ fn visibility_is_the_files_stages_less_those_that_may_not_write() {
     let writes = DRAW.replacen("return", "counts[0] = 1; return", 1);
     let found = interface(build(&format!("{buffer}{writes}")));
     assert!(resource(&found, "counts").visibility.contains(Stage::Vertex));
-    assert_eq!(found.wgpu_features, [test_kit::driver::Feature::VertexWritableStorage].into());
+    assert_eq!(found.wgpu_features, [test_kit::model::Feature::VertexWritableStorage].into());
     let built = build(&format!("// shader-build: visibility(fragment)\n{buffer}{writes}"));
     assert_error(&built, &["vertex stage uses `counts`", "visibility(vertex, fragment)"]);
 }

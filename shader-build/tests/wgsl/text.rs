@@ -1,7 +1,7 @@
 //! The `wgsl` artifact and the interface of a plain file.
 
 use shader_build::Value;
-use shader_build::driver::Type;
+use shader_build::model::Type;
 use test_kit::{Target, build_file, probe};
 
 use crate::{MAIN, build, interface, linked, project, resource, resource_names};
@@ -126,7 +126,7 @@ fn workgroups_follow_the_defaults_of_overrides() {
 fn an_unused_enable_still_needs_its_feature() {
     assert_eq!(
         interface(build(&format!("enable f16; {MAIN}"))).wgpu_features,
-        [test_kit::driver::Feature::ShaderF16].into()
+        [test_kit::model::Feature::ShaderF16].into()
     );
 }
 

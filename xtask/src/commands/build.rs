@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 
-use shader_build::driver::{self, Coverage, Request, absolute};
+use shader_build::session::Request;
+use shader_build::session::plumbing::{Coverage, absolute};
 
 use crate::builder::Builder;
 use crate::cli::BuildArgs;
@@ -18,14 +19,11 @@ pub enum Mode {
 }
 
 pub fn request(args: &BuildArgs, member: &Member, mode: Mode) -> Request {
-    Request {
-        out_dir: (mode == Mode::Write).then(|| member.out_dir.clone()),
-        package: member.package.clone(),
-        coverage: leftovers::coverage(args),
-        threads: args.settings.jobs,
-        shard: args.shard,
-        ..Request::default()
-    }
+    let mut request = Request::default();
+    request.out_dir = (mode == Mode::Write).then(|| member.out_dir.clone());
+    (request.package, request.coverage) = (member.package.clone(), leftovers::coverage(args));
+    (request.threads, request.shard) = (args.settings.jobs, args.shard);
+    request
 }
 
 pub fn run(args: &BuildArgs, mode: Mode, output: &Output) -> Result<bool, Failure> {
@@ -44,7 +42,7 @@ pub fn run(args: &BuildArgs, mode: Mode, output: &Output) -> Result<bool, Failur
             scope.spawn(|| builder.flush());
             if member.package.is_some() {
                 // What would fail the package's build script fails here too.
-                driver::check_bindings(&member.project, &mut outcome)?;
+                outcome.check_bindings(&member.project)?;
             }
             if mode == Mode::Write {
                 listing::write_manifest(member.name(), &mut outcome);

@@ -1,8 +1,8 @@
 //! A shader's interface.
 
 use serde::{Serialize, Serializer};
-use shader_build::driver::{EntryPoint, Interface, Resource, Struct, Type, Varying};
-use shader_runtime::{Count, ResourceKind};
+use shader_build::model::{EntryPoint, Interface, Kind, Resource, Struct, Type, Varying};
+use shader_runtime::Count;
 
 use super::{list, object, value};
 
@@ -74,7 +74,7 @@ fn resource<'a>(resource: &'a Resource, interface: &Interface) -> impl Serialize
         "name": &resource.declaration.name,
         "group": resource.group,
         "binding": resource.binding,
-        "kind": KindJson(resource.kind),
+        "kind": Kind::from(resource.kind),
         "array": resource.count != Count::One,
         "count": match resource.count {
             Count::One => Some(1),
@@ -101,51 +101,6 @@ fn structure(structure: &Struct) -> impl Serialize {
     }
 }
 
-/// `name` says which other fields it has.
-pub struct KindJson(pub ResourceKind);
-
-impl Serialize for KindJson {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let storage = |name, it: shader_runtime::StorageTextureType| {
-            object! {
-                "name": name,
-                "dimension": it.dimension,
-                "sample": it.sample,
-                "multisampled": it.multisampled,
-                "format": it.format,
-                "access": it.access,
-            }
-        };
-        match self.0 {
-            ResourceKind::UniformBuffer => object! { "name": "uniform-buffer" }.serialize(to),
-            ResourceKind::StorageBuffer(access) => object! { "name": "storage-buffer", "access": access }.serialize(to),
-            ResourceKind::Texture(it) => {
-                object! { "name": "texture", "dimension": it.dimension, "sample": it.sample, "multisampled": it.multisampled }.serialize(to)
-            }
-            ResourceKind::StorageTexture(it) => storage("storage-texture", it).serialize(to),
-            ResourceKind::ExternalTexture => object! { "name": "external-texture" }.serialize(to),
-            ResourceKind::Sampler(kind) => object! { "name": "sampler", "sampler": kind }.serialize(to),
-            ResourceKind::CombinedSampler(it, kind) => object! {
-                "name": "combined-sampler",
-                "dimension": it.dimension,
-                "sample": it.sample,
-                "multisampled": it.multisampled,
-                "sampler": kind,
-            }
-            .serialize(to),
-            ResourceKind::TexelBuffer(sample) => object! { "name": "texel-buffer", "sample": sample }.serialize(to),
-            ResourceKind::StorageTexelBuffer(it) => storage("storage-texel-buffer", it).serialize(to),
-            ResourceKind::InputAttachment(it, index) => {
-                object! { "name": "input-attachment", "sample": it.sample, "multisampled": it.multisampled, "index": index }.serialize(to)
-            }
-            ResourceKind::AccelerationStructure { vertex_return } => {
-                object! { "name": "acceleration-structure", "vertex_return": vertex_return }.serialize(to)
-            }
-            other => Err(serde::ser::Error::custom(format!("{other:?} has no JSON form"))),
-        }
-    }
-}
-
 /// `kind` says which other fields it has.
 struct TypeJson<'a>(&'a Type);
 
@@ -169,6 +124,7 @@ impl Serialize for TypeJson<'_> {
             }
             Type::Struct(index) => object! { "kind": "struct", "index": index }.serialize(to),
             Type::Address => object! { "kind": "address" }.serialize(to),
+            other => Err(serde::ser::Error::custom(format!("{other:?} has no JSON form"))),
         }
     }
 }

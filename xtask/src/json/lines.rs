@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use serde::Serialize;
-use shader_build::driver::{Counts, Report, Shader};
+use shader_build::model::Shader;
+use shader_build::session::{Counts, Report};
 use shader_build::{Diagnostic, Level};
 
 use super::{Object, list, manifest, object, push_line, values};
@@ -56,6 +57,6 @@ pub fn reflection<'a>(package: Option<&'a str>, shader: &'a Shader) -> impl Seri
     Object(("reason", "reflect", manifest::shader(package, shader, false).0))
 }
 
-pub fn finished(success: bool, Counts { compiled, cached, failed }: Counts) -> impl Serialize {
+pub fn finished(success: bool, Counts { compiled, cached, failed, .. }: Counts) -> impl Serialize {
     object! { "reason": "finished", "success": success, "compiled": compiled, "cached": cached, "failed": failed }
 }

@@ -2,7 +2,7 @@
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use shader_build::driver::{Artifact, ArtifactEntryPoint, Shader, Slot};
+use shader_build::model::{Artifact, ArtifactEntryPoint, Shader, Slot};
 
 use super::interface::{interface, workgroup_size};
 use super::{Fields, Object, list, object, push_line, values};

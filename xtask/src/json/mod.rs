@@ -7,7 +7,7 @@ pub mod manifest;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use shader_build::Value;
-use shader_build::driver::Defines;
+use shader_build::model::Defines;
 
 /// As `serde_json::json!`, but in the written order and with no allocation: a manifest is large.
 macro_rules! object {

@@ -5,7 +5,7 @@
 //! from time to time whether it is back, so that no save waits on a server that is down.
 
 mod bazel;
-mod fault;
+mod errors;
 mod proxy;
 mod server;
 
@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 
 use shader_cache::Remote;
 
-use fault::{Fault, Kind};
+use errors::{Kind, RequestError};
 use server::Server;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -127,13 +127,13 @@ impl Shared {
     }
 
     /// Sends a request until it succeeds or is not worth sending again.
-    fn persist<T>(&self, request: impl Fn() -> Result<T, Fault>) -> Result<T, Fault> {
+    fn persist<T>(&self, request: impl Fn() -> Result<T, RequestError>) -> Result<T, RequestError> {
         let mut pauses = RETRY_PAUSES.into_iter();
         loop {
             let result = request();
             let mut state = self.state();
             state.deadline = state.deadline.map(|deadline| deadline + TIME_PER_ANSWER);
-            let (Err(Fault { kind: Kind::Passing(asked), .. }), Some(pause)) =
+            let (Err(RequestError { kind: Kind::Passing(asked), .. }), Some(pause)) =
                 (&result, pauses.next())
             else {
                 return result;
@@ -151,7 +151,7 @@ impl Shared {
     }
 
     /// Stops using the server for more than `still`, unless the fault is one entry's.
-    fn fail(self: &Arc<Self>, state: &mut State, fault: &Fault, still: Use) {
+    fn fail(self: &Arc<Self>, state: &mut State, fault: &RequestError, still: Use) {
         let reason = &fault.reason;
         if fault.kind == Kind::Entry {
             return state.note(format!("was not used for an entry, because {reason}"));
@@ -172,7 +172,7 @@ impl Shared {
     }
 
     fn fall_behind(self: &Arc<Self>, state: &mut State) {
-        self.fail(state, &Fault::new(Kind::Outage, "it is too slow"), Use::Nothing);
+        self.fail(state, &RequestError::new(Kind::Outage, "it is too slow"), Use::Nothing);
     }
 
     /// Waits until the server answers again, and then takes it back into use.

@@ -13,7 +13,7 @@ use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 use url::Url;
 
-use super::fault::{self, Fault, Kind};
+use super::errors::{self, Kind, RequestError};
 use super::{bazel, proxy, variable};
 
 /// The largest body that is sent or taken. No real entry comes near it.
@@ -74,7 +74,7 @@ impl Server {
         Ok(Self { name, agent: config.build().into(), place, proxy, is_bazel: is_bazel.into() })
     }
 
-    pub fn get(&self, name: &str) -> Result<Option<Vec<u8>>, Fault> {
+    pub fn get(&self, name: &str) -> Result<Option<Vec<u8>>, RequestError> {
         let (mut response, is_bazel) = self.exchange(name, None)?;
         if response.status() == StatusCode::OK {
             let body = self.read_entry(response.body_mut())?;
@@ -85,14 +85,14 @@ impl Server {
         // Even a miss is read to its end, so that the connection can be used again.
         let explanation = read_explanation(&mut response);
         let lacks_bucket =
-            fault::element(&String::from_utf8_lossy(&explanation), "Code") == Some("NoSuchBucket");
+            errors::element(&String::from_utf8_lossy(&explanation), "Code") == Some("NoSuchBucket");
         match response.status() {
             StatusCode::NOT_FOUND if !lacks_bucket => Ok(None),
             _ => Err(self.fault("GET", &response, &explanation)),
         }
     }
 
-    pub fn put(&self, name: &str, body: &[u8]) -> Result<(), Fault> {
+    pub fn put(&self, name: &str, body: &[u8]) -> Result<(), RequestError> {
         if body.len() as u64 > MAX_BODY {
             return Err(too_large(Kind::Entry, "an entry"));
         }
@@ -104,19 +104,19 @@ impl Server {
         }
     }
 
-    fn fault(&self, method: &str, response: &Response<Body>, body: &[u8]) -> Fault {
+    fn fault(&self, method: &str, response: &Response<Body>, body: &[u8]) -> RequestError {
         let region = match &self.place {
             Place::Http { .. } => None,
             Place::S3 { bucket, .. } => Some(bucket.region()),
         };
-        Fault::of_answer(method, response.status(), response.headers(), body, region)
+        RequestError::of_answer(method, response.status(), response.headers(), body, region)
     }
 
-    fn transport_fault(&self, error: impl Into<ureq::Error>) -> Fault {
-        Fault::of_transport(error.into(), self.proxy.clone().unwrap_or_default())
+    fn transport_fault(&self, error: impl Into<ureq::Error>) -> RequestError {
+        RequestError::of_transport(error.into(), self.proxy.clone().unwrap_or_default())
     }
 
-    fn read_entry(&self, body: &mut Body) -> Result<Vec<u8>, Fault> {
+    fn read_entry(&self, body: &mut Body) -> Result<Vec<u8>, RequestError> {
         let (mut entry, failed) = (Vec::new(), |error: io::Error| self.transport_fault(error));
         match body.content_length() {
             Some(length) if length > MAX_BODY => return Err(too_large(Kind::Entry, "its answer")),
@@ -136,7 +136,11 @@ impl Server {
 
     /// The answer, and whether it is in bazel-remote's form. That server answers a name of ours
     /// with 400. Others keep our names, since not all of them can make a folder `ac`.
-    fn exchange(&self, name: &str, body: Option<&[u8]>) -> Result<(Response<Body>, bool), Fault> {
+    fn exchange(
+        &self,
+        name: &str,
+        body: Option<&[u8]>,
+    ) -> Result<(Response<Body>, bool), RequestError> {
         let Place::Http { folder, .. } = &self.place else {
             return Ok((self.send(name, body)?, false));
         };
@@ -155,8 +159,8 @@ impl Server {
         Ok((response, true))
     }
 
-    fn send(&self, name: &str, body: Option<&[u8]>) -> Result<Response<Body>, Fault> {
-        self.proxy.as_ref().map_err(|reason| Fault::new(Kind::Outage, reason))?;
+    fn send(&self, name: &str, body: Option<&[u8]>) -> Result<Response<Body>, RequestError> {
+        self.proxy.as_ref().map_err(|reason| RequestError::new(Kind::Outage, reason))?;
         let mut request = Request::builder();
         let url = match &self.place {
             Place::Http { folder, authorization } => {
@@ -179,7 +183,8 @@ impl Server {
             Some(body) => request.method("PUT").body(body).map(|request| self.agent.run(request)),
             None => request.body(()).map(|request| self.agent.run(request)),
         };
-        let unfit = |_| Fault::new(Kind::Outage, "its address or token cannot go in a request");
+        let unfit =
+            |_| RequestError::new(Kind::Outage, "its address or token cannot go in a request");
         sent.map_err(unfit)?.map_err(|error| self.transport_fault(error))
     }
 }
@@ -235,6 +240,6 @@ fn read_explanation(response: &mut Response<Body>) -> Vec<u8> {
     text
 }
 
-fn too_large(kind: Kind, what: &str) -> Fault {
-    Fault::new(kind, format!("{what} is larger than the limit of {} MiB", MAX_BODY >> 20))
+fn too_large(kind: Kind, what: &str) -> RequestError {
+    RequestError::new(kind, format!("{what} is larger than the limit of {} MiB", MAX_BODY >> 20))
 }

@@ -38,7 +38,9 @@ impl CargoConfig {
             .filter_map(|it| it.as_str().or_else(|| it.as_inline_table()?.get("path")?.as_str()));
         // A file wins over those that it includes, and a later of these over an earlier.
         for name in names.collect::<Vec<_>>().into_iter().rev() {
-            self.add(shader_build::driver::absolute(&path.with_file_name("").join(name)));
+            self.add(shader_build::session::plumbing::absolute(
+                &path.with_file_name("").join(name),
+            ));
         }
     }
 

@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 
 use cargo_metadata::{Metadata, MetadataCommand, Package};
 use shader_build::Config;
-use shader_build::driver::{self, Project, Selection, absolute};
+use shader_build::session::plumbing::{absolute, root_around};
+use shader_build::session::{Project, Selection};
 
 use crate::cli::{BuildArgs, PackageArgs, SettingsArgs};
 use crate::failure::Failure;
@@ -83,8 +84,9 @@ pub fn loose(paths: &[PathBuf], args: &SettingsArgs) -> Result<Project, Failure>
 }
 
 pub fn project(package: &Linked, build: &Build) -> Result<Project, Failure> {
-    let selection =
-        Selection { platform: build.platform.os.clone(), features: package.features.clone() };
+    let mut selection = Selection::default();
+    (selection.platform, selection.features) =
+        (build.platform.os.clone(), package.features.clone());
     let manifest = package.manifest.as_deref().ok_or("the package is in no folder")?;
     Project::package(manifest, &selection, &config(build.settings))
         .map_err(|error| Failure::from(error).in_package(Some(&package.name)))
@@ -105,7 +107,7 @@ pub fn metadata(manifest_path: Option<&Path>) -> Result<Metadata, Failure> {
 pub fn root(manifest_path: Option<&Path>) -> PathBuf {
     let here = absolute(Path::new("."));
     let start = manifest_path.map_or_else(|| here.clone(), absolute);
-    driver::workspace::root_around(&start).unwrap_or(here)
+    root_around(&start).unwrap_or(here)
 }
 
 /// The packages that `-p` names.

@@ -144,7 +144,7 @@ fn outsider_has_shaders(manifest: &Path) -> bool {
         table.and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter)
     }
     let (document, folder) = (read(manifest), manifest.parent().unwrap_or(manifest));
-    let root = read(&shader_build::driver::workspace::root_of(folder).join("Cargo.toml"));
+    let root = read(&shader_build::session::plumbing::root_of(folder).join("Cargo.toml"));
     let defaults = settings(&root, "workspace");
     let by_target = entries(document.get("target")).map(|(_, table)| table);
     let tables = by_target.chain([document.as_item()]).map(|it| it.get("build-dependencies"));

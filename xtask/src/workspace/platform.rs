@@ -63,5 +63,5 @@ fn os_of(triple: &str) -> Option<String> {
 #[test]
 fn rustc_agrees_that_each_triple_is_its_platform() {
     let found = USUAL_TRIPLES.iter().map(|(_, triple)| os_of(triple).expect(triple));
-    assert_eq!(found.collect::<Vec<_>>(), shader_build::driver::Selection::PLATFORMS);
+    assert_eq!(found.collect::<Vec<_>>(), shader_build::session::Selection::PLATFORMS);
 }

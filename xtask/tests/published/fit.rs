@@ -1,6 +1,6 @@
 //! Which edits a running game takes, and what it says of the others.
 
-use shader_build::driver::restart_reasons;
+use shader_build::session::plumbing::restart_reasons;
 use shader_runtime::{Stage, Target};
 
 use crate::session::{LIT, Session};
@@ -138,4 +138,17 @@ fn an_engine_gets_the_artifacts_of_its_target_that_changed() {
     // Only the second variant comes out differently.
     session.save(&mut daemon, &LIT.replace("1.5", "f32(constants::A * constants::A) * 7.0"));
     assert!(metal.poll().iter().map(|change| change.variant()).eq([1]));
+}
+
+/// The first release's facts have other keys, so comparing them would find nothing to refuse.
+#[test]
+fn facts_of_the_first_release_are_refused_whole() {
+    use shader_runtime::reload::published::{Differences, Facts};
+    let first = "same\t\tthe version of shader-build\t0.1.0\nat-most\t\tthe shader\n";
+    let now = Facts::default().text;
+    assert!(now.starts_with("same\t\tthe version of shader-build\t"));
+    for (built, now) in [(first, &*now), (&*now, first)] {
+        let refusals = Differences::between(built, now, &[Target::Wgsl]).refusals;
+        assert!(refusals[0].contains("shader-build changed from version"), "{refusals:?}");
+    }
 }

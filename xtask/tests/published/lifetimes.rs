@@ -3,7 +3,7 @@
 use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use shader_build::driver::Publisher;
+use shader_build::session::plumbing::Publisher;
 use shader_runtime::Target;
 
 use crate::session::{LIT, Session, one_change};

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Once;
 
-use shader_build::driver::{Publisher, Shader};
+use shader_build::model::Shader;
+use shader_build::session::plumbing::Publisher;
 use shader_runtime::reload::published::{Folder, Record};
 use shader_runtime::reload::{Origin, Watcher};
 use shader_runtime::{Interface, InterfaceParts, Target};

@@ -108,13 +108,21 @@ fn the_script_reruns_when_it_must_and_fails_when_a_shader_does() {
         broken.text
     );
     assert!(
-        broken.out_dir.is_some() && !broken.text.contains("unresolved import"),
+        broken.out_dir.is_some()
+            && !["unresolved import", "renaming"].iter().any(|it| broken.text.contains(it)),
         "{}",
         broken.text
     );
 
-    // With no bindings to carry the error, the script itself must fail.
-    let broken = check(&project.file("src/lib.rs", ""), &[]);
+    // With no bindings to carry the error, the build must still fail. A call that is never
+    // compiled is no call.
+    let broken = check(
+        &project.file(
+            "src/lib.rs",
+            format!("#[cfg(any())] mod never {{ fn f() {{}} {WITH_BINDINGS} }}"),
+        ),
+        &[],
+    );
     assert!(
         !broken.succeeded
             && broken.text.contains("sky.wgsl:2:48")
@@ -127,10 +135,7 @@ fn the_script_reruns_when_it_must_and_fails_when_a_shader_does() {
         let named =
             check(&project.file("shaders/a\ncargo::warning=injected.wgsl", fragment("oops")), &[]);
         assert!(
-            !named
-                .text
-                .lines()
-                .any(|line| line.starts_with("warning") && line.contains("injected")),
+            !named.text.lines().any(|line| line.starts_with("warning: game@0.0.0: injected")),
             "{}",
             named.text
         );

@@ -1,7 +1,7 @@
 // A game with a GLSL and an HLSL shader, which also plays its own daemon. The test puts `FILES` before this.
 
 use conformance::gpu::Gpu;
-use shader_build::driver::Publisher;
+use shader_build::session::plumbing::{Publisher};
 use shader_runtime::reload::Status;
 use shader_runtime::wgpu_31::{ComputePipeline, Storage, reload};
 use test_kit::Project;

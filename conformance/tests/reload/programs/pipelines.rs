@@ -1,7 +1,7 @@
 // A game that also plays its own daemon. The test puts `SETTINGS` and `SOURCE` before this.
 
 use conformance::gpu::Gpu;
-use shader_build::driver::Publisher;
+use shader_build::session::plumbing::{Publisher};
 use shader_runtime::Target;
 use shader_runtime::reload::{Status, Watcher};
 use shader_runtime::wgpu_31::{ComputePipeline, Storage, Uniform, reload};

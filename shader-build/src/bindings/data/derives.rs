@@ -5,8 +5,6 @@ use crate::bindings::text::{Code, list};
 const DERIVED: [&str; 4] = ["Clone", "Copy", "Debug", "PartialEq"];
 /// What the runtime's macro implements.
 const IMPLEMENTED: [&str; 3] = ["Default", "Pod", "Zeroable"];
-/// The widest list that rustfmt leaves beside `#[derive(`, and the widest that it leaves on one line.
-const WIDTHS: (usize, usize) = (85, 95);
 
 fn last_segment(path: &str) -> &str {
     path.rsplit(':').next().unwrap_or(path)
@@ -25,15 +23,5 @@ pub fn write(code: &mut Code, extra: &[String]) {
             paths.push(path);
         }
     }
-    let line = list(&paths);
-    if line.len() <= WIDTHS.0 {
-        return code.verbatim(format!("#[derive({line})]"));
-    }
-    code.verbatim("#[derive(");
-    if line.len() <= WIDTHS.1 {
-        code.verbatim(format!("    {line},"));
-    } else {
-        paths.iter().for_each(|path| code.verbatim(format!("    {path},")));
-    }
-    code.verbatim(")]");
+    code.line(format!("#[derive({})]", list(&paths)));
 }

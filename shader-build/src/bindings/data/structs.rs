@@ -42,32 +42,21 @@ impl Types<'_> {
         });
 
         code.gap();
-        code.verbatim("::shader_runtime::__struct_layout! {");
+        code.line("::shader_runtime::__struct_layout! {");
         let (size, count) = (layout.size, layout.fields.len());
-        code.verbatim(format!("    struct {name}, size {size}, fields {count};"));
+        code.line(format!("    struct {name}, size {size}, fields {count};"));
         for Field { name, offset, .. } in &fields {
-            code.verbatim(format!("    {name} at {offset},"));
+            code.line(format!("    {name} at {offset},"));
         }
         if let Some(tail) = &layout.tail {
             let (element, stride) =
                 (self.tail_element(tail.element, tail.stride).name, tail.stride);
             let least = self.min_binding_size(&Type::Struct(index));
-            code.verbatim(format!("    [{element}], stride {stride}, binding at least {least}"));
+            code.line(format!("    [{element}], stride {stride}, binding at least {least}"));
         }
-        code.verbatim("}");
+        code.line("}");
         code.gap();
         Ok(())
-    }
-
-    /// Writes `From` between two copies of a struct.
-    pub fn write_from(&self, code: &mut Code, to: &str, from: &str) {
-        code.gap();
-        code.block(format!("impl ::core::convert::From<{from}> for {to}"), |code| {
-            code.block(format!("fn from(copy: {from}) -> Self"), |code| {
-                code.line(format!("{DATA}::bytemuck::cast(copy)"));
-            });
-        });
-        code.gap();
     }
 
     /// Refuses the layouts that only a malformed SPIR-V module can state.

@@ -1,207 +1,208 @@
-//! All that a game's Rust assumes about a shader.
-//!
-//! The rule of each fact allows whatever still runs on the game's layouts: a shader may stop
-//! declaring a resource, but not start to.
+//! All that a game's Rust assumes about a shader. [`Subject`] says how each part may change.
 
-use shader_runtime::reload::published::{Facts, Rule};
-use shader_runtime::{Stage, Target};
+use std::collections::HashMap;
 
-use super::describe;
-use crate::model::interface::{EntryPoint, Interface, Resource, Varying};
-use crate::model::settings::Settings;
-use crate::model::shader::{Artifact, Shader};
+use shader_runtime::reload::published::{Facts, Subject};
+use shader_runtime::{Count, Stage, Target};
+
+use crate::model::interface::{Interface, Resource, Type, Varying};
+use crate::model::shader::{Artifact, Shader, Slot};
+use crate::model::words::{self, Kind};
 
 pub fn of(shader: &Shader) -> String {
-    let mut facts = Facts::default();
-    let interface = &shader.interface;
-    let names = describe::struct_names(interface);
-    facts.add(Rule::Same, "the version of shader-build", [env!("CARGO_PKG_VERSION")]);
-    settings(&mut facts, &shader.settings);
+    let (mut facts, interface) = (Facts::default(), &shader.interface);
+    for (key, values) in shader.settings.describe() {
+        facts.about(Subject::Setting, &[&key]).values(values);
+    }
+    let names = struct_names(interface);
     structs(&mut facts, interface, &names);
     resources(&mut facts, interface, &names);
     values(&mut facts, interface);
     entry_points(&mut facts, interface);
-    for variant in &shader.variants {
-        let of_variant = match variant.values.is_empty() {
-            true => String::new(),
-            false => format!(" in the variant {}", describe::defines(&variant.values)),
-        };
-        for &index in &variant.artifacts {
-            artifact(&mut facts, shader, &shader.artifacts[index], &of_variant);
-        }
-    }
     if shader.settings.targets.contains(&Target::SpirvWgpu) {
         passthrough(&mut facts, interface);
+    }
+    for variant in &shader.variants {
+        facts.variant = words::defines(&variant.values);
+        for &index in &variant.artifacts {
+            artifact(&mut facts, shader, &shader.artifacts[index]);
+        }
     }
     facts.text
 }
 
-/// `targets` changes no artifact, and `notes` and `entry_points` show in the interface.
-fn settings(facts: &mut Facts, settings: &Settings) {
-    let Settings { defines, variants, skip_variants, options, .. } = settings;
-    let mut setting = |name: &str, values: Vec<String>| {
-        facts.add(Rule::Same, format_args!("the setting `{name}`"), values);
-    };
-    setting("defines", vec![describe::defines(defines)]);
-    let axes = variants.iter().map(|(axis, values)| {
-        let values: Vec<_> = values.iter().map(ToString::to_string).collect();
-        format!("{axis} = [{}]", values.join(", "))
+/// A name for each struct. Namesakes are told apart by their files, and then by their order.
+fn struct_names(interface: &Interface) -> Vec<String> {
+    let declarations = || interface.structs.iter().map(|it| &it.declaration);
+    let mut namesakes = HashMap::<_, usize>::new();
+    declarations().for_each(|it| *namesakes.entry(&it.name).or_default() += 1);
+    let mut earlier = HashMap::<_, usize>::new();
+    let names = declarations().map(|declaration| {
+        let (name, file) = (&declaration.name, &declaration.place.file.relative);
+        let count = earlier.entry((name, file)).or_default();
+        *count += 1;
+        match (namesakes[name], *count) {
+            (1, _) => name.clone(),
+            (_, 1) => format!("{file}::{name}"),
+            (_, count) => format!("{file}::{name}#{count}"),
+        }
     });
-    setting("variants", axes.collect());
-    setting("skip-variants", skip_variants.iter().map(describe::defines).collect());
-    for (name, value) in [
-        ("bounds-checks", options.bounds_checks),
-        ("zero-workgroup-memory", options.zero_workgroup_memory),
-        ("flip-y", options.flip_y),
-        ("argument-buffers", options.argument_buffers),
-    ] {
-        setting(name, vec![value.to_string()]);
+    names.collect()
+}
+
+/// To Rust, an atomic is a plain scalar.
+fn type_name(ty: &Type, structs: &[String]) -> String {
+    let mut plain = ty.clone();
+    let mut inner = &mut plain;
+    while let Type::Array { element, .. } = inner {
+        inner = element;
     }
-    let hardware = &options.hardware;
-    let versions = [
-        ("shader-model", hardware.shader_model),
-        ("metal", hardware.metal),
-        ("glsl-es", hardware.glsl_es),
-        ("spirv", hardware.spirv),
-    ];
-    let limits =
-        versions.iter().filter_map(|(name, version)| Some(format!("{name} = {}", (*version)?)));
-    let features = hardware.features.iter().map(|features| format!("features = {features:?}"));
-    setting("hardware", limits.chain(features).collect());
+    if let Type::Atomic(scalar) = *inner {
+        *inner = Type::Scalar(scalar);
+    }
+    plain.name(&|index| structs[index].clone())
 }
 
 fn structs(facts: &mut Facts, interface: &Interface, names: &[String]) {
     for (declared, name) in interface.structs.iter().zip(names) {
-        let fields =
-            declared.members.iter().map(|it| format!("the field `{}`", it.declaration.name));
-        facts.add(Rule::Exactly, format_args!("`{name}`"), fields);
-        for member in &declared.members {
-            let field = format!("`{name}.{}`", member.declaration.name);
-            facts.add(Rule::Offset, &field, [member.offset]);
-            facts.add(Rule::Same, &field, [describe::ty(&member.ty, names)]);
+        let fields = declared.members.iter().map(|it| &it.declaration.name);
+        facts.about(Subject::Fields, &[name]).values(fields.clone());
+        for (member, field) in declared.members.iter().zip(fields) {
+            facts.about(Subject::FieldOffset, &[name, field]).values([member.offset]);
+            facts.about(Subject::FieldType, &[name, field]).values([type_name(&member.ty, names)]);
         }
-        facts.add(Rule::Same, format_args!("the size of `{name}`"), [declared.size]);
+        facts.about(Subject::StructSize, &[name]).values([declared.size]);
     }
 }
 
-fn resource_name(Resource { declaration, group, binding, .. }: &Resource) -> String {
-    format!("`{}` (group {group}, binding {binding})", declaration.name)
+fn list_resources(facts: &mut Facts, subject: Subject, interface: &Interface) {
+    facts.about(subject, &[]);
+    for it in &interface.resources {
+        facts.value(&[&it.declaration.name, &it.group, &it.binding]);
+    }
 }
 
 fn resources(facts: &mut Facts, interface: &Interface, names: &[String]) {
-    let resources = interface.resources.iter().map(|resource| {
-        (resource_name(resource), describe::resource(resource, names), resource.visibility)
-    });
-    let immediates = interface.immediates.iter().map(|it| {
-        let name = format!("`{}` (immediates)", it.declaration.name);
-        (name, describe::ty(&it.ty, names), it.visibility)
-    });
-    let all: Vec<_> = resources.chain(immediates).collect();
-    facts.add(Rule::AtMost, "the shader", all.iter().map(|(name, ..)| name));
-    for (name, kind, visibility) in &all {
-        facts.add(Rule::Same, name, [kind]);
-        facts.add(Rule::AtMost, name, visibility.iter().map(|stage| format!("the {stage} stage")));
+    list_resources(facts, Subject::Resources, interface);
+    for it @ Resource { declaration, group, binding, .. } in &interface.resources {
+        let count = match it.count {
+            Count::One => String::new(),
+            Count::Array(length) => format!("{length} times "),
+            _ => "any number of times ".to_owned(),
+        };
+        let contents =
+            it.ty.as_ref().map_or("".into(), |it| format!(" of {}", type_name(it, names)));
+        let offset = if it.dynamic_offset { " with a dynamic offset" } else { "" };
+        let (name, ty) = (&declaration.name, format!("{count}a {}", Kind::from(it.kind)));
+        facts
+            .about(Subject::ResourceType, &[name, group, binding])
+            .values([ty + &contents + offset]);
+        facts.about(Subject::ResourceStages, &[name, group, binding]).values(it.visibility.iter());
+    }
+    let blocks = interface.immediates.iter().map(|it| &it.declaration.name);
+    facts.about(Subject::Immediates, &[]).values(blocks.clone());
+    for (it, name) in interface.immediates.iter().zip(blocks) {
+        facts.about(Subject::ImmediatesType, &[name]).values([type_name(&it.ty, names)]);
+        facts.about(Subject::ImmediatesStages, &[name]).values(it.visibility.iter());
     }
 }
 
 fn values(facts: &mut Facts, interface: &Interface) {
     let required = interface.overrides.iter().filter(|it| it.required);
-    let required =
-        required.map(|it| format!("the override `{}`, with no default", it.declaration.name));
-    facts.add(Rule::AtMost, "the shader", required);
+    facts.about(Subject::RequiredOverrides, &[]).values(required.map(|it| &it.declaration.name));
     for it in &interface.overrides {
-        let subject = format!("the override `{}`", it.declaration.name);
-        facts.add(Rule::Same, &subject, [format!("{} with the key `{}`", it.scalar, it.key)]);
+        facts.about(Subject::Override, &[&it.declaration.name]).value(&[&it.scalar, &it.key]);
     }
     // Most constants are tuned in the shader and never read by Rust, so a new value is taken.
-    for constant in &interface.constants {
-        let subject = format!("the constant `{}`", constant.declaration.name);
-        facts.add(Rule::Copied, subject, &constant.components);
+    for it in &interface.constants {
+        facts.about(Subject::Constant, &[&it.declaration.name]).values(&it.components);
     }
 }
 
-fn entry_name(stage: Stage, name: &str) -> String {
-    format!("the {stage} entry point `{name}`")
-}
-
-fn name_of(entry: &EntryPoint) -> String {
-    entry_name(entry.stage, &entry.declaration.name)
+fn varying(
+    Varying { location, scalar, components, locations, blend_source, format, .. }: &Varying,
+) -> String {
+    let mut text = format!("{components} x {scalar} at location {location}");
+    text.extend((*locations > 1).then(|| format!(" and the next {}", locations - 1)));
+    text.extend(blend_source.map(|source| format!(", blend source {source}")));
+    text.extend(format.as_ref().map(|format| format!(", read as {format}")));
+    text
 }
 
 fn entry_points(facts: &mut Facts, interface: &Interface) {
-    facts.add(Rule::AtLeast, "the shader", interface.entry_points.iter().map(name_of));
+    facts.about(Subject::EntryPoints, &[]);
     for entry in &interface.entry_points {
-        let name = name_of(entry);
-        match entry.stage {
-            Stage::Vertex => {
-                let attributes = entry.inputs.iter().flat_map(|buffer| {
-                    let step = if buffer.per_instance { "instance" } else { "vertex" };
-                    buffer.varyings.iter().map(move |it| {
-                        let name = &it.declaration.name;
-                        format!("the {step} input `{name}`: {}", describe::varying(it))
-                    })
-                });
-                facts.add(Rule::AtMost, &name, attributes);
+        facts.value(&[&entry.stage, &entry.declaration.name]);
+    }
+    for entry in &interface.entry_points {
+        let (stage, name) = (&entry.stage, &entry.declaration.name);
+        if *stage == Stage::Vertex {
+            facts.about(Subject::VertexInputs, &[stage, name]);
+            for buffer in &entry.inputs {
+                let step = if buffer.per_instance { "instance" } else { "vertex" };
+                for input in &buffer.varyings {
+                    facts.value(&[&step, &input.declaration.name, &varying(input)]);
+                }
             }
-            Stage::Fragment => {
-                let targets = entry.outputs.iter().map(describe::varying);
-                facts.add(Rule::Exactly, &name, targets.map(|it| format!("an output of {it}")));
-            }
-            _ => {
-                let axes = entry.workgroup_size_overrides.iter().zip(["x", "y", "z"]);
-                let axes =
-                    axes.filter_map(|(by, axis)| Some(format!("{axis} = `{}`", by.as_ref()?)));
-                facts.add(Rule::Same, format_args!("the workgroup overrides of {name}"), axes);
+        } else if *stage == Stage::Fragment {
+            facts
+                .about(Subject::ColorOutputs, &[stage, name])
+                .values(entry.outputs.iter().map(varying));
+        } else {
+            facts.about(Subject::WorkgroupOverrides, &[stage, name]);
+            for (by, axis) in entry.workgroup_size_overrides.iter().zip(["x", "y", "z"]) {
+                by.iter().for_each(|by| _ = facts.value(&[&axis, by]));
             }
         }
     }
 }
 
-fn artifact(facts: &mut Facts, shader: &Shader, artifact: &Artifact, of_variant: &str) {
-    let Artifact { target, usage, .. } = artifact;
+fn artifact(facts: &mut Facts, shader: &Shader, Artifact { target, usage, .. }: &Artifact) {
     facts.target = Some(*target);
     for entry in &usage.entry_points {
-        let name = entry_name(entry.stage, &entry.source_name) + of_variant;
-        facts.add(Rule::Same, format_args!("the {target} name of {name}"), [&entry.name]);
+        let (stage, name) = (&entry.stage, &entry.source_name);
+        facts.about(Subject::Symbol, &[target, stage, name]).values([&entry.name]);
         // The game works out its dispatches from the size that it was built with.
-        if let [x @ (1..), y, z] = entry.workgroup_size {
-            let size = format!("{x} x {y} x {z}");
-            facts.add(Rule::Same, format_args!("the workgroup size of {name}"), [size]);
+        if let [x @ (1..), y, z] = &entry.workgroup_size {
+            facts.about(Subject::WorkgroupSize, &[stage, name]).value(&[x, y, z]);
         }
     }
     // wgpu reads all the rest from the shader itself, and `passthrough` speaks for its SPIR-V.
-    if let Some(first) = usage.entry_points.first()
-        && !matches!(target, Target::Wgsl | Target::SpirvWgpu)
-    {
-        let name = if shader.files.len() > 1 || matches!(target, Target::Dxil | Target::GlslEs) {
-            format!("the {target} of {}{of_variant}", entry_name(first.stage, &first.source_name))
-        } else {
-            format!("the {target}{of_variant}")
-        };
-        // Vulkan's slots are the declared bindings.
-        if *target != Target::Spirv {
-            facts.add(Rule::AtMost, &name, usage.slots.iter().map(describe::slot));
+    let is_for_wgpu = matches!(target, Target::Wgsl | Target::SpirvWgpu);
+    let Some(first) = usage.entry_points.first().filter(|_| !is_for_wgpu) else { return };
+    let is_whole = shader.files.len() == 1 && !matches!(target, Target::Dxil | Target::GlslEs);
+    let about = |facts: &mut Facts, of_whole, of_entry| match is_whole {
+        true => _ = facts.about(of_whole, &[target]),
+        false => _ = facts.about(of_entry, &[target, &first.stage, &first.source_name]),
+    };
+    // Vulkan's slots are the declared bindings.
+    if *target != Target::Spirv {
+        about(facts, Subject::Slots, Subject::EntrySlots);
+        for Slot { name, role, class, space, index, symbol, .. } in &usage.slots {
+            let symbol = symbol.as_ref().map(|it| format!(", named `{it}`")).unwrap_or_default();
+            facts.value(&[name, role, class, index, space, &symbol]);
         }
-        let profiles = usage.entry_points.iter().filter_map(|entry| entry.profile.as_ref());
-        let needs = usage.version.iter().chain(profiles).chain(&usage.features);
-        facts.add(Rule::Copied, format_args!("what {name} needs"), needs);
     }
-    facts.target = None;
+    about(facts, Subject::Needs, Subject::EntryNeeds);
+    let profiles = usage.entry_points.iter().filter_map(|entry| entry.profile.as_ref());
+    facts.values(usage.version.iter().chain(profiles).chain(&usage.features));
 }
 
 /// wgpu checks nothing of the SPIR-V that it passes through, so these facts do it instead.
 fn passthrough(facts: &mut Facts, interface: &Interface) {
     facts.target = Some(Target::SpirvWgpu);
     // A binding's number there is its rank in its group.
-    facts.add(Rule::AtLeast, "the shader", interface.resources.iter().map(resource_name));
-    let features = interface.wgpu_features.iter().map(|name| format!("a need for {name}"));
-    facts.add(Rule::AtMost, "the shader", features);
-    let varying = |it: &Varying| format!("a varying of {}", describe::varying(it));
+    list_resources(facts, Subject::KeptResources, interface);
+    facts.about(Subject::Features, &[]).values(&interface.wgpu_features);
     for entry in &interface.entry_points {
-        let inputs = entry.inputs.iter().flat_map(|inputs| &inputs.varyings);
-        match entry.stage {
-            Stage::Fragment => facts.add(Rule::AtMost, name_of(entry), inputs.map(varying)),
-            _ => facts.add(Rule::AtLeast, name_of(entry), entry.outputs.iter().map(varying)),
+        let (stage, name) = (&entry.stage, &entry.declaration.name);
+        if *stage == Stage::Fragment {
+            let inputs = entry.inputs.iter().flat_map(|inputs| &inputs.varyings);
+            facts.about(Subject::VaryingsRead, &[stage, name]).values(inputs.map(varying));
+        } else {
+            facts
+                .about(Subject::VaryingsWritten, &[stage, name])
+                .values(entry.outputs.iter().map(varying));
         }
     }
 }

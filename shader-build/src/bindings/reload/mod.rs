@@ -3,7 +3,6 @@
 //! One function states what a game's Rust assumes about a shader. The bindings embed its answer,
 //! the daemon publishes it beside each new version, and the runtime compares the two.
 
-mod describe;
 mod facts;
 mod publisher;
 

@@ -1,10 +1,9 @@
 //! Rust source as text.
 //!
-//! Callers write each statement on one line. [`Code`] indents it and breaks it where rustfmt
-//! would, so the bindings are formatted on machines that have no rustfmt.
+//! The layout is fixed and never depends on a width: a statement takes one line, and a list that
+//! grows with the shader takes a line for each item, by [`rows`].
 
 mod docs;
-mod wrap;
 
 const INDENT: usize = 4;
 
@@ -22,27 +21,12 @@ impl Code {
         Self { indent: depth * INDENT, ..Self::default() }
     }
 
-    /// One item, statement, field, arm, attribute or expression.
-    pub fn line(&mut self, line: impl AsRef<str>) {
-        self.start_line();
-        wrap::statement(&mut self.text, line.as_ref(), self.indent);
-        self.text.push('\n');
-    }
-
-    /// A field whose type holds a `dyn`. Where that is too long for its line, rustfmt breaks it in
-    /// edition 2021 and not in 2024, so it is told to keep the broken form.
-    pub fn dyn_field(&mut self, line: String) {
-        if self.indent + line.len() > wrap::MAX_WIDTH {
-            self.verbatim("#[rustfmt::skip]");
+    /// One item, statement, field, arm, attribute or comment. Each of its lines is indented.
+    pub fn line(&mut self, text: impl AsRef<str>) {
+        self.close_gap();
+        for line in text.as_ref().split('\n') {
+            self.text.extend([&" ".repeat(self.indent), line, "\n"]);
         }
-        self.line(line);
-    }
-
-    /// A line that rustfmt leaves alone: a comment, or one inside `a_macro! { … }`.
-    pub fn verbatim(&mut self, line: impl AsRef<str>) {
-        self.start_line();
-        self.text.push_str(line.as_ref());
-        self.text.push('\n');
     }
 
     /// `head { … }`, around what `body` writes.
@@ -53,30 +37,11 @@ impl Code {
         body(self);
         self.indent -= INDENT;
         self.wants_gap = false;
-        let brace_stands_alone = || self.text.lines().next_back().map(str::trim) == Some("{");
-        if self.text.len() == opened && !brace_stands_alone() {
+        if self.text.len() == opened {
             self.text.insert(opened - 1, '}');
         } else {
-            self.verbatim("}");
+            self.line("}");
         }
-    }
-
-    /// An `impl` with no items, and `bounds` as its where clause.
-    pub fn empty_impl(&mut self, head: &str, bounds: &[String]) {
-        match bounds {
-            [] => return self.block(head, |_| {}),
-            [only]
-                if self.indent + head.len() + only.len() + " where ".len() <= wrap::MAX_WIDTH =>
-            {
-                return self.verbatim(format!("{head} where {only} {{}}"));
-            }
-            _ => {}
-        }
-        self.verbatim(head);
-        self.verbatim("where");
-        bounds.iter().for_each(|bound| self.verbatim(format!("    {bound},")));
-        self.verbatim("{");
-        self.verbatim("}");
     }
 
     /// A blank line before whatever comes next, unless that is first or last in its block.
@@ -87,7 +52,7 @@ impl Code {
     /// Rustdoc in our own words. Pass a user's name in it through [`quoted`].
     pub fn doc(&mut self, markdown: impl AsRef<str>) {
         for line in markdown.as_ref().lines() {
-            self.verbatim(if line.is_empty() { "///".to_owned() } else { format!("/// {line}") });
+            self.line(if line.is_empty() { "///".to_owned() } else { format!("/// {line}") });
         }
     }
 
@@ -104,7 +69,7 @@ impl Code {
         lints.sort_unstable();
         lints.dedup();
         if !lints.is_empty() {
-            self.verbatim(format!("#[allow({})]", lints.join(", ")));
+            self.line(format!("#[allow({})]", lints.join(", ")));
         }
     }
 
@@ -129,11 +94,6 @@ impl Code {
             self.text.push('\n');
         }
     }
-
-    fn start_line(&mut self) {
-        self.close_gap();
-        wrap::pad(&mut self.text, self.indent);
-    }
 }
 
 /// A user's name or path as inline code in rustdoc.
@@ -154,6 +114,13 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
         text.push_str(item.as_ref());
     }
     text
+}
+
+/// The items of a list, to stand between its brackets: each on a line of its own, one level deeper.
+pub fn rows<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    let row = |item: T| format!("\n    {},", item.as_ref().replace('\n', "\n    "));
+    let text: String = items.into_iter().map(row).collect();
+    if text.is_empty() { text } else { text + "\n" }
 }
 
 /// `()`, `(a,)` or `(a, b)`.

@@ -8,7 +8,7 @@ use shader_runtime::{Scalar, Target};
 use super::Writer;
 use crate::bindings::ident::{Scope, ident, snake_lint};
 use crate::bindings::plan::ShaderPlan;
-use crate::bindings::text::{Code, list, quoted};
+use crate::bindings::text::{Code, list, quoted, rows};
 use crate::model::interface::{Constant, Override};
 use crate::model::settings::Value;
 use crate::model::shader::{Language, Shader};
@@ -152,7 +152,7 @@ pub fn write_overrides(code: &mut Code, overrides: &[Override]) {
     code.gap();
     code.block("impl rt::OverridesOf<Shader> for Overrides", |code| {
         code.block("fn values(&self) -> Vec<Option<f64>>", |code| {
-            code.line(format!("vec![{}]", list(values)));
+            code.line(format!("vec![{}]", rows(values)));
         });
     });
 }

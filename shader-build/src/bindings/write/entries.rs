@@ -8,7 +8,7 @@ use super::{Flavor, Writer, our_path, short, struct_path, write_requirements};
 use crate::bindings::data::{Types, scalar_name};
 use crate::bindings::ident::{snake_lint, type_lint};
 use crate::bindings::plan::{EntryPlan, Plan, ShaderPlan, locations};
-use crate::bindings::text::{Code, list, option, quoted, tuple};
+use crate::bindings::text::{Code, list, option, quoted, rows, tuple};
 use crate::model::interface::{EntryPoint, Interpolation, Sampling, Varying};
 
 /// An entry point, with all that its code is written from.
@@ -68,7 +68,7 @@ impl Entry<'_> {
         code.gap();
         code.doc(format!("Stands for {} in types.", quoted(function)));
         if let Some(obstacle) = &self.shader.wgpu.obstacles[self.index] {
-            code.verbatim("///");
+            code.line("///");
             code.comment(&format!("wgpu cannot run it: {obstacle}."), "");
         }
         code.allow(type_lint(marker));
@@ -163,9 +163,10 @@ impl Entry<'_> {
         });
 
         let inputs = self.point.inputs.iter().flat_map(|inputs| &inputs.varyings);
-        let bounds: Vec<_> = inputs.flat_map(writes).map(|bound| format!("E: {bound}")).collect();
+        let bounds = rows(inputs.flat_map(writes).map(|bound| format!("E: {bound}")));
+        let keyword = if bounds.is_empty() { "" } else { "where" };
         code.gap();
-        code.empty_impl(&format!("impl<E> glue::Reads<E> for {marker}"), &bounds);
+        code.line(format!("impl<E> glue::Reads<E> for {marker} {keyword}{bounds}{{}}"));
     }
 }
 

@@ -7,7 +7,7 @@ use super::{FLAVORS, Flavor, Writer, fields, our_path, struct_path, write_reexpo
 use crate::bindings::data::{Types, min_binding_size};
 use crate::bindings::ident::{Scope, field_type_lint, ident, snake, snake_lint, type_lint};
 use crate::bindings::plan::{GroupItem, Modules, conversions};
-use crate::bindings::text::{Code, list, literal};
+use crate::bindings::text::{Code, list, literal, rows};
 use crate::model::interface::{Interface, Resource};
 
 /// A group, with all that its code is written from.
@@ -80,20 +80,19 @@ fn layout(item: &GroupItem, interface: &Interface, label: &str) -> String {
     let resources = item.resources.iter().zip(&item.sampler_bindings).map(|(resource, sampler)| {
         let Resource { declaration, binding, kind, count, visibility, .. } = resource;
         let (name, kind_value) = (literal(&declaration.name), fields::kind_value(*kind));
-        let common = format!(
-            "{name}, {binding}, {kind_value}, rt::Count::{count:?}, {}",
-            stages(*visibility)
-        );
-        match (kind, sampler) {
+        let count = format!("rt::Count::{count:?}");
+        let common = [name, binding.to_string(), kind_value, count, stages(*visibility)];
+        let (function, more) = match (kind, sampler) {
             (ResourceKind::UniformBuffer | ResourceKind::StorageBuffer(_), _) => {
                 let size = resource.ty.as_ref().map_or(0, |ty| min_binding_size(interface, ty));
-                format!("rt::Resource::buffer({common}, {size}, {})", resource.dynamic_offset)
+                ("buffer", vec![size.to_string(), resource.dynamic_offset.to_string()])
             }
-            (_, Some(sampler)) => format!("rt::Resource::combined({common}, {sampler})"),
-            _ => format!("rt::Resource::new({common})"),
-        }
+            (_, Some(sampler)) => ("combined", vec![sampler.to_string()]),
+            _ => ("new", Vec::new()),
+        };
+        format!("rt::Resource::{function}({})", rows(common.into_iter().chain(more)))
     });
-    format!("&rt::GroupLayout::new({}, {}, &[{}])", literal(label), item.index, list(resources))
+    format!("&rt::GroupLayout::new({}, {}, &[{}])", literal(label), item.index, rows(resources))
 }
 
 fn write_method(code: &mut Code, doc: &str, head: impl AsRef<str>, body: impl AsRef<str>) {
@@ -121,7 +120,7 @@ impl Group<'_> {
             for (resource, field) in &self.fields {
                 code.comment(&resource.declaration.docs, format!("Binding {}.", resource.binding));
                 let ty = fields::field_type(resource, &self.types, flavor);
-                code.dyn_field(format!("pub {field}: {ty},"));
+                code.line(format!("pub {field}: {ty},"));
             }
         });
     }

@@ -6,7 +6,7 @@ use super::Writer;
 use crate::bindings::data::min_binding_size;
 use crate::bindings::plan::{ShaderPlan, locations};
 use crate::bindings::reload::origin;
-use crate::bindings::text::{Code, list, literal, option};
+use crate::bindings::text::{Code, list, literal, option, rows};
 use crate::model::interface::{EntryPoint, Interface, Varying};
 use crate::model::shader::{ArtifactEntryPoint, Shader, Slot, Usage};
 
@@ -45,11 +45,11 @@ fn write_artifacts(code: &mut Code, shader: &Shader, target: Target, usage_of: &
     if own.is_empty() {
         return;
     }
-    let all = list(own.iter().map(|&index| {
+    let all = rows(own.iter().map(|&index| {
         let path = literal(&shader.artifacts[index].path);
         format!("rt::__artifact!(INTERFACE.usages[{}], {path})", usage_of[index])
     }));
-    let by_variant = list(shader.variants.iter().map(|variant| {
+    let by_variant = rows(shader.variants.iter().map(|variant| {
         let places = variant.artifacts.iter().filter_map(|index| own.binary_search(index).ok());
         format!("&{:?}", places.collect::<Vec<_>>())
     }));
@@ -72,27 +72,25 @@ fn write_interface(code: &mut Code, plan: &ShaderPlan, usages: &[String]) {
         format!("rt::OverrideInfo::new({name}, {id}, {key}, rt::Scalar::{:?})", it.scalar)
     });
     let fields = [
-        ("entry_points", list(interface.entry_points.iter().map(|it| entry_point(shader, it)))),
-        ("groups", list(plan.groups.iter().map(|(_, name)| format!("{name}::LAYOUT")))),
-        ("immediates", list(immediates)),
-        ("overrides", list(overrides)),
+        ("entry_points", rows(interface.entry_points.iter().map(|it| entry_point(shader, it)))),
+        ("groups", rows(plan.groups.iter().map(|(_, name)| format!("{name}::LAYOUT")))),
+        ("immediates", rows(immediates)),
+        ("overrides", rows(overrides)),
         (
             "wgpu_features",
-            list(plan.wgpu.requirements.features.iter().map(|it| literal(it.name()))),
+            rows(plan.wgpu.requirements.features.iter().map(|it| literal(it.name()))),
         ),
-        ("usages", list(usages)),
+        ("usages", rows(usages)),
     ];
-    let fields = list(fields.map(|(name, items)| format!("{name}: &[{items}]")));
+    let first = [format!("name: {}", literal(&shader.name)), "origin: ORIGIN".to_owned()];
+    let fields = rows(first.into_iter().chain(fields.map(|(name, it)| format!("{name}: &[{it}]"))));
     code.gap();
     code.doc("What the shader declares, and where each target expects it.");
     code.line(format!(
-        "pub static INTERFACE: rt::Interface = rt::Interface::new(rt::InterfaceParts {{ name: {}, origin: ORIGIN, {fields} }});",
-        literal(&shader.name)
+        "pub static INTERFACE: rt::Interface = rt::Interface::new(rt::InterfaceParts {{{fields}}});"
     ));
     code.gap();
-    for line in format!("const ORIGIN: rt::reload::Origin = {};", origin(shader)).lines() {
-        code.verbatim(line);
-    }
+    code.line(format!("const ORIGIN: rt::reload::Origin = {};", origin(shader)));
 }
 
 pub fn stages(stages: Stages) -> String {
@@ -122,17 +120,19 @@ fn is_same(built: &ArtifactEntryPoint, point: &EntryPoint) -> bool {
 }
 
 fn entry_point(shader: &Shader, point: &EntryPoint) -> String {
-    let inputs = list(point.inputs.iter().flat_map(|inputs| &inputs.varyings).flat_map(varyings));
-    let outputs = list(point.outputs.iter().flat_map(varyings));
+    let inputs = rows(point.inputs.iter().flat_map(|inputs| &inputs.varyings).flat_map(varyings));
+    let outputs = rows(point.outputs.iter().flat_map(varyings));
     let overrides = point.workgroup_size_overrides.iter().enumerate();
     let overrides = overrides.filter_map(|(axis, name)| Some((axis, name.as_ref()?)));
-    format!(
-        "rt::EntryPointInfo::new({}, rt::Stage::{:?}, &[{inputs}], &[{outputs}], &{:?}, &{:?})",
+    let arguments = rows([
         literal(&point.declaration.name),
-        point.stage,
-        workgroup_sizes(shader, point),
-        overrides.collect::<Vec<_>>(),
-    )
+        format!("rt::Stage::{:?}", point.stage),
+        format!("&[{inputs}]"),
+        format!("&[{outputs}]"),
+        format!("&{:?}", workgroup_sizes(shader, point)),
+        format!("&{:?}", overrides.collect::<Vec<_>>()),
+    ]);
+    format!("rt::EntryPointInfo::new({arguments})")
 }
 
 fn varyings(varying: &Varying) -> impl Iterator<Item = String> {
@@ -149,13 +149,14 @@ fn usage(interface: &Interface, target: Target, usage: &Usage) -> String {
         let (name, profile) = (literal(&built.name), option(built.profile.as_deref().map(literal)));
         Some(format!("rt::Symbol::new({index}, c{name}, {profile})"))
     });
-    format!(
-        "rt::Usage::new(rt::Target::{target:?}, {}, &{:?}, &[{}], &[{}])",
+    let arguments = rows([
+        format!("rt::Target::{target:?}"),
         option(usage.version.as_deref().map(literal)),
-        usage.features,
-        list(symbols),
-        list(usage.slots.iter().map(slot)),
-    )
+        format!("&{:?}", usage.features),
+        format!("&[{}]", rows(symbols)),
+        format!("&[{}]", rows(usage.slots.iter().map(slot))),
+    ]);
+    format!("rt::Usage::new({arguments})")
 }
 
 fn slot(Slot { name, role, resource, class, space, index, symbol }: &Slot) -> String {

@@ -15,7 +15,7 @@ mod variants;
 use super::Request;
 use super::ident::snake_lint;
 use super::plan::{GENERATED, ModuleId, Modules, Plan, Requirements};
-use super::text::{Code, list, literal, quoted};
+use super::text::{Code, literal, quoted, rows};
 use crate::model::problem::Problem;
 
 /// What `include_shaders!` is asked for.
@@ -89,15 +89,15 @@ impl Writer<'_> {
         });
         let code = &mut self.parts[Modules::ROOT].common;
         code.doc("The interface of every shader, by name.");
-        code.line(format!("pub static INTERFACES: &[&rt::Interface] = &[{}];", list(interfaces)));
+        code.line(format!("pub static INTERFACES: &[&rt::Interface] = &[{}];", rows(interfaces)));
     }
 
     fn file(&self, flavor: Flavor) -> String {
         let mut code = Code::default();
-        code.verbatim("// Written by shader-build. Edit the shaders, not this file.");
+        code.line("// Written by shader-build. Edit the shaders, not this file.");
         for error in self.request.errors {
             code.gap();
-            code.verbatim(format!("::core::compile_error! {{ {} }}", literal(error)));
+            code.line(format!("::core::compile_error! {{ {} }}", literal(error)));
         }
         self.module_body(&mut code, Modules::ROOT, flavor);
         code.into_text()
@@ -166,16 +166,13 @@ fn write_reexport(code: &mut Code, path: &str, name: &str) {
     let start = if path.starts_with("super::") { "" } else { "self::" };
     let is_renamed = path.rsplit("::").next() != Some(name);
     let rename = if is_renamed { format!(" as {name}") } else { String::new() };
-    // A gap keeps rustfmt from sorting them, which it does differently in each edition.
-    code.gap();
     code.line(format!("pub use {start}{path}{rename};"));
-    code.gap();
 }
 
 fn write_requirements(code: &mut Code, doc: &str, requirements: &Requirements) {
-    let features = list(requirements.features.iter().map(|it| literal(it.name())));
+    let features = rows(requirements.features.iter().map(|it| literal(it.name())));
     let limits =
-        list(requirements.limits.iter().map(|(it, most)| format!("{:?}", (it.name(), most))));
+        rows(requirements.limits.iter().map(|(it, most)| format!("{:?}", (it.name(), most))));
     code.gap();
     code.doc(doc);
     code.line(format!(

@@ -3,7 +3,7 @@
 use super::{Writer, struct_path, write_reexport};
 use crate::bindings::data::Types;
 use crate::bindings::plan::{Attribute, conversions};
-use crate::bindings::text::list;
+use crate::bindings::text::rows;
 use crate::model::problem::Problem;
 
 impl Writer<'_> {
@@ -35,7 +35,7 @@ impl Writer<'_> {
 
             let Some(attributes) = &item.attributes else { continue };
             let attributes =
-                list(attributes.iter().map(|Attribute { location, offset, format }| {
+                rows(attributes.iter().map(|Attribute { location, offset, format }| {
                     format!(
                         "rt::Attribute::new({location}, {offset}, rt::VertexFormat::{format:?})"
                     )
@@ -48,9 +48,13 @@ impl Writer<'_> {
         }
         for (to, from) in conversions(plan.structs.iter().map(|item| &item.signature)) {
             let item = &plan.structs[to];
-            let types = Types::new(&plan.shaders[item.source.0].interface, &|_| String::new());
-            let code = &mut self.parts[item.module].user;
-            types.write_from(code, &item.ident, &path(item.module, from));
+            let (code, from) = (&mut self.parts[item.module].user, path(item.module, from));
+            code.gap();
+            code.block(format!("impl ::core::convert::From<{from}> for {}", item.ident), |code| {
+                code.block(format!("fn from(copy: {from}) -> Self"), |code| {
+                    code.line("::shader_runtime::data::bytemuck::cast(copy)");
+                });
+            });
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::bindings::ident::{
     Scope, argument_lint, camel, is_like_a_group, method_lint, snake, type_lint,
 };
 use crate::bindings::plan::ShaderPlan;
-use crate::bindings::text::{Code, list, quoted, tuple};
+use crate::bindings::text::{Code, list, quoted, rows, tuple};
 use crate::model::settings::Value;
 use crate::model::shader::Variant;
 
@@ -112,13 +112,13 @@ fn write_enum<'a>(
 fn write_methods(code: &mut Code, axes: &[Axis], variants: &[Variant], names: &[String]) {
     let each_axis = |text: &dyn Fn(&Axis) -> String| axes.iter().map(text).collect::<Vec<_>>();
     let values = |variant| tuple(&each_axis(&|axis| axis.value_in(variant)));
-    let (count, all) = (names.len(), list(names.iter().map(|name| format!("Self::{name}"))));
+    let (count, all) = (names.len(), rows(names.iter().map(|name| format!("Self::{name}"))));
     code.doc("Every variant that was built.");
     code.line(format!("pub const ALL: [Self; {count}] = [{all}];"));
     code.gap();
-    let (row, rows) = (tuple(&each_axis(&|it| it.ty.clone())), list(variants.iter().map(values)));
+    let (row, table) = (tuple(&each_axis(&|it| it.ty.clone())), rows(variants.iter().map(values)));
     code.allow((axes.len() > 7).then_some("clippy::type_complexity"));
-    code.line(format!("const VALUES: [{row}; {count}] = [{rows}];"));
+    code.line(format!("const VALUES: [{row}; {count}] = [{table}];"));
 
     let is_whole = axes.iter().fold(1, |all, axis| axis.values.len().saturating_mul(all)) == count;
     let (doc, result) = match is_whole {

@@ -1,61 +1,60 @@
-//! What a game's Rust assumes about a shader, as lines of text that can be compared and quoted.
+//! What a game's Rust assumes about a shader, as lines of text that can be compared.
 //!
-//! A line is a rule, the target that it matters to if only one, a subject, and values, with tabs
-//! between them. A subject that only one side knows is not compared: whatever must not come or go
-//! is a value of some other subject.
+//! A line has a [`Subject`], the target and the variant that it is for if only one, the names that
+//! say which such subject it is, and then values, with tabs between them all. A subject that only
+//! one side knows is not compared: whatever must not come or go is a value of some other subject.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
+use super::subject::{Rule, Subject};
 use crate::Target;
-use crate::vocabulary::named_enum;
 
-named_enum! {
-    /// How the values of a subject may change.
-    Rule {
-        /// Not at all.
-        Same = "same",
-        /// Not at all, and it is a number of bytes.
-        Offset = "offset",
-        /// They are a set, which stays as it is.
-        Exactly = "exactly",
-        /// They are a set, which may shrink.
-        AtMost = "at-most",
-        /// They are a set, which may grow.
-        AtLeast = "at-least",
-        /// Freely, but the user is told that Rust has the old ones.
-        Copied = "copied",
-    }
-}
+/// Facts are compared only if both start with this line. The first release wrote its facts in
+/// another way, and reads this line as one that must stay the same, so it refuses these.
+const HEADER: &str =
+    concat!("same\t\tthe version of shader-build\t", env!("CARGO_PKG_VERSION"), "+2");
 
 /// A list of facts that is being written.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Facts {
     /// One fact a line.
     pub text: String,
     /// The only target that the next facts matter to.
     pub target: Option<Target>,
+    /// The values of the only variant that the next facts are true of.
+    pub variant: String,
+}
+
+impl Default for Facts {
+    fn default() -> Self {
+        Self { text: HEADER.to_owned(), target: None, variant: String::new() }
+    }
 }
 
 impl Facts {
-    /// Adds a fact. `subject` and `values` are phrases of the messages about it.
-    pub fn add(
-        &mut self,
-        rule: Rule,
-        subject: impl Display,
-        values: impl IntoIterator<Item: Display>,
-    ) {
-        self.text.extend([rule.name(), "\t", self.target.map_or("", Target::name)]);
-        self.column(&subject.to_string());
-        values.into_iter().for_each(|value| self.column(&value.to_string()));
-        self.text.push('\n');
+    /// Starts a fact that has no value yet.
+    pub fn about(&mut self, subject: Subject, names: &[&dyn Display]) -> &mut Self {
+        debug_assert_eq!(names.len(), holes(subject.parts().1), "{subject:?}");
+        self.text += &format!("\n{subject:?}");
+        let (target, variant) = (self.target.map_or("", Target::name), self.variant.clone());
+        self.value(&[&target, &variant]).value(names)
     }
 
-    fn column(&mut self, text: &str) {
-        self.text.push('\t');
-        for c in text.chars() {
-            if c.is_control() { self.text.extend(c.escape_debug()) } else { self.text.push(c) }
+    /// Adds a value to the last fact.
+    pub fn value(&mut self, columns: &[&dyn Display]) -> &mut Self {
+        for column in columns {
+            self.text.push('\t');
+            for c in column.to_string().chars() {
+                if c.is_control() { self.text.extend(c.escape_debug()) } else { self.text.push(c) }
+            }
         }
+        self
+    }
+
+    /// Adds values of one column each.
+    pub fn values(&mut self, values: impl IntoIterator<Item: Display>) {
+        values.into_iter().for_each(|value| _ = self.value(&[&value]));
     }
 }
 
@@ -72,14 +71,18 @@ impl Differences {
     /// Compares the texts of two [`Facts`], for a game that uses `targets`.
     pub fn between(built: &str, now: &str, targets: &[Target]) -> Self {
         let mut differences = Self::default();
-        if built == now {
+        let [old, new] = [built, now].map(|it| it.lines().next()?.rsplit('\t').next());
+        if old != new {
+            let [old, new] = [old, new].map(Option::unwrap_or_default);
+            differences.refusals.push(format!("shader-build changed from version {old} to {new}"));
+        }
+        if old != new || built.lines().eq(now.lines()) {
             return differences;
         }
-        let mut new_values = values(now, targets);
-        let old_values = values(built, targets);
+        let (old_values, mut new_values) = (values(built, targets), values(now, targets));
         for (key, _) in parse(built, targets) {
             if let Some(new) = new_values.remove(&key) {
-                differences.compare(key.rule, key.subject, &old_values[&key], &new);
+                differences.compare(&key, &old_values[&key], &new);
             }
         }
         // Variants and entry points repeat each other's facts.
@@ -88,39 +91,55 @@ impl Differences {
         differences
     }
 
-    fn compare(&mut self, rule: Rule, subject: &str, old: &[&str], new: &[&str]) {
+    fn compare(&mut self, key: &Key, old: &[&str], new: &[&str]) {
         if old == new {
             return;
         }
-        let change = || format!("{} to {}", phrase(old), phrase(new));
-        let mut report = |verb: &str, these: &[&str], not_in: &[&str]| {
+        let (rule, words, value_words) = key.subject.parts();
+        let subject = match key.variant {
+            "" => fill(words, &key.names),
+            variant => format!("{} in the variant {{{variant}}}", fill(words, &key.names)),
+        };
+        let [old, new] = [old, new].map(|it| Vec::from_iter(it.chunks(holes(value_words))));
+        let all = |values: &[&[&str]]| match values {
+            [] => "nothing".to_owned(),
+            _ => Vec::from_iter(values.iter().map(|it| fill(value_words, it))).join(", "),
+        };
+        let change = || format!("{} to {}", all(&old), all(&new));
+        let mut report = |verb: &str, these: &[&[&str]], not_in: &[&[&str]]| {
             let known: HashSet<_> = not_in.iter().collect();
             let others = these.iter().filter(|value| !known.contains(value));
-            self.refusals.extend(others.map(|value| format!("{subject} {verb} {value}")));
+            let said = others.map(|value| format!("{subject} {verb} {}", fill(value_words, value)));
+            self.refusals.extend(said);
         };
         match rule {
             Rule::Same => self.refusals.push(format!("{subject} changed from {}", change())),
             Rule::Offset => self.refusals.push(format!("{subject} moved from byte {}", change())),
             Rule::Copied => self.warnings.push(format!("{subject} changed from {}", change())),
-            Rule::AtMost => report("gained", new, old),
-            Rule::AtLeast => report("lost", old, new),
+            Rule::AtMost => report("gained", &new, &old),
+            Rule::AtLeast => report("lost", &old, &new),
             Rule::Exactly => {
-                report("gained", new, old);
-                report("lost", old, new);
+                report("gained", &new, &old);
+                report("lost", &old, &new);
             }
         }
     }
 }
 
-fn phrase(values: &[&str]) -> String {
-    if values.is_empty() { "nothing".to_owned() } else { values.join(", ") }
+fn holes(words: &str) -> usize {
+    words.matches("{}").count()
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+fn fill(words: &str, columns: &[&str]) -> String {
+    words.split("{}").zip(columns.iter().chain([&""])).flat_map(|(text, it)| [text, it]).collect()
+}
+
+#[derive(PartialEq, Eq, Hash)]
 struct Key<'a> {
-    rule: Rule,
+    subject: Subject,
     target: &'a str,
-    subject: &'a str,
+    variant: &'a str,
+    names: Vec<&'a str>,
 }
 
 fn parse<'a>(
@@ -129,10 +148,11 @@ fn parse<'a>(
 ) -> impl Iterator<Item = (Key<'a>, impl Iterator<Item = &'a str> + use<'a>)> {
     facts.lines().filter_map(move |line| {
         let mut columns = line.split('\t');
-        let rule = Rule::from_name(columns.next()?)?;
-        let key = Key { rule, target: columns.next()?, subject: columns.next()? };
-        let matters = key.target.is_empty() || targets.iter().any(|it| it.name() == key.target);
-        matters.then_some((key, columns))
+        let subject = Subject::from_key(columns.next()?)?;
+        let (target, variant) = (columns.next()?, columns.next()?);
+        let names = columns.by_ref().take(holes(subject.parts().1)).collect();
+        let matters = target.is_empty() || targets.iter().any(|it| it.name() == target);
+        matters.then_some((Key { subject, target, variant, names }, columns))
     })
 }
 

@@ -10,11 +10,13 @@
 mod facts;
 mod folder;
 mod format;
+mod subject;
 #[cfg(feature = "publish")]
 mod writer;
 
-pub use facts::{Differences, Facts, Rule};
+pub use facts::{Differences, Facts};
 pub use folder::Folder;
 pub use format::{Artifact, Head, Manifest, Record};
+pub use subject::Subject;
 #[cfg(feature = "publish")]
 pub use writer::Writer;

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use cargo_metadata::semver::Version;
 use cargo_metadata::{Edition, Metadata, Package};
-use shader_build::driver::absolute;
+use shader_build::session::plumbing::absolute;
 
 use crate::cli::InitArgs;
 use crate::failure::Failure;

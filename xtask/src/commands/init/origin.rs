@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::Metadata;
-use shader_build::driver::absolute;
+use shader_build::session::plumbing::absolute;
 use toml_edit::{DocumentMut, InlineTable};
 
 use crate::cli::InitArgs;

@@ -5,7 +5,9 @@ mod tables;
 use std::path::Path;
 use std::time::Instant;
 
-use shader_build::driver::{Language, Outcome, Project, Report, Request, absolute, classify};
+use shader_build::model::Language;
+use shader_build::session::plumbing::{absolute, classify};
+use shader_build::session::{Outcome, Project, Report, Request};
 use shader_build::{Diagnostic, Level, Target};
 
 use crate::builder::Builder;
@@ -24,8 +26,8 @@ pub fn run(
     let (path, builder) = (absolute(&path), Builder::new(&settings.packages, false, output)?);
     let build = |settings: &SettingsArgs| {
         let (package, project) = project(&path, settings)?;
-        let only = path.is_file().then(|| path.clone());
-        let request = Request { threads: settings.jobs, only, ..Request::default() };
+        let mut request = Request::default();
+        (request.threads, request.only) = (settings.jobs, path.is_file().then(|| path.clone()));
         let outcome = builder.compile(package.as_deref(), &project, &request)?;
         if package.is_some() && outcome.reports.is_empty() && outcome.succeeded() {
             let why = "`exclude` covers it, or its name is not a shader's";
@@ -53,7 +55,7 @@ pub fn run(
         );
     }
     output.diagnostics(package, outcome.all_diagnostics());
-    for shader in outcome.reports.iter().filter_map(Report::shader) {
+    for shader in outcome.shaders() {
         match output.is_json {
             true => output.json(&lines::reflection(package, &shader)),
             false => output.print(tables::describe(&shader)),

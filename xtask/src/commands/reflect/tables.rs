@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use shader_build::driver::{Interface, Shader, Type, Varying};
-use shader_runtime::{Count, ResourceKind, Stages};
+use shader_build::model::{Interface, Kind, Shader, Type, Varying};
+use shader_runtime::{Count, Stages};
 
 pub fn describe(shader: &Shader) -> String {
     let interface = &shader.interface;
@@ -30,7 +30,7 @@ pub fn describe(shader: &Shader) -> String {
             it.declaration.name.clone(),
             group,
             binding,
-            kind_name(it.kind) + &count,
+            format!("{}{count}", Kind::from(it.kind)),
             contents,
             stages(it.visibility),
         ]
@@ -130,49 +130,6 @@ fn varyings<'a>(varyings: impl IntoIterator<Item = &'a Varying>) -> String {
     }))
 }
 
-fn kind_name(kind: ResourceKind) -> String {
-    let samples = |multisampled| if multisampled { " multisampled" } else { "" };
-    match kind {
-        ResourceKind::UniformBuffer => "uniform buffer".into(),
-        ResourceKind::StorageBuffer(access) => format!("{access} storage buffer"),
-        ResourceKind::Texture(it) => {
-            format!("{}{} {} texture", it.dimension, samples(it.multisampled), it.sample)
-        }
-        ResourceKind::StorageTexture(it) => {
-            let format = it.format.map_or(it.sample.name(), |format| format.name());
-            format!(
-                "{} {}{} {format} storage texture",
-                it.access,
-                it.dimension,
-                samples(it.multisampled)
-            )
-        }
-        ResourceKind::ExternalTexture => "external texture".into(),
-        ResourceKind::Sampler(kind) => format!("{kind} sampler"),
-        ResourceKind::CombinedSampler(it, kind) => {
-            format!("{} with a {kind} sampler", kind_name(ResourceKind::Texture(it)))
-        }
-        ResourceKind::TexelBuffer(sample) => format!("{sample} texel buffer"),
-        ResourceKind::StorageTexelBuffer(it) => format!("{} {} texel buffer", it.access, it.sample),
-        ResourceKind::InputAttachment(it, index) => {
-            format!("{} input attachment {index}", it.sample)
-        }
-        ResourceKind::AccelerationStructure { .. } => "acceleration structure".into(),
-        other => format!("{other:?}"),
-    }
-}
-
 fn type_name(ty: &Type, interface: &Interface) -> String {
-    match ty {
-        Type::Scalar(scalar) => scalar.to_string(),
-        Type::Atomic(scalar) => format!("atomic<{scalar}>"),
-        Type::Vector { scalar, size } => format!("vec{size}<{scalar}>"),
-        Type::Matrix { scalar, columns, rows, .. } => format!("mat{columns}x{rows}<{scalar}>"),
-        Type::Array { element, length, stride } => {
-            let length = length.map(|length| format!(", {length}")).unwrap_or_default();
-            format!("array<{}{length}> by {stride}", type_name(element, interface))
-        }
-        Type::Struct(index) => interface.structs[*index].declaration.name.clone(),
-        Type::Address => "address".into(),
-    }
+    ty.name(&|index| interface.structs[index].declaration.name.clone())
 }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use shader_build::driver::{self, Outcome, Request};
+use shader_build::session::Outcome;
+use shader_build::session::plumbing::absolute;
 
 use super::changes::Changes;
 use super::game::Game;
@@ -65,7 +66,7 @@ impl<'a> Daemon<'a> {
             recent: Recent::default(),
             has_reported: false,
             is_misconfigured: false,
-            home: driver::absolute(".".as_ref()),
+            home: absolute(".".as_ref()),
         };
         daemon.claim_members()?;
         Ok(daemon)
@@ -176,9 +177,8 @@ impl<'a> Daemon<'a> {
 
     fn compile(&self, member: usize, only: Option<PathBuf>) -> Result<Outcome, Failure> {
         let member = &self.scope.members[member];
-        let request = build::request(&self.args.build, member, Mode::Write);
-        let request =
-            Request { keep_last_good: true, only, is_repeat: self.has_reported, ..request };
+        let mut request = build::request(&self.args.build, member, Mode::Write);
+        (request.keep_last_good, request.only, request.is_repeat) = (true, only, self.has_reported);
         self.builder.compile(member.name(), &member.project, &request)
     }
 
@@ -189,7 +189,7 @@ impl<'a> Daemon<'a> {
             self.publications.get_mut(identity(member)).ok_or("a package was not claimed")?;
         let is_news = publication.update(outcome, &member.out_dir)?;
         if member.package.is_some() {
-            driver::check_bindings(&member.project, outcome)?;
+            outcome.check_bindings(&member.project)?;
         }
         write_manifest(member.name(), outcome);
         Ok(is_news)

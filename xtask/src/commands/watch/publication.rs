@@ -4,7 +4,9 @@ use std::collections::HashSet;
 use std::mem::take;
 use std::path::{Path, PathBuf};
 
-use shader_build::driver::{self, Outcome, Publisher, Shader};
+use shader_build::model::Shader;
+use shader_build::session::plumbing::{Publisher, distinct};
+use shader_build::session::{Outcome, Report};
 use shader_build::{Diagnostic, Level};
 use shader_cache::Hash;
 
@@ -68,7 +70,7 @@ impl Publication {
     pub fn update(&mut self, outcome: &Outcome, out_dir: &Path) -> Result<bool, Failure> {
         let failed = outcome.reports.iter().filter(|report| report.failed > 0);
         let verdict = (
-            failed.map(driver::Report::sources_digest).collect(),
+            failed.map(Report::sources_digest).collect(),
             outcome.all_diagnostics().cloned().collect(),
         );
         let has_rebuilt =
@@ -82,7 +84,7 @@ impl Publication {
         if let Some(publisher) = self.publisher.as_mut().filter(|_| is_news || !is_intact) {
             let errors =
                 outcome.all_diagnostics().filter(|diagnostic| diagnostic.level == Level::Error);
-            let errors: Vec<_> = driver::distinct(errors).iter().map(ToString::to_string).collect();
+            let errors: Vec<_> = distinct(errors).iter().map(ToString::to_string).collect();
             let published =
                 publisher.publish(&self.shaders, out_dir, &|name| changed.contains(name), &errors);
             if published.is_err() {

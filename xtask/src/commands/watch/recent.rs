@@ -5,7 +5,8 @@ use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use shader_build::driver::{Outcome, STATE_FILE, absolute};
+use shader_build::session::Outcome;
+use shader_build::session::plumbing::{STATE_FILE, absolute};
 
 use crate::workspace::Member;
 
@@ -54,18 +55,13 @@ impl Recent {
     /// Notes who read what, after a round that looked at everything.
     pub fn index(&mut self) {
         self.readers.clear();
-        for (member, outcome) in self.outcomes.iter_mut().enumerate() {
-            // Only a whole outcome tells its paths.
-            let mut reports = Vec::with_capacity(outcome.reports.len());
-            for report in take(&mut outcome.reports) {
-                outcome.reports.push(report);
-                for path in outcome.probed_paths() {
+        for (member, outcome) in self.outcomes.iter().enumerate() {
+            for (index, report) in outcome.reports.iter().enumerate() {
+                for path in report.probed_paths() {
                     let reader = self.readers.entry(absolute(&path));
-                    reader.and_modify(|it| *it = None).or_insert(Some((member, reports.len())));
+                    reader.and_modify(|it| *it = None).or_insert(Some((member, index)));
                 }
-                reports.append(&mut outcome.reports);
             }
-            outcome.reports = reports;
         }
     }
 }

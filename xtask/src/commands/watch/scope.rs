@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use shader_build::driver::workspace::root_of;
+use shader_build::session::plumbing::root_of;
 
 use crate::cli::WatchArgs;
 use crate::failure::Failure;

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use shader_build::driver::classify;
+use shader_build::session::plumbing::classify;
 
 use super::links::{Key, Resolver, is_visible};
 use super::scope::Scope;

@@ -11,7 +11,8 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use cargo_metadata::Package;
-use shader_build::driver::{Shader, restart_reasons};
+use shader_build::model::Shader;
+use shader_build::session::plumbing::restart_reasons;
 use shared_child::SharedChild;
 
 use crate::output::Output;

@@ -5,9 +5,10 @@
 
 use rayon::prelude::*;
 
+use super::context::Context;
 use super::discover::Candidate;
+use super::job;
 use super::plan::Plan;
-use super::{Context, job};
 use crate::model::problem::Problem;
 use crate::tools::Tool;
 

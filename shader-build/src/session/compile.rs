@@ -33,7 +33,7 @@ pub struct Task<'a> {
 }
 
 /// A problem, with the first variant and the target that have it.
-pub struct Fault {
+pub struct Failure {
     pub problem: Problem,
     pub variant: Option<usize>,
     pub target: Option<Target>,
@@ -43,11 +43,13 @@ pub struct Fault {
 pub struct Compiled {
     /// None when a front end failed.
     pub interface: Option<Interface>,
-    /// For each variant, its index in `modules`.
-    pub variants: Vec<usize>,
+    /// Those of single variants that differ from it.
+    pub interfaces: Vec<Interface>,
+    /// For each variant, its index in `modules` and in `interfaces`.
+    pub variants: Vec<(usize, Option<usize>)>,
     /// For each distinct module, the targets that were written.
     pub modules: Vec<Vec<Written>>,
-    pub errors: Vec<Fault>,
+    pub errors: Vec<Failure>,
     pub warnings: Vec<Problem>,
     pub probes: Probes,
 }
@@ -182,12 +184,21 @@ impl Task<'_> {
 
     fn write_modules(&self, linked: Vec<Linked>, interface: Interface, compiled: &mut Compiled) {
         let (mut by_fingerprint, mut modules) = (HashMap::new(), Vec::new());
+        let mut by_hash = HashMap::from([(keys::of("interface", &interface), None)]);
         for (variant, linked) in linked.into_iter().enumerate() {
+            // The union of one puts its structs and resources in the order that all unions have.
+            let own = (self.variants.len() > 1).then(|| self.union([&linked.summary].into_iter()));
+            let own = own.and_then(Result::ok).and_then(|own| {
+                *by_hash.entry(keys::of("interface", &own)).or_insert_with(|| {
+                    compiled.interfaces.push(own);
+                    Some(compiled.interfaces.len() - 1)
+                })
+            });
             let index = *by_fingerprint.entry(linked.summary.fingerprint).or_insert_with(|| {
                 modules.push((variant, linked));
                 modules.len() - 1
             });
-            compiled.variants.push(index);
+            compiled.variants.push((index, own));
         }
         let size: usize =
             compiled.probes.values().flatten().map(|source| source.bytes().len()).sum();
@@ -261,13 +272,13 @@ impl Compiled {
     ) {
         for problem in problems {
             if !self.errors.iter().any(|known| known.problem == problem && known.target == target) {
-                self.errors.push(Fault { problem, variant, target });
+                self.errors.push(Failure { problem, variant, target });
             }
         }
     }
 }
 
-impl Fault {
+impl Failure {
     /// The problem as the user reads it, with the shader, the variant and the way out.
     pub fn in_context(&self, shader: &str, task: &Task) -> Problem {
         let mut problem = self.problem.clone();

@@ -4,40 +4,16 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shader_runtime::{Stage, Target};
+use shader_runtime::Target;
 use walkdir::{DirEntry, WalkDir};
 
+use super::file_names::{classify, language_of_near_miss};
 use super::state::STATE_FILE;
-use super::strays;
 use crate::config::Project;
 use crate::model::diagnostic::{Diagnostic, Error, Level};
 use crate::model::problem::Problem;
 use crate::model::shader::{Language, ShaderFile};
 use crate::model::source::{Root, Roots, SourcePath};
-
-const STAGE_EXTENSIONS: &[(&str, Stage)] = &[
-    ("vert", Stage::Vertex),
-    ("frag", Stage::Fragment),
-    ("comp", Stage::Compute),
-    ("geom", Stage::Geometry),
-    ("tesc", Stage::TessellationControl),
-    ("tese", Stage::TessellationEvaluation),
-    ("task", Stage::Task),
-    ("mesh", Stage::Mesh),
-    ("rgen", Stage::RayGeneration),
-    ("rint", Stage::Intersection),
-    ("rahit", Stage::AnyHit),
-    ("rchit", Stage::ClosestHit),
-    ("rmiss", Stage::Miss),
-    ("rcall", Stage::Callable),
-];
-
-pub fn stage_extension(stage: Stage) -> &'static str {
-    STAGE_EXTENSIONS
-        .iter()
-        .find(|(_, known)| *known == stage)
-        .map_or("", |(extension, _)| extension)
-}
 
 /// The files that have one name. Which of them hold an entry point is not known yet.
 pub struct Candidate {
@@ -65,32 +41,6 @@ pub struct Discovered {
     pub near_misses: Vec<Candidate>,
     /// What cannot be listed.
     pub diagnostics: Vec<Diagnostic>,
-}
-
-/// Splits a file's name into the shader's, its language and the stage that it names.
-pub fn classify(file_name: &str) -> Option<(&str, Language, Option<Stage>)> {
-    fn split_stage(name: &str) -> Option<(&str, Stage)> {
-        let (stem, extension) = name.rsplit_once('.')?;
-        let known =
-            STAGE_EXTENSIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(extension));
-        Some((stem, known?.1))
-    }
-    let (stem, extension) = file_name.rsplit_once('.')?;
-    let language = match extension.to_ascii_lowercase().as_str() {
-        "wgsl" | "wesl" => Language::Wgsl,
-        "hlsl" => Language::Hlsl,
-        "spv" => Language::Spirv,
-        "glsl" => {
-            return split_stage(stem).map(|(stem, stage)| (stem, Language::Glsl, Some(stage)));
-        }
-        _ => {
-            return split_stage(file_name).map(|(stem, stage)| (stem, Language::Glsl, Some(stage)));
-        }
-    };
-    Some(
-        split_stage(stem)
-            .map_or((stem, language, None), |(stem, stage)| (stem, language, Some(stage))),
-    )
 }
 
 pub fn discover(project: &Project, out_dir: Option<&Path>) -> Result<Discovered, Error> {
@@ -207,7 +157,7 @@ impl Found<'_> {
     fn add(&mut self, path: &Path, roots: &Arc<Roots>) -> Result<bool, Problem> {
         let relative = slashed(path, &roots.dir);
         let Some((name, language, stage)) = classify(&relative) else {
-            let language = strays::language_of_near_miss(&relative);
+            let language = language_of_near_miss(&relative);
             if let Some(language) = language.filter(|_| !self.project.excludes(&relative)) {
                 let file =
                     ShaderFile { path: self.source_path(path, &relative, roots), stage: None };

@@ -27,11 +27,13 @@ pub struct Derived {
 
 /// A shader that another build put in the output folder.
 pub struct Neighbour {
+    /// The shader's.
     pub name: String,
     record: Record,
 }
 
 impl Neighbour {
+    /// The package that it was built for.
     pub fn package(&self) -> Option<&str> {
         self.record.origin.as_ref()?.package.as_deref()
     }
@@ -56,6 +58,7 @@ impl Neighbour {
 impl Outcome {
     /// Writes the files that `make` gives, unless no shader's description has changed, nor
     /// `context`, which stands for all else that `make` reads. Returns the memo.
+    #[doc(hidden)]
     pub fn derive(
         &mut self,
         name: &str,
@@ -103,6 +106,7 @@ impl Outcome {
 
     /// Lets the next [`derive`](Self::derive) of `name` replace the file at `path`, if the folder
     /// has no record of it, and `is_ours` knows it by its contents.
+    #[doc(hidden)]
     pub fn adopt(&mut self, name: &str, path: &str, is_ours: impl FnOnce(&[u8]) -> bool) {
         let Some(OutDir { path: folder, state, .. }) = &self.output else { return };
         if state.get(&format!("{DERIVED}{name}")).is_none_or(|record| record.outputs.is_empty())
@@ -114,10 +118,12 @@ impl Outcome {
     }
 
     /// The text that [`remember`](Self::remember) left in the output folder, whichever release ran.
+    #[doc(hidden)]
     pub fn recall(&self, name: &str) -> Option<String> {
         String::from_utf8(self.output.as_ref()?.state.get(&format!("{DERIVED}{name}"))?.body).ok()
     }
 
+    #[doc(hidden)]
     pub fn remember(&mut self, name: &str, text: &str) {
         if self.recall(name).as_deref() != Some(text) {
             let record = Record { body: text.into(), ..Record::default() };
@@ -126,6 +132,7 @@ impl Outcome {
     }
 
     /// The shaders of other builds and other shards whose artifacts are as they were left.
+    #[doc(hidden)]
     pub fn neighbours(&self) -> Vec<Neighbour> {
         let Some(out_dir) = &self.output else { return Vec::new() };
         let is_intact = |it: &Neighbour| {
@@ -138,6 +145,7 @@ impl Outcome {
     }
 
     /// Whether the output folder still has a file of any other build.
+    #[doc(hidden)]
     pub fn shares_its_folder(&self) -> bool {
         self.others().any(|other| !other.record.outputs.is_empty())
     }

@@ -2,9 +2,11 @@
 
 use rayon::prelude::*;
 
+use super::derived::Derived;
+use super::keys::encode;
+use super::report::{Outcome, Report};
 use crate::bindings;
 use crate::config::Project;
-use crate::driver::{self, Derived, Outcome, Report};
 use crate::model::diagnostic::{Diagnostic, Error, Level, distinct};
 use crate::model::problem::Problem;
 use crate::model::source::{Reader, Sources};
@@ -12,35 +14,40 @@ use crate::model::source::{Reader, Sources};
 /// The generator's complaints, each with the name of its shader.
 type Complaints = Vec<(bool, String, Problem)>;
 
-/// Generates the bindings beside the artifacts, and adds what the generator finds to `outcome`.
-pub fn write_bindings(project: &Project, outcome: &mut Outcome) -> Result<(), Error> {
-    let errors = outcome.all_diagnostics().filter(|diagnostic| diagnostic.level == Level::Error);
-    let errors: Vec<_> = distinct(errors).into_iter().map(error_text).collect();
-    let context = driver::encode(&(&errors, &project.derives));
-    derive(project, outcome, "bindings", &context, |reports| generate(project, reports, errors))
+impl Outcome {
+    /// Adds the errors and warnings that generating the Rust bindings would give.
+    pub fn check_bindings(&mut self, project: &Project) -> Result<(), Error> {
+        let make = |reports: &[Report]| Derived {
+            files: Vec::new(),
+            ..generate(project, reports, Vec::new())
+        };
+        self.derive_bindings(project, "checked bindings", &encode(&project.derives), make)
+    }
+
+    /// Also writes them beside the artifacts.
+    pub(super) fn write_bindings(&mut self, project: &Project) -> Result<(), Error> {
+        let errors = error_texts(self.all_diagnostics());
+        let context = encode(&(&errors, &project.derives));
+        self.derive_bindings(project, "bindings", &context, |it| generate(project, it, errors))
+    }
+
+    fn derive_bindings(
+        &mut self,
+        project: &Project,
+        name: &str,
+        context: &[u8],
+        make: impl FnOnce(&[Report]) -> Derived + Send,
+    ) -> Result<(), Error> {
+        let memo = self.derive(name, context, make)?;
+        let complaints: Complaints = postcard::from_bytes(&memo).unwrap_or_default();
+        self.diagnostics.extend(diagnose(project, &self.reports, &complaints));
+        Ok(())
+    }
 }
 
-/// Only adds what the generator finds to `outcome`.
-pub fn check_bindings(project: &Project, outcome: &mut Outcome) -> Result<(), Error> {
-    let make = |reports: &[Report]| Derived {
-        files: Vec::new(),
-        ..generate(project, reports, Vec::new())
-    };
-    derive(project, outcome, "checked bindings", &driver::encode(&project.derives), make)
-}
-
-fn derive(
-    project: &Project,
-    outcome: &mut Outcome,
-    name: &str,
-    context: &[u8],
-    make: impl FnOnce(&[Report]) -> Derived + Send,
-) -> Result<(), Error> {
-    let memo = outcome.derive(name, context, make)?;
-    let complaints: Complaints = postcard::from_bytes(&memo).unwrap_or_default();
-    let found = diagnose(project, &outcome.reports, &complaints);
-    outcome.diagnostics.extend(found);
-    Ok(())
+fn error_texts<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Vec<String> {
+    let errors = distinct(diagnostics).into_iter().filter(|it| it.level == Level::Error);
+    errors.map(|error| error.without_level().to_owned()).collect()
 }
 
 fn generate(project: &Project, reports: &[Report], mut errors: Vec<String>) -> Derived {
@@ -61,12 +68,11 @@ fn generate(project: &Project, reports: &[Report], mut errors: Vec<String>) -> D
         .map(|(is_error, index, problem)| (is_error, shaders[index].name.clone(), problem.clone()))
         .collect();
     if !generated.errors.is_empty() {
-        let diagnostics = diagnose(project, reports, &complaints);
-        errors.extend(diagnostics.iter().filter(|it| it.level == Level::Error).map(error_text));
+        errors.extend(error_texts(&diagnose(project, reports, &complaints)));
         generated = generate(&errors);
     }
     let files = generated.files.into_iter().map(|(name, text)| (name, text.into_bytes())).collect();
-    let memo = if complaints.is_empty() { Vec::new() } else { driver::encode(&complaints) };
+    let memo = if complaints.is_empty() { Vec::new() } else { encode(&complaints) };
     Derived { files, memo }
 }
 
@@ -85,10 +91,4 @@ fn diagnose(project: &Project, reports: &[Report], complaints: &Complaints) -> V
         Some(diagnostic)
     };
     complaints.iter().filter_map(render).collect()
-}
-
-/// rustc and cargo each put their own "error" in front.
-pub fn error_text(diagnostic: &Diagnostic) -> String {
-    let text = diagnostic.to_string();
-    text.split_once(": ").map_or(text.clone(), |(_, rest)| rest.to_owned())
 }

@@ -6,33 +6,12 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
-use super::discover::{Candidate, classify, slashed};
-use super::state::State;
-use super::{Project, Request};
+use super::discover::{Candidate, slashed};
+use super::file_names::classify;
+use super::request::{Coverage, Request};
+use super::state::{Origin, State};
+use crate::config::Project;
 use crate::model::shader::ShaderFile;
-
-/// Its folders are relative to the output folder, so that a project can be moved.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Origin {
-    /// Loose files have none, and neither has a package that a build script builds.
-    pub package: Option<String>,
-    package_folder: Option<String>,
-    /// Where the shader's name starts.
-    dir: String,
-    /// Under `dir`.
-    files: Vec<String>,
-}
-
-/// The packages that a build speaks for, beside its own inputs. It removes whatever they left in its
-/// output folder and it does not make again.
-#[derive(Clone, Debug, Default)]
-pub struct Coverage {
-    pub packages: Vec<String>,
-    /// All that are or were members of the workspace in this folder.
-    pub workspace: Option<PathBuf>,
-}
 
 /// The inputs of one build, as its output folder sees them.
 pub struct Scope<'a> {

@@ -6,7 +6,7 @@ use shader_cache::Hash;
 use shader_runtime::Target;
 
 use super::compile::Compiled;
-use super::discover::stage_extension;
+use super::file_names::stage_extension;
 use crate::back::Output;
 use crate::model::settings::Defines;
 use crate::model::shader::{Artifact, Variant};
@@ -29,14 +29,16 @@ pub struct Contents<'a> {
 pub fn arrange<'a>(shader: &str, variants: &[Defines], compiled: &'a Compiled) -> Arranged<'a> {
     let mut arranged = Arranged::default();
     let mut by_bytes = HashMap::new();
-    for (number, (values, module)) in variants.iter().zip(&compiled.variants).enumerate() {
+    for (number, (values, &(module, interface))) in
+        variants.iter().zip(&compiled.variants).enumerate()
+    {
         // A shader's own `@` is doubled, so that no two shaders can claim one path.
         let mut stem = shader.replace('@', "@@");
         if !values.is_empty() {
             stem += &format!("@{number}");
         }
         let mut artifacts = Vec::new();
-        for written in &compiled.modules[*module] {
+        for written in &compiled.modules[module] {
             let target = written.target;
             for (output, suffix) in written.outputs.iter().zip(suffixes(target, &written.outputs)) {
                 let hash = Hash::of(&output.bytes);
@@ -58,7 +60,7 @@ pub fn arrange<'a>(shader: &str, variants: &[Defines], compiled: &'a Compiled) -
                 }));
             }
         }
-        arranged.variants.push(Variant { values: values.clone(), artifacts });
+        arranged.variants.push(Variant { values: values.clone(), interface, artifacts });
     }
     arranged
 }

@@ -15,8 +15,9 @@ use shader_runtime::Target;
 
 use super::discover::Candidate;
 use super::origin::real;
+use super::request::Request;
 use super::state::{self, Record, STATE_FILE, Seen, State};
-use super::{Project, Request};
+use crate::config::Project;
 use crate::model::problem::Problem;
 use crate::model::source::is_absent;
 use crate::model::stamp::Stamp;

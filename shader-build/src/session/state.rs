@@ -15,10 +15,10 @@ use serde::{Deserialize, Serialize};
 use shader_cache::Hash;
 
 use super::keys::encode;
-use super::origin::Origin;
 use crate::model::source::SourcePath;
 use crate::model::stamp::Stamp;
 
+/// The file in which an output folder records its builds.
 pub const STATE_FILE: &str = ".shader-build-state";
 /// Ends in the format's version, which covers the frames and [`Record`] but not a record's body.
 const HEADER: &[u8] = b"shader-build state 1\n";
@@ -49,6 +49,19 @@ pub struct Record {
     pub origin: Option<Origin>,
     #[serde(skip)]
     pub body: Vec<u8>,
+}
+
+/// Where a record's sources were. Its folders are relative to the output folder, so that a project
+/// can be moved.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    /// Loose files have none, and neither has a package that a build script builds.
+    pub package: Option<String>,
+    pub package_folder: Option<String>,
+    /// Where the shader's name starts.
+    pub dir: String,
+    /// Under `dir`.
+    pub files: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]

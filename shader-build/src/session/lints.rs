@@ -1,7 +1,9 @@
 //! Warnings about a project as a whole: settings and paths that come to nothing.
 
 use super::discover::Candidate;
-use super::{Project, Report, Request};
+use super::report::Report;
+use super::request::Request;
+use crate::config::Project;
 use crate::model::diagnostic::{Diagnostic, Level};
 use crate::model::problem::Problem;
 
@@ -49,8 +51,7 @@ pub fn empty_inputs(project: &Project, request: &Request, reports: &[Report]) ->
             diagnostics.push(diagnostic);
         }
     }
-    let is_whole = request.shard.is_none() && request.names.is_none();
-    if diagnostics.is_empty() && is_whole && !reports.iter().any(Report::is_shader) {
+    if diagnostics.is_empty() && request.shard.is_none() && !reports.iter().any(Report::is_shader) {
         let places: Vec<_> =
             project.inputs.iter().map(|input| input.display().to_string()).collect();
         diagnostics.push(Diagnostic::plain(

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use ureq::http::{HeaderMap, StatusCode, header};
 
-pub struct Fault {
+pub struct RequestError {
     /// It follows "because".
     pub reason: String,
     pub kind: Kind,
@@ -23,7 +23,7 @@ pub enum Kind {
     Outage,
 }
 
-impl Fault {
+impl RequestError {
     pub fn new(kind: Kind, reason: impl Into<String>) -> Self {
         Self { reason: reason.into(), kind }
     }

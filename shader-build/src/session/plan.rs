@@ -1,21 +1,20 @@
 //! Which shaders need work, and why.
 
-use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::{fs, io};
+use std::collections::HashSet;
+use std::fs;
 
 use shader_cache::Hash;
 
+use super::context::{Context, stamp_of};
 use super::discover::Candidate;
+use super::out_dir::OutDir;
 use super::report::Body;
 use super::state::{Record, Seen};
-use super::{Context, keys, variants};
+use super::{keys, variants};
 use crate::model::problem::Problem;
 use crate::model::settings::{Defines, Settings};
 use crate::model::shader::Language;
-use crate::model::source::{Reader, aliases, is_absent};
-use crate::model::stamp::Stamp;
+use crate::model::source::aliases;
 use crate::tools::Tool;
 use crate::{back, front};
 
@@ -133,8 +132,7 @@ fn check(
             (None, Some(Some(_))) => "is new",
             _ => "is gone",
         };
-        let reader = Reader::new(&context.sources, &candidate.roots, &context.project.base);
-        return Err(format!("{} {change}", reader.display(path)));
+        return Err(format!("{} {change}", context.reader(candidate).display(path)));
     }
     if was_read && !has_same_aliases(context, candidate, record) {
         return Err("a link that leads to one of its files changed".into());
@@ -158,7 +156,7 @@ fn has_same_aliases(context: &Context, candidate: &Candidate, record: &Record) -
 
 /// Whether it took new stamps to see that the files are as we left them, or else one that is not.
 pub fn check_outputs<'a>(
-    out_dir: Option<&super::OutDir>,
+    out_dir: Option<&OutDir>,
     outputs: &'a mut [(String, Seen)],
 ) -> Result<bool, &'a str> {
     let mut is_restamped = false;
@@ -169,28 +167,4 @@ pub fn check_outputs<'a>(
         is_restamped |= std::mem::replace(seen, now) != now;
     }
     Ok(is_restamped)
-}
-
-fn stamp_of(path: &Path) -> io::Result<Option<Stamp>> {
-    match fs::metadata(path) {
-        Ok(metadata) => Ok(metadata.is_file().then(|| Stamp::of(&metadata))),
-        Err(error) if is_absent(&error) => Ok(None),
-        Err(error) => Err(error),
-    }
-}
-
-/// One `stat` for an import, however many shaders have it.
-#[derive(Default)]
-pub struct Stamps(Mutex<HashMap<PathBuf, Option<Option<Stamp>>>>);
-
-impl Stamps {
-    /// Nothing when the file cannot be looked at, and no stamp when it does not exist.
-    fn get(&self, path: &Path) -> Option<Option<Stamp>> {
-        if let Some(known) = self.0.lock().unwrap().get(path) {
-            return *known;
-        }
-        let stamp = stamp_of(path).ok();
-        self.0.lock().unwrap().insert(path.to_owned(), stamp);
-        stamp
-    }
 }

@@ -1,28 +1,4 @@
-//! The way of a build, shared by `build.rs` and the command line. None of this is public API.
-//!
-//! `discover` names the files, `plan` checks each against the output folder's `state`, and a `job`
-//! takes each stale one through `compile`, which goes to the cache before any compiler.
-#![allow(missing_docs)]
-
-mod compile;
-mod derived;
-mod discover;
-mod entries;
-mod job;
-mod keys;
-mod letter_case;
-mod lints;
-mod naming;
-mod origin;
-mod out_dir;
-mod pasted;
-mod plan;
-pub(crate) mod pool;
-mod report;
-mod share;
-mod state;
-mod strays;
-mod variants;
+//! One build, from finding the files to the records that the output folder will keep.
 
 use std::collections::BTreeSet;
 use std::num::NonZero;
@@ -33,81 +9,21 @@ use std::time::SystemTime;
 use rayon::prelude::*;
 use shader_cache::Store;
 
-pub use crate::bindings::reload::{Publisher, restart_reasons};
-pub use crate::build_script::{check_bindings, write_bindings};
-pub use crate::config::{Project, Selection, absolute, parse_value, workspace};
-pub use crate::model::diagnostic::distinct;
-pub use crate::model::interface::*;
-pub use crate::model::needs::Feature;
-pub use crate::model::settings::{Defines, Settings};
-pub use crate::model::shader::*;
-pub use crate::model::source::{Place, Root, SourcePath};
-pub use derived::{Derived, Neighbour};
-pub use discover::classify;
-pub(crate) use keys::encode;
-pub use origin::Coverage;
-pub use report::{Counts, Outcome, Report};
-pub use state::STATE_FILE;
-
+use super::context::{Context, Stamps};
+use super::discover::{self, Candidate, Discovered};
+use super::origin::Scope;
+use super::out_dir::OutDir;
+use super::plan::{self, Plan};
+use super::report::{Outcome, Report};
+use super::request::{Progress, Request};
+use super::state::{self, Record};
+use super::{choose, derived, job, letter_case, lints, pool, share, strays};
+use crate::config::{Project, absolute};
 use crate::model::diagnostic::{Error, Level};
 use crate::model::problem::Problem;
-use crate::model::source::{Reader, Source, Sources};
+use crate::model::source::Sources;
 use crate::tools::{Tool, Tools};
-use discover::{Candidate, Discovered};
-use origin::Scope;
-use out_dir::OutDir;
-use plan::Plan;
-use state::{Record, Seen};
 
-#[derive(Clone, Debug, Default)]
-pub struct Request {
-    /// With none, nothing is written but the cache.
-    pub out_dir: Option<PathBuf>,
-    /// Nobody else keeps files in `out_dir`, as in cargo's `OUT_DIR`, so any there may be replaced.
-    pub owns_out_dir: bool,
-    /// The name under which the output folder lists these shaders.
-    pub package: Option<String>,
-    pub coverage: Coverage,
-    /// The default is one for each core.
-    pub threads: Option<NonZero<usize>>,
-    /// A shader that fails keeps its earlier artifacts and description, in place of losing those
-    /// that failed.
-    pub keep_last_good: bool,
-    /// Of this many parts (second), build only this one (first, from 0).
-    pub shard: Option<(usize, usize)>,
-    /// Build only the shader that this file belongs to.
-    pub only: Option<PathBuf>,
-    /// Build only the shaders of these names, which are sorted.
-    pub names: Option<Vec<String>>,
-    /// This process has built the project before, so a remote cache has been offered the shaders
-    /// that are up to date.
-    pub is_repeat: bool,
-}
-
-/// Hears how far a build is.
-pub trait Progress: Sync {
-    fn planned(&self, _shaders: usize) {}
-    fn finished(&self, _shader: &str) {}
-}
-
-impl Progress for () {}
-
-/// What the jobs of one build share.
-struct Context<'a> {
-    project: &'a Project,
-    request: &'a Request,
-    store: &'a Store,
-    out_dir: Option<&'a OutDir>,
-    /// With an output folder.
-    scope: Option<Scope<'a>>,
-    tools: Tools,
-    sources: Sources,
-    stamps: plan::Stamps,
-    started: SystemTime,
-}
-
-/// An `Err` means that nothing could be built: the settings or the folders are wrong. A shader
-/// that fails is part of the outcome. The caller flushes the store.
 pub fn build(
     project: &Project,
     request: &Request,
@@ -134,7 +50,7 @@ pub fn build(
         scope: path.map(|path| Scope::new(project, request, &path)),
         tools: Tools::new(store.clone()),
         sources: Sources::default(),
-        stamps: plan::Stamps::default(),
+        stamps: Stamps::default(),
         started,
     };
     let threads = request
@@ -165,8 +81,8 @@ impl Context<'_> {
         for later in all {
             match candidates.last_mut().filter(|kept| kept.name == later.name) {
                 None => candidates.push(later),
-                Some(_) if !job::is_shader(self, &later) => passed_over.push(later),
-                Some(kept) if job::is_shader(self, kept) => kept.rival = later.paths().next(),
+                Some(_) if !choose::is_shader(self, &later) => passed_over.push(later),
+                Some(kept) if choose::is_shader(self, kept) => kept.rival = later.paths().next(),
                 Some(kept) => passed_over.push(std::mem::replace(kept, later)),
             }
         }
@@ -232,8 +148,8 @@ impl Context<'_> {
             ));
         }
         let mut reports: Vec<_> = reports.into_iter().map(|(report, _)| report).collect();
-        let diagnostics = match (&self.request.only, &self.request.names) {
-            (None, None) => strays::warn(self, &all, &others, &mut reports),
+        let diagnostics = match self.request.only {
+            None => strays::warn(self, &all, &others, &mut reports),
             _ => Vec::new(),
         };
         Ok(Outcome {
@@ -252,11 +168,6 @@ impl Context<'_> {
         let has_file = |only: &PathBuf| candidate.paths().any(|path| path == *only);
         self.request.shard.is_none_or(|(part, parts)| index % parts == part)
             && self.request.only.as_ref().is_none_or(has_file)
-            && self
-                .request
-                .names
-                .as_ref()
-                .is_none_or(|it| it.binary_search(&candidate.name).is_ok())
     }
 
     fn replay(&self, candidate: &Candidate, record: Record) -> Report {
@@ -289,16 +200,5 @@ impl Context<'_> {
             })
         };
         out_dir.state.names().filter(|name| !exists(name)).filter_map(remove).collect()
-    }
-
-    fn reader<'a>(&'a self, candidate: &'a Candidate) -> Reader<'a> {
-        Reader::new(&self.sources, &candidate.roots, &self.project.base)
-    }
-
-    fn seen(&self, source: &Source) -> Seen {
-        Seen {
-            hash: source.hash,
-            stamp: source.stamp.is_settled_at(self.started).then_some(source.stamp),
-        }
     }
 }

@@ -28,15 +28,18 @@ pub(super) struct Body {
 
 /// What became of one name: a shader, or a file that is only imported.
 pub struct Report {
+    /// Its path under the folder of shaders, less extensions.
     pub name: String,
+    /// Its errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
-    /// Why its last build did not hold.
+    /// Why it was built again. None if it was up to date.
     pub reason: Option<String>,
     /// For each artifact, whether a back end wrote it in this build. Empty when none did.
     pub compiled: Vec<bool>,
     /// The pairs of variant and target that failed.
     pub failed: usize,
     /// False if it has no artifacts, and leaves its name in the output folder to another build.
+    #[doc(hidden)]
     pub is_recorded: bool,
     pub(crate) roots: Arc<Roots>,
     pub(super) record: Record,
@@ -60,18 +63,19 @@ impl Report {
         postcard::from_bytes(&self.record.body).ok()
     }
 
-    /// Decodes its description, which a build with nothing to do never needs. With
-    /// `keep_last_good`, that of a failed shader is its last good one.
+    /// Its description, with the targets that succeeded. With `keep_last_good`, that of a failed
+    /// shader is its last good one. Each call decodes it anew.
     pub fn shader(&self) -> Option<Shader> {
         self.body().map(|body| body.shader)
     }
 
+    /// False for a file that has no entry point, and is only imported.
     pub fn is_shader(&self) -> bool {
         self.failed > 0 || !self.record.body.is_empty()
     }
 
     /// Changes when [`shader`](Self::shader) does, other than by text that moves within its file.
-    pub fn digest(&self) -> Hash {
+    pub(super) fn digest(&self) -> Hash {
         self.record.digest
     }
 
@@ -83,6 +87,7 @@ impl Report {
     }
 
     /// Changes when any file that it read or looked for does.
+    #[doc(hidden)]
     pub fn sources_digest(&self) -> Hash {
         let inputs =
             self.record.inputs.iter().map(|(path, seen)| (path, seen.map(|seen| seen.hash)));
@@ -95,6 +100,7 @@ impl Report {
     }
 
     /// Whether it has artifacts from this state of its sources.
+    #[doc(hidden)]
     pub fn has_artifacts(&self) -> bool {
         self.record.artifacts > 0
     }
@@ -102,9 +108,13 @@ impl Report {
 
 /// In artifacts, counting one that variants share once for each of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Counts {
+    /// Those that a compiler wrote.
     pub compiled: usize,
+    /// Those that were up to date, or came from the cache.
     pub cached: usize,
+    /// The pairs of variant and target that failed.
     pub failed: usize,
 }
 
@@ -116,7 +126,7 @@ impl std::ops::AddAssign for Counts {
     }
 }
 
-/// A finished build. It holds the output folder's lock until [`save`](Self::save).
+/// What a build did.
 pub struct Outcome {
     /// In the order of their names.
     pub reports: Vec<Report>,
@@ -134,14 +144,22 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// The descriptions of the shaders that were built, in the order of their names.
+    pub fn shaders(&self) -> impl Iterator<Item = Shader> {
+        self.reports.iter().filter_map(Report::shader)
+    }
+
+    /// Its own diagnostics, and those of every report.
     pub fn all_diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().chain(self.reports.iter().flat_map(|report| &report.diagnostics))
     }
 
+    /// Whether none of those is an error.
     pub fn succeeded(&self) -> bool {
         self.all_diagnostics().all(|diagnostic| diagnostic.level != Level::Error)
     }
 
+    /// How many artifacts were compiled, and how many did not have to be.
     pub fn counts(&self) -> Counts {
         let mut counts = Counts::default();
         for report in &self.reports {
@@ -165,7 +183,8 @@ impl Outcome {
         distinct.map(|(roots, path)| roots.resolve(path)).collect()
     }
 
-    /// Records the build in its output folder, and lets the next build in.
+    /// Ends a build that [`Session::begin`](super::Session::begin) gave: records it in its output
+    /// folder, and lets the next build in.
     pub fn save(&mut self) -> Result<(), Error> {
         let Some(OutDir { path, state, .. }) = self.output.take() else { return Ok(()) };
         let saved = state.save(std::mem::take(&mut self.changes));
@@ -173,6 +192,7 @@ impl Outcome {
     }
 
     /// Until it is saved.
+    #[doc(hidden)]
     pub fn out_dir(&self) -> Option<&Path> {
         self.output.as_ref().map(|out_dir| out_dir.path.as_path())
     }

@@ -170,3 +170,14 @@ fn mutated_settings_never_panic() {
     }
     assert!((1..400).contains(&accepted));
 }
+
+#[test]
+fn each_variant_has_its_own_interface_and_equal_ones_are_stored_once() {
+    let source = format!("@if(FOG) @group(0) @binding(0) var<uniform> fog: f32;\n{}", fragment(1));
+    let project = Project::new().settings("variants = { FOG = [false, true], N = [1, 2] }");
+    let built = project.file("shaders/sky.wgsl", source).build().assert_ok();
+    let sky = built.shader("sky");
+    let counts = sky.variants.iter().map(|it| sky.interface_at(it.interface).resources.len());
+    assert_eq!(Vec::from_iter(counts), [0, 0, 1, 1]);
+    assert_eq!((sky.interface.resources.len(), sky.interfaces.len()), (1, 1));
+}

@@ -6,90 +6,18 @@ use shader_cache::Hash;
 use shader_runtime::Target;
 
 use super::compile::{Compiled, Task};
+use super::context::Context;
 use super::discover::Candidate;
 use super::naming::{self, Arranged};
 use super::out_dir::{NewFile, OutDir};
 use super::plan::{self, Resolved, Stale};
 use super::report::{Body, Report};
 use super::state::Record;
-use super::{Context, keys, letter_case, pasted, pool, strays};
-use crate::front;
+use super::{choose, keys, letter_case, pasted};
 use crate::model::diagnostic::{Diagnostic, Level};
 use crate::model::problem::Problem;
-
-use crate::model::shader::{Language, Shader, ShaderFile};
+use crate::model::shader::Shader;
 use crate::model::source::{Probes, Reader, aliases};
-use crate::unit::Input;
-
-/// Calls `visit` until it returns true, and says whether it did.
-pub fn for_each_variant(
-    context: &Context,
-    candidate: &Candidate,
-    language: Language,
-    file: &ShaderFile,
-    reader: &Reader,
-    mut visit: impl FnMut(&Input) -> Result<bool, Problem>,
-) -> Result<bool, Problem> {
-    let Resolved { settings, variants } = &plan::resolve(context, &candidate.name, language)?;
-    reader.bytes(&file.path)?;
-    for values in variants {
-        let defines = &settings.defines.clone().into_iter().chain(values.clone()).collect();
-        let input = Input { file, defines, settings, reader, tools: &context.tools };
-        if pool::guarded(|| visit(&input))? {
-            return Ok(true);
-        }
-    }
-    Ok(false)
-}
-
-pub fn has_entry_point(
-    context: &Context,
-    candidate: &Candidate,
-    language: Language,
-    file: &ShaderFile,
-    reader: &Reader,
-) -> Result<bool, Problem> {
-    for_each_variant(context, candidate, language, file, reader, |input| {
-        front::has_entry_point(language, input)
-    })
-}
-
-pub fn is_shader(context: &Context, candidate: &Candidate) -> bool {
-    !matches!(choose_files(context, candidate, &context.reader(candidate)), Ok(None))
-}
-
-/// The candidate's files that have an entry point, and their language.
-fn choose_files(
-    context: &Context,
-    candidate: &Candidate,
-    reader: &Reader,
-) -> Result<Option<(Language, Vec<ShaderFile>)>, Problem> {
-    let mut chosen: Vec<(Language, &ShaderFile)> = Vec::new();
-    for (language, file) in &candidate.files {
-        if !has_entry_point(context, candidate, *language, file, reader)? {
-            continue;
-        }
-        let joins = |(other_language, other): &&(Language, &ShaderFile)| {
-            other_language == language && other.stage.is_some() && other.stage != file.stage
-        };
-        let rival = chosen
-            .iter()
-            .find(|other| !joins(other))
-            .map(|(_, other)| reader.roots.resolve(&other.path));
-        if let Some(rival) = rival.as_ref().or(candidate.rival.as_ref()) {
-            let rival = rival.strip_prefix(&context.project.base).unwrap_or(rival).display();
-            let (own, name) = (reader.display(&file.path), &candidate.name);
-            return Err(Problem::new(format!("{rival} and {own} would both be the shader `{name}`"))
-                .at(file.path.at(0..0))
-                .note("names that differ only in case are one name on Windows and macOS, and only the stages of one language join")
-                .help("rename one, or leave it out with `exclude`"));
-        }
-        chosen.push((*language, file));
-    }
-    Ok(chosen
-        .first()
-        .map(|(language, _)| (*language, chosen.iter().map(|(_, file)| (*file).clone()).collect())))
-}
 
 /// Calls `work` with the candidate's task, unless it is only something to import.
 fn with_task<T>(
@@ -98,7 +26,7 @@ fn with_task<T>(
     reader: &Reader,
     work: impl FnOnce(&Task) -> T,
 ) -> Result<Option<T>, Problem> {
-    let Some((language, files)) = choose_files(context, candidate, reader)? else {
+    let Some((language, files)) = choose::files(context, candidate, reader)? else {
         return Ok(None);
     };
     let Resolved { settings, variants } = &plan::resolve(context, &candidate.name, language)?;
@@ -178,14 +106,14 @@ impl Job<'_> {
                 self.reader,
             ));
         }
-        for fault in &compiled.errors {
-            let mut problem = fault.in_context(name, task);
-            if fault.target.is_none() {
+        for failure in &compiled.errors {
+            let mut problem = failure.in_context(name, task);
+            if failure.target.is_none() {
                 problem = letter_case::explain(problem, &self.probes, self.reader);
                 problem = pasted::explain(problem, self.reader);
             }
             let mut diagnostic = diagnose(Level::Error, problem, self.candidate, self.reader);
-            diagnostic.target = fault.target;
+            diagnostic.target = failure.target;
             self.report.diagnostics.push(diagnostic);
         }
         self.store(task, compiled);
@@ -193,7 +121,7 @@ impl Job<'_> {
 
     fn store(&mut self, task: &Task, mut compiled: Compiled) {
         let written: usize =
-            compiled.variants.iter().map(|module| compiled.modules[*module].len()).sum();
+            compiled.variants.iter().map(|(module, _)| compiled.modules[*module].len()).sum();
         let total = task.variants.len() * task.settings.targets.len();
         self.report.failed = total - written;
         if compiled.interface.is_none() || (written < total && self.context.request.keep_last_good)
@@ -227,6 +155,7 @@ impl Job<'_> {
             files: task.files.to_vec(),
             settings: task.settings.clone(),
             interface,
+            interfaces: compiled.interfaces,
             variants,
             artifacts,
         };
@@ -234,6 +163,7 @@ impl Job<'_> {
         let mut body = Body { warnings: compiled.warnings, shader, aliases };
         record.body = keys::encode(&body);
         body.shader.interface.forget_spans();
+        body.shader.interfaces.iter_mut().for_each(|it| it.forget_spans());
         record.digest = Hash::of(&keys::encode(&body.shader));
     }
 
@@ -305,7 +235,7 @@ impl Job<'_> {
             };
         }
         if record.key.is_some() && record.body.is_empty() {
-            let resembles = |file| strays::resemblance(context, candidate, file, reader).is_some();
+            let resembles = |file| choose::resemblance(context, candidate, file, reader).is_some();
             record.has_warnings = candidate.files.iter().any(resembles);
             if !before.outputs.is_empty() {
                 warn(Problem::new(format!("`{name}` no longer has an entry point")));

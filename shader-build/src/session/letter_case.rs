@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Report;
+use super::report::Report;
 use crate::model::diagnostic::{Diagnostic, Level};
 use crate::model::problem::Problem;
 use crate::model::source::{Probes, Reader, Roots, SourcePath};

@@ -1,0 +1,78 @@
+//! What the name of a source file says about it.
+
+use shader_runtime::Stage;
+
+use crate::model::shader::Language;
+
+const STAGE_EXTENSIONS: &[(&str, Stage)] = &[
+    ("vert", Stage::Vertex),
+    ("frag", Stage::Fragment),
+    ("comp", Stage::Compute),
+    ("geom", Stage::Geometry),
+    ("tesc", Stage::TessellationControl),
+    ("tese", Stage::TessellationEvaluation),
+    ("task", Stage::Task),
+    ("mesh", Stage::Mesh),
+    ("rgen", Stage::RayGeneration),
+    ("rint", Stage::Intersection),
+    ("rahit", Stage::AnyHit),
+    ("rchit", Stage::ClosestHit),
+    ("rmiss", Stage::Miss),
+    ("rcall", Stage::Callable),
+];
+
+pub fn stage_extension(stage: Stage) -> &'static str {
+    STAGE_EXTENSIONS
+        .iter()
+        .find(|(_, known)| *known == stage)
+        .map_or("", |(extension, _)| extension)
+}
+
+/// Splits a file's name into the shader's, its language and the stage that it names.
+pub fn classify(file_name: &str) -> Option<(&str, Language, Option<Stage>)> {
+    fn split_stage(name: &str) -> Option<(&str, Stage)> {
+        let (stem, extension) = name.rsplit_once('.')?;
+        let known =
+            STAGE_EXTENSIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(extension));
+        Some((stem, known?.1))
+    }
+    let (stem, extension) = file_name.rsplit_once('.')?;
+    let language = match extension.to_ascii_lowercase().as_str() {
+        "wgsl" | "wesl" => Language::Wgsl,
+        "hlsl" => Language::Hlsl,
+        "spv" => Language::Spirv,
+        "glsl" => {
+            return split_stage(stem).map(|(stem, stage)| (stem, Language::Glsl, Some(stage)));
+        }
+        _ => {
+            return split_stage(file_name).map(|(stem, stage)| (stem, Language::Glsl, Some(stage)));
+        }
+    };
+    Some(
+        split_stage(stem)
+            .map_or((stem, language, None), |(stem, stage)| (stem, language, Some(stage))),
+    )
+}
+
+/// Headers, and what other tools call their shaders.
+const OTHER_EXTENSIONS: &[&str] = &[
+    "glsl", "glsli", "hlsli", "fx", "slang", "shader", "vs", "fs", "gs", "ps", "vsh", "fsh", "gsh",
+    "psh", "vrt", "frg", "vertex", "fragment", "pixel", "compute", "geometry", "tcs", "tes",
+];
+const MISTYPED_EXTENSIONS: &[&str] = &["wgsl", "wesl", "hlsl", "glsl", "vert", "frag", "comp"];
+
+/// The likely language of a file whose name is nearly a shader's.
+pub fn language_of_near_miss(file_name: &str) -> Option<Language> {
+    let (stem, extension) = file_name.rsplit_once('.')?;
+    let extension = extension.to_ascii_lowercase();
+    // `sky.wgsl~` is an editor's backup.
+    let is_word = extension.len() >= 3 && extension.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_slip = |known: &&&str| is_word && strsim::osa_distance(known, &extension) == 1;
+    let language = match extension.as_str() {
+        // Notepad adds this.
+        "txt" => classify(stem)?.1,
+        known if OTHER_EXTENSIONS.contains(&known) => Language::Glsl,
+        _ => classify(&format!("x.vert.{}", MISTYPED_EXTENSIONS.iter().find(is_slip)?))?.1,
+    };
+    (language != Language::Spirv).then_some(language)
+}

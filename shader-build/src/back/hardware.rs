@@ -9,6 +9,7 @@ use shader_runtime::Target;
 
 use super::hlsl::dxc::entry_place;
 use crate::back::{Job, Output, lower, spirv};
+use crate::ir::Program;
 use crate::ir::features::{Flag, Needs, capabilities_behind, direct3d_needs, vulkan};
 use crate::model::needs::Feature;
 use crate::model::problem::Problem;
@@ -59,7 +60,7 @@ impl<'a> Check<'a> {
     fn needs(&self) -> impl Iterator<Item = (&'a dyn Part, Needs)> {
         self.parts().flat_map(|part| {
             let ir = part.ir(self.job.interface);
-            let needs = ir.map(|ir| direct3d_needs(&ir.module, &ir.info)).unwrap_or_default();
+            let needs = ir.map(|ir| direct3d_needs(&Program::new(ir))).unwrap_or_default();
             needs.into_iter().map(move |needs| (part, needs))
         })
     }

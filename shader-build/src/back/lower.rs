@@ -6,8 +6,9 @@ use naga::{Module, Span};
 
 use shader_runtime::ResourceKind;
 
-use super::Job;
+use super::job::Job;
 use crate::ir::edit::{argument_span, first_value_of};
+use crate::ir::marks::Mark;
 use crate::ir::{Pass, Program, Refusal};
 use crate::model::interface::Resource;
 use crate::model::problem::Problem;
@@ -20,27 +21,33 @@ const STAGE_VALUES: Capabilities = Capabilities::CLIP_DISTANCES
     .union(Capabilities::DRAW_INDEX)
     .union(Capabilities::LINEAR_INTERPOLATION);
 
-/// A target's language, as far as naga's writer for it goes.
-pub struct Dialect {
-    /// As a sentence names it, such as "Metal".
+/// How a part's IR is made fit for one of naga's writers.
+pub struct Lowering<'a> {
+    /// As a sentence names the target, such as "Metal".
     pub name: &'static str,
+    /// As a sentence names what is written, such as "MSL".
+    pub language: &'static str,
     /// What the writer can be given without a panic.
     pub capabilities: Capabilities,
-    pub passes: &'static [Pass],
+    /// The marks that the target's passes write. Any other is refused.
+    pub marks: &'a [Mark],
+    pub passes: &'a [Pass],
 }
 
-/// The part's IR after the dialect's passes, or the first construct that the dialect lacks.
-pub fn lower<'a>(part: &'a dyn Part, job: &Job, dialect: &Dialect) -> Result<Program<'a>, Problem> {
+/// The part's IR after the target's passes, or the first construct that the target lacks.
+pub fn lower<'a>(part: &'a dyn Part, job: &Job, target: &Lowering) -> Result<Program<'a>, Problem> {
     let ir = part.ir(job.interface)?;
-    let mut program = Program::new(&ir.module, &ir.info);
-    if !dialect.capabilities.contains(ir.capabilities) {
-        // A library may hold what this shader never calls.
-        program
-            .edit(|module, _| naga::compact::compact(module, naga::compact::KeepUnused::No))
-            .and_then(|()| check_capabilities(part, program.module(), ir.capabilities, dialect))
-            .map_err(|refusal| refuse(part, refusal))?;
-    }
-    program.run(dialect.passes).map_err(|refusal| refuse(part, refusal))?;
+    let mut program = Program::new(ir);
+    let mut steps = || {
+        if !target.capabilities.contains(ir.capabilities) {
+            // A library may hold what this shader never calls.
+            program.prune()?;
+            check_capabilities(part, program.module(), ir.capabilities, target)?;
+        }
+        ir.marks.allow_only(target.marks, program.module(), target.language)?;
+        program.run(target.passes)
+    };
+    steps().map_err(|refusal| refuse(part, refusal))?;
     Ok(program)
 }
 
@@ -48,15 +55,15 @@ fn check_capabilities(
     part: &dyn Part,
     module: &Module,
     used: Capabilities,
-    dialect: &Dialect,
+    target: &Lowering,
 ) -> Result<(), Refusal> {
-    for missing in (used - dialect.capabilities).iter() {
+    for missing in (used - target.capabilities).iter() {
         if let Some(span) = first_use(module, missing) {
             // SPIR-V gives a built-in value no line, so there the entry point stands for it.
             let is_lost = part.wgsl().is_none() && STAGE_VALUES.contains(missing);
             let span = if is_lost { Span::UNDEFINED } else { span };
             let construct = super::constructs::describe(missing);
-            return Err(Refusal::new(format!("{} has no {construct}", dialect.name), span));
+            return Err(Refusal::new(format!("{} has no {construct}", target.name), span));
         }
     }
     Ok(())

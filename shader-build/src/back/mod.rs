@@ -1,42 +1,41 @@
 //! A [`Unit`] in, one target's artifacts out.
+//!
+//! Where a source's own compiler writes the target, as DXC does for HLSL, its output is the artifact.
+//! Everything else is translated by one of naga's writers. Those writers have gaps and faults, so
+//! each target has a folder whose `passes/mod.rs` lists, in order, all that is done about them:
+//!
+//! 1. Passes over the IR steer the writer round a fault, or refuse what the target cannot hold.
+//!    [`lower`] runs them. A mend belongs here whenever the IR can say it.
+//! 2. The target's `mod.rs` chooses a version and the [`slots`] of the resources, and runs the writer.
+//! 3. Edits of the writer's text do the rest, with the editor in [`patch`]. SPIR-V has passes over
+//!    its instructions instead.
+//!
+//! Last, [`hardware`] holds what the artifacts need to what the user's hardware has.
 
 mod constructs;
 mod glsl_es;
 mod hardware;
 mod hlsl;
+mod job;
 mod lower;
+mod marked;
 mod msl;
+mod patch;
+mod pattern;
 mod slots;
 mod spirv;
+#[cfg(test)]
+mod testing;
 mod version;
 mod wgsl;
 
 use shader_runtime::Target;
 
-use crate::model::interface::Interface;
+pub use self::job::{Job, Output};
 use crate::model::problem::Problem;
-use crate::model::settings::Options;
-use crate::model::shader::{Language, Usage};
-use crate::tools::{Tool, Tools};
+use crate::model::shader::Language;
+use crate::tools::Tool;
 use crate::unit::Unit;
-
-/// All that a back end may read beside the unit. The cache key covers `language`, `options`, the
-/// version of [`tool`], and the resources and immediates of `interface` less their places and docs.
-pub struct Job<'a> {
-    pub language: Language,
-    /// The union over the shader's variants, so that all of them get the same slots.
-    pub interface: &'a Interface,
-    pub options: &'a Options,
-    pub tools: &'a Tools,
-}
-
-/// One artifact.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub struct Output {
-    pub usage: Usage,
-    #[serde(skip)]
-    pub bytes: Vec<u8>,
-}
 
 /// The outside compiler that writing `target` runs.
 pub fn tool(target: Target, language: Language) -> Option<Tool> {
@@ -55,13 +54,6 @@ pub fn write(target: Target, unit: &Unit, job: &Job) -> Result<Vec<Output>, Prob
         Target::Hlsl | Target::Dxil => hlsl::write(target, unit, job),
         _ => Err(Problem::new("this release cannot write that target")),
     }?;
-    if job.language != Language::Wgsl
-        && outputs.iter().any(|it| crate::ir::stand_ins::is_left_in(&it.bytes))
-    {
-        return Err(Problem::new(
-            "a texture sample in this shader cannot be written for this target",
-        ));
-    }
     hardware::check_hardware(target, unit, job, &outputs)?;
     Ok(outputs)
 }

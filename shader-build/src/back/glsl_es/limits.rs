@@ -10,7 +10,7 @@ use naga::{
 use crate::back::version::Lowest;
 use crate::ir::block_layout::Rules;
 use crate::ir::marks::Mark;
-use crate::ir::{Program, Refusal, marks};
+use crate::ir::{Program, Refusal};
 use crate::model::settings::Version;
 
 pub const ES_300: Version = Version(3, 0);
@@ -35,7 +35,6 @@ pub const CAPABILITIES: C = C::IMMEDIATES
     .union(C::MEMORY_DECORATION_VOLATILE);
 
 pub fn check(program: &mut Program) -> Result<(), Refusal> {
-    marks::refuse(program.module(), "GLSL ES", &[Mark::TexelBuffer])?;
     let query = |wanted: ImageQuery| {
         program.find_expression(
             |_, it| matches!(*it, Expression::ImageQuery { query, .. } if query == wanted),
@@ -181,7 +180,7 @@ pub fn lowest_version(program: &Program) -> Lowest {
                 )
         })
     });
-    lowest.need(ES_320, "`precise`", || Mark::Precise.find(module));
+    lowest.need(ES_320, "`precise`", || program.find_mark(Mark::Precise));
     lowest.need(ES_320, "texture atomics", || {
         program.find_type(|ty| matches!(ty, TypeInner::Image { class: ImageClass::Storage { access, .. }, .. } if access.contains(StorageAccess::ATOMIC)))
     });
@@ -220,7 +219,7 @@ pub fn lowest_version(program: &Program) -> Lowest {
     lowest
 }
 
-/// naga's stand-ins for some of these in 3.00 are not exact, so those count too.
+/// naga's substitutes for some of these in 3.00 are not exact, so those count too.
 const FUNCTIONS_OF_310: &[M] = &[
     M::Frexp,
     M::Ldexp,

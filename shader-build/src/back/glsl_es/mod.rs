@@ -12,27 +12,29 @@ mod slots;
 use std::collections::{BTreeMap, BTreeSet};
 
 use naga::back::glsl::{self, WriterFlags};
-use naga::compact::{KeepUnused, compact};
 use naga::proc::BoundsCheckPolicies;
 use naga::{AddressSpace, ImageClass, ShaderStage, TypeInner};
 use shader_runtime::{SlotClass, SlotRole};
 
 use self::passes::Pairs;
-use super::lower::{self, Dialect};
+use super::lower::{self, Lowering};
 use super::slots::plan;
 use super::{Job, Output};
+use crate::ir::marks::Mark::*;
 use crate::ir::{Pass, Program, Refusal, passes as shared};
 use crate::model::problem::Problem;
 use crate::model::settings::Version;
 use crate::model::shader::{ArtifactEntryPoint, Language, Slot, Usage};
 use crate::unit::{Part, Unit};
 
-const GLSL_ES: Dialect = Dialect {
+const GLSL_ES: Lowering = Lowering {
+    language: "GLSL ES",
+    marks: &[Sample, Precise, Coherent, Cube, Returned, Exchanged, Compared],
     name: "GLSL ES",
     capabilities: limits::CAPABILITIES,
     passes: &[
         shared::bake_overrides,
-        shared::fill_stand_ins,
+        shared::fill_samples,
         passes::specialize_handle_arguments,
         passes::rephrase_builtins,
         passes::keep_full_precision,
@@ -121,11 +123,7 @@ fn split<'a>(part: &'a dyn Part, whole: &'a Program, job: &Job) -> Result<Vec<St
                 version: limits::ES_300,
             });
         }
-        let mut program = whole.fork();
-        program.edit(|module, _| {
-            module.entry_points = vec![module.entry_points.swap_remove(index)];
-            compact(module, KeepUnused::No);
-        })?;
+        let mut program = whole.alone(index)?;
         program.run(ENTRY_POINT_PASSES)?;
         let lowest = limits::lowest_version(&program);
         let version =
@@ -182,7 +180,9 @@ impl Stage<'_> {
 
         let textures = reflection.texture_mapping.into_iter().map(|(name, it)| (it.texture, name));
         let named: Vec<_> = textures.chain(reflection.uniforms).collect();
-        crate::ir::marks::mend_glsl(&mut text, module, &named);
+        let mut text =
+            super::patch::run(text, &self.program, &[&|it| passes::write_marks(it, &named)])
+                .map_err(|it| lower::refuse(self.part, it))?;
         let mut symbols = BTreeMap::new();
         for (handle, symbol) in named {
             let global = &module.global_variables[handle];

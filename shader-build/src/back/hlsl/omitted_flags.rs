@@ -48,7 +48,7 @@ fn is_narrow(resource: &Resource, source: &dyn HlslSource) -> bool {
 fn is_loaded(resource: &Resource, part: &dyn Part, job: &Job) -> bool {
     let Ok(ir) = part.ir(job.interface) else { return true };
     let binding = naga::ResourceBinding { group: resource.group, binding: resource.binding };
-    let load = Program::new(&ir.module, &ir.info).find_expression(|scope, it| {
+    let load = Program::new(ir).find_expression(|scope, it| {
         let &Expression::ImageLoad { image, .. } = it else { return false };
         let global = scope.function.originating_global(image);
         global.is_some_and(|it| scope.module.global_variables[it].binding == Some(binding))

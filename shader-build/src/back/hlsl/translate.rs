@@ -9,9 +9,10 @@ use super::passes::{Listing, TextPass};
 use super::registers::{IMMEDIATES, Registers, SPECIAL_CONSTANTS};
 use super::{Entry, passes};
 use crate::back::Job;
-use crate::back::lower::{self, Dialect};
+use crate::back::lower::{self, Lowering};
 use crate::ir::features::{Flag, direct3d_needs, for_each_binding};
-use crate::ir::{Pass, Program, Refusal, passes as shared, stand_ins};
+use crate::ir::marks::Mark;
+use crate::ir::{Pass, Program, passes as shared};
 use crate::model::problem::Problem;
 use crate::model::settings::Version;
 use crate::unit::Part;
@@ -55,8 +56,6 @@ const TEXT_PASSES: &[TextPass] = &[
     passes::select_calls,
     passes::float_suffixes,
     passes::one_orientation,
-    // Last, as the others know only the statements and the types that naga writes.
-    |listing| crate::ir::marks::mend_hlsl(&mut listing.text, listing.module),
 ];
 
 /// What the passes add to the abilities of naga's writer.
@@ -81,8 +80,17 @@ pub struct Translation {
 
 pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> {
     let capabilities = hlsl::supported_capabilities() | ADDED;
-    let mut program =
-        lower::lower(part, job, &Dialect { name: "HLSL", capabilities, passes: PASSES })?;
+    let mut program = lower::lower(
+        part,
+        job,
+        &Lowering {
+            name: "HLSL",
+            language: "HLSL",
+            marks: Mark::ALL,
+            capabilities,
+            passes: PASSES,
+        },
+    )?;
     if job.options.bounds_checks {
         shared::clamp_binding_indices(&mut program).map_err(|it| lower::refuse(part, it))?;
     }
@@ -127,7 +135,7 @@ pub fn write(
     registers: &Registers,
     job: &Job,
 ) -> Result<Translation, Problem> {
-    let mut needs = direct3d_needs(program.module(), program.info());
+    let mut needs = direct3d_needs(program);
     let bounds_loops = job.options.bounds_checks || passes::may_loop_for_ever(program);
     let mut program = program.fork();
     passes::disguise_buffer_arrays(&mut program).map_err(|refusal| lower::refuse(part, refusal))?;
@@ -140,11 +148,11 @@ pub fn write(
     let reflection = hlsl::Writer::new(&mut text, &options, &pipeline)
         .write(module, program.info(), None)
         .map_err(|error| lower::writer_error(part, error))?;
-    let text = stand_ins::complete(text, module, stand_ins::Dialect::Hlsl)
-        .map_err(|(span, reason)| lower::refuse(part, Refusal::new(reason, span)))?;
     let ir = part.ir(job.interface)?;
     let mut listing = Listing { text, module, source: &ir.module, registers: &registers.bindings };
     TEXT_PASSES.iter().for_each(|pass| pass(&mut listing));
+    listing.text = crate::back::patch::run(listing.text, &program, &[&passes::write_marks])
+        .map_err(|it| lower::refuse(part, it))?;
 
     let has_16_bit_types = needs.iter().any(|it| it.flags.contains_key(&Flag::NativeLowPrecision));
     if has_16_bit_types {

@@ -10,12 +10,12 @@ use naga::{
     ArraySize, Barrier, BuiltIn, Expression, ImageClass, ImageDimension, Statement, TypeInner,
 };
 
-use super::lower::{self, Dialect};
+use super::lower::{self, Lowering};
 use super::slots::plan;
 use super::version::Lowest;
 use super::{Job, Output};
 use crate::ir::marks::Mark;
-use crate::ir::{Program, Refusal, marks, passes as shared, stand_ins};
+use crate::ir::{Program, Refusal, passes as shared};
 use crate::model::problem::Problem;
 use crate::model::settings::Version;
 use crate::model::shader::{Language, Usage};
@@ -68,9 +68,21 @@ const VERSIONS: &[(C, Version)] = &[
 ];
 
 pub fn write(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
-    let dialect =
-        Dialect { name: "Metal", capabilities: msl::supported_capabilities(), passes: PASSES };
-    let mut program = lower::lower(part, job, &dialect)?;
+    let target = Lowering {
+        name: "Metal",
+        language: "MSL",
+        marks: &[
+            Mark::Sample,
+            Mark::Precise,
+            Mark::Cube,
+            Mark::TexelBuffer,
+            Mark::Returned,
+            Mark::Exchanged,
+        ],
+        capabilities: msl::supported_capabilities(),
+        passes: PASSES,
+    };
+    let mut program = lower::lower(part, job, &target)?;
     let mut bounds_check_policies = lower::bounds_checks(job);
     if job.options.bounds_checks
         && program.find_type(|ty| matches!(ty, TypeInner::BindingArray { .. })).is_some()
@@ -120,9 +132,8 @@ pub fn write(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
     };
     let (text, written) = msl::write_string(module, program.info(), &options, &pipeline)
         .map_err(|error| lower::writer_error(part, error))?;
-    let mut text = stand_ins::complete(text, module, stand_ins::Dialect::Msl)
-        .map_err(|refusal| lower::refuse(part, refusal.into()))?;
-    marks::mend_msl(&mut text, module);
+    let mut text = super::patch::run(text, &program, &[&passes::write_marks])
+        .map_err(|it| lower::refuse(part, it))?;
     passes::fence_textures(&mut text);
     passes::count_whole_elements(&mut text);
     passes::remove_empty_inputs(&mut text);
@@ -168,18 +179,18 @@ fn lowest_version(program: &Program, capabilities: C, job: &Job) -> Lowest {
     let mut lowest = Lowest::new(Version(1, 2));
     lowest.need_capabilities(capabilities, VERSIONS);
     lowest.need(Version(2, 3), "a comparison at a chosen level", || {
-        stand_ins::find(program.module()).find(|it| it.compares).map(|it| it.span)
+        program.marks.samples(program.module()).find(|it| it.compares).map(|it| it.span)
     });
     lowest.need(Version(2, 3), "asking for a sample's level", || {
-        stand_ins::find(program.module()).find(|it| it.level.is_query()).map(|it| it.span)
+        program.marks.samples(program.module()).find(|it| it.level.is_query()).map(|it| it.span)
     });
     // Before, a discarded invocation need not go on as a helper.
     lowest.need(Version(2, 3), "a derivative or a sample after `discard`", || {
         let discard = || program.find_statement(|_, it| matches!(it, Statement::Kill));
         shared::derives_after_discard(program).then(discard)?
     });
-    lowest.need(Version(3, 2), "`precise`", || Mark::Precise.find(program.module()));
-    lowest.need(Version(2, 1), "a texel buffer", || Mark::TexelBuffer.find(program.module()));
+    lowest.need(Version(3, 2), "`precise`", || program.find_mark(Mark::Precise));
+    lowest.need(Version(2, 1), "a texel buffer", || program.find_mark(Mark::TexelBuffer));
     lowest.need(Version(2, 3), "a cooperative matrix", || shared::find_cooperative_matrix(program));
     lowest.need(Version(2, 0), "argument buffers", || {
         job.options.argument_buffers.then_some(naga::Span::UNDEFINED)
@@ -199,7 +210,6 @@ fn lowest_version(program: &Program, capabilities: C, job: &Job) -> Lowest {
 }
 
 fn check(program: &mut Program) -> Result<(), Refusal> {
-    marks::refuse(program.module(), "MSL", &[Mark::Coherent, Mark::Compared])?;
     let types = &program.module().types;
     let has_no_length = |ty: &TypeInner| match *ty {
         TypeInner::BindingArray { base, size: ArraySize::Dynamic } => {

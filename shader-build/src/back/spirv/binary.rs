@@ -8,10 +8,11 @@ use rspirv::spirv::Op;
 
 use super::case::Case;
 use super::{layout_rules, passes};
-use crate::back::lower::{self, Dialect};
+use crate::back::lower::{self, Lowering};
 use crate::back::version::{self, Lowest};
 use crate::back::{Job, Output};
 use crate::ir::features::vulkan;
+use crate::ir::marks::Mark;
 use crate::ir::passes::find_cooperative_matrix;
 use crate::model::problem::Problem;
 use crate::model::settings::Version;
@@ -65,9 +66,14 @@ pub fn native(part: &dyn Part, words: &[u32], job: &Job, case: &Case) -> Result<
 }
 
 pub fn translated(part: &dyn Part, job: &Job, case: &Case) -> Result<Binary, Problem> {
-    let dialect =
-        Dialect { name: "Vulkan", capabilities: spv::supported_capabilities(), passes: &[] };
-    let mut program = lower::lower(part, job, &dialect)?;
+    let target = Lowering {
+        name: "Vulkan",
+        language: "SPIR-V with split samplers",
+        marks: &[Mark::Sample],
+        capabilities: spv::supported_capabilities(),
+        passes: &[],
+    };
+    let mut program = lower::lower(part, job, &target)?;
     let has_no_length =
         |ty: &_| matches!(ty, TypeInner::BindingArray { size: ArraySize::Dynamic, .. });
     // naga checks either every binding array or none, and cannot check one with no length.

@@ -5,15 +5,16 @@ mod passes;
 use naga::back::wgsl::{WriterFlags, supported_capabilities, write_string};
 use naga::{BuiltIn, Expression, ImageClass, ImageDimension, RelationalFunction, TypeInner};
 
-use super::lower::{self, Dialect};
+use super::lower::{self, Lowering};
 use super::{Job, Output, slots};
-use crate::ir::marks::Mark;
-use crate::ir::{Program, Refusal, features, marks, passes as shared};
+use crate::ir::{Program, Refusal, features, passes as shared};
 use crate::model::problem::Problem;
 use crate::model::shader::Usage;
 use crate::unit::{Part, Unit};
 
-const WGSL: Dialect = Dialect {
+const WGSL: Lowering = Lowering {
+    language: "WGSL",
+    marks: &[],
     name: "WGSL",
     capabilities: supported_capabilities(),
     passes: &[
@@ -40,7 +41,7 @@ pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem>
         usage.features = unit.interface.wgpu_features.iter().map(ToString::to_string).collect();
         let ir = part.ir(job.interface)?;
         // wgpu ends a discarded invocation on Vulkan.
-        let text = match shared::derives_after_discard(&Program::new(&ir.module, &ir.info)) {
+        let text = match shared::derives_after_discard(&Program::new(ir)) {
             true => source.with_deferred_discards()?,
             false => source.text().to_owned(),
         };
@@ -73,8 +74,6 @@ pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem>
 }
 
 fn check(program: &mut Program) -> Result<(), Refusal> {
-    crate::ir::stand_ins::refuse(program.module())?;
-    marks::refuse(program.module(), WGSL.name, Mark::ALL)?;
     let lacks = |found, what| Refusal::any(found, &format!("WGSL has no {what}"));
     let texture = |wanted: fn(ImageDimension, bool, ImageClass) -> bool| {
         program.find_type(|ty| matches!(*ty, TypeInner::Image { dim, arrayed, class } if wanted(dim, arrayed, class)))

@@ -12,7 +12,7 @@ use naga::{
     Module, Range, Scalar, Span, Statement, Type, TypeInner, VectorSize,
 };
 
-use super::{expression_operands, statement_operands};
+use super::operands::{expression_operands, statement_operands};
 
 type Value = Handle<Expression>;
 

@@ -2,7 +2,9 @@
 
 use naga::{Type, TypeInner};
 
-use super::{Program, Refusal, functions_mut};
+use super::program::Program;
+use super::walk::functions_mut;
+use crate::ir::Refusal;
 
 impl Program<'_> {
     /// Gives each name to `replacement`, and uses what that returns. The names of entry points stay,

@@ -2,7 +2,7 @@
 
 use naga::{Expression, Handle, Module, Type, UniqueArena};
 
-use super::functions_mut;
+use super::walk::functions_mut;
 
 /// Makes `types` the module's, and each mention of an old type one of `moved` of it.
 pub fn retype(

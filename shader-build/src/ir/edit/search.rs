@@ -2,7 +2,9 @@
 
 use naga::{Binding, BuiltIn, Expression, Handle, Module, Span, Statement, Type, TypeInner};
 
-use super::{Program, Scope, statements};
+use super::program::{Program, Scope};
+use super::walk::statements;
+use crate::ir::marks::Mark;
 
 impl Program<'_> {
     /// The span of the first expression that `wanted` holds for.
@@ -26,6 +28,19 @@ impl Program<'_> {
             let mut statements = statements(&scope.function.body);
             statements.find(|(found, _)| wanted(scope, found)).map(|(_, span)| span)
         })
+    }
+
+    /// How many statements, at any depth, `wanted` holds for.
+    pub fn count_statements(&self, wanted: impl Fn(Scope, &Statement) -> bool) -> usize {
+        let counts = self.scopes().map(|scope| {
+            statements(&scope.function.body).filter(|(it, _)| wanted(scope, it)).count()
+        });
+        counts.sum()
+    }
+
+    /// Where the first thing with this mark is.
+    pub fn find_mark(&self, mark: Mark) -> Option<Span> {
+        self.marks.find(mark, &self.module)
     }
 
     /// Where a value of the first type that `wanted` holds for is declared.

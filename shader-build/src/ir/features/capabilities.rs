@@ -14,10 +14,10 @@ type Invalid = Box<WithSpan<ValidationError>>;
 pub fn validate(module: Module) -> Result<Ir, Invalid> {
     let declared = declared(&module);
     if let Ok(info) = validate_under(&module, declared) {
-        return Ok(Ir { module, info, capabilities: declared });
+        return Ok(Ir { module, info, capabilities: declared, marks: Default::default() });
     }
     let info = validate_under(&module, Capabilities::all())?;
-    let mut ir = Ir { module, info, capabilities: Capabilities::all() };
+    let mut ir = Ir { module, info, capabilities: Capabilities::all(), marks: Default::default() };
     let candidates: Vec<_> = declared.complement().iter().collect();
     drop_needless_halves(&mut ir, &candidates);
     Ok(ir)

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use naga::valid::{FunctionInfo, ModuleInfo};
+use naga::valid::FunctionInfo;
 use naga::{
     AddressSpace, ArraySize, BinaryOperator, Binding, BuiltIn, Expression, Function, Handle,
     ImageClass, Module, Scalar, ScalarKind, ShaderStage, Span, Statement, StorageAccess,
@@ -13,9 +13,9 @@ use naga::{
 };
 
 use super::Flag;
+use crate::ir::Program;
 use crate::ir::edit::statements;
-use crate::ir::stand_ins;
-use crate::ir::stand_ins::{Level, StandIn};
+use crate::ir::marks::{Level, MarkedSample};
 use crate::model::settings::Version;
 
 /// More unordered access views than this need `64UAVs`.
@@ -49,7 +49,7 @@ impl Needs {
         }
     }
 
-    fn of_sample(sample: &StandIn) -> Self {
+    fn of_sample(sample: &MarkedSample) -> Self {
         let flag = match sample.level {
             _ if sample.is_integer => Some(Flag::AdvancedTextureOps),
             _ if !sample.compares => None,
@@ -97,13 +97,14 @@ impl Needs {
 }
 
 /// The needs of each entry point, in the module's order.
-pub fn direct3d_needs(module: &Module, info: &ModuleInfo) -> Vec<Needs> {
+pub fn direct3d_needs(program: &Program) -> Vec<Needs> {
+    let (module, info) = (program.module(), program.info());
     // A function comes after those that it calls.
     let mut functions = Vec::with_capacity(module.functions.len());
-    let mut stand_ins = stand_ins::find(module).peekable();
+    let mut samples = program.marks.samples(module).peekable();
     for (handle, function) in module.functions.iter() {
-        functions.push(match stand_ins.next_if(|stand_in| stand_in.function == handle) {
-            Some(stand_in) => Needs::of_sample(&stand_in),
+        functions.push(match samples.next_if(|sample| sample.function == handle) {
+            Some(sample) => Needs::of_sample(&sample),
             None => Walk { module, function, info: &info[handle] }.needs(&functions),
         });
     }

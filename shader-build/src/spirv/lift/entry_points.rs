@@ -12,7 +12,7 @@ use rspirv::spirv::{ExecutionMode, ExecutionModel, Op};
 use super::Read;
 use super::module::{Chain, EntryPoint, Module};
 use super::varyings::Varying;
-use crate::ir::stand_ins::append;
+use crate::ir::marks::append;
 
 pub fn wrap(read: &mut Read) {
     for entry in &read.source.entry_points {

@@ -66,9 +66,7 @@ pub fn retype(module: &mut Module, interface: &Interface) -> Result<Handles> {
         }
         module.set_global(id, global);
     }
-    for &(id, mark) in &handles.marks {
-        module.names.insert(id, mark.put_on(module.name(id)));
-    }
+    module.marks.clone_from(&handles.marks);
     Ok(handles)
 }
 

@@ -42,6 +42,7 @@ use naga::{FastHashMap, Handle};
 use self::module::{Id, Line, Module, Refusal};
 use crate::ir::Ir;
 use crate::ir::features::validate;
+use crate::ir::marks::Marks;
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
 use crate::model::source::Place;
@@ -95,6 +96,7 @@ const IR_PASSES: &[fn(&mut Read)] = &[
     images::restore_layer_counts,
     sampling::write_bodies,
     texels::restore,
+    precise::record,
     entry_points::wrap,
 ];
 
@@ -145,7 +147,7 @@ pub fn lift(words: &[u32], interface: &Interface, origin: &dyn Origin) -> Result
     let mut read = Read::new(&module, &written.words)?;
     IR_PASSES.iter().for_each(|pass| pass(&mut read));
     match validate(read.ir) {
-        Ok(ir) => Ok(Lifted { ir, places }),
+        Ok(ir) => Ok(Lifted { ir: Ir { marks: read.marks, ..ir }, places }),
         Err(invalid) => {
             let cause = crate::ir::Refusal::invalid(&invalid).reason;
             let place = invalid.spans().filter_map(|(span, _)| places.locate(*span)).last();
@@ -171,6 +173,7 @@ impl Places {
 struct Read<'a> {
     source: &'a Module,
     ir: naga::Module,
+    marks: Marks,
     globals: FastHashMap<Id, Handle<naga::GlobalVariable>>,
     functions: FastHashMap<Id, Handle<naga::Function>>,
 }
@@ -196,7 +199,7 @@ impl<'a> Read<'a> {
             function.name = source.names.get(&id).cloned();
             functions.insert(id, handle);
         }
-        Ok(Self { source, ir, globals, functions })
+        Ok(Self { source, ir, marks: Marks::default(), globals, functions })
     }
 }
 

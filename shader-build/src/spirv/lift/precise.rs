@@ -3,9 +3,13 @@
 use naga::{FastHashMap, ScalarKind};
 use rspirv::spirv::{Decoration, GlslStd450Op, Op};
 
+use super::Read;
 use super::module::{Edit, Instruction, Module, Result, Type};
 use crate::ir::marks::Mark;
 use crate::model::interface::Interface;
+
+/// naga's reader keeps nothing of a local variable's id but its name, and no other name has a dot.
+const IN_TRANSIT: &str = "precise.value";
 
 pub fn mark(module: &mut Module, _: &Interface) -> Result {
     let is_fused = |it: &Instruction| it.extended() == Some(GlslStd450Op::Fma);
@@ -37,6 +41,18 @@ pub fn mark(module: &mut Module, _: &Interface) -> Result {
         marked.extend(variables.into_values());
         Ok(())
     })?;
-    module.names.extend(marked.into_iter().map(|id| (id, Mark::Precise.put_on("value"))));
+    module.names.extend(marked.into_iter().map(|id| (id, IN_TRANSIT.to_owned())));
     Ok(())
+}
+
+/// Enters those variables in the table of marks.
+pub fn record(read: &mut Read) {
+    for (_, function) in read.ir.functions.iter_mut() {
+        for (_, local, span) in function.local_variables.iter_mut_span() {
+            if local.name.as_deref() == Some(IN_TRANSIT) {
+                local.name = Some("precise_value".to_owned());
+                read.marks.add(Mark::Precise, *span);
+            }
+        }
+    }
 }

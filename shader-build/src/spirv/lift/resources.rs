@@ -20,6 +20,10 @@ pub fn complete(read: &mut Read) {
             variable.memory_decorations.set(MemoryDecorations::VOLATILE, has(Decoration::Volatile));
         }
     }
+    for (id, mark) in &read.source.marks {
+        let Some(&global) = read.globals.get(id) else { continue };
+        read.marks.add(*mark, read.ir.global_variables.get_span(global));
+    }
     if read.ir.types.iter().any(|(_, ty)| matches!(ty.inner, TypeInner::BindingArray { .. })) {
         retire_buffer_arrays(&mut read.ir.types);
     }

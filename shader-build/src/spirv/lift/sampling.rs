@@ -1,7 +1,7 @@
 //! Sampling and gathering.
 //!
 //! Most samples go straight through naga's reader. The others call a helper function, whose body is
-//! written once the module is naga's IR: a stand-in where that IR cannot say the sample, or the
+//! written once the module is naga's IR: a marked placeholder where that IR cannot say the sample, or the
 //! sample itself where only the reader fails.
 
 use std::mem;
@@ -13,8 +13,7 @@ use rspirv::spirv::{Dim, GlslStd450Op as Glsl, ImageOperands as Mask, Op};
 use super::images::{self, Operands};
 use super::module::{Chain, Id, Image, Instruction, Line, Module, Result, Type};
 use super::{Read, handles};
-use crate::ir::stand_ins;
-use crate::ir::stand_ins::{Level, Sample};
+use crate::ir::marks::{self, Level, Sample};
 
 /// One place that samples.
 pub struct Site<'a> {
@@ -214,10 +213,10 @@ impl Site<'_> {
         // textures holds depth, whose level is an integer.
         let is_unreadable = sampling.compares && !self.sampler.indices.is_empty()
             || self.is_in_depth_array() && sampling.level == Level::Exact;
-        let needs_stand_in = self.needs_stand_in(sampling, values);
-        if is_unreadable || needs_stand_in {
+        let needs_mark = self.needs_mark(sampling, values);
+        if is_unreadable || needs_mark {
             let whole = |it| module.op(Op::ConvertFToS, module.numeric(Scalar::I32, 1), &[it]);
-            let is_whole = sampling.level == Level::Exact && !needs_stand_in;
+            let is_whole = sampling.level == Level::Exact && !needs_mark;
             let level = values.level.iter().map(|&it| if is_whole { whole(it) } else { it });
             let mut args = vec![texture, sampler, values.coordinate];
             args.extend(values.layer.map(whole).into_iter().chain(values.reference).chain(level));
@@ -266,7 +265,7 @@ impl Site<'_> {
         }
     }
 
-    fn needs_stand_in(&self, sampling: &Sample, values: &Values) -> bool {
+    fn needs_mark(&self, sampling: &Sample, values: &Values) -> bool {
         let module = self.module;
         let is_whole = |level| match module.bits(level) {
             Some(bits) => f32::from_bits(bits as u32).fract() == 0.0,
@@ -309,7 +308,7 @@ impl Helpers {
 }
 
 pub fn write_bodies(read: &mut Read) {
-    for (number, (id, sampling)) in read.source.samplings.iter().enumerate() {
+    for (id, sampling) in &read.source.samplings {
         let handle = read.functions[id];
         let span = read.ir.functions.get_span(handle);
         let naga::Function { mut arguments, result, .. } =
@@ -318,7 +317,7 @@ pub fn write_bodies(read: &mut Read) {
         let ty = read.ir.types.insert(IrType { name: None, inner }, span);
         arguments[1] = FunctionArgument { name: None, ty, binding: None };
         let mut function = naga::Function { arguments, result, ..Default::default() };
-        stand_ins::write_body(&mut function, &mut read.ir.types, sampling, number, span);
+        marks::write_body(&mut function, &mut read.ir.types, sampling, &mut read.marks, span);
         read.ir.functions[handle] = function;
     }
 }

@@ -124,6 +124,9 @@ pub fn restore(read: &mut Read) {
         let Some(&handle) = read.functions.get(&helper.id) else { continue };
         let Type::Image(image) = read.source.ty(helper.types[1]) else { continue };
         reduce(&mut read.ir.functions[handle], helper.access.mark());
+        if let Some(mark) = helper.access.mark() {
+            read.marks.add(mark, read.ir.functions.get_span(handle));
+        }
         for (_, caller) in read.ir.functions.iter_mut() {
             let expressions = &mut caller.expressions;
             for_each_block(&mut caller.body, &mut |block| {
@@ -180,8 +183,8 @@ fn own(
 fn reduce(function: &mut naga::Function, mark: Option<Mark>) {
     let (mut arguments, result) = (mem::take(&mut function.arguments), function.result.take());
     *function = naga::Function { name: Some("unused".to_owned()), ..Default::default() };
-    if let Some(mark) = mark {
-        function.name = Some(mark.put_on("texel"));
+    if mark.is_some() {
+        function.name = Some("texel_result".to_owned());
         (function.arguments, function.result) = (arguments.split_off(3), result);
         let value = function.expressions.append(Expression::FunctionArgument(0), Span::UNDEFINED);
         function.body.push(Statement::Return { value: Some(value) }, Span::UNDEFINED);

@@ -20,6 +20,7 @@ mod rephrase_builtins;
 mod saturate_conversions;
 mod specialize_handle_arguments;
 mod trim_extensions;
+mod write_marks;
 
 pub use avoid_reserved_names::avoid_reserved_names;
 pub use continue_after_switches::continue_after_switches;
@@ -38,3 +39,4 @@ pub use rephrase_builtins::rephrase_builtins;
 pub use saturate_conversions::saturate_conversions;
 pub use specialize_handle_arguments::specialize_handle_arguments;
 pub use trim_extensions::{extensions, trim_extensions};
+pub use write_marks::write_marks;

@@ -149,7 +149,7 @@ fn a_loop_needs_a_way_out_that_depends_on_what_it_changes() {
             format!("fn g(i: u32) -> u32 {{ return i; }} fn f(n: u32) {{ var i = n; {body} }}");
         let module = naga::front::wgsl::parse_str(&source).unwrap();
         let ir = crate::ir::features::validate(module).unwrap();
-        may_loop_for_ever(&Program::new(&ir.module, &ir.info))
+        may_loop_for_ever(&Program::new(&ir))
     };
     assert!(is_endless("while true { i++; }"));
     assert!(is_endless("var j = 0; while i < 4 { j++; }"));

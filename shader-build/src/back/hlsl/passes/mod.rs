@@ -27,6 +27,7 @@ mod vector_logic;
 mod whole_matrices;
 mod wide_atomics;
 mod widen_unused_shorts;
+mod write_marks;
 
 pub use buffer_arrays::{disguise_buffer_arrays, index_buffer_arrays};
 pub use check_limits::{check_entry_point, check_limits};
@@ -52,6 +53,7 @@ pub use vector_logic::vector_logic;
 pub use whole_matrices::whole_matrices;
 pub use wide_atomics::wide_atomics;
 pub use widen_unused_shorts::widen_unused_shorts;
+pub use write_marks::write_marks;
 
 /// A transformation of emitted HLSL.
 pub type TextPass = fn(&mut Listing);

@@ -4,8 +4,18 @@
 
 use crate::ir::{Program, Refusal};
 
-const PREFIXES: &[&str] =
-    &["METAL_", "SIMD_", "BFLOAT_", "TARGET_OS_", "naga_", "shader_build_", "simdgroup_"];
+/// The writer would rename the last two itself, but the editor of its text could not tell to what.
+const PREFIXES: &[&str] = &[
+    "METAL_",
+    "SIMD_",
+    "BFLOAT_",
+    "TARGET_OS_",
+    "naga_",
+    "shader_build_",
+    "simdgroup_",
+    "clamped_lod_e",
+    "ray_query_get_intersection",
+];
 
 /// The writer numbers namesakes, so `M_PI` and `M_SQRT1` could turn into macros.
 const WORDS: &str = "HUGE_VALBF INT16_MAX INT16_MIN INT32_MAX INT32_MIN INT64_MAX INT64_MIN INT8_MAX \

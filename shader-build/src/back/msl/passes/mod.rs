@@ -22,6 +22,7 @@ mod shift_left_unsigned;
 mod spell_out_level_zero;
 mod widen_short_conversions;
 mod wrap_products;
+mod write_marks;
 
 use std::fmt::Write;
 
@@ -43,6 +44,7 @@ pub use shift_left_unsigned::shift_left_unsigned;
 pub use spell_out_level_zero::spell_out_level_zero;
 pub use widen_short_conversions::widen_short_conversions;
 pub use wrap_products::wrap_products;
+pub use write_marks::write_marks;
 
 /// The head of an entry point, and what a pass puts around it.
 #[derive(Default)]

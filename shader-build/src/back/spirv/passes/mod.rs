@@ -31,8 +31,7 @@ const FOR_WGPU: When = |case| case.is_for_wgpu;
 pub const ON_IR: &[(When, ir::Pass)] = &[
     // The others need the lengths of arrays, and the writer takes no override.
     (ALWAYS, shared::bake_overrides),
-    (ALWAYS, |program| marks::refuse(program.module(), "SPIR-V with split samplers", Mark::ALL)),
-    (ALWAYS, shared::fill_stand_ins),
+    (ALWAYS, shared::fill_samples),
     (ALWAYS, shared::declare_cooperative_types),
     (ALWAYS, shared::copy_pointer_arguments),
     (ALWAYS, shared::widen_half_decomposition),

@@ -21,7 +21,7 @@ use rspirv::spirv::{Decoration, ExecutionMode, ExecutionModel, Op, StorageClass}
 pub use instruction::Instruction;
 pub use types::{Image, Member, Type};
 
-use crate::ir::stand_ins::Sample;
+use crate::ir::marks::{Mark, Sample};
 
 /// Zero stands for none.
 pub type Id = u32;
@@ -48,6 +48,8 @@ pub struct Module {
     pub samplings: Vec<(Id, Sample)>,
     /// Functions whose calls become operations on a texel, once the module is naga's IR.
     pub texel_accesses: Vec<super::texels::Helper>,
+    /// What textures are that naga's IR cannot say.
+    pub marks: Vec<(Id, Mark)>,
     pub names: FastHashMap<Id, String>,
     pub decorations: BTreeMap<Id, Decorations>,
     pub files: FastHashMap<Id, String>,

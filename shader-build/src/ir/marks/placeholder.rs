@@ -5,28 +5,18 @@ use naga::{
     ScalarKind, Span, Statement, SwizzleComponent, Type, TypeInner, UniqueArena, VectorSize,
 };
 
-use super::{Level, MARK};
+use super::sample::{Level, Sample};
+use super::table::Marks;
 
-/// All of a sample that is not a value.
-#[derive(Clone, PartialEq)]
-pub struct Sample {
-    pub compares: bool,
-    pub level: Level,
-    /// In texels, or empty.
-    pub offset: Vec<i32>,
-    /// The component.
-    pub gathers: Option<u32>,
-}
-
-/// Fills in a function that has its arguments and result. It is a stand-in only if it has to be.
+/// Fills in a function that has its arguments and result. It is marked only if it has to be.
 ///
-/// A stand-in samples too, as nearly as naga allows: that is how naga learns which sampler meets
+/// A marked one samples too, as nearly as naga allows: that is how naga learns which sampler meets
 /// which texture, and that derivatives are taken.
 pub fn write_body(
     function: &mut Function,
     types: &mut UniqueArena<Type>,
     sample: &Sample,
-    number: usize,
+    marks: &mut Marks,
     span: Span,
 ) {
     let TypeInner::Image { dim, arrayed, class } = types[function.arguments[0].ty].inner else {
@@ -48,13 +38,10 @@ pub fn write_body(
     let is_said = sample.gathers.is_some()
         || is_whole_level
         || (!is_integer && matches!(sample.level, Level::Auto | Level::Zero));
-    function.name = Some(match is_said {
-        true => "sample_texture".to_owned(),
-        false => {
-            let offset: Vec<String> = sample.offset.iter().map(i32::to_string).collect();
-            format!("{MARK}{number}x:{:?}:{}", sample.level, offset.join(","))
-        }
-    });
+    function.name = Some("sample_texture".to_owned());
+    if !is_said {
+        marks.add_sample(sample.clone(), span);
+    }
 
     let component = sample.gathers.or(is_integer.then_some(0));
     let offset = offset(function, types, &sample.offset, span);

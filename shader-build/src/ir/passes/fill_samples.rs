@@ -1,35 +1,31 @@
-//! Gives each [stand-in](crate::ir::stand_ins) its true sample in the IR, for a writer that can write
-//! more than naga's validator allows. Later passes then see a sample like any other.
+//! Gives each [marked sample](crate::ir::marks::MarkedSample) its true body in the IR, for a writer
+//! that can write more than naga's validator allows. Later passes then see a sample like any other.
 
 use naga::{Expression, SampleLevel};
 
-use crate::ir::stand_ins::Level;
-use crate::ir::{Program, Refusal, stand_ins};
+use crate::ir::marks::Level;
+use crate::ir::{Program, Refusal};
 
-pub fn fill_stand_ins(program: &mut Program) -> Result<(), Refusal> {
-    if let Some(query) = stand_ins::find(program.module()).find(|it| it.level.is_query()) {
-        return Err(query.refusal("this target").into());
+pub fn fill_samples(program: &mut Program) -> Result<(), Refusal> {
+    let samples = || program.marks.samples(program.module());
+    if let Some(query) = samples().find(|it| it.level.is_query()) {
+        return Err(query.refusal("this target"));
     }
-    let found = stand_ins::find(program.module()).map(|it| (it.function, it.level, it.compares));
+    let found = samples().map(|it| (it.function, it.level, it.compares, it.arrayed));
     let found: Vec<_> = found.collect();
     if found.is_empty() {
         return Ok(());
     }
     program.leave_wgsl_rules();
     program.edit(|module, _| {
-        for (function, level, compares) in found {
+        for (function, level, compares, is_arrayed) in found {
             let function = &mut module.functions[function];
-            let is_arrayed = matches!(
-                module.types[function.arguments[0].ty].inner,
-                naga::TypeInner::Image { arrayed: true, .. }
-            );
             // Its expressions are its arguments, then any offset, then the placeholder.
             let values: Vec<_> = function.expressions.iter().map(|(value, _)| value).collect();
             let (arguments, [rest @ .., result]) = values.split_at(function.arguments.len()) else {
                 continue;
             };
             let from_end = |back: usize| arguments[arguments.len() - back];
-            function.name = Some("sample_texture".to_owned());
             function.expressions[*result] = Expression::ImageSample {
                 image: arguments[0],
                 sampler: arguments[1],
@@ -49,4 +45,13 @@ pub fn fill_stand_ins(program: &mut Program) -> Result<(), Refusal> {
             };
         }
     })
+}
+
+#[test]
+fn a_comparison_gets_its_bias() {
+    let source = "fn Sample_f(t: texture_depth_2d, s: sampler_comparison, p: vec2f, z: f32, bias: f32) -> f32 {
+        return textureSampleCompare(t, s, p, z, vec2(1, 2));
+    }";
+    let text = crate::ir::edit::apply(&[fill_samples], source).unwrap();
+    assert!(text.contains("(t, s, p, z, bias, vec2<i32>(1i, 2i))"), "{text}");
 }

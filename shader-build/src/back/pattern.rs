@@ -1,0 +1,172 @@
+//! Matches the patterns that the [editor](super::patch) describes, in text that is like C.
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part<'p> {
+    Fixed(&'p str),
+    /// A word with this start.
+    Word(&'p str),
+    Run,
+}
+
+fn is_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+fn parse(pattern: &str) -> Vec<Part<'_>> {
+    let mut parts = Vec::new();
+    for chunk in pattern.split_whitespace() {
+        for (index, run) in chunk.split("..").enumerate() {
+            parts.extend((index > 0).then_some(Part::Run));
+            for piece in run.split_inclusive('$') {
+                let Some(piece) = piece.strip_suffix('$') else {
+                    parts.push(Part::Fixed(piece));
+                    continue;
+                };
+                let (fixed, start) = piece.split_at(piece.trim_end_matches(is_word).len());
+                parts.extend([Part::Fixed(fixed), Part::Word(start)]);
+            }
+        }
+    }
+    parts.retain(|it| *it != Part::Fixed(""));
+    parts
+}
+
+pub fn matches<'t, const N: usize>(text: &'t str, pattern: &str) -> Vec<[&'t str; N]> {
+    let parts = parse(pattern);
+    let takes_line = parts.first() == Some(&Part::Run);
+    let parts = &parts[usize::from(takes_line)..];
+    // Matching goes backwards from the anchor, which it cannot do over a run.
+    let anchors = parts.iter().enumerate().map_while(|(index, part)| match *part {
+        Part::Fixed(it) | Part::Word(it) => Some((index, it)),
+        Part::Run => None,
+    });
+    // `contains` is much the faster of the two searches.
+    let anchor = anchors.max_by_key(|(_, it)| it.len()).filter(|(_, it)| text.contains(it));
+    let Some((index, anchor)) = anchor else { return Vec::new() };
+    let found = text.match_indices(anchor).filter(|(at, _)| !splits_word(text, *at));
+    let found = found.filter_map(|(at, _)| {
+        let front =
+            parts[..index].iter().rev().try_fold(&text[..at], |front, part| match *part {
+                Part::Fixed(it) => front.trim_end().strip_suffix(it),
+                _ => Some(front.trim_end().trim_end_matches(is_word)),
+            })?;
+        let mut taken = Vec::new();
+        let (mut start, end) = (front.len(), follow(text, front.len(), parts, &mut taken)?);
+        if takes_line {
+            let line = front.rsplit('\n').next()?.trim_start();
+            start -= line.len();
+            taken.insert(0, line.trim_end());
+        }
+        taken.insert(0, &text[start..end]);
+        Some(std::array::from_fn(|index| taken.get(index).copied().unwrap_or_default()))
+    });
+    found.collect()
+}
+
+fn splits_word(text: &str, at: usize) -> bool {
+    text[..at].ends_with(is_word) && text[at..].starts_with(is_word)
+}
+
+/// Where `parts` end, if they match from `at`.
+fn follow<'t>(
+    text: &'t str,
+    mut at: usize,
+    parts: &[Part],
+    taken: &mut Vec<&'t str>,
+) -> Option<usize> {
+    for (index, part) in parts.iter().enumerate() {
+        let rest = text[at..].trim_start();
+        let piece = match (*part, parts.get(index + 1)) {
+            (Part::Run, None) => text[at..].lines().next().unwrap_or(rest).trim(),
+            (Part::Run, Some(&next)) => {
+                let in_braces = matches!(next, Part::Fixed(it) if it.starts_with('}'));
+                let is_next = |at| !splits_word(rest, at) && token(&rest[at..], next).is_some();
+                let end =
+                    balanced(rest, |at| is_next(at) || !in_braces && rest[at..].starts_with(';'));
+                rest[..end].trim_end()
+            }
+            _ if splits_word(text, text.len() - rest.len()) => return None,
+            _ => token(rest, *part)?,
+        };
+        at = piece.as_ptr().addr() - text.as_ptr().addr() + piece.len();
+        taken.extend((!matches!(part, Part::Fixed(_))).then_some(piece));
+    }
+    Some(at)
+}
+
+/// The start of `text`, if that is `part`.
+fn token<'t>(text: &'t str, part: Part) -> Option<&'t str> {
+    let end = match part {
+        Part::Fixed(it) if text.starts_with(it) && !splits_word(text, it.len()) => it.len(),
+        Part::Word(it) if text.starts_with(it) => {
+            text.len() - text.trim_start_matches(is_word).len()
+        }
+        _ => 0,
+    };
+    (end > 0).then(|| &text[..end])
+}
+
+/// The first place outside all brackets where `stops` holds, or where a bracket round `text` closes.
+fn balanced(text: &str, stops: impl Fn(usize) -> bool) -> usize {
+    let mut depth = 0;
+    let end = text.char_indices().find(|&(at, c)| {
+        let is_end = depth == 0 && stops(at);
+        depth += i32::from(matches!(c, '(' | '[' | '{')) - i32::from(matches!(c, ')' | ']' | '}'));
+        is_end || depth < 0
+    });
+    end.map_or(text.len(), |(at, _)| at)
+}
+
+/// The start of `text`, up to one of `stops` outside its own brackets or to the end of those round it.
+pub fn operand_after<'t>(text: &'t str, stops: &[char]) -> &'t str {
+    &text[..balanced(text, |at| text[at..].starts_with(stops))]
+}
+
+/// The end of `text`, from an open bracket, a comma, an assignment or a `return`.
+pub fn operand_before(text: &str) -> &str {
+    let mut depth = 0;
+    let start = text.char_indices().rfind(|&(at, c)| {
+        depth += i32::from(matches!(c, ')' | ']')) - i32::from(matches!(c, '(' | '['));
+        let is_start = || [",", " =", " return"].iter().any(|it| text[..at].ends_with(it));
+        depth < 0 || depth == 0 && c == ' ' && is_start()
+    });
+    &text[start.map_or(0, |(at, _)| at + 1)..]
+}
+
+/// The names and numbers of a text. A number has its point, its exponent and its suffix.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let start = at + bytes[at..].iter().position(|it| is_word(char::from(*it)))?;
+        let is_number = bytes[start].is_ascii_digit();
+        at = start;
+        loop {
+            at += match bytes[at..] {
+                [b'.', b'0'..=b'9', ..] | [b'e', b'-', b'0'..=b'9', ..] if is_number => 2,
+                [byte, ..] if is_word(char::from(byte)) => 1,
+                _ => return Some(&text[start..at]),
+            };
+        }
+    })
+}
+
+#[test]
+fn patterns_match_whole_tokens_and_balanced_runs() {
+    let text = "struct S {\n  a b;\n};\n  x = my.Load2(f(a, b), Load(c)) + reLoad(d); // e\n";
+    let found = |pattern| matches::<3>(text, pattern);
+    assert_eq!(found("struct $ {..}"), [["struct S {\n  a b;\n}", "S", "a b;"]]);
+    assert_eq!(found("$.Load$(..,"), [["my.Load2(f(a, b),", "my", "Load2"]]);
+    assert_eq!(found("Load(..)"), [["Load(c)", "c", ""]]);
+    assert_eq!(
+        found(".. = my .."),
+        [[
+            &text[text.find('x').unwrap()..text.len() - 1],
+            "x",
+            ".Load2(f(a, b), Load(c)) + reLoad(d); // e"
+        ]]
+    );
+    for missing in ["Loa", "ruct $", "f(.. c", "x = .. e", "$ struct"] {
+        assert!(found(missing).is_empty(), "{missing}");
+    }
+    assert!(words("f(1.0, 1e-7h, _e1.x-2)").eq(["f", "1.0", "1e-7h", "_e1", "x", "2"]));
+}

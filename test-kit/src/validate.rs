@@ -26,14 +26,14 @@ pub fn run(command: &mut Command) -> Result<String, String> {
     Err(format!("{command:?} failed:\n{stdout}{}", String::from_utf8_lossy(&output.stderr)))
 }
 
-/// Judges an artifact by spirv-val, DXC, glslang or naga.
+/// Judges an artifact by spirv-val, DXC, the validator of DXIL, glslang or naga.
 pub fn validate(artifact: &ArtifactFile) -> Result<(), String> {
     let path = &artifact.path;
     match artifact.target {
         Target::Spirv | Target::SpirvWgpu => spirv(artifact),
         Target::Msl => crate::metal::check(path),
         Target::Hlsl => hlsl(artifact),
-        Target::Dxil => dxil(&artifact.bytes()),
+        Target::Dxil => dxil(artifact),
         Target::GlslEs => run(Command::new("glslang").arg(path)).map(drop),
         Target::Wgsl => wgsl(&artifact.text()),
         other => Err(format!("there is no validator for {other}")),
@@ -89,11 +89,12 @@ fn hlsl(artifact: &ArtifactFile) -> Result<(), String> {
     })
 }
 
-/// DXC signs a container only after its validator has accepted it.
-fn dxil(bytes: &[u8]) -> Result<(), String> {
-    let is_signed =
-        bytes.starts_with(b"DXBC") && bytes.get(4..20).is_some_and(|hash| hash != [0; 16]);
-    is_signed.then_some(()).ok_or_else(|| "it is not a signed DXIL container".into())
+/// The validator signs what it accepts, so a copy that differs had the wrong digest.
+fn dxil(artifact: &ArtifactFile) -> Result<(), String> {
+    let signed = tempfile::NamedTempFile::new().unwrap();
+    run(Command::new("dxv").arg(&artifact.path).arg("-o").arg(signed.path()))?;
+    let is_signed = std::fs::read(signed.path()).unwrap() == artifact.bytes();
+    is_signed.then_some(()).ok_or_else(|| "its digest is not that of its contents".into())
 }
 
 fn wgsl(text: &str) -> Result<(), String> {

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use test_kit::{Project, Target, build_file, probe, repository, run};
 
-use crate::container::signature;
+use crate::container::{part, signature};
 
 /// `dxil` is the same HLSL under DXC's default version, and has the flags that the walk found.
 fn check(path: &Path) -> Result<(), String> {
@@ -55,6 +55,24 @@ fn the_probes_compile() {
 #[ignore = "needs DXC and glslang"]
 fn awkward_shaders_compile() {
     check_all(files_in(repository("shader-build/tests/direct3d/awkward")));
+}
+
+#[test]
+#[ignore = "needs DXC"]
+fn the_validator_refuses_a_damaged_container_that_has_a_digest() {
+    let built = build_file(probe("flags/wave_sum.wgsl"), &[Target::Dxil]).assert_ok();
+    let artifact = built.artifact("wave_sum", Target::Dxil);
+    test_kit::validate(&artifact).unwrap();
+    let whole = artifact.bytes();
+    let start = |name| whole.element_offset(&part(&whole, name)[0]).unwrap();
+    // The digest, the feature flags, and the magic number of the bitcode.
+    for (at, words) in [(4, "digest"), (start("SFI0") + 1, "Feature Info"), (start("DXIL") + 24, "dxv")] {
+        let mut damaged = whole.clone();
+        damaged[at] ^= 0x40;
+        fs::write(&artifact.path, damaged).unwrap();
+        let verdict = test_kit::validate(&artifact).unwrap_err();
+        assert!(verdict.contains(words), "{verdict}");
+    }
 }
 
 #[test]

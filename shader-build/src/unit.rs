@@ -1,4 +1,12 @@
 //! What a front end hands to the back ends.
+//!
+//! There is no one intermediate form. A [`Part`] is a module in each form that its language can
+//! give: WGSL text, the reference compiler's own output, and naga's IR. A back end takes the nearest
+//! to its target, so a shader goes through naga only where nothing better can write that target.
+//!
+//! Beside the parts, a [`Unit`] has the interface and a fingerprint. The fingerprint is the cache
+//! key of every target, so two sources that differ only in comments, or two variants that come out
+//! alike, share their artifacts.
 
 use shader_cache::Hash;
 use shader_runtime::Stage;

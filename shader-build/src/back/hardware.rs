@@ -7,7 +7,7 @@
 use naga::Span;
 use shader_runtime::Target;
 
-use super::hlsl::dxc::entry_place;
+use super::hlsl::dxc::{self, entry_place};
 use crate::back::{Job, Output, lower, spirv};
 use crate::ir::Program;
 use crate::ir::features::{Flag, Needs, capabilities_behind, direct3d_needs, vulkan};
@@ -15,6 +15,7 @@ use crate::model::needs::Feature;
 use crate::model::problem::Problem;
 use crate::model::settings::Version;
 use crate::model::source::Place;
+use crate::tools::dxc::stage_profile;
 use crate::unit::{HlslSource, Part, Unit};
 
 /// `outputs` are what was written for `target`.
@@ -81,7 +82,7 @@ impl<'a> Check<'a> {
         let needed = match self.is_direct3d() {
             true => compiled.max(),
             false => {
-                let stages = entries().map(|entry| super::hlsl::stage_profile(entry.stage).1);
+                let stages = entries().map(|entry| stage_profile(entry.stage).1);
                 self.needs().map(|(_, needs)| needs.model().0).chain(stages).max()
             }
         };
@@ -107,13 +108,11 @@ impl<'a> Check<'a> {
             let source = part.hlsl()?;
             part.entry_points().iter().find_map(|entry| {
                 let entry = lower::entry_point(entry, &entry.name);
-                let errors = super::hlsl::source_request(source, &entry)
-                    .compile(model, self.job.tools)
-                    .ok()?
-                    .err()?;
-                let is_stage = super::hlsl::stage_profile(entry.stage).1 > model;
-                let place =
-                    errors.place(source).or_else(|| entry_place(part, &entry).filter(|_| is_stage));
+                let request = dxc::request(source.text(), &entry, source.has_16_bit_types());
+                let errors = request.dxil(model, self.job.tools).ok()?.err()?.errors;
+                let is_stage = stage_profile(entry.stage).1 > model;
+                let place = errors.iter().find_map(|error| dxc::locate(error, source));
+                let place = place.or_else(|| entry_place(part, &entry).filter(|_| is_stage));
                 Some((part, place?))
             })
         })

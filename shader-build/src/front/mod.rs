@@ -1,4 +1,13 @@
-//! Source text in, a [`Unit`] out. Each language has a folder or a file of its own.
+//! Source text in, a [`Unit`] out.
+//!
+//! A front end compiles one file with one set of defines. It reads only through a `Reader`, which
+//! records each path that it finds or misses, so the cache key covers all that the result depends on.
+//! It gives what the file declares, and the code in each form that it has: see [`crate::unit`].
+//! `reflect::finish` then joins the files of a shader and adds what is alike in every language.
+//!
+//! WGSL is parsed here, by naga. GLSL and HLSL have a *reference compiler*, glslang or DXC, which
+//! has the last word on what they mean: `preprocess` gathers the text for it, and `compiled` takes
+//! over what it wrote. A `.spv` file is such an output already. Nothing here writes a target.
 
 #[cfg(feature = "spirv-in")]
 mod compiled;
@@ -77,7 +86,7 @@ pub fn lost_entry_point(language: Language, input: &Input) -> Option<Problem> {
 pub fn read_includes(language: Language, input: &Input) {
     #[cfg(feature = "spirv-in")]
     match language {
-        Language::Glsl => _ = preprocess::flatten(input, &glsl::DIALECT),
+        Language::Glsl => _ = preprocess::flatten(input, &glsl::PREDEFINED),
         Language::Hlsl => _ = preprocess::flatten(input, &hlsl::FOR_SPIRV),
         Language::Wgsl | Language::Spirv => {}
     }

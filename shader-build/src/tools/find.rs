@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
-use super::Tool;
+use super::tool::Tool;
 use crate::model::problem::Problem;
 
 pub fn find(tool: Tool) -> Result<PathBuf, Problem> {

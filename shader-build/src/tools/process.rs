@@ -1,6 +1,5 @@
 //! Running a program that may never end.
 
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
@@ -8,7 +7,7 @@ use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use super::Tool;
+use super::tool::Tool;
 use crate::model::problem::Problem;
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -21,7 +20,7 @@ pub fn run(
     tool: Tool,
     program: &Path,
     folder: &Path,
-    arguments: &[&OsStr],
+    arguments: &[String],
 ) -> Result<Output, Problem> {
     let (name, limit) = (tool.name(), time_limit()?);
     let no_room = |error| no_room(tool, &error);

@@ -8,7 +8,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::{Tool, find};
+use super::find;
+use super::tool::Tool;
 
 /// A file with no zero byte among this many is a script.
 const SNIFFED: u64 = 1024;

@@ -6,8 +6,7 @@
 
 use std::process::{ExitStatus, Output};
 
-use super::Tool;
-use super::compile::Compiled;
+use super::invocation::{Invocation, Outcome};
 use crate::model::problem::Problem;
 
 /// What a compiler, its runtime or a shell around it prints when the fault is not the shader's.
@@ -38,28 +37,26 @@ const REFUSED_OPTIONS: &[&str] = &["invalid profile", "SPIR-V CodeGen not availa
 /// How many of the last lines of its log the report of a crash shows.
 const SHOWN_LINES: usize = 5;
 
-/// `input` is the name and the text of the file that was compiled. `is_whole` judges the
-/// output, since glslang reports success even when the disk took only a part of it.
+/// `written` are the outputs, if all of them are there.
 pub fn judge(
-    tool: Tool,
-    input: (&str, &str),
+    invocation: &Invocation,
     run: &Output,
-    written: Option<Vec<u8>>,
-    is_whole: fn(&[u8]) -> bool,
-) -> Result<Compiled, Problem> {
+    written: Option<Vec<Vec<u8>>>,
+    is_whole: impl Fn(&[Vec<u8>]) -> bool,
+) -> Result<Outcome, Problem> {
     let log = String::from_utf8_lossy(&[&run.stdout[..], &run.stderr].concat()).replace('\r', "");
-    let (name, status) = (tool.name(), run.status);
-    let names_error = log.lines().any(|line| is_error(line, input.0));
+    let (name, status, inputs) = (invocation.tool.name(), run.status, &invocation.inputs);
+    let names_error = log.lines().any(|line| inputs.iter().any(|(file, _)| is_error(line, file)));
     let message = match written {
-        Some(bytes) if status.success() && is_whole(&bytes) => {
-            return Ok(Compiled { bytes: Some(bytes), log });
+        Some(outputs) if status.success() && is_whole(&outputs) => {
+            return Ok(Outcome { outputs: Some(outputs), log });
         }
-        _ if is_violent(status) || (!status.success() && tells_of_a_crash(&log, input)) => {
+        _ if is_violent(status) || (!status.success() && tells_of_a_crash(&log, inputs)) => {
             format!("{name} crashed ({status})")
         }
         Some(_) if status.success() => format!("the output of {name} is cut short or damaged"),
-        _ if names_error && !tells_of_a_crash(&log, input) => {
-            return Ok(Compiled { bytes: None, log });
+        _ if names_error && !tells_of_a_crash(&log, inputs) => {
+            return Ok(Outcome { outputs: None, log });
         }
         _ => format!("{name} wrote nothing and named no error ({status})"),
     };
@@ -90,34 +87,21 @@ fn is_error(line: &str, file: &str) -> bool {
 }
 
 /// A log quotes the shader, whose own words prove nothing.
-fn tells_of_a_crash(log: &str, (file, text): (&str, &str)) -> bool {
-    let position = format!("{file}:");
-    log.lines().filter(|line| !line.contains(&position)).any(|line| {
+fn tells_of_a_crash(log: &str, inputs: &[(String, Vec<u8>)]) -> bool {
+    log.lines().any(|line| {
+        let is_from = |(file, text): &(String, Vec<u8>)| {
+            line.contains(&format!("{file}:"))
+                || String::from_utf8_lossy(text).contains(line.trim())
+        };
         let lower = line.to_lowercase();
-        SIGNS_OF_A_CRASH.iter().any(|sign| lower.contains(sign)) && !text.contains(line.trim())
+        SIGNS_OF_A_CRASH.iter().any(|sign| lower.contains(sign)) && !inputs.iter().any(is_from)
     })
-}
-
-pub fn is_whole_dxil(bytes: &[u8]) -> bool {
-    container_part(bytes, b"DXIL").is_some()
-}
-
-/// The contents of one part of a DXIL container, if the container is as long as it says.
-pub fn container_part<'a>(container: &'a [u8], name: &[u8; 4]) -> Option<&'a [u8]> {
-    const LENGTH: usize = 24;
-    const PART_COUNT: usize = 28;
-    let word = |at: usize| Some(u32::from_le_bytes(*container.get(at..)?.first_chunk()?) as usize);
-    if !container.starts_with(b"DXBC") || word(LENGTH)? != container.len() {
-        return None;
-    }
-    let mut starts = (0..word(PART_COUNT)?).map_while(|index| word(PART_COUNT + 4 + 4 * index));
-    let start = starts.find(|at| container.get(*at..).is_some_and(|it| it.starts_with(name)))?;
-    container.get(start + 8..)?.get(..word(start + 4)?)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::tools::Tool;
 
     const TEXT: &str = "#error out of memory\nint assertion = x;\n";
 
@@ -130,7 +114,9 @@ mod tests {
 
     fn is_refusal(status: ExitStatus, log: &str) -> bool {
         let run = Output { status, stdout: Vec::new(), stderr: log.into() };
-        judge(Tool::Dxc, ("shader.hlsl", TEXT), &run, None, is_whole_dxil).is_ok()
+        let inputs = vec![("shader.hlsl".into(), TEXT.into())];
+        let invocation = Invocation { tool: Tool::Dxc, arguments: vec![], inputs, outputs: vec![] };
+        judge(&invocation, &run, None, |_| true).is_ok()
     }
 
     #[test]

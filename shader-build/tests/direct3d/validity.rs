@@ -66,7 +66,9 @@ fn the_validator_refuses_a_damaged_container_that_has_a_digest() {
     let whole = artifact.bytes();
     let start = |name| whole.element_offset(&part(&whole, name)[0]).unwrap();
     // The digest, the feature flags, and the magic number of the bitcode.
-    for (at, words) in [(4, "digest"), (start("SFI0") + 1, "Feature Info"), (start("DXIL") + 24, "dxv")] {
+    for (at, words) in
+        [(4, "digest"), (start("SFI0") + 1, "Feature Info"), (start("DXIL") + 24, "dxv")]
+    {
         let mut damaged = whole.clone();
         damaged[at] ^= 0x40;
         fs::write(&artifact.path, damaged).unwrap();

@@ -10,7 +10,7 @@ mod registers;
 mod translate;
 
 use rayon::prelude::*;
-use shader_runtime::{Stage, Target};
+use shader_runtime::Target;
 
 use self::registers::Registers;
 use super::{Job, Output, lower};
@@ -18,7 +18,8 @@ use crate::ir::features::Flag;
 use crate::model::problem::Problem;
 use crate::model::settings::Version;
 use crate::model::shader::{ArtifactEntryPoint, Slot, Usage};
-use crate::unit::{HlslSource, Part, Unit};
+use crate::tools::dxc::profile;
+use crate::unit::{Part, Unit};
 
 pub fn write(target: Target, unit: &Unit, job: &Job) -> Result<Vec<Output>, Problem> {
     let parts = unit.parts.par_iter().map(|part| match (part.hlsl(), target) {
@@ -68,13 +69,9 @@ fn compile_translation(part: &dyn Part, job: &Job) -> Result<Vec<Output>, Proble
             name: entry.point.name.clone(),
             ..whole.entries[index].point.clone()
         };
-        let request = dxc::Request {
-            text: &translation.text,
-            entry: &point,
-            has_16_bit_types: translation.has_16_bit_types,
-        };
-        let dxil = request.compile_lowest(entry.model, job.tools)?;
-        let dxil = dxil.map_err(|errors| errors.at_entry_point(part, &point))?;
+        let request = dxc::request(&translation.text, &point, translation.has_16_bit_types);
+        let dxil = dxc::compile_lowest(&request, entry.model, job.tools)?;
+        let dxil = dxil.map_err(|refusal| dxc::at_entry_point(refusal, part, &point))?;
         let slots = registers.slots(whole.has_special_constants);
         let flags = dxil.flags.into_iter().chain(omitted_flags::of_walk(&entry.flags)).collect();
         Ok(output(dxil.bytes, vec![Entry { point, model: dxil.model, flags }], slots))
@@ -86,9 +83,9 @@ fn compile_source(target: Target, part: &dyn Part, job: &Job) -> Result<Vec<Outp
     let outputs = part.entry_points().par_iter().filter_map(|source| {
         let hlsl = part.hlsl()?;
         let point = lower::entry_point(source, &source.name);
-        let dxil = source_request(hlsl, &point).compile_lowest(Version(6, 0), job.tools);
-        let dxil =
-            dxil.and_then(|dxil| dxil.map_err(|errors| errors.in_source(part, hlsl, &point)));
+        let request = dxc::request(hlsl.text(), &point, hlsl.has_16_bit_types());
+        let dxil = dxc::compile_lowest(&request, Version(6, 0), job.tools)
+            .and_then(|dxil| dxil.map_err(|refusal| dxc::in_source(refusal, part, hlsl, &point)));
         Some(dxil.map(|dxil| {
             let bytes = if target == Target::Dxil { dxil.bytes } else { hlsl.text().into() };
             let omitted = omitted_flags::of_source(part, hlsl, dxil.model, job);
@@ -97,13 +94,6 @@ fn compile_source(target: Target, part: &dyn Part, job: &Job) -> Result<Vec<Outp
         }))
     });
     outputs.collect::<Vec<_>>().into_iter().collect()
-}
-
-pub(super) fn source_request<'a>(
-    hlsl: &'a dyn HlslSource,
-    entry: &'a ArtifactEntryPoint,
-) -> dxc::Request<'a> {
-    dxc::Request { text: hlsl.text(), entry, has_16_bit_types: hlsl.has_16_bit_types() }
 }
 
 /// An HLSL source is one artifact, however many entry points it has.
@@ -136,23 +126,4 @@ fn output(bytes: Vec<u8>, entries: Vec<Entry>, slots: Vec<Slot>) -> Output {
         usage: Usage { entry_points: entry_points.collect(), features, version, slots },
         bytes,
     }
-}
-
-/// How the stage's profiles start, and the first shader model that has them.
-pub(super) fn stage_profile(stage: Stage) -> (&'static str, Version) {
-    match stage {
-        Stage::Vertex => ("vs", Version(6, 0)),
-        Stage::Fragment => ("ps", Version(6, 0)),
-        Stage::Compute => ("cs", Version(6, 0)),
-        Stage::Geometry => ("gs", Version(6, 0)),
-        Stage::TessellationControl => ("hs", Version(6, 0)),
-        Stage::TessellationEvaluation => ("ds", Version(6, 0)),
-        Stage::Task => ("as", Version(6, 5)),
-        Stage::Mesh => ("ms", Version(6, 5)),
-        _ => ("lib", Version(6, 3)),
-    }
-}
-
-fn profile(stage: Stage, Version(major, minor): Version) -> String {
-    format!("{}_{major}_{minor}", stage_profile(stage).0)
 }

@@ -101,7 +101,7 @@ impl<'a> Declarations<'a> {
         let named = |lead: &Range<usize>| {
             let mut angles = 0;
             let names = self.outer(lead.clone()).filter(|at| {
-                angles += super::parser::angle_step(self.text(*at));
+                angles += angle_step(self.text(*at));
                 angles == 0 && self.flat.tokens[*at].is_name() && self.text(*at) != "const"
             });
             names.last()
@@ -159,5 +159,14 @@ impl<'a> Declarations<'a> {
 
     pub fn function(&self, name: &str) -> Option<&Function> {
         self.functions.iter().find(|function| self.text(function.result.name) == name)
+    }
+}
+
+pub fn angle_step(token: &str) -> i32 {
+    match token {
+        "<" => 1,
+        ">" => -1,
+        ">>" => -2,
+        _ => 0,
     }
 }

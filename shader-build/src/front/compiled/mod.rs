@@ -1,15 +1,20 @@
 //! What GLSL, HLSL and SPIR-V sources share: each becomes SPIR-V that another compiler wrote.
+//!
+//! That module is the `spirv` artifact. Types and layouts are reflected from it, and the other
+//! targets are translated from it. It does not say where a name was written, so `declarations` reads
+//! that much from the source, and `naming` puts the two together.
 
 mod declarations;
+mod messages;
 mod naming;
 mod parser;
 mod part;
 pub mod passes;
 mod specialize;
 
-pub use declarations::{Declarations, Function, Record, Variable};
+pub use declarations::{Declarations, Function, Record, Variable, angle_step};
+pub use messages::problems;
 pub use naming::{Alias, Aliases, distinguish, is_comparison_sampler, name_declarations};
-pub use parser::angle_step;
 pub use part::{Code, CompiledPart, DxcText, unit};
 use specialize::specialize;
 
@@ -17,37 +22,6 @@ use crate::model::problem::Problem;
 use crate::model::settings::Defines;
 use crate::spirv::check;
 use crate::spirv::module::{Defect, Module};
-use crate::tools::Tool;
-
-/// More errors than this from one compile are echoes of the first.
-const MAX_MESSAGES: usize = 32;
-
-/// What a compiler printed.
-#[derive(Default)]
-pub struct Messages {
-    pub errors: Vec<Problem>,
-    pub warnings: Vec<Problem>,
-}
-
-impl Messages {
-    pub fn push(&mut self, is_error: bool, problem: Problem) {
-        let list = if is_error { &mut self.errors } else { &mut self.warnings };
-        if list.len() < MAX_MESSAGES && !list.contains(&problem) {
-            list.push(problem);
-        }
-    }
-
-    /// The errors of a compile that failed, even if it named none.
-    pub fn into_failure(self, tool: Tool, log: &str) -> Vec<Problem> {
-        if !self.errors.is_empty() {
-            return self.errors;
-        }
-        let problem =
-            Problem::new(format!("{} failed on this shader and named no error", tool.name()));
-        let lines: Vec<_> = log.lines().filter(|line| !line.trim().is_empty()).collect();
-        lines[lines.len().saturating_sub(5)..].iter().fold(problem, Problem::note).into()
-    }
-}
 
 /// The module in `bytes`, with the defines' values in its specialization constants.
 pub fn load(

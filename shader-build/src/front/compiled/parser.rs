@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::mem;
 use std::ops::Range;
 
-use super::declarations::{Declarations, Function, Record, Variable};
+use super::declarations::{Declarations, Function, Record, Variable, angle_step};
 use crate::front::preprocess::Flat;
 use crate::model::problem::Problem;
 
@@ -199,15 +199,6 @@ impl<'a> Declarations<'a> {
         }
         pieces.push(start..range.end);
         pieces
-    }
-}
-
-pub fn angle_step(token: &str) -> i32 {
-    match token {
-        "<" => 1,
-        ">" => -1,
-        ">>" => -2,
-        _ => 0,
     }
 }
 

@@ -1,37 +1,29 @@
 //! GLSL for Vulkan, by glslang.
+//!
+//! A file is one stage with one entry point, and its layouts and bindings are all stated in it. So
+//! glslang gets the text as it is, with its includes written in, and its one module says all that
+//! there is to know. It is asked for the oldest version of Vulkan that holds the shader.
 
 mod dropped_bias;
-mod messages;
 
 use std::sync::Arc;
 
-use shader_runtime::Stage;
-
-use super::compiled::{self, Aliases, Code, CompiledPart, Declarations, unusable};
-use super::preprocess::{Dialect, Snapshot, flatten};
+use super::compiled::{self, Aliases, Code, CompiledPart, Declarations, problems, unusable};
+use super::preprocess::{Predefined, flatten};
 use crate::model::problem::Problem;
 use crate::spirv::check::is_whole;
 use crate::spirv::reflect::Reflection;
-use crate::tools::Tool;
+use crate::tools::{self, Environment, glslang};
 use crate::unit::{Input, Unit};
 
-pub const DIALECT: Dialect =
-    Dialect { predefined: &[("VULKAN", "100")], builtins: &["GL_", "__VERSION__", "__FILE__"] };
-
-/// The versions of Vulkan and SPIR-V to try, lowest first.
-const ENVIRONMENTS: &[[&str; 2]] = &[
-    ["vulkan1.0", "spirv1.0"],
-    ["vulkan1.1", "spirv1.3"],
-    ["vulkan1.1", "spirv1.4"],
-    ["vulkan1.2", "spirv1.5"],
-    ["vulkan1.3", "spirv1.6"],
-];
+pub const PREDEFINED: Predefined =
+    Predefined { known: &[("VULKAN", "100")], unknown: &["GL_", "__VERSION__", "__FILE__"] };
 
 pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
     let no_stage =
         || Problem::new("the name of a GLSL file must give its stage, as `lit.frag` does");
     let stage = input.file.stage.ok_or_else(no_stage)?;
-    let flat = flatten(input, &DIALECT)?;
+    let flat = flatten(input, &PREDEFINED)?;
     if flat.tokens.is_empty() {
         return Err(Problem::new("the shader is empty: it needs a `#version` and a `main`")
             .at(input.file.path.at(0..0))
@@ -39,7 +31,12 @@ pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
     }
     let declarations = Declarations::parse(&flat)?;
     let source = Arc::new(flat.snapshot(Vec::new()));
-    let (bytes, warnings) = run(input, stage, &source)?;
+    let request = glslang::Request { text: &source.text, stage, options: vec!["-g".into()] };
+    let attempt = |environment| request.spirv(environment, input.tools, is_whole);
+    let oldest = Environment::OLDEST;
+    let answer = tools::lowest(&Environment::all_for(stage), oldest, attempt, |_| oldest)?;
+    let (_, (bytes, warnings)) = answer.map_err(|refusal| problems(&refusal.errors, &source))?;
+    let warnings = problems(&warnings, &source);
 
     let module = compiled::load(&bytes, input.defines, unusable)?;
     dropped_bias::check(&declarations, &module)?;
@@ -50,59 +47,4 @@ pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
     let part =
         CompiledPart::new(&interface.entry_points, Ok(Code::compiled(module, source, &flat)), None);
     Ok(compiled::unit(interface, vec![part], warnings))
-}
-
-/// The module for the lowest environment that holds it, and the warnings.
-fn run(
-    input: &Input,
-    stage: Stage,
-    source: &Snapshot,
-) -> Result<(Vec<u8>, Vec<Problem>), Vec<Problem>> {
-    let (extension, lowest) = describe(stage);
-    let name = format!("shader.{extension}");
-    let mut common = vec!["-V", "-g", "--spirv-val"];
-    common.extend(has_columns(&input.tools.version(Tool::Glslang)?).then_some("--error-column"));
-    let mut errors = Vec::new();
-    for [vulkan, spirv] in &ENVIRONMENTS[lowest..] {
-        let options = [&common[..], &["--target-env", vulkan, "--target-env", spirv]].concat();
-        let compiled =
-            input.tools.compile(Tool::Glslang, &name, &source.text, &options, is_whole)?;
-        let messages = messages::parse(&compiled.log, &name, source);
-        match compiled.bytes {
-            Some(bytes) if messages.errors.is_empty() => return Ok((bytes, messages.warnings)),
-            _ => errors = messages.into_failure(Tool::Glslang, &compiled.log),
-        }
-        if !errors.iter().any(|error| error.message.contains("SPIR-V")) {
-            break;
-        }
-    }
-    Err(errors)
-}
-
-/// glslang's extension for a stage, and the first of the [`ENVIRONMENTS`] that has it.
-fn describe(stage: Stage) -> (&'static str, usize) {
-    match stage {
-        Stage::Vertex => ("vert", 0),
-        Stage::Fragment => ("frag", 0),
-        Stage::Geometry => ("geom", 0),
-        Stage::TessellationControl => ("tesc", 0),
-        Stage::TessellationEvaluation => ("tese", 0),
-        Stage::Task => ("task", 2),
-        Stage::Mesh => ("mesh", 2),
-        Stage::RayGeneration => ("rgen", 2),
-        Stage::Intersection => ("rint", 2),
-        Stage::AnyHit => ("rahit", 2),
-        Stage::ClosestHit => ("rchit", 2),
-        Stage::Miss => ("rmiss", 2),
-        Stage::Callable => ("rcall", 2),
-        _ => ("comp", 0),
-    }
-}
-
-/// Older releases refuse `--error-column`. The version starts `Glslang Version: 11:15.1.0`.
-fn has_columns(version: &str) -> bool {
-    let major = || {
-        version.lines().next()?.rsplit(':').next()?.split('.').next()?.trim().parse::<u32>().ok()
-    };
-    major().is_some_and(|major| major >= 15)
 }

@@ -1,197 +1,73 @@
-//! DXC's options and its log.
+//! The options that every compile of one file shares, and the warnings that they all gave.
 
-use shader_runtime::Stage;
-
-use super::draw_parameters;
 use super::entry_points::Entry;
-use crate::front::compiled::Messages;
+use crate::front::compiled::problems;
 use crate::front::preprocess::{Flat, Snapshot};
 use crate::model::problem::Problem;
-use crate::spirv::check;
-use crate::tools::{Tool, Tools, is_whole_dxil};
-
-const FILE: &str = "shader.hlsl";
-/// Lowest first.
-const ENVIRONMENTS: [&str; 5] =
-    ["vulkan1.0", "vulkan1.1", "vulkan1.1spirv1.4", "vulkan1.2", "vulkan1.3"];
-/// DXC lists every overload that did not fit.
-const MAX_NOTES: usize = 4;
+use crate::model::settings::Version;
+use crate::spirv::check::is_whole;
+use crate::tools::dxc::{Compiled, Request, highest_model, is_in_library};
+use crate::tools::{self, Environment, Refusal, Tools};
 
 /// The outer error means that DXC did not run. The inner ones are what it said.
 pub type Outcome = Result<Result<Vec<u8>, Vec<Problem>>, Problem>;
 
 pub struct Dxc<'a> {
-    tools: &'a Tools,
-    flat: &'a Flat,
-    /// The highest shader model 6.x that this DXC has. It costs SPIR-V nothing.
-    model: u32,
-    options: Vec<String>,
-    spirv_options: Vec<String>,
-    warnings: Messages,
+    pub tools: &'a Tools,
+    pub flat: &'a Flat,
+    pub options: Vec<String>,
+    pub spirv_options: Vec<String>,
+    pub warnings: Vec<Problem>,
 }
 
-impl<'a> Dxc<'a> {
-    pub fn new(
-        tools: &'a Tools,
-        flat: &'a Flat,
-        direct3d_layout: bool,
-        has_16_bit_types: bool,
-    ) -> Result<Self, Problem> {
-        // Release 1.7 brought shader model 6.7, and so on.
-        let version = tools.version(Tool::Dxc)?;
-        let minor = version
-            .split_once(": 1.")
-            .and_then(|(_, rest)| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok());
-        let mut spirv_options = vec![
-            "-spirv",
-            "-fspv-debug=line",
-            "-fspv-preserve-bindings",
-            "-fspv-preserve-interface",
-        ];
-        if direct3d_layout {
-            spirv_options.extend([
-                "-fvk-use-dx-layout",
-                // A pixel shader's `SV_Position.w` is w in Direct3D, and 1 / w in Vulkan.
-                "-fvk-use-dx-position-w",
-            ]);
-            spirv_options.extend(draw_parameters::OPTIONS.map(|(_, option)| option));
-        }
-        Ok(Self {
-            tools,
-            flat,
-            model: minor.unwrap_or(8).clamp(6, 8),
-            options: has_16_bit_types
-                .then(|| "-enable-16bit-types".to_owned())
-                .into_iter()
-                .collect(),
-            spirv_options: spirv_options.into_iter().map(String::from).collect(),
-            warnings: Messages::default(),
-        })
-    }
-
-    /// Vulkan has no heaps, so each becomes an array at a binding from `binding` on.
-    pub fn place_heaps(&mut self, binding: u32) {
-        let heaps = [("ResourceDescriptorHeap", "resource"), ("SamplerDescriptorHeap", "sampler")];
-        for ((heap, kind), binding) in heaps.into_iter().zip(binding..=u32::MAX) {
-            if self.flat.has_token(|token| token == heap) {
-                self.spirv_options.extend([
-                    format!("-fvk-bind-{kind}-heap"),
-                    binding.to_string(),
-                    "0".into(),
-                ]);
-            }
-        }
-    }
-
-    pub fn add_spirv_option(&mut self, option: &str) {
-        self.spirv_options.push(option.to_owned());
-    }
-
-    pub fn into_warnings(self) -> Vec<Problem> {
-        self.warnings.warnings
-    }
-
+impl Dxc<'_> {
     /// The module for the lowest environment that holds it.
     pub fn spirv(&mut self, source: &Snapshot, entry: &Entry, more_options: &[&str]) -> Outcome {
-        let needs_1_4 = entry.is_in_library() || matches!(entry.stage, Stage::Task | Stage::Mesh);
-        let mut level = if needs_1_4 { 2 } else { 0 };
-        loop {
-            let mut options = self.spirv_options.clone();
-            options.push(format!("-fspv-target-env={}", ENVIRONMENTS[level]));
-            options.extend(more_options.iter().map(|option| option.to_string()));
-            let result = self.run(source, entry, options)?;
-            let asks_for_more = |error: &Problem| {
-                let signs = [
-                    "is required for",
-                    "SPIR-V version",
-                    "SPIR-V 1.",
-                    "Vulkan 1.",
-                    "target environment",
-                ];
-                signs.iter().any(|sign| error.message.contains(sign))
-            };
-            level += 1;
-            if level == ENVIRONMENTS.len()
-                || !result.as_ref().is_err_and(|it| it.iter().any(asks_for_more))
-            {
-                return Ok(result);
-            }
-        }
+        let (mut request, model) = self.request(source, entry)?;
+        request.options.extend(self.spirv_options.iter().cloned());
+        request.options.extend(more_options.iter().map(|option| option.to_string()));
+        let attempt = |environment| request.spirv(model, environment, self.tools, is_whole);
+        let oldest = Environment::OLDEST;
+        let answer =
+            tools::lowest(&Environment::all_for(entry.stage), oldest, attempt, |_| oldest)?;
+        Ok(self.take(answer.map(|(_, compiled)| compiled), source))
     }
 
     /// As [`spirv`](Self::spirv), with fewer of the usual options.
     pub fn spirv_without(&mut self, source: &Snapshot, entry: &Entry, omitted: &[&str]) -> Outcome {
-        let kept = self.spirv_options.iter().filter(|it| !omitted.contains(&it.as_str()));
-        let kept = kept.cloned().collect();
-        let usual = std::mem::replace(&mut self.spirv_options, kept);
+        let usual = self.spirv_options.clone();
+        self.spirv_options.retain(|it| !omitted.contains(&it.as_str()));
         let outcome = self.spirv(source, entry, &[]);
         self.spirv_options = usual;
         outcome
     }
 
     pub fn dxil(&mut self, source: &Snapshot, entry: &Entry) -> Outcome {
-        self.run(source, entry, Vec::new())
+        let (request, model) = self.request(source, entry)?;
+        Ok(self.take(request.dxil(model, self.tools)?, source))
     }
 
-    fn run(&mut self, source: &Snapshot, entry: &Entry, options: Vec<String>) -> Outcome {
-        // From 6.7 on, a payload must be annotated.
-        let is_plain_library =
-            entry.is_in_library() && !self.flat.has_token(|it| it == "raypayload");
-        let profile =
-            format!("{}_6_{}", entry.profile, if is_plain_library { 6 } else { self.model });
-        let mut all = vec!["-T", &profile];
-        if !entry.is_in_library() {
-            all.extend(["-E", &entry.name]);
-        }
-        all.extend(self.options.iter().chain(&options).map(String::as_str));
-        let is_whole = if all.contains(&"-spirv") { check::is_whole } else { is_whole_dxil };
-        let compiled = self.tools.compile(Tool::Dxc, FILE, &source.text, &all, is_whole)?;
-        let messages = parse(&compiled.log, source);
-        if compiled.log.contains("SPIR-V CodeGen not available") {
-            return Err(Problem::new(
-                "this DXC was built without SPIR-V, as the one in the Windows SDK is",
-            )
-            .help("set SHADER_DXC to the one in the Vulkan SDK, or to a release of DXC's own"));
-        }
-        let Some(bytes) = compiled.bytes else {
-            return Ok(Err(messages.into_failure(Tool::Dxc, &compiled.log)));
-        };
-        messages.warnings.into_iter().for_each(|warning| self.warnings.push(false, warning));
-        Ok(Ok(bytes))
+    /// The shader model costs SPIR-V nothing, but from 6.7 on a payload must be annotated.
+    fn request<'a>(
+        &self,
+        source: &'a Snapshot,
+        entry: &'a Entry,
+    ) -> Result<(Request<'a>, Version), Problem> {
+        let is_plain = is_in_library(entry.stage) && !self.flat.has_token(|it| it == "raypayload");
+        let model = if is_plain { Version(6, 6) } else { highest_model(self.tools)? };
+        let options = self.options.clone();
+        Ok((Request { text: &source.text, stage: entry.stage, entry: &entry.name, options }, model))
     }
-}
 
-fn parse(log: &str, source: &Snapshot) -> Messages {
-    let mut found: Vec<(bool, Problem)> = Vec::new();
-    for line in log.lines() {
-        let (span, rest) = match position(line) {
-            Some((line, Some(column), rest)) => (Some(source.token_at(line, column)), rest),
-            Some((line, None, rest)) => (Some(source.line(line)), rest),
-            None => (None, line),
-        };
-        let Some((level, text)) = rest.split_once(": ") else { continue };
-        let text = text.trim();
-        match (level, span, found.last_mut()) {
-            ("error" | "fatal error" | "warning", span, _) if text != "validation errors" => {
-                let problem =
-                    span.map_or_else(|| Problem::new(text), |span| source.problem(text, span));
-                found.push((level != "warning", problem));
-            }
-            ("note", Some(span), Some((_, last))) if last.labels.len() <= MAX_NOTES => {
-                last.labels.push((source.place(span), text.to_owned()));
-            }
-            _ => {}
+    fn take(
+        &mut self,
+        answer: Result<Compiled, Refusal>,
+        source: &Snapshot,
+    ) -> Result<Vec<u8>, Vec<Problem>> {
+        let compiled = answer.map_err(|refusal| problems(&refusal.errors, source))?;
+        for warning in problems(&compiled.warnings, source) {
+            self.warnings.extend((!self.warnings.contains(&warning)).then_some(warning));
         }
+        Ok(compiled.bytes)
     }
-    let mut messages = Messages::default();
-    found.into_iter().for_each(|(is_error, problem)| messages.push(is_error, problem));
-    messages
-}
-
-/// Splits `shader.hlsl:4:26: text`, where the column may be missing.
-fn position(line: &str) -> Option<(usize, Option<usize>, &str)> {
-    let (position, rest) = line.split_once(": ")?;
-    let mut numbers =
-        position.split_once(FILE)?.1.strip_prefix(':')?.split(':').map(|it| it.parse().ok());
-    Some((numbers.next()??, numbers.next().flatten(), rest))
 }

@@ -10,24 +10,25 @@ use crate::front::compiled::{Declarations, Function, Variable};
 use crate::front::preprocess::{Token, flatten, tokens};
 use crate::model::problem::Problem;
 use crate::spirv::reflect::MAX_ENTRY_POINTS;
+use crate::tools::dxc::is_in_library;
 use crate::unit::Input;
 
-/// Each stage with its name in `[shader("…")]` and in a profile.
-const STAGES: &[(Stage, &str, &str)] = &[
-    (Stage::Vertex, "vertex", "vs"),
-    (Stage::Fragment, "pixel", "ps"),
-    (Stage::Compute, "compute", "cs"),
-    (Stage::Geometry, "geometry", "gs"),
-    (Stage::TessellationControl, "hull", "hs"),
-    (Stage::TessellationEvaluation, "domain", "ds"),
-    (Stage::Task, "amplification", "as"),
-    (Stage::Mesh, "mesh", "ms"),
-    (Stage::RayGeneration, "raygeneration", "lib"),
-    (Stage::Intersection, "intersection", "lib"),
-    (Stage::AnyHit, "anyhit", "lib"),
-    (Stage::ClosestHit, "closesthit", "lib"),
-    (Stage::Miss, "miss", "lib"),
-    (Stage::Callable, "callable", "lib"),
+/// Each stage with its name in `[shader("…")]`.
+const STAGES: &[(Stage, &str)] = &[
+    (Stage::Vertex, "vertex"),
+    (Stage::Fragment, "pixel"),
+    (Stage::Compute, "compute"),
+    (Stage::Geometry, "geometry"),
+    (Stage::TessellationControl, "hull"),
+    (Stage::TessellationEvaluation, "domain"),
+    (Stage::Task, "amplification"),
+    (Stage::Mesh, "mesh"),
+    (Stage::RayGeneration, "raygeneration"),
+    (Stage::Intersection, "intersection"),
+    (Stage::AnyHit, "anyhit"),
+    (Stage::ClosestHit, "closesthit"),
+    (Stage::Miss, "miss"),
+    (Stage::Callable, "callable"),
 ];
 
 pub struct Entry {
@@ -35,15 +36,6 @@ pub struct Entry {
     pub stage: Stage,
     /// Its stage as `[shader("…")]` names it.
     mark: &'static str,
-    /// How its profile starts.
-    pub profile: &'static str,
-}
-
-impl Entry {
-    /// Ray tracing stages are compiled as libraries, which know entry points only by their marks.
-    pub fn is_in_library(&self) -> bool {
-        self.profile == "lib"
-    }
 }
 
 /// It looks into every branch, since an entry point may exist in only some variants.
@@ -102,10 +94,9 @@ pub fn find(source: &Declarations, input: &Input) -> Result<Vec<Entry>, Problem>
             continue;
         };
         let is_new = entries.iter().all(|entry| entry.name != name);
-        if let Some(&(_, mark, profile)) =
-            STAGES.iter().find(|it| it.0 == stage && is_ours(stage) && is_new)
+        if let Some(&(_, mark)) = STAGES.iter().find(|it| it.0 == stage && is_ours(stage) && is_new)
         {
-            entries.push(Entry { name: name.to_owned(), stage, mark, profile });
+            entries.push(Entry { name: name.to_owned(), stage, mark });
         }
         // Each is compiled by itself, so reflection never sees them together.
         if entries.len() > MAX_ENTRY_POINTS {
@@ -125,12 +116,12 @@ fn marked_stage(source: &Declarations, function: &Function) -> Result<Option<Sta
         return Ok(None);
     };
     let mark = source.text(arguments.start).trim_matches('"');
-    let known = STAGES.iter().find(|(_, known, _)| *known == mark).ok_or_else(|| {
+    let known = STAGES.iter().find(|(_, known)| *known == mark).ok_or_else(|| {
         let problem = source
             .flat
             .map
             .problem(format!("there is no stage `{mark}`"), source.flat.tokens[at].span.clone());
-        problem.suggest(mark, STAGES.iter().map(|(_, mark, _)| *mark))
+        problem.suggest(mark, STAGES.iter().map(|(_, mark)| *mark))
     })?;
     Ok(Some(known.0))
 }
@@ -138,12 +129,14 @@ fn marked_stage(source: &Declarations, function: &Function) -> Result<Option<Sta
 /// Leaves `entries` as the only functions with a mark, where the marks decide what is compiled.
 pub fn mark<'a>(mut edits: Edits<'a>, entries: &[Entry]) -> Edits<'a> {
     let source = edits.source;
-    for function in source.functions.iter().filter(|_| entries.iter().any(Entry::is_in_library)) {
+    for function in
+        source.functions.iter().filter(|_| entries.iter().any(|it| is_in_library(it.stage)))
+    {
         let Variable { lead, name, .. } = &function.result;
         let entry = entries.iter().find(|entry| entry.name == source.text(*name));
         match (entry, source.attribute(lead, "shader")) {
             (None, Some((at, arguments))) => edits.replace(at - 1..arguments.end + 2, ""),
-            (Some(entry), None) if entry.is_in_library() => {
+            (Some(entry), None) if is_in_library(entry.stage) => {
                 edits.before(lead.start, &format!("[shader(\"{}\")]", entry.mark));
             }
             _ => {}

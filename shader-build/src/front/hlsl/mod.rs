@@ -17,7 +17,7 @@ mod packing;
 mod raw_matrices;
 mod rewrite;
 mod row_major;
-mod stand_in;
+mod skeleton;
 mod varyings;
 
 use std::collections::HashSet;
@@ -32,7 +32,7 @@ use self::globals::Globals;
 use self::numbering::Numbering;
 use self::rewrite::Form;
 use super::compiled::{self, Code, CompiledPart, Declarations, DxcText, passes, unusable};
-use super::preprocess::{Dialect, Flat, Token, flatten};
+use super::preprocess::{Flat, Predefined, Token, flatten};
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
 use crate::model::shader::ShaderFile;
@@ -54,8 +54,8 @@ const PREDEFINED: &[(&str, &str)] = &[
     ("__HLSL_VERSION", "2021"),
     ("__SHADER_TARGET_MAJOR", "6"),
 ];
-pub const FOR_SPIRV: Dialect = Dialect { predefined: PREDEFINED, builtins: BUILTINS };
-const FOR_DXIL: Dialect = Dialect { predefined: PREDEFINED.split_at(1).1, builtins: BUILTINS };
+pub const FOR_SPIRV: Predefined = Predefined { known: PREDEFINED, unknown: BUILTINS };
+const FOR_DXIL: Predefined = Predefined { known: PREDEFINED.split_at(1).1, unknown: BUILTINS };
 
 /// `files` are all the stages of the shader, which share one numbering.
 pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>> {
@@ -81,13 +81,14 @@ pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>
         &numbering,
         Form::Spirv { direct3d_layout },
     );
-    let mut dxc = Dxc::new(input.tools, &texts.for_spirv, direct3d_layout, has_16_bit_types)?;
-
-    dxc.place_heaps(numbering.next_binding());
+    let options = Vec::from_iter(has_16_bit_types.then(|| "-enable-16bit-types".to_owned()));
+    let spirv_options = spirv_options(&texts.for_spirv, &numbering, direct3d_layout);
+    let (tools, flat) = (input.tools, &texts.for_spirv);
+    let mut dxc = Dxc { tools, flat, options, spirv_options, warnings: Vec::new() };
     let doubt = direct3d_layout.then(|| raw_matrices::settle(&mut edits, &mut dxc));
 
     let mut reflection = Reflection::new(&input.file.path);
-    let (mut modules, mut has_stand_in) = (Vec::new(), false);
+    let (mut modules, mut has_skeleton) = (Vec::new(), false);
     let mut draws = draw_parameters::Uses::default();
     for entry in &entries {
         let edits = entry_points::mark(edits.clone(), std::slice::from_ref(entry));
@@ -104,15 +105,15 @@ pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>
             }
             Ok(bytes) => (bytes, None),
             Err(errors) => {
-                has_stand_in = true;
-                stand_in::compile(&mut dxc, &dxil_text(Edits::new(&for_dxil)), edits, entry, errors)
+                has_skeleton = true;
+                skeleton::compile(&mut dxc, &dxil_text(Edits::new(&for_dxil)), edits, entry, errors)
                     .map(|(bytes, refusal)| (bytes, Some(refusal)))?
             }
         };
         let mut module = compiled::load(&bytes, input.defines, unusable)?;
         if direct3d_layout && globals.has_push_constants() {
             module.edit(|module, edits| {
-                passes::uniforms_to_push_constants(module, edits, rewrite::PUSH_CONSTANT_SET)
+                passes::uniforms_to_push_constants(module, edits, numbering::PUSH_CONSTANT_SET)
             });
         }
         let unused = reflection.add(&module).map_err(unusable)?;
@@ -121,8 +122,8 @@ pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>
     }
 
     let mut interface = reflection.finish();
-    if has_stand_in {
-        stand_in::mend(&mut interface, &globals);
+    if has_skeleton {
+        skeleton::mend(&mut interface, &globals);
     }
     numbering.add_registers(&mut interface, &globals)?;
     let source = dxil_text(packing::align(&interface, &dxil_globals, has_16_bit_types));
@@ -130,7 +131,7 @@ pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>
     let hlsl = Arc::new(DxcText { source, has_16_bit_types, normalized_resources });
     compiled::name_declarations(&mut interface, &for_spirv, &globals.aliases);
     varyings::name(&mut interface, &for_spirv);
-    let mut warnings = dxc.into_warnings();
+    let mut warnings = dxc.warnings;
     warnings.extend(draws.settle(&mut interface, &for_spirv, &input.settings.targets));
     if direct3d_layout && has(Target::Spirv) {
         warnings.extend(layout::scalar_layout_warnings(&interface));
@@ -148,6 +149,25 @@ pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>
     });
     let parts = parts.collect();
     Ok(compiled::unit(interface, parts, warnings))
+}
+
+fn spirv_options(flat: &Flat, numbering: &Numbering, direct3d_layout: bool) -> Vec<String> {
+    let mut options =
+        vec!["-fspv-debug=line", "-fspv-preserve-bindings", "-fspv-preserve-interface"];
+    if direct3d_layout {
+        // A pixel shader's `SV_Position.w` is w in Direct3D, and 1 / w in Vulkan.
+        options.extend(["-fvk-use-dx-layout", "-fvk-use-dx-position-w"]);
+        options.extend(draw_parameters::OPTIONS.map(|(_, option)| option));
+    }
+    let mut options: Vec<_> = options.into_iter().map(String::from).collect();
+    // Vulkan has no heaps, so each becomes an array after the other bindings.
+    let heaps = [("ResourceDescriptorHeap", "resource"), ("SamplerDescriptorHeap", "sampler")];
+    for ((heap, kind), binding) in heaps.into_iter().zip(numbering.next_binding()..=u32::MAX) {
+        if flat.has_token(|token| token == heap) {
+            options.extend([format!("-fvk-bind-{kind}-heap"), binding.to_string(), "0".into()]);
+        }
+    }
+    options
 }
 
 /// A source reads differently for each output where it asks for `__spirv__`.

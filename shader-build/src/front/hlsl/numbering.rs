@@ -17,6 +17,10 @@ use crate::model::problem::Problem;
 /// How far each of the [`LETTERS`] is moved from the one before it.
 const SHIFT: u32 = 100;
 
+/// DXC packs push constants tighter than a constant buffer, which is what they are in Direct3D. So
+/// they are compiled as a uniform buffer in this set, and made push constants afterwards.
+pub const PUSH_CONSTANT_SET: u32 = 0xffff;
+
 /// What one file asks for.
 pub struct Requests {
     list: Vec<Request>,
@@ -187,9 +191,8 @@ fn assign_bindings(
         }
     }
 
-    let settled = |it: &Request| {
-        it.binding.or(it.is_push_constant.then_some((super::rewrite::PUSH_CONSTANT_SET, 0)))
-    };
+    let settled =
+        |it: &Request| it.binding.or(it.is_push_constant.then_some((PUSH_CONSTANT_SET, 0)));
     let mut bindings: BTreeMap<_, _> =
         requests.iter().enumerate().filter_map(|(at, it)| Some((at, settled(it)?))).collect();
     let mut taken: HashSet<_> = bindings.values().copied().collect();

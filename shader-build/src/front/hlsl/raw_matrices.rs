@@ -113,7 +113,7 @@ pub fn settle(edits: &mut Edits, dxc: &mut Dxc) -> Doubt {
     if accesses.is_empty() {
         return Doubt::None;
     } else if pragma.is_some_and(|offset| is_all_row_major(source, offset)) {
-        dxc.add_spirv_option(BY_ROWS);
+        dxc.spirv_options.push(BY_ROWS.into());
         let values = accesses.iter().filter_map(|access| computed_value(source, access));
         let values: Vec<_> = values.collect();
         return if values.is_empty() { Doubt::None } else { Doubt::Computed(values) };

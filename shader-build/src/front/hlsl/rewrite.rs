@@ -10,10 +10,6 @@ use super::numbering::Numbering;
 use crate::front::compiled::Variable;
 use crate::model::settings::Defines;
 
-/// DXC packs push constants tighter than a constant buffer, which is what they are in Direct3D. So
-/// they are compiled as a uniform buffer in this set, and made push constants afterwards.
-pub const PUSH_CONSTANT_SET: u32 = 0xffff;
-
 #[derive(Clone, Copy)]
 pub enum Form<'a> {
     Spirv {

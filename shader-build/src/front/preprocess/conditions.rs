@@ -3,13 +3,19 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::Dialect;
 use super::expression::evaluate;
 use super::macros::{Macro, Macros, Overflow};
 use super::token::Token;
 
 /// `None` stands for what only the compiler knows, such as whether it has an extension.
 pub type Truth = Option<bool>;
+
+/// The macros that a compiler defines by itself.
+pub struct Predefined {
+    pub known: &'static [(&'static str, &'static str)],
+    /// How the names start whose values only the compiler knows.
+    pub unknown: &'static [&'static str],
+}
 
 struct Branch {
     /// With the branches around it.
@@ -21,7 +27,7 @@ struct Branch {
 
 pub struct Conditions {
     pub macros: Macros,
-    dialect: &'static Dialect,
+    predefined: &'static Predefined,
     branches: Vec<Branch>,
     changed: Vec<Rc<str>>,
     /// Changed in a branch that may not have been taken.
@@ -29,9 +35,9 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    pub fn new(dialect: &'static Dialect) -> Self {
+    pub fn new(predefined: &'static Predefined) -> Self {
         let (macros, uncertain) = Default::default();
-        Self { macros, dialect, branches: Vec::new(), changed: Vec::new(), uncertain }
+        Self { macros, predefined, branches: Vec::new(), changed: Vec::new(), uncertain }
     }
 
     pub fn is_live(&self) -> Truth {
@@ -57,7 +63,7 @@ impl Conditions {
 
     pub fn is_defined(&self, name: &str) -> Truth {
         let is_defined = self.macros.table.contains_key(name);
-        let is_builtin = !is_defined && self.dialect.builtins.iter().any(|b| name.starts_with(b));
+        let is_builtin = !is_defined && self.predefined.unknown.iter().any(|b| name.starts_with(b));
         (!is_builtin && !self.uncertain.contains(name)).then_some(is_defined)
     }
 

@@ -8,13 +8,13 @@ use std::sync::Arc;
 
 use shader_cache::Hash;
 
-use super::conditions::{Conditions, Truth};
+use super::conditions::{Conditions, Predefined, Truth};
 use super::defines::Defines;
 use super::files::{Files, Header, directive, guard};
+use super::flat::Flat;
 use super::macros::{Macro, Overflow};
 use super::map::{Edit, File, Inclusion, SourceMap};
 use super::token::{Token, spell, tokens};
-use super::{Dialect, Flat};
 use crate::model::problem::Problem;
 use crate::model::source::{Identity, MAX_FILE_SIZE, Place, SourcePath};
 use crate::unit::Input;
@@ -26,10 +26,10 @@ const MAX_TOKENS: usize = 1 << 21;
 /// Stands for `__LINE__`, which would count the lines of the flat text. It is as long.
 const LINE: &str = "SB_LINE_";
 
-pub fn flatten(input: &Input, dialect: &'static Dialect) -> Result<Flat, Problem> {
+pub fn flatten(input: &Input, predefined: &'static Predefined) -> Result<Flat, Problem> {
     let mut walk = Walk {
         files: Files::new(input.reader),
-        conditions: Conditions::new(dialect),
+        conditions: Conditions::new(predefined),
         defines: Defines::new(input.defines)?,
         text: String::new(),
         map: SourceMap::default(),
@@ -41,8 +41,7 @@ pub fn flatten(input: &Input, dialect: &'static Dialect) -> Result<Flat, Problem
         once_guards: HashMap::new(),
         version_end: 0,
     };
-    let predefined = dialect.predefined.iter().copied();
-    for (name, value) in predefined.chain(walk.defines.macros()) {
+    for (name, value) in predefined.known.iter().copied().chain(walk.defines.macros()) {
         walk.conditions.define(name.into(), Some(Macro::plain(tokens(value, 0).collect())));
     }
     let path = &input.file.path;
@@ -69,7 +68,7 @@ struct Walk<'a> {
     /// The files that are being read, innermost first.
     includers: Vec<SourcePath>,
     guards: HashMap<SourcePath, Option<Token>>,
-    /// The macros that stand in for `#pragma once`.
+    /// The macros that do the work of `#pragma once`.
     once_guards: HashMap<(Hash, Identity), String>,
     version_end: usize,
 }

@@ -119,7 +119,7 @@ impl Snapshot {
         let span = self.line(line);
         let line_start = self.text[..span.start].trim_end_matches([' ', '\t']).len();
         let offset = line_start.saturating_add(column.saturating_sub(1));
-        let tokens = super::tokens(&self.text[span.clone()], span.start);
+        let tokens = super::token::tokens(&self.text[span.clone()], span.start);
         tokens.take_while(|token| token.span.start <= offset).last().map_or(span, |t| t.span)
     }
 

@@ -1,4 +1,7 @@
 //! SPIR-V files, taken as they are.
+//!
+//! The file is its own `spirv` artifact, with only the defaults of its specialization constants set
+//! from the defines. There is no source text, so every declaration is placed at the file's start.
 
 use std::collections::HashSet;
 

@@ -1,7 +1,12 @@
 //! WGSL and WESL.
 //!
-//! A shader's tokens, and those that it imports, are written out as one module in one layout. What
-//! naga would refuse or misread in it is then [restated](restate). That text is what naga reads, the `wgsl` artifact and the fingerprint, all at once.
+//! WESL is WGSL with imports and conditions. `imports` follows those, and writes the tokens that
+//! are left out as one module, with no comments and in one layout. Each token remembers the file and
+//! the bytes that it came from, which is how an error finds the user's line.
+//!
+//! naga refuses some valid WGSL and misreads some more, so the text is then [restated](restate) in
+//! words that it gets right. That one text is what naga reads, the `wgsl` artifact and the
+//! fingerprint, all at once. So an edit to a comment or to white space rebuilds no target.
 
 mod advice;
 mod defines;

@@ -1,6 +1,6 @@
 //! The interface of HLSL that only DXIL can hold.
 //!
-//! What SPIR-V lacks is nearly always an operation. So a stand-in with the same declarations and
+//! What SPIR-V lacks is nearly always an operation. So a skeleton with the same declarations and
 //! empty functions still compiles, and is reflected in the shader's place.
 
 use std::collections::HashSet;
@@ -16,7 +16,7 @@ use crate::front::preprocess::Snapshot;
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
 
-/// Gives the stand-in's SPIR-V and the reason that there is no other. `errors` are what DXC said of
+/// Gives the skeleton's SPIR-V and the reason that there is no other. `errors` are what DXC said of
 /// the real one: they are the shader's own if DXIL cannot hold it either.
 pub fn compile(
     dxc: &mut Dxc,
@@ -72,7 +72,7 @@ fn writable_multisampled<'a>(source: &'a Declarations) -> impl Iterator<Item = u
     (0..source.flat.tokens.len()).filter(|at| source.text(*at).starts_with("RWTexture2DMS"))
 }
 
-/// Puts back what the stand-in lost. It runs while the interface has the compiler's names.
+/// Puts back what the skeleton lost. It runs while the interface has the compiler's names.
 pub fn mend(interface: &mut Interface, globals: &Globals) {
     let source = globals.source;
     let tokens = &source.flat.tokens;

@@ -1,0 +1,29 @@
+//! The programs, by name.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Tool {
+    Glslang,
+    Dxc,
+}
+
+impl Tool {
+    pub const COUNT: usize = 2;
+
+    /// The environment variable that names it.
+    pub fn variable(self) -> &'static str {
+        match self {
+            Self::Glslang => "SHADER_GLSLANG",
+            Self::Dxc => "SHADER_DXC",
+        }
+    }
+
+    /// What messages call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Glslang => "glslang",
+            Self::Dxc => "DXC",
+        }
+    }
+}

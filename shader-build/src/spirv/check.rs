@@ -104,6 +104,9 @@ fn check_definitions(module: &Module, parsed: &[dr::Instruction]) -> Result<Dept
             Op::SpecConstantOp if parsed.result_type.is_none() => return Err(misplaced(it)),
             // Nothing follows a pointer from inside a type, so those may form cycles.
             Op::TypePointer | Op::TypeUntypedPointerKHR => {}
+            Op::TypeForwardPointer if depths.contains_key(&it.args[0]) => {
+                return Err(misplaced(it));
+            }
             Op::TypeForwardPointer => _ = announced.insert(it.args[0]),
             _ if announced.contains(&it.id) => return Err(misplaced(it)),
             op if op.is_type() => {

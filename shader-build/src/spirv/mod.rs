@@ -16,7 +16,7 @@ pub mod check;
 mod evaluate;
 #[cfg(feature = "spirv-in")]
 pub mod lift;
-#[cfg_attr(not(feature = "spirv-in"), allow(dead_code, reason = "the target needs only a part"))]
+#[cfg_attr(not(feature = "spirv-in"), allow(unused, reason = "the target needs only a part"))]
 pub mod module;
 #[cfg(feature = "spirv-in")]
 pub mod reflect;

@@ -106,7 +106,9 @@ impl Part for CompiledPart {
     fn ir(&self, interface: &Interface) -> Result<&Ir, Problem> {
         let code = self.code.as_ref().map_err(Problem::clone)?;
         let words = code.compiled.as_ref().map_or(&code.artifact, |(words, _)| words);
-        let lifted = self.lifted.get_or_init(|| lift::lift(words, interface, code));
+        let lifted = self.lifted.get_or_init(|| {
+            lift::lift(&Module::from_words(words).map_err(super::unusable)?, interface, code)
+        });
         lifted.as_ref().map(|lifted| &lifted.ir).map_err(Problem::clone)
     }
 

@@ -72,3 +72,21 @@ pub fn uniforms_to_push_constants(module: &Module, edits: &mut Edits, set: u32) 
         }
     }
 }
+
+#[test]
+fn only_the_named_variable_changes() {
+    let mut module = crate::spirv::testing::from_wgsl(
+        "@group(0) @binding(0) var<uniform> a: f32; @group(1) @binding(0) var<uniform> b: f32;
+         @group(2) @binding(0) var<uniform> unused: f32;
+         @fragment fn f() -> @location(0) f32 { return a + b; }",
+    );
+    let uniforms = module.globals().filter(|it| it.class() == Some(StorageClass::Uniform));
+    let unused = uniforms.skip(2).map(|it| it.id).collect();
+    module.edit(|module, edits| remove_variables(module, edits, &unused));
+    module.edit(|module, edits| uniforms_to_push_constants(module, edits, 1));
+    let module = crate::spirv::check::read(&module.bytes()).unwrap();
+    let class = |it: &Instruction| module.get(it.ty).unwrap().class().unwrap();
+    let (uniform, push) = (StorageClass::Uniform, StorageClass::PushConstant);
+    assert_eq!(Vec::from_iter(module.all(Op::AccessChain).map(class)), [uniform, push]);
+    assert_eq!(Vec::from_iter(module.globals().map(class)), [uniform, push, StorageClass::Output]);
+}

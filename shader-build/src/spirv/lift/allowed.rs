@@ -1,7 +1,7 @@
 //! The allow-list: what is known to keep its meaning, by itself or through a pass.
 //!
 //! Only code that an entry point reaches is checked. Three lists stand with the passes that act on
-//! them: built-in values in `varyings`, image operands in `images`, and subgroup operations in
+//! them: built-in values in `varyings`, image operands in `operands`, and subgroup operations in
 //! `subgroups`.
 
 use naga::FastHashSet;
@@ -9,15 +9,12 @@ use rspirv::spirv::{
     Decoration, ExecutionMode, ExecutionModel, GlslStd450Op, MemoryAccess, Op, StorageClass,
 };
 
-use super::module::{Decorations, EntryPoint, Id, Instruction, Module, Result, Type};
-use crate::model::interface::Interface;
+use super::draft::{Decorations, Draft, EntryPoint, Id, Instruction, Result, Type};
 
 /// naga walks blocks by recursion.
 const MAX_NESTING: u32 = 1023;
 
-pub fn check(module: &mut Module, _: &Interface) -> Result {
-    module.functions.iter_mut().for_each(|function| function.sort_blocks());
-    module.prune();
+pub fn check(module: &mut Draft) -> Result {
     let mut checker = Checker { module, types: FastHashSet::default() };
     module.entry_points.iter().try_for_each(|entry| checker.entry_point(entry))?;
     for (&id, global) in &module.globals {
@@ -35,12 +32,12 @@ pub fn check(module: &mut Module, _: &Interface) -> Result {
 }
 
 /// Refuses something by its name in SPIR-V.
-pub fn untranslatable<T>(module: &Module, what: &str, name: impl std::fmt::Debug) -> Result<T> {
+pub fn untranslatable<T>(module: &Draft, what: &str, name: impl std::fmt::Debug) -> Result<T> {
     module.refuse(format!("the SPIR-V {what} `{name:?}` has no translation"))
 }
 
 struct Checker<'a> {
-    module: &'a Module,
+    module: &'a Draft,
     types: FastHashSet<Id>,
 }
 
@@ -227,7 +224,7 @@ fn is_allowed(op: Op) -> bool {
 
 /// For the extended instructions that are allowed.
 ///
-/// `Round` may take a half either way, so to even will do. 
+/// `Round` may take a half either way, so to even will do.
 #[rustfmt::skip]
 fn operand_count(op: GlslStd450Op) -> Option<usize> {
     use GlslStd450Op::*;
@@ -244,4 +241,16 @@ fn operand_count(op: GlslStd450Op) -> Option<usize> {
         FClamp | UClamp | SClamp | NClamp | FMix | SmoothStep | Fma | FaceForward | Refract => 3,
         _ => return None,
     })
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn an_unchecked_instruction_is_refused_by_name() {
+    let source = "void main() { o = interpolateAtCentroid(v); }";
+    super::testing::check(
+        check as _,
+        "frag",
+        source,
+        ["malformed", "`InterpolateAtCentroid` has no"],
+    );
 }

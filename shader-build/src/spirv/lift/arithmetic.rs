@@ -4,12 +4,11 @@ use naga::Scalar;
 use naga::ScalarKind::{Sint, Uint};
 use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 
-use super::module::{Edit, Id, Instruction, Module, Result};
-use crate::model::interface::Interface;
+use super::draft::{Draft, Edit, Id, Instruction, Result};
 
 const EXPONENT: u64 = 0x7f80_0000;
 
-pub fn expand(module: &mut Module, _: &Interface) -> Result {
+pub fn expand(module: &mut Draft) -> Result {
     module.rewrite(|module, instruction| {
         let Instruction { op, ty, ref args, .. } = *instruction;
         let compare = |op| module.compare(op, args[0], args[1]);
@@ -74,13 +73,13 @@ pub fn expand(module: &mut Module, _: &Interface) -> Result {
     })
 }
 
-fn pair(module: &Module, ty: Id, parts: [Id; 2]) -> Id {
+fn pair(module: &Draft, ty: Id, parts: [Id; 2]) -> Id {
     let parts = [0, 1].map(|at| module.bitcast(parts[at as usize], module.part_type(ty, at)));
     module.construct(ty, &parts)
 }
 
 /// `OpIsNan` or `OpIsInf`. WGSL has neither, and fast math folds away a test that is made of floats.
-fn classify(module: &Module, op: Op, mut value: Id) -> Id {
+fn classify(module: &Draft, op: Op, mut value: Id) -> Id {
     let ty = module.type_of(value);
     match module.scalar(ty) {
         Scalar::F32 => {}
@@ -95,7 +94,7 @@ fn classify(module: &Module, op: Op, mut value: Id) -> Id {
 }
 
 /// HLSL's `min` or `max`, which gives the other operand for a NaN.
-fn passing_over_nan(module: &Module, op: Glsl, a: Id, b: Id) -> Id {
+fn passing_over_nan(module: &Draft, op: Glsl, a: Id, b: Id) -> Id {
     let ty = module.type_of(a);
     let is_number =
         |&bits: &u64| module.scalar(ty) == Scalar::F32 && !f32::from_bits(bits as u32).is_nan();
@@ -107,7 +106,7 @@ fn passing_over_nan(module: &Module, op: Glsl, a: Id, b: Id) -> Id {
 }
 
 /// The remainder with the divisor's sign. naga's reader computes it in floats.
-fn floored_remainder(module: &Module, dividend: Id, divisor: Id) -> Id {
+fn floored_remainder(module: &Draft, dividend: Id, divisor: Id) -> Id {
     let (dividend, divisor) = (module.as_kind(dividend, Sint), module.as_kind(divisor, Sint));
     let zero = module.literal(module.type_of(divisor), 0);
     let rest = module.binary(Op::SRem, dividend, divisor);
@@ -118,7 +117,7 @@ fn floored_remainder(module: &Module, dividend: Id, divisor: Id) -> Id {
 }
 
 /// The low and the high half of a sum, a difference or a product.
-fn wide_result(module: &Module, op: Op, a: Id, b: Id) -> [Id; 2] {
+fn wide_result(module: &Draft, op: Op, a: Id, b: Id) -> [Id; 2] {
     let (a, b) = (module.as_kind(a, Uint), module.as_kind(b, Uint));
     let ty = module.type_of(a);
     let is_below = |a, b| {
@@ -152,7 +151,7 @@ fn wide_result(module: &Module, op: Op, a: Id, b: Id) -> [Id; 2] {
 }
 
 /// The fraction and the exponent. A subnormal counts as zero, as GPUs may take it.
-fn frexp(module: &Module, value: Id) -> Result<[Id; 2]> {
+fn frexp(module: &Draft, value: Id) -> Result<[Id; 2]> {
     let ty = module.type_of(value);
     if module.scalar(ty) != Scalar::F32 {
         return module.refuse("`frexp` is translated only for 32-bit floats");
@@ -167,4 +166,11 @@ fn frexp(module: &Module, value: Id) -> Result<[Id; 2]> {
     let fraction = module.with_literal(Op::BitwiseOr, mantissa, 0.5f32.to_bits().into());
     let sign = module.with_literal(Op::BitwiseAnd, bits, 1 << 31);
     Ok([module.select(is_zero, sign, fraction), module.select(is_zero, zero, exponent)])
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_remainder_stays_in_integers() {
+    let source = "void main() { o.x = i.x % i.y; }";
+    super::testing::check(expand as _, "frag", source, ["floor((f32(", "select(select("]);
 }

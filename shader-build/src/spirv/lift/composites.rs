@@ -3,13 +3,12 @@
 use naga::Scalar;
 use rspirv::spirv::{GlslStd450Op, Op};
 
-use super::module::{Edit, Id, Instruction, Module, Result, Type};
-use crate::model::interface::Interface;
+use super::draft::{Draft, Edit, Id, Instruction, Result, Type};
 
 /// The most parts that one value is taken apart into.
 pub const MAX_PARTS: u32 = 16_384;
 
-pub fn expand(module: &mut Module, _: &Interface) -> Result {
+pub fn expand(module: &mut Draft) -> Result {
     module.rewrite(|module, instruction| {
         let Instruction { op, ty, ref args, .. } = *instruction;
         let is_numeric = || matches!(module.ty(ty), Type::Scalar(_) | Type::Vector(..));
@@ -51,7 +50,7 @@ pub fn expand(module: &mut Module, _: &Interface) -> Result {
 }
 
 /// `value` as a type with the same parts.
-fn convert(module: &Module, value: Id, ty: Id, made: &mut u32) -> Result<Id> {
+fn convert(module: &Draft, value: Id, ty: Id, made: &mut u32) -> Result<Id> {
     if module.type_of(value) == ty {
         return Ok(value);
     }
@@ -65,11 +64,18 @@ fn convert(module: &Module, value: Id, ty: Id, made: &mut u32) -> Result<Id> {
 }
 
 /// Uses the form of an instruction that returns both results, and stores the second.
-fn split(module: &Module, both: GlslStd450Op, instruction: &Instruction) -> Id {
+fn split(module: &Draft, both: GlslStd450Op, instruction: &Instruction) -> Id {
     let (value, pointer) = (instruction.args[1], instruction.args[2]);
     let types = [instruction.ty, module.pointee(module.type_of(pointer)).unwrap_or(0)];
-    let members = types.map(|ty| super::module::Member { ty, ..Default::default() });
+    let members = types.map(|ty| super::draft::Member { ty, ..Default::default() });
     let results = module.extended(both, module.intern(Type::Struct(members.into())), &[value]);
     module.store(pointer, module.extract(results, 1));
     module.extract(results, 0)
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn an_outer_product_is_made_by_columns() {
+    let source = "void main() { o = outerProduct(v, v)[i.x]; }";
+    super::testing::check(expand as _, "frag", source, ["Outer", "mat4x4<f32>(("]);
 }

@@ -6,10 +6,9 @@
 use naga::{FastHashMap, Scalar};
 use rspirv::spirv::{Decoration, GlslStd450Op as Glsl, Op};
 
-use super::module::{Edit, Id, Instruction, Module, Result};
-use crate::model::interface::Interface;
+use super::draft::{Draft, Edit, Id, Instruction, Result};
 
-pub fn hide(module: &mut Module, _: &Interface) -> Result {
+pub fn hide(module: &mut Draft) -> Result {
     // An override may get any value.
     let overrides = module.decorations.iter().filter(|(_, all)| all.has(Decoration::SpecId));
     let overrides: Vec<Id> = overrides.map(|(&id, _)| id).collect();
@@ -29,7 +28,7 @@ pub fn hide(module: &mut Module, _: &Interface) -> Result {
     })
 }
 
-fn hidden(module: &Module, value: Id) -> Id {
+fn hidden(module: &Draft, value: Id) -> Id {
     let variable = module.local(module.type_of(value));
     module.store(variable, value);
     module.load(variable)
@@ -49,18 +48,18 @@ enum Early {
 struct EarlyValues(FastHashMap<Id, Early>);
 
 impl EarlyValues {
-    fn get(&self, module: &Module, id: Id) -> Option<Early> {
+    fn get(&self, module: &Draft, id: Id) -> Option<Early> {
         match module.constant(id) {
             Some(_) => Some(module.component_bits(id).map_or(Early::Any, Early::Bits)),
             None => self.0.get(&id).cloned(),
         }
     }
 
-    fn has_all_operands(&self, module: &Module, instruction: &Instruction) -> bool {
+    fn has_all_operands(&self, module: &Draft, instruction: &Instruction) -> bool {
         instruction.ids().all(|id| self.0.contains_key(&id) || module.constant(id).is_some())
     }
 
-    fn note(&mut self, module: &Module, instruction: &Instruction) {
+    fn note(&mut self, module: &Draft, instruction: &Instruction) {
         let is_value = instruction.id != 0 && instruction.op != Op::Variable;
         if !is_value || !self.has_all_operands(module, instruction) {
             return;
@@ -77,7 +76,7 @@ impl EarlyValues {
 }
 
 /// The position of a constant operand that may make the instruction an error.
-fn troublesome(module: &Module, early: &EarlyValues, instruction: &Instruction) -> Option<usize> {
+fn troublesome(module: &Draft, early: &EarlyValues, instruction: &Instruction) -> Option<usize> {
     use Op::*;
     let operand = |at: usize| early.get(module, *instruction.args.get(at)?);
     let any = |at, is_bad: &dyn Fn(u64) -> bool| match operand(at)? {
@@ -128,4 +127,11 @@ fn troublesome(module: &Module, early: &EarlyValues, instruction: &Instruction) 
         _ => return None,
     };
     is_bad.then_some(at)
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_division_by_zero_is_left_to_the_gpu() {
+    let source = "void main() { o.x = i.x / 0; }";
+    super::testing::check(hide as _, "frag", source, ["Division by zero", "local = 0i;"]);
 }

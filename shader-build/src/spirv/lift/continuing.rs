@@ -9,10 +9,9 @@ use std::mem;
 use naga::FastHashMap;
 use rspirv::spirv::Op;
 
-use super::module::{Function, Id, Module, Result};
-use crate::model::interface::Interface;
+use super::draft::{Draft, Function, Id, Result};
 
-pub fn isolate(module: &mut Module, _: &Interface) -> Result {
+pub fn isolate(module: &mut Draft) -> Result {
     module.each_function(|module, function| {
         if function.blocks.len() > 1 {
             isolate_in(module, function);
@@ -21,7 +20,7 @@ pub fn isolate(module: &mut Module, _: &Interface) -> Result {
     })
 }
 
-fn isolate_in(module: &Module, function: &mut Function) {
+fn isolate_in(module: &Draft, function: &mut Function) {
     let nesting = function.nesting();
     let mut homes = FastHashMap::<Id, usize>::default();
     let mut variables = FastHashMap::<Id, Id>::default();
@@ -82,4 +81,11 @@ fn isolate_in(module: &Module, function: &mut Function) {
         stores.into_iter().for_each(|(variable, value)| module.store(variable, value));
         block.append(module.take_emitted());
     }
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn the_condition_is_taken_before_its_operands_change() {
+    let source = "void main() { do { o += v; } while (o.x++ < 9); }";
+    super::testing::check(isolate as _, "frag", source, ["break if !((", "break if !(_e"]);
 }

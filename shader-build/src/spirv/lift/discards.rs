@@ -4,10 +4,9 @@
 
 use rspirv::spirv::Op;
 
-use super::module::{Block, Edit, Function, Module, Result, Type};
-use crate::model::interface::Interface;
+use super::draft::{Block, Draft, Edit, Function, Result, Type};
 
-pub fn end_with_returns(module: &mut Module, _: &Interface) -> Result {
+pub fn end_with_returns(module: &mut Draft) -> Result {
     let (discard, void) = (module.new_id(), module.intern(Type::Void));
     module.each_function(|module, function| {
         let result = function.result;
@@ -34,4 +33,16 @@ pub fn end_with_returns(module: &mut Module, _: &Interface) -> Result {
     module.functions.push(Function { id: discard, result: void, blocks, ..Function::default() });
     module.names.insert(discard, "discard_fragment".to_owned());
     Ok(())
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_return_follows_a_discard() {
+    let source = "float f() { if (v.x > 0) return v.x; discard; } void main() { o.x = f(); }";
+    super::testing::check(
+        end_with_returns as _,
+        "frag",
+        source,
+        ["} discard; }", "discard_fragment(); return 0f;"],
+    );
 }

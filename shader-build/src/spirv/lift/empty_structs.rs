@@ -5,10 +5,9 @@
 use naga::{FastHashMap, FastHashSet};
 use rspirv::spirv::Op;
 
-use super::module::{Edit, Id, Instruction, Module, Result, Type};
-use crate::model::interface::Interface;
+use super::draft::{Draft, Edit, Id, Instruction, Result, Type};
 
-pub fn remove(module: &mut Module, _: &Interface) -> Result {
+pub fn remove(module: &mut Draft) -> Result {
     let mut known = FastHashMap::default();
     let mut empty: FastHashSet<Id> = module.type_ids().into_iter().collect();
     empty.retain(|&ty| is_empty(module, ty, &mut known));
@@ -76,7 +75,7 @@ pub fn remove(module: &mut Module, _: &Interface) -> Result {
     Ok(())
 }
 
-fn is_empty(module: &Module, ty: Id, known: &mut FastHashMap<Id, bool>) -> bool {
+fn is_empty(module: &Draft, ty: Id, known: &mut FastHashMap<Id, bool>) -> bool {
     if let Some(&answer) = known.get(&ty) {
         return answer;
     }
@@ -90,7 +89,7 @@ fn is_empty(module: &Module, ty: Id, known: &mut FastHashMap<Id, bool>) -> bool 
 }
 
 /// Changes the indices of a way into `ty` to skip the empty members.
-fn renumber(module: &Module, empty: &FastHashSet<Id>, mut ty: Id, indices: &mut [u32]) {
+fn renumber(module: &Draft, empty: &FastHashSet<Id>, mut ty: Id, indices: &mut [u32]) {
     for index in indices {
         let part = module.part_type(ty, *index);
         if let Type::Struct(members) = module.ty(ty) {
@@ -99,4 +98,17 @@ fn renumber(module: &Module, empty: &FastHashSet<Id>, mut ty: Id, indices: &mut 
         }
         ty = part;
     }
+}
+
+#[test]
+#[ignore = "needs DXC"]
+fn an_empty_member_is_gone() {
+    let source = "struct E {}; cbuffer C { E e; float4 c; };
+        float4 main(): SV_Target { return c; }";
+    super::testing::check(
+        remove as _,
+        "frag.hlsl",
+        source,
+        ["at least one member", "struct C { c: vec4<f32>, }"],
+    );
 }

@@ -9,9 +9,8 @@ use naga::{
 };
 use rspirv::spirv::{ExecutionMode, ExecutionModel, Op};
 
-use super::Read;
-use super::module::{Chain, EntryPoint, Module};
-use super::varyings::Varying;
+use super::draft::{Chain, Draft, EntryPoint, Varying};
+use super::read::Read;
 use crate::ir::marks::append;
 
 pub fn wrap(read: &mut Read) {
@@ -92,7 +91,7 @@ fn wrapper(read: &mut Read, entry: &EntryPoint) -> Function {
 }
 
 /// Whether all that the shader ever does with a scalar output is to store the constant 1.
-fn is_always_one(module: &Module, output: &Varying) -> bool {
+fn is_always_one(module: &Draft, output: &Varying) -> bool {
     let reaches = |pointer| {
         let Chain { root, indices } = module.chain(pointer);
         let mut steps = indices.iter().zip(&output.path);
@@ -168,4 +167,16 @@ fn laid_out(module: &naga::Module, mut members: Vec<StructMember>) -> TypeInner 
         }
     }
     TypeInner::Struct { members, span: alignment.round_up(end) }
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn the_function_is_called_with_its_inputs_stored() {
+    let source = "void main() { o = v; }";
+    super::testing::check(
+        wrap as _,
+        "frag",
+        source,
+        ["fn main() {", "v_1 = v; i_1 = i; main_body();"],
+    );
 }

@@ -2,11 +2,11 @@
 
 use rspirv::spirv::Op;
 
-use super::module::{Id, Instruction, Module};
+use super::draft::{Draft, Id, Instruction};
 use crate::spirv::evaluate::evaluate;
 
 /// The constant that `operation` gives, whose operands are constants.
-pub fn fold(module: &Module, operation: &Instruction) -> Option<Id> {
+pub fn fold(module: &Draft, operation: &Instruction) -> Option<Id> {
     let Instruction { op, ty, ref args, .. } = *operation;
     let composite = |parts| module.intern_constant(Op::ConstantComposite, ty, parts);
     let part = |id, &index: &u32| module.parts_of_constant(id)?.get(index as usize).copied();
@@ -42,7 +42,7 @@ pub fn fold(module: &Module, operation: &Instruction) -> Option<Id> {
     }
 }
 
-fn insert(module: &Module, whole: Id, indices: &[u32], value: Id) -> Option<Id> {
+fn insert(module: &Draft, whole: Id, indices: &[u32], value: Id) -> Option<Id> {
     let Some((&index, rest)) = indices.split_first() else { return Some(value) };
     let mut parts = module.parts_of_constant(whole)?;
     let part = parts.get_mut(index as usize)?;

@@ -3,23 +3,16 @@
 //! SPIR-V does not say which textures hold depth or which samplers compare: reflection finds that
 //! out, and the bindings follow it. A depth texture can still be sampled without a comparison.
 
-use naga::{FastHashMap, Scalar, StorageAccess};
+use naga::{Scalar, StorageAccess};
 use rspirv::spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
 use shader_runtime::{Access, ResourceKind, SampleKind, SamplerKind};
 
-use super::module::{Chain, Decorations, Global, Id, Image, Module, Result, Type};
+use super::draft::{Chain, Decorations, Draft, Global, Id, Image, Result, Type};
 use crate::ir::marks::Mark;
 use crate::model::interface::{Interface, Resource};
 
-#[derive(Default)]
-pub struct Handles {
-    /// The sampler that was split off each combined one.
-    split: FastHashMap<Id, Id>,
-    marks: Vec<(Id, Mark)>,
-}
-
-pub fn retype(module: &mut Module, interface: &Interface) -> Result<Handles> {
-    let mut handles = Handles::default();
+pub fn retype(module: &mut Draft) -> Result {
+    let interface = &std::mem::take(&mut module.interface);
     for (id, mut global) in module.globals.clone() {
         if global.class != StorageClass::UniformConstant {
             continue;
@@ -29,7 +22,7 @@ pub fn retype(module: &mut Module, interface: &Interface) -> Result<Handles> {
             Type::Array(element, length) => (module.ty(element), Some(length)),
             single => (single, None),
         };
-        let same_count = |module: &Module, ty| match length {
+        let same_count = |module: &Draft, ty| match length {
             Some(length) => module.intern(Type::Array(module.intern(ty), length)),
             None => module.intern(ty),
         };
@@ -38,8 +31,8 @@ pub fn retype(module: &mut Module, interface: &Interface) -> Result<Handles> {
         let resource = declaration(module, interface, id, &element)?;
         match (element, resource.kind) {
             (Type::Image(image), kind) => {
-                handles.marks.extend(marks(module, id, image).map(|mark| (id, mark)));
-                global.ty = same_count(module, Type::Image(texture(module, id, image, kind)?));
+                module.marks.extend(marks(module, id, image));
+                global.ty = same_count(module, Type::Image(translatable(module, id, image, kind)?));
                 if let ResourceKind::StorageTexture(storage)
                 | ResourceKind::StorageTexelBuffer(storage) = kind
                 {
@@ -62,16 +55,15 @@ pub fn retype(module: &mut Module, interface: &Interface) -> Result<Handles> {
             let slot =
                 vec![(Decoration::DescriptorSet, resource.group), (Decoration::Binding, binding)];
             module.decorations.insert(sampler, Decorations(slot));
-            handles.split.insert(id, sampler);
+            global.sampler = Some(sampler);
         }
         module.set_global(id, global);
     }
-    module.marks.clone_from(&handles.marks);
-    Ok(handles)
+    Ok(())
 }
 
 fn declaration<'a>(
-    module: &Module,
+    module: &Draft,
     interface: &'a Interface,
     id: Id,
     ty: &Type,
@@ -113,7 +105,7 @@ fn declaration<'a>(
 }
 
 /// What a texture is that naga's IR cannot say.
-fn marks(module: &Module, id: Id, image: Image) -> impl Iterator<Item = Mark> {
+fn marks(module: &Draft, id: Id, image: Image) -> impl Iterator<Item = (Id, Mark)> + use<> {
     let has = |decoration| module.decoration(id, decoration).is_some();
     // Atomics are coherent by themselves.
     let is_read_or_written = || {
@@ -126,10 +118,10 @@ fn marks(module: &Module, id: Id, image: Image) -> impl Iterator<Item = Mark> {
         (Mark::Cube, image.storage && image.dim == Dim::DimCube),
         (Mark::TexelBuffer, image.dim == Dim::DimBuffer),
     ];
-    marks.into_iter().filter_map(|(mark, applies)| applies.then_some(mark))
+    marks.into_iter().filter_map(move |(mark, applies)| applies.then_some((id, mark)))
 }
 
-fn texture(module: &Module, id: Id, image: Image, kind: ResourceKind) -> Result<Image> {
+fn translatable(module: &Draft, id: Id, image: Image, kind: ResourceKind) -> Result<Image> {
     let mut image = match image {
         Image { dim: Dim::DimCube, storage: true, arrayed: false, .. } => {
             Image { dim: Dim::Dim2D, arrayed: true, ..image }
@@ -162,35 +154,29 @@ fn texture(module: &Module, id: Id, image: Image, kind: ResourceKind) -> Result<
     Ok(image)
 }
 
-impl Handles {
-    pub fn is_texel_buffer(&self, texture: &Chain) -> bool {
-        self.marks.contains(&(texture.root, Mark::TexelBuffer))
+/// The texture behind an image or a sampled image.
+pub fn texture(module: &Draft, mut id: Id) -> Result<(Chain, Image)> {
+    while let Some(step) =
+        module.definition(id).filter(|it| matches!(it.op, Op::Image | Op::SampledImage))
+    {
+        id = step.args[0];
     }
-
-    /// The texture behind an image or a sampled image.
-    pub fn texture(&self, module: &Module, mut id: Id) -> Result<(Chain, Image)> {
-        while let Some(step) =
-            module.definition(id).filter(|it| matches!(it.op, Op::Image | Op::SampledImage))
-        {
-            id = step.args[0];
-        }
-        let chain = module.chain(id);
-        match element(module, &chain)? {
-            Type::Image(image) => Ok((chain, image)),
-            _ => module.refuse("the SPIR-V is malformed: an image instruction has no image"),
-        }
-    }
-
-    /// The sampler behind a sampled image.
-    pub fn sampler(&self, module: &Module, id: Id) -> Result<Chain> {
-        let paired = module.definition(id).filter(|step| step.op == Op::SampledImage);
-        let mut chain = module.chain(paired.map_or(id, |step| step.args[1]));
-        chain.root = *self.split.get(&chain.root).unwrap_or(&chain.root);
-        element(module, &chain).map(|_| chain)
+    let chain = module.chain(id);
+    match element(module, &chain)? {
+        Type::Image(image) => Ok((chain, image)),
+        _ => module.refuse("the SPIR-V is malformed: an image instruction has no image"),
     }
 }
 
-fn element(module: &Module, chain: &Chain) -> Result<Type> {
+/// The sampler behind a sampled image.
+pub fn sampler(module: &Draft, id: Id) -> Result<Chain> {
+    let paired = module.definition(id).filter(|step| step.op == Op::SampledImage);
+    let mut chain = module.chain(paired.map_or(id, |step| step.args[1]));
+    chain.root = module.globals.get(&chain.root).and_then(|it| it.sampler).unwrap_or(chain.root);
+    element(module, &chain).map(|_| chain)
+}
+
+fn element(module: &Draft, chain: &Chain) -> Result<Type> {
     match module.globals.get(&chain.root) {
         Some(global) => {
             Ok(module.ty(chain.indices.iter().fold(global.ty, |ty, _| module.part_type(ty, 0))))
@@ -200,6 +186,18 @@ fn element(module: &Module, chain: &Chain) -> Result<Type> {
 }
 
 /// Loads a texture or sampler anew, since naga cannot carry one from block to block.
-pub fn load(module: &Module, chain: &Chain) -> Id {
+pub fn load(module: &Draft, chain: &Chain) -> Id {
     module.load(module.access(chain.root, &chain.indices))
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_combined_sampler_is_split() {
+    let source = "layout(binding = 0) uniform sampler2D t; void main() { o = texture(t, v.xy); }";
+    super::testing::check(
+        retype as _,
+        "frag",
+        source,
+        ["has no image", "@binding(1) var t_sampler: sampler"],
+    );
 }

@@ -8,10 +8,9 @@ use rspirv::spirv::{
     BuiltIn, Decoration, GlslStd450Op as Glsl, GroupOperation, Op, Scope, StorageClass,
 };
 
-use super::module::{Decorations, Edit, Global, Id, Instruction, Module, Result};
-use crate::model::interface::Interface;
+use super::draft::{Decorations, Draft, Edit, Global, Id, Instruction, Result};
 
-pub fn resolve(module: &mut Module, _: &Interface) -> Result {
+pub fn resolve(module: &mut Draft) -> Result {
     use BuiltIn::*;
     let built_ins = module.globals.keys().filter_map(|&id| {
         let built_in = BuiltIn::from_u32(module.decoration(id, Decoration::BuiltIn)?)?;
@@ -100,14 +99,14 @@ fn needs_lane(instruction: &Instruction) -> bool {
             && scans.contains(&instruction.args[1])
 }
 
-fn declare(module: &mut Module, class: StorageClass, name: &str) -> Id {
+fn declare(module: &mut Draft, class: StorageClass, name: &str) -> Id {
     let id = module.new_id();
     module.set_global(id, Global::new(class, module.numeric(Scalar::U32, 1)));
     module.names.insert(id, name.to_owned());
     id
 }
 
-fn value_of(module: &Module, built_in: BuiltIn, lane: Id, size: Id) -> Id {
+fn value_of(module: &Draft, built_in: BuiltIn, lane: Id, size: Id) -> Id {
     let next = || module.with_literal(Op::IAdd, lane, 1);
     let between = |from, to| module.binary(Op::BitwiseXor, below(module, from), below(module, to));
     match built_in {
@@ -122,7 +121,7 @@ fn value_of(module: &Module, built_in: BuiltIn, lane: Id, size: Id) -> Id {
 }
 
 /// A ballot of the lanes before `end`.
-fn below(module: &Module, end: Id) -> Id {
+fn below(module: &Draft, end: Id) -> Id {
     let ty = module.numeric(Scalar::U32, 4);
     let starts = [0, 32, 64, 96].map(|lane| module.uint(lane));
     let starts = module.intern_constant(Op::ConstantComposite, ty, starts.into());
@@ -135,14 +134,14 @@ fn below(module: &Module, end: Id) -> Id {
 }
 
 /// The votes of the lanes before `end`.
-fn count(module: &Module, ballot: Id, end: Id) -> Id {
+fn count(module: &Draft, ballot: Id, end: Id) -> Id {
     let votes = module.binary(Op::BitwiseAnd, ballot, below(module, end));
     let args = [module.uint(Scope::Subgroup as u32), GroupOperation::Reduce as u32, votes];
     module.op(Op::GroupNonUniformBallotBitCount, module.type_of(end), &args)
 }
 
 /// One lane's vote.
-pub fn bit(module: &Module, ballot: Id, lane: Id) -> Id {
+pub fn bit(module: &Draft, ballot: Id, lane: Id) -> Id {
     let lane = module.as_32_bits(lane, naga::ScalarKind::Uint);
     let word = module.with_literal(Op::ShiftRightLogical, lane, 5);
     let word = module.op(Op::VectorExtractDynamic, module.type_of(lane), &[ballot, word]);
@@ -153,7 +152,7 @@ pub fn bit(module: &Module, ballot: Id, lane: Id) -> Id {
 
 /// An invocation knows which lanes are active and how many come before it, so a binary search
 /// finds its own.
-fn find_lane(module: &Module) -> Id {
+fn find_lane(module: &Draft) -> Id {
     let (scope, uint) = (module.uint(Scope::Subgroup as u32), module.numeric(Scalar::U32, 1));
     let vote = module.literal(module.numeric(Scalar::BOOL, 1), 1);
     let active =
@@ -166,4 +165,16 @@ fn find_lane(module: &Module) -> Id {
         let fits = module.compare(Op::ULessThanEqual, count(module, active, later), rank);
         module.select(fits, later, lane)
     })
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_mask_is_computed_from_the_lane() {
+    let source = "void main() { o = vec4(gl_SubgroupLtMask); }";
+    super::testing::check(
+        resolve as _,
+        "frag",
+        source,
+        ["`SubgroupLtMask` has no", "gl_SubgroupLtMask = (select("],
+    );
 }

@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use naga::{Scalar, ScalarKind};
 use rspirv::spirv::{Op, StorageClass};
 
-use super::module::{Global, Id, Module, Result};
-use crate::model::interface::Interface;
+use super::draft::{Draft, Global, Id, Result};
 
-pub fn compute_unwritable(module: &mut Module, _: &Interface) -> Result {
+pub fn compute_unwritable(module: &mut Draft) -> Result {
     let (mut moved, mut seen) = (BTreeSet::new(), BTreeSet::new());
     for constant in module.constants() {
         mark(module, constant.id, &mut moved, &mut seen);
@@ -43,7 +42,7 @@ pub fn compute_unwritable(module: &mut Module, _: &Interface) -> Result {
     )
 }
 
-fn mark(module: &Module, id: Id, moved: &mut BTreeSet<Id>, seen: &mut BTreeSet<Id>) {
+fn mark(module: &Draft, id: Id, moved: &mut BTreeSet<Id>, seen: &mut BTreeSet<Id>) {
     let Some(constant) = module.constant(id).filter(|_| seen.insert(id)) else { return };
     constant.ids().for_each(|part| mark(module, part, moved, seen));
     let scalar = module.scalar(constant.ty);
@@ -69,7 +68,7 @@ fn non_finite_as_single(scalar: Scalar, bits: u64) -> Option<u32> {
     (bits & infinity == infinity).then_some(magnitude | u32::from(bits & sign != 0) << 31)
 }
 
-fn run_initializers_at_entry(module: &mut Module, moved: &BTreeSet<Id>) {
+fn run_initializers_at_entry(module: &mut Draft, moved: &BTreeSet<Id>) {
     let stores: Vec<(Id, Id)> = (module.globals.iter_mut())
         .filter_map(|(&id, global)| {
             Some((id, global.initializer.take_if(|id| moved.contains(id))?))
@@ -82,4 +81,16 @@ fn run_initializers_at_entry(module: &mut Module, moved: &BTreeSet<Id>) {
             module.functions[index].blocks[0].instructions.splice(0..0, stores);
         }
     }
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn an_infinity_is_made_from_bits() {
+    let source = "void main() { o.x = 1.0 / 0.0; }";
+    super::testing::check(
+        compute_unwritable as _,
+        "frag",
+        source,
+        ["is infinite", "| 2139095040u"],
+    );
 }

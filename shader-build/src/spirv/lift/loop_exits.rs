@@ -6,8 +6,7 @@
 use naga::FastHashMap;
 use rspirv::spirv::Op;
 
-use super::module::{Block, Function, Id, Module, Result};
-use crate::model::interface::Interface;
+use super::draft::{Block, Draft, Function, Id, Result};
 
 /// The blocks that a switch gains.
 struct Detour {
@@ -19,7 +18,7 @@ struct Detour {
     new_merge: Id,
 }
 
-pub fn split(module: &mut Module, _: &Interface) -> Result {
+pub fn split(module: &mut Draft) -> Result {
     module.each_function(|module, function| {
         // The second break may stand in another switch. Each round moves it one outwards.
         for _ in 0..function.blocks.iter().filter(|it| it.terminator().op == Op::Switch).count() {
@@ -31,7 +30,7 @@ pub fn split(module: &mut Module, _: &Interface) -> Result {
     })
 }
 
-fn split_innermost(module: &Module, function: &mut Function) -> bool {
+fn split_innermost(module: &Draft, function: &mut Function) -> bool {
     let nesting = function.nesting();
     let switch_of = |block: &Block| match block.terminator().op {
         Op::Switch => Some(block.label),
@@ -73,7 +72,7 @@ fn split_innermost(module: &Module, function: &mut Function) -> bool {
 }
 
 fn add_detour(
-    module: &Module,
+    module: &Draft,
     header: &mut Block,
     loop_exit: Id,
     added: &mut Vec<Block>,
@@ -98,4 +97,22 @@ fn add_detour(
     module.statement(Op::BranchConditional, &[has_left, loop_exit, old_merge]);
     added.push(Block { label: detour.new_merge, instructions: module.take_emitted() });
     Some(detour)
+}
+
+#[test]
+#[ignore = "needs SPIRV-Tools"]
+fn the_second_break_is_not_lost() {
+    let source = "OpBranch %loop
+        %loop = OpLabel  OpLoopMerge %end %next None  OpBranch %body
+        %body = OpLabel  OpSelectionMerge %merge None  OpSwitch %zero %merge 1 %case
+        %case = OpLabel  OpBranch %end
+        %merge = OpLabel  OpBranch %next
+        %next = OpLabel  OpBranch %loop
+        %end = OpLabel  OpReturn  OpFunctionEnd";
+    super::testing::check(
+        split as _,
+        "spvasm",
+        source,
+        ["case 1: { break; }", "case 1: { local = true; break; }"],
+    );
 }

@@ -1,9 +1,17 @@
 //! From the SPIR-V of a reference compiler to naga's IR, with its meaning kept.
 //!
 //! naga's reader refuses much that is valid, and misreads some of what it takes. So it only sees a
-//! narrow part of SPIR-V that it reads truly. [`allowed`] refuses by name whatever has not been
-//! checked, [`PASSES`] say the rest in that narrow part, and [`IR_PASSES`] add what the reader
-//! cannot be told.
+//! narrow part of SPIR-V that it reads truly. A module is first taken apart into a [`Draft`], where
+//! [`allowed`] refuses by name whatever nobody has checked. [`PASSES`] then say the rest in that
+//! narrow part: a switch that falls through becomes a row of tests, a matrix by rows a transpose.
+//!
+//! What the reader cannot be told at all, such as entry points or a sampler that compares, is kept
+//! aside in the draft, and [`IR_PASSES`] add it to the IR afterwards. Every instruction keeps its
+//! line throughout, so that a later error is shown in the user's own text.
+//!
+//! The test beside each pass lifts a few lines of a shader with and without it, and pins both
+//! results. Where a pass mends naga, one of them is naga's own mistake, so the test fails once
+//! naga no longer makes it.
 
 mod allowed;
 mod arithmetic;
@@ -12,19 +20,23 @@ mod composites;
 mod constants;
 mod continuing;
 mod discards;
+mod draft;
 mod empty_structs;
 mod entry_points;
 mod folding;
 mod handles;
+mod helpers;
 mod images;
 mod lanes;
+mod layers;
 mod literals;
 mod loop_exits;
-mod module;
 mod names;
+mod operands;
 mod phis;
 mod pointer_parameters;
 mod precise;
+mod read;
 mod resources;
 mod sampling;
 mod signedness;
@@ -32,26 +44,32 @@ mod specialization;
 mod subgroups;
 mod switches;
 mod synchronization;
+#[cfg(test)]
+mod testing;
 mod texels;
+mod unused;
 mod varyings;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use naga::FastHashMap;
+use rspirv::spirv::Op;
 
-use naga::{FastHashMap, Handle};
-
-use self::module::{Id, Line, Module, Refusal};
+use self::draft::{Draft, Line, Refusal};
+use self::read::Read;
 use crate::ir::Ir;
 use crate::ir::features::validate;
-use crate::ir::marks::Marks;
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
 use crate::model::source::Place;
+use crate::spirv::module::Module;
 
-type Pass = fn(&mut Module, &Interface) -> module::Result;
+type Pass = fn(&mut Draft) -> draft::Result;
+type IrPass = fn(&mut Read);
 
 const PASSES: &[Pass] = &[
     // Refusals quote names.
     names::make_readable,
+    // Only what an entry point reaches need have a translation.
+    unused::remove,
     // Everything below may take for granted that it sees nothing else.
     allowed::check,
     // Layouts need the lengths of arrays. It also emits operations that later passes mend.
@@ -65,6 +83,8 @@ const PASSES: &[Pass] = &[
     precise::mark,
     // From here on, a pointer into a global can be followed back to it.
     pointer_parameters::specialize,
+    // The functions that it copied still take pointers.
+    unused::remove,
     // It turns `OpCopyMemory` into the loads and stores that the next passes look for.
     composites::expand,
     // While members still have explicit offsets, so that none of them moves.
@@ -72,28 +92,37 @@ const PASSES: &[Pass] = &[
     // It adds and removes inputs.
     lanes::resolve,
     varyings::flatten,
+    // The next two go by the types that it gives, and the third declares what they call.
+    handles::retype,
     images::rewrite,
+    texels::call_for_atomics,
+    helpers::declare,
     // The buffer that it makes is laid out like any other.
-    buffers::merge_aliases,
+    buffers::aliases::merge,
     // It follows atomics to their scalars, and the pass after it checks where they end up.
     buffers::lay_out,
-    synchronization::mend,
+    synchronization::join_barriers,
+    synchronization::mend_atomics,
+    // The pass after it takes only numbers that naga can move between lanes.
+    subgroups::widen_shorts,
     subgroups::mend,
     arithmetic::expand,
     // After every pass that emits integer operations, and then every one that makes constants.
     signedness::make_explicit,
     constants::hide,
     literals::compute_unwritable,
-    // Last: it must see every value that crosses into a continue construct.
+    // It must see every value that crosses into a continue construct.
     continuing::isolate,
+    // Several passes add a function or a variable in case it is needed.
+    unused::remove,
 ];
 
-const IR_PASSES: &[fn(&mut Read)] = &[
+const IR_PASSES: &[IrPass] = &[
     switches::clear_false_fall_through,
     synchronization::retry_weak_exchanges,
     resources::complete,
     // These two read the types that `resources` gives to textures and samplers.
-    images::restore_layer_counts,
+    layers::restore_counts,
     sampling::write_bodies,
     texels::restore,
     precise::record,
@@ -124,28 +153,39 @@ impl Lifted {
     }
 }
 
-/// `words` keep their names and `OpLine`s, and each specialization constant's default is its value.
-pub fn lift(words: &[u32], interface: &Interface, origin: &dyn Origin) -> Result<Lifted, Problem> {
-    let mut module = module::load::load(words).map_err(|refusal| Problem::new(refusal.reason))?;
-    module.says_precise = origin.says_precise();
-    let written = PASSES.iter().try_for_each(|pass| pass(&mut module, interface)).and_then(|()| {
-        module.prune();
-        module::write::write(&module)
-    });
-    let place =
-        |line: Line| line.and_then(|(file, line)| origin.line(module.files.get(&file)?, line));
-    let written = written.map_err(|Refusal { reason, line, help }| {
-        Problem::new(reason).at(place(line)).help(help.unwrap_or(DO_WITHOUT))
-    })?;
-    let mut known = FastHashMap::default();
-    let places = written
-        .lines
-        .iter()
-        .map(|&(start, line)| (start, known.entry(line).or_insert_with(|| place(line)).clone()));
-    let places = Places(places.collect());
+/// `module` has been [checked](super::check::read). It keeps its names and `OpLine`s, and each
+/// specialization constant's default is its value.
+pub fn lift(
+    module: &Module,
+    interface: &Interface,
+    origin: &dyn Origin,
+) -> Result<Lifted, Problem> {
+    lift_by((PASSES, IR_PASSES), module, interface, origin)
+}
 
-    let mut read = Read::new(&module, &written.words)?;
-    IR_PASSES.iter().for_each(|pass| pass(&mut read));
+fn lift_by(
+    (passes, ir_passes): (&[Pass], &[IrPass]),
+    module: &Module,
+    interface: &Interface,
+    origin: &dyn Origin,
+) -> Result<Lifted, Problem> {
+    let mut draft = draft::load::load(module).map_err(|refusal| Problem::new(refusal.reason))?;
+    (draft.interface, draft.says_precise) = (interface.clone(), origin.says_precise());
+    let outcome = passes.iter().try_for_each(|pass| pass(&mut draft));
+    let place =
+        |line: Line| line.and_then(|(file, line)| origin.line(draft.files.get(&file)?, line));
+    let written = outcome.and_then(|()| draft::write::write(&draft)).map_err(
+        |Refusal { reason, line, help }| {
+            Problem::new(reason).at(place(line)).help(help.unwrap_or(DO_WITHOUT))
+        },
+    )?;
+    let places = Places::new(&written, place);
+
+    let mut read = Read::new(&draft, &written.words()).ok_or_else(|| {
+        let problem = Problem::new("the SPIR-V is malformed, or has no translation");
+        problem.help(format!("if `spirv-val` takes it, {DO_WITHOUT}"))
+    })?;
+    ir_passes.iter().for_each(|pass| pass(&mut read));
     match validate(read.ir) {
         Ok(ir) => Ok(Lifted { ir: Ir { marks: read.marks, ..ir }, places }),
         Err(invalid) => {
@@ -158,67 +198,27 @@ pub fn lift(words: &[u32], interface: &Interface, origin: &dyn Origin) -> Result
     }
 }
 
-/// Where each line starts in the words that naga read.
-struct Places(Vec<(u32, Option<Place>)>);
+/// Where each line starts in the bytes that naga read.
+struct Places(Vec<(usize, Option<Place>)>);
 
 impl Places {
+    fn new(module: &Module, place: impl Fn(Line) -> Option<Place>) -> Self {
+        let (mut places, mut known) = (Vec::new(), FastHashMap::default());
+        let mut start = size_of_val(&module.header());
+        for run in module.instructions().chunk_by(|a, b| a.line == b.line) {
+            let line = run[0].line;
+            places.push((start, known.entry(line).or_insert_with(|| place(line)).clone()));
+            for it in run {
+                // The reader does not count a function type's parameters.
+                start += 4 * if it.op == Op::TypeFunction { 3 } else { it.word_count() };
+            }
+        }
+        Self(places)
+    }
+
     fn locate(&self, span: naga::Span) -> Option<Place> {
         let start = span.to_range()?.start;
-        let after = self.0.partition_point(|(at, _)| *at as usize <= start);
+        let after = self.0.partition_point(|(at, _)| *at <= start);
         self.0[..after].last()?.1.clone()
     }
-}
-
-/// naga's IR, beside the module that it was read from.
-struct Read<'a> {
-    source: &'a Module,
-    ir: naga::Module,
-    marks: Marks,
-    globals: FastHashMap<Id, Handle<naga::GlobalVariable>>,
-    functions: FastHashMap<Id, Handle<naga::Function>>,
-}
-
-impl<'a> Read<'a> {
-    fn new(source: &'a Module, words: &[u32]) -> Result<Self, Problem> {
-        let options = naga::front::spv::Options {
-            adjust_coordinate_space: false,
-            strict_capabilities: true,
-            block_ctx_dump_prefix: None,
-        };
-        let reader = naga::front::spv::Frontend::new(words.iter().copied(), &options);
-        // The reader trusts its input to be valid, which a `.spv` file need not be.
-        let Ok(Ok(mut ir)) = catch_unwind(AssertUnwindSafe(|| reader.parse())) else {
-            let problem = Problem::new("the SPIR-V is malformed, or has no translation");
-            return Err(problem.help(format!("if `spirv-val` takes it, {DO_WITHOUT}")));
-        };
-        let handles = ir.global_variables.iter().map(|(handle, _)| handle);
-        let globals = source.globals.keys().copied().zip(handles).collect();
-        let mut functions = FastHashMap::default();
-        for (handle, function) in ir.functions.iter_mut() {
-            let id = function.name.take().and_then(|name| name.parse().ok()).unwrap_or(0);
-            function.name = source.names.get(&id).cloned();
-            functions.insert(id, handle);
-        }
-        Ok(Self { source, ir, marks: Marks::default(), globals, functions })
-    }
-}
-
-/// Calls `visit` on `block` and on every block in it, inner ones first.
-fn for_each_block(block: &mut naga::Block, visit: &mut dyn FnMut(&mut naga::Block)) {
-    use naga::Statement::{Block, If, Loop, Switch};
-    for statement in block.iter_mut() {
-        match statement {
-            Block(inner) => for_each_block(inner, visit),
-            If { accept: first, reject: second, .. }
-            | Loop { body: first, continuing: second, .. } => {
-                for_each_block(first, visit);
-                for_each_block(second, visit);
-            }
-            Switch { cases, .. } => {
-                cases.iter_mut().for_each(|case| for_each_block(&mut case.body, visit))
-            }
-            _ => {}
-        }
-    }
-    visit(block);
 }

@@ -2,13 +2,12 @@
 
 use rspirv::spirv::StorageClass;
 
-use super::module::{Member, Module, Result, Type};
-use crate::model::interface::Interface;
+use super::draft::{Draft, Member, Result, Type};
 
 /// What DXC puts before the names of types, varyings and parameters.
 const PREFIXES: &[&str] = &["type.", "in.var.", "out.var.", "param.var.", "src."];
 
-pub fn make_readable(module: &mut Module, _: &Interface) -> Result {
+pub fn make_readable(module: &mut Draft) -> Result {
     module.names.values_mut().for_each(|name| *name = readable(name));
     for id in module.type_ids() {
         if let Type::Struct(members) = module.ty(id) {
@@ -38,19 +37,23 @@ fn readable(name: &str) -> String {
     name
 }
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn made_up_names_become_the_users() {
-        let cases = [
-            ("material.albedo", "material_albedo"),
-            ("lights[2].map", "lights_2_map"),
-            ("type.$Globals", "Globals"),
-            ("in.var.TEXCOORD0", "TEXCOORD0"),
-            ("shade(vf3;f1;", "shade"),
-        ];
-        for (given, wanted) in cases {
-            assert_eq!(super::readable(given), wanted);
-        }
+#[test]
+fn made_up_names_become_the_users() {
+    let cases = [
+        ("material.albedo", "material_albedo"),
+        ("lights[2].map", "lights_2_map"),
+        ("type.$Globals", "Globals"),
+        ("in.var.TEXCOORD0", "TEXCOORD0"),
+        ("shade(vf3;f1;", "shade"),
+    ];
+    for (given, wanted) in cases {
+        assert_eq!(readable(given), wanted);
     }
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_function_loses_its_signature() {
+    let source = "float shade(float x) { return x; } void main() { o.x = shade(v.x); }";
+    super::testing::check(make_readable as _, "frag", source, ["fn shade_u0028", "fn shade("]);
 }

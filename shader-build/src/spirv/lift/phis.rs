@@ -3,10 +3,9 @@
 use naga::FastHashMap;
 use rspirv::spirv::Op;
 
-use super::module::{Edit, Id, Instruction, Module, Result};
-use crate::model::interface::Interface;
+use super::draft::{Draft, Edit, Id, Instruction, Result};
 
-pub fn to_variables(module: &mut Module, _: &Interface) -> Result {
+pub fn to_variables(module: &mut Draft) -> Result {
     module.each_function(|module, function| {
         let mut stores = FastHashMap::<Id, Vec<(Id, Id)>>::default();
         module.rewrite_function(function, |module, &Instruction { op, ty, ref args, .. }| {
@@ -29,4 +28,11 @@ pub fn to_variables(module: &mut Module, _: &Interface) -> Result {
         }
         Ok(())
     })
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn the_reader_sees_no_phi() {
+    let source = "void main() { if (v.x > 0 && sin(v.y) > 0) o = v; }";
+    super::testing::check(to_variables as _, "frag", source, ["var phi_", "local = (sin("]);
 }

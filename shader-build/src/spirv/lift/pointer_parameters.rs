@@ -8,8 +8,7 @@ use std::mem;
 use naga::FastHashMap;
 use rspirv::spirv::Op;
 
-use super::module::{Edit, Function, Id, Instruction, Module, Result};
-use crate::model::interface::Interface;
+use super::draft::{Draft, Edit, Function, Id, Instruction, Result};
 
 /// Calls can multiply the copies at every level.
 const MAX_COPIED_INSTRUCTIONS: usize = 1 << 20;
@@ -30,7 +29,7 @@ enum Index {
 
 type Call = (Id, Vec<Option<Bound>>);
 
-pub fn specialize(module: &mut Module, _: &Interface) -> Result {
+pub fn specialize(module: &mut Draft) -> Result {
     let takes_pointer = |&parameter: &Id| {
         let ty = module.type_of(parameter);
         module.pointee(ty).is_some() || module.holds_handle(ty)
@@ -71,12 +70,11 @@ pub fn specialize(module: &mut Module, _: &Interface) -> Result {
             pending.push(copy(module, &originals[&original], id, &bound));
         }
     }
-    module.prune();
     Ok(())
 }
 
 /// Adds to `passed` what is still passed for `argument`.
-fn bind(module: &Module, argument: Id, passed: &mut Vec<Id>) -> Option<Bound> {
+fn bind(module: &Draft, argument: Id, passed: &mut Vec<Id>) -> Option<Bound> {
     let chain = module.chain(argument);
     if !module.globals.contains_key(&chain.root) {
         passed.push(argument);
@@ -92,7 +90,7 @@ fn bind(module: &Module, argument: Id, passed: &mut Vec<Id>) -> Option<Bound> {
     Some(Bound { global: chain.root, indices: chain.indices.iter().map(index).collect() })
 }
 
-fn copy(module: &mut Module, original: &Function, id: Id, bound: &[Option<Bound>]) -> Function {
+fn copy(module: &mut Draft, original: &Function, id: Id, bound: &[Option<Bound>]) -> Function {
     let defined = (original.parameters.iter().copied())
         .chain(original.blocks.iter().map(|block| block.label))
         .chain(original.instructions().map(|instruction| instruction.id).filter(|&id| id != 0));
@@ -135,4 +133,18 @@ fn copy(module: &mut Module, original: &Function, id: Id, bound: &[Option<Bound>
     }
     copy.blocks[0].instructions.splice(0..0, module.take_emitted());
     copy
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_function_names_its_texture_itself() {
+    let source =
+        "layout(binding = 0) uniform sampler2D t; vec4 f(sampler2D s) { return texture(s, v.xy); }
+        void main() { o = f(t); }";
+    super::testing::check(
+        specialize as _,
+        "frag",
+        source,
+        ["chosen at run time", "fn f() -> vec4<f32>"],
+    );
 }

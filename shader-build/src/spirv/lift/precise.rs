@@ -3,17 +3,16 @@
 use naga::{FastHashMap, ScalarKind};
 use rspirv::spirv::{Decoration, GlslStd450Op, Op};
 
-use super::Read;
-use super::module::{Edit, Instruction, Module, Result, Type};
+use super::draft::{Draft, Edit, Instruction, Result, Type};
+use super::read::Read;
 use crate::ir::marks::Mark;
-use crate::model::interface::Interface;
 
 /// naga's reader keeps nothing of a local variable's id but its name, and no other name has a dot.
 const IN_TRANSIT: &str = "precise.value";
 
-pub fn mark(module: &mut Module, _: &Interface) -> Result {
+pub fn mark(module: &mut Draft) -> Result {
     let is_fused = |it: &Instruction| it.extended() == Some(GlslStd450Op::Fma);
-    let is_decorated = |module: &Module, it: &Instruction| {
+    let is_decorated = |module: &Draft, it: &Instruction| {
         module.decoration(it.id, Decoration::NoContraction).is_some()
     };
     // DXC decorates every fused operation and glslang none, so each counts once `precise` is in use.
@@ -55,4 +54,17 @@ pub fn record(read: &mut Read) {
             }
         }
     }
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn each_step_goes_through_the_variable() {
+    let source = "void main() { precise vec4 p = v * v + v; o = p; }";
+    super::testing::check(mark as _, "frag", source, ["p = ((", "precise_value = ("]);
+    super::testing::check(
+        record as _,
+        "frag",
+        source,
+        ["precise_u002e_value", "var precise_value"],
+    );
 }

@@ -4,8 +4,8 @@
 use naga::{AddressSpace, Handle, ImageClass, MemoryDecorations, Type, TypeInner, UniqueArena};
 use rspirv::spirv::Decoration;
 
-use super::Read;
-use super::module::Global;
+use super::draft::Global;
+use super::read::Read;
 
 pub fn complete(read: &mut Read) {
     for (id, global) in &read.source.globals {
@@ -65,4 +65,16 @@ fn retype(types: &mut UniqueArena<Type>, ty: Handle<Type>, global: &Global) -> H
         _ => return ty,
     };
     types.insert(Type { name: None, inner }, types.get_span(ty))
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_buffer_gets_its_access() {
+    let source = "layout(binding = 0) readonly buffer B { vec4 b; }; void main() { o = b; }";
+    super::testing::check(
+        complete as _,
+        "frag",
+        source,
+        ["var<storage, read_write> b", "var<storage> b"],
+    );
 }

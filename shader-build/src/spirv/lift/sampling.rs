@@ -10,14 +10,15 @@ use naga::ScalarKind::{Float, Sint};
 use naga::{FunctionArgument, Scalar, Type as IrType, TypeInner};
 use rspirv::spirv::{Dim, GlslStd450Op as Glsl, ImageOperands as Mask, Op};
 
-use super::images::{self, Operands};
-use super::module::{Chain, Id, Image, Instruction, Line, Module, Result, Type};
-use super::{Read, handles};
+use super::draft::{Chain, Draft, Id, Image, Instruction, Purpose, Result, Type};
+use super::operands::{Operands, depth_as_color};
+use super::read::Read;
+use super::{handles, helpers, layers};
 use crate::ir::marks::{self, Level, Sample};
 
 /// One place that samples.
 pub struct Site<'a> {
-    pub module: &'a Module,
+    pub module: &'a Draft,
     pub texture: Chain,
     pub sampler: Chain,
     pub image: Image,
@@ -34,24 +35,8 @@ struct Values {
     level: Vec<Id>,
 }
 
-#[derive(Default)]
-pub struct Helpers(Vec<Helper>);
-
-struct Helper {
-    id: Id,
-    sampling: Sample,
-    /// The result's type, then the parameters'.
-    types: Vec<Id>,
-    line: Line,
-}
-
 impl Site<'_> {
-    pub fn sample(
-        &self,
-        instruction: &Instruction,
-        operands: &Operands,
-        helpers: &mut Helpers,
-    ) -> Result<Id> {
+    pub fn sample(&self, instruction: &Instruction, operands: &Operands) -> Result<Id> {
         use Op::*;
         let (module, op, args) = (self.module, instruction.op, &instruction.args);
         let compares = op != ImageGather && instruction.image_mask_position() == Some(3);
@@ -103,7 +88,7 @@ impl Site<'_> {
             }
             let component = if compares { 0 } else { module.bits(args[2]).unwrap_or(0) };
             sampling.gathers = Some(component as u32);
-            return Ok(self.gather(sampling, &values, operands, helpers));
+            return Ok(self.gather(sampling, &values, operands));
         }
         if let Some(offset) = operands.offset {
             let Some(offset) = self.small_offset(offset) else {
@@ -111,16 +96,12 @@ impl Site<'_> {
             };
             sampling.offset = offset;
         }
-        let texel = self.emit(&sampling, &values, helpers);
-        Ok(if self.image.depth && !compares {
-            images::depth_as_color(module, texel)
-        } else {
-            texel
-        })
+        let texel = self.emit(&sampling, &values);
+        Ok(if self.image.depth && !compares { depth_as_color(module, texel) } else { texel })
     }
 
     /// The level that a sample would read, and the same before it is clamped.
-    pub fn query_level(&self, coordinate: Id, helpers: &mut Helpers) -> Result<Id> {
+    pub fn query_level(&self, coordinate: Id) -> Result<Id> {
         let (module, image) = (self.module, self.image);
         if image.scalar.kind != Float || module.globals[&self.sampler.root].compares {
             return module.refuse("the level is asked of integers, or with a comparison sampler");
@@ -130,7 +111,7 @@ impl Site<'_> {
         let values = Values { coordinate, layer, reference: None, level: Vec::new() };
         let levels = [Level::Queried, Level::Unclamped].map(|level| {
             let sampling = Sample { compares: false, level, offset: Vec::new(), gathers: None };
-            module.head(self.emit(&sampling, &values, helpers), 1)
+            module.head(self.emit(&sampling, &values), 1)
         });
         Ok(module.construct(module.numeric(Scalar::F32, 2), &levels))
     }
@@ -162,22 +143,16 @@ impl Site<'_> {
         components.map(|texels| (-8..8).contains(&texels).then_some(texels)).collect()
     }
 
-    fn gather(
-        &self,
-        sampling: Sample,
-        values: &Values,
-        operands: &Operands,
-        helpers: &mut Helpers,
-    ) -> Id {
+    fn gather(&self, sampling: Sample, values: &Values, operands: &Operands) -> Id {
         let module = self.module;
-        let mut at = |offset: Option<Id>| {
+        let at = |offset: Option<Id>| {
             let (mut sampling, mut values) = (sampling.clone(), values.clone());
             match offset.map(|offset| (offset, self.small_offset(offset))) {
                 Some((_, Some(small))) => sampling.offset = small,
                 // A gather reads the first level, so any offset is a known step in coordinates.
                 Some((offset, None)) => {
                     let ty = module.type_of(values.coordinate);
-                    let size = images::size(
+                    let size = layers::size(
                         module,
                         handles::load(module, &self.texture),
                         self.image,
@@ -190,7 +165,7 @@ impl Site<'_> {
                 }
                 None => {}
             }
-            self.emit(&sampling, &values, helpers)
+            self.emit(&sampling, &values)
         };
         match operands.offsets.and_then(|offsets| module.parts_of_constant(offsets)) {
             // The last texel of a gather is the one at its offset.
@@ -204,7 +179,7 @@ impl Site<'_> {
     }
 
     /// One float from a depth texture, unless it gathers. Otherwise four components.
-    fn emit(&self, sampling: &Sample, values: &Values, helpers: &mut Helpers) -> Id {
+    fn emit(&self, sampling: &Sample, values: &Values) -> Id {
         let (module, image) = (self.module, self.image);
         let is_single = image.depth && sampling.gathers.is_none();
         let ty = module.numeric(image.scalar, if is_single { 1 } else { 4 });
@@ -220,9 +195,7 @@ impl Site<'_> {
             let level = values.level.iter().map(|&it| if is_whole { whole(it) } else { it });
             let mut args = vec![texture, sampler, values.coordinate];
             args.extend(values.layer.map(whole).into_iter().chain(values.reference).chain(level));
-            let types = [ty].into_iter().chain(args.iter().map(|&it| module.type_of(it))).collect();
-            args.insert(0, helpers.find(module, sampling, types));
-            return module.op(Op::FunctionCall, ty, &args);
+            return helpers::call(module, Purpose::Sample(sampling.clone()), ty, &args);
         }
 
         let pair = module.intern(Type::SampledImage(module.type_of(texture)));
@@ -287,29 +260,10 @@ impl Site<'_> {
     }
 }
 
-impl Helpers {
-    fn find(&mut self, module: &Module, sampling: &Sample, types: Vec<Id>) -> Id {
-        let known = self.0.iter().find(|it| it.sampling == *sampling && it.types == types);
-        known.map(|helper| helper.id).unwrap_or_else(|| {
-            let id = module.new_id();
-            self.0.push(Helper { id, sampling: sampling.clone(), types, line: module.line.get() });
-            id
-        })
-    }
-
-    /// Adds each helper to the module, with a body that does nothing.
-    pub fn declare(self, module: &mut Module) {
-        for Helper { id, sampling, types, line } in self.0 {
-            module.line.set(line);
-            module.declare_helper(id, &types);
-            module.samplings.push((id, sampling));
-        }
-    }
-}
-
 pub fn write_bodies(read: &mut Read) {
-    for (id, sampling) in &read.source.samplings {
-        let handle = read.functions[id];
+    for helper in read.source.helpers.borrow().iter() {
+        let Purpose::Sample(sampling) = &helper.purpose else { continue };
+        let handle = read.functions[&helper.id];
         let span = read.ir.functions.get_span(handle);
         let naga::Function { mut arguments, result, .. } =
             mem::take(&mut read.ir.functions[handle]);
@@ -320,4 +274,17 @@ pub fn write_bodies(read: &mut Read) {
         marks::write_body(&mut function, &mut read.ir.types, sampling, &mut read.marks, span);
         read.ir.functions[handle] = function;
     }
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_helper_compares_with_one_of_an_array() {
+    let source = "layout(binding = 0) uniform sampler2DShadow t[2];
+        void main() { o.x = texture(t[1], v.xyz); }";
+    super::testing::check(
+        write_bodies as _,
+        "frag",
+        source,
+        ["Argument 1", "textureSampleCompare("],
+    );
 }

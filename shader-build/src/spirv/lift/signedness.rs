@@ -6,8 +6,7 @@
 use naga::ScalarKind::{self, Sint, Uint};
 use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 
-use super::module::{Edit, Id, Instruction, Module, Result};
-use crate::model::interface::Interface;
+use super::draft::{Draft, Edit, Id, Instruction, Result};
 
 /// What an operation needs of one operand.
 #[derive(Clone, Copy)]
@@ -18,7 +17,7 @@ enum Need {
     Uint32,
 }
 
-pub fn make_explicit(module: &mut Module, _: &Interface) -> Result {
+pub fn make_explicit(module: &mut Draft) -> Result {
     module.rewrite(|module, instruction| {
         let Some((result, needs)) = signature(module, instruction) else { return Ok(Edit::Keep) };
         let mut args = instruction.args.clone();
@@ -38,10 +37,7 @@ pub fn make_explicit(module: &mut Module, _: &Interface) -> Result {
 }
 
 /// The kind of the result, where the operation decides it, and what each operand needs.
-fn signature(
-    module: &Module,
-    instruction: &Instruction,
-) -> Option<(Option<ScalarKind>, [Need; 4])> {
+fn signature(module: &Draft, instruction: &Instruction) -> Option<(Option<ScalarKind>, [Need; 4])> {
     use Need::{Kind, Nothing, Uint32};
     use Op::*;
     let own = || module.scalar(instruction.ty).kind;
@@ -96,4 +92,16 @@ fn signature(
         },
         _ => return None,
     })
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_result_gets_the_sign_of_its_type() {
+    let source = "void main() { o.x = findMSB(uint(i.x)); }";
+    super::testing::check(
+        make_explicit as _,
+        "frag",
+        source,
+        ["f32(firstLeadingBit(", "f32(bitcast<i32>(firstLeadingBit("],
+    );
 }

@@ -9,11 +9,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use naga::Scalar;
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op};
 
+use super::draft::{Draft, Id, Instruction, Result, Type};
 use super::folding::fold;
-use super::module::{Id, Instruction, Module, Result, Type};
-use crate::model::interface::Interface;
 
-pub fn resolve(module: &mut Module, _: &Interface) -> Result {
+pub fn resolve(module: &mut Draft) -> Result {
     let fixed = fixed_constants(module);
     let (mut open, mut seen) = (BTreeSet::new(), BTreeSet::new());
     for constant in module.constants() {
@@ -35,7 +34,7 @@ pub fn resolve(module: &mut Module, _: &Interface) -> Result {
 
 /// Adds `id` to `open` if a pipeline can change it, and otherwise makes it a plain constant.
 fn settle(
-    module: &Module,
+    module: &Draft,
     id: Id,
     fixed: &BTreeSet<Id>,
     open: &mut BTreeSet<Id>,
@@ -69,7 +68,7 @@ fn settle(
     Ok(())
 }
 
-fn fixed_constants(module: &Module) -> BTreeSet<Id> {
+fn fixed_constants(module: &Draft) -> BTreeSet<Id> {
     let mut pending: Vec<Id> = workgroup_size_constant(module).into_iter().collect();
     pending.extend(module.globals.values().filter_map(|global| global.initializer));
     for id in module.type_ids() {
@@ -120,13 +119,13 @@ fn fixed_constants(module: &Module) -> BTreeSet<Id> {
     fixed
 }
 
-fn workgroup_size_constant(module: &Module) -> Option<Id> {
+fn workgroup_size_constant(module: &Draft) -> Option<Id> {
     let built_in = Some(BuiltIn::WorkgroupSize as u32);
     let mut all = module.decorations.iter();
     all.find(|(_, decorations)| decorations.get(Decoration::BuiltIn) == built_in).map(|(&id, _)| id)
 }
 
-fn set_workgroup_sizes(module: &mut Module) -> Result {
+fn set_workgroup_sizes(module: &mut Draft) -> Result {
     // The built-in constant beats every execution mode.
     let built_in = workgroup_size_constant(module).and_then(|id| module.component_bits(id));
     for index in 0..module.entry_points.len() {
@@ -145,4 +144,11 @@ fn set_workgroup_sizes(module: &mut Module) -> Result {
         module.entry_points[index].workgroup_size = [x, y, z].map(|size| size as u32);
     }
     Ok(())
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_derived_constant_is_computed_from_the_override() {
+    let source = "layout(constant_id = 3) const int R = 4; void main() { o.x = R * 2 + 1; }";
+    super::testing::check(resolve as _, "frag", source, ["malformed", "* 2i) + 1i"]);
 }

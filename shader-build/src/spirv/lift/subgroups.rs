@@ -4,12 +4,10 @@ use naga::{Scalar, ScalarKind};
 use rspirv::spirv::{GlslStd450Op as Glsl, GroupOperation, Op, Scope};
 
 use super::allowed::untranslatable;
-use super::module::{Edit, Id, Instruction, Module, Result};
-use crate::model::interface::Interface;
+use super::draft::{Draft, Edit, Id, Instruction, Result};
 
-pub fn mend(module: &mut Module, _: &Interface) -> Result {
+pub fn mend(module: &mut Draft) -> Result {
     use Op::*;
-    widen_shorts(module)?;
     module.rewrite(|module, instruction| {
         let Instruction { op, ty, ref args, .. } = *instruction;
         if !instruction.is_subgroup() {
@@ -101,7 +99,7 @@ pub fn mend(module: &mut Module, _: &Interface) -> Result {
 }
 
 /// The lane that `op` finds in the last of `words` to have a vote.
-fn find(module: &Module, ballot: Id, op: Glsl, words: [u32; 4]) -> Id {
+fn find(module: &Draft, ballot: Id, op: Glsl, words: [u32; 4]) -> Id {
     let (uint, zero) = (module.numeric(Scalar::U32, 1), module.uint(0));
     words.into_iter().fold(module.uint(u32::MAX), |found, at| {
         let word = module.extract(ballot, at);
@@ -112,7 +110,7 @@ fn find(module: &Module, ballot: Id, op: Glsl, words: [u32; 4]) -> Id {
 }
 
 /// naga reduces and moves only numbers.
-fn as_number(module: &Module, value: Id) -> Id {
+fn as_number(module: &Draft, value: Id) -> Id {
     let ty = module.type_of(value);
     if module.scalar(ty) != Scalar::BOOL {
         return value;
@@ -121,8 +119,8 @@ fn as_number(module: &Module, value: Id) -> Id {
     module.select(value, one, zero)
 }
 
-/// naga has no subgroup operation on 16-bit integers, and 32 bits give the same low half.
-fn widen_shorts(module: &mut Module) -> Result {
+/// naga has no bitwise subgroup operation on 16-bit integers, and 32 bits give the same low half.
+pub fn widen_shorts(module: &mut Draft) -> Result {
     module.rewrite(|module, instruction| {
         let at = 1 + usize::from(instruction.has_group_operation());
         let Some(&value) = instruction.args.get(at).filter(|_| instruction.is_subgroup()) else {
@@ -142,4 +140,18 @@ fn widen_shorts(module: &mut Module) -> Result {
         let wide = module.op(instruction.op, module.type_of(args[at]), &args);
         Ok(Edit::Replace(module.op(Op::UConvert, narrow, &[wide])))
     })
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_short_is_reduced_in_32_bits() {
+    let source = "void main() { o.x = subgroupXor(int16_t(i.x)); }";
+    super::testing::check(widen_shorts as _, "frag", source, ["invalid type", "subgroupXor(u32("]);
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn the_first_lane_is_elected() {
+    let source = "void main() { if (subgroupElect()) o = v; }";
+    super::testing::check(mend as _, "frag", source, ["malformed", "subgroupExclusiveAdd(1u)"]);
 }

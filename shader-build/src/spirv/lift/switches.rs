@@ -12,11 +12,10 @@
 use naga::{FastHashMap, FastHashSet, Statement};
 use rspirv::spirv::Op;
 
-use super::module::{Block, Function, Id, Module, Result};
-use super::{Read, for_each_block};
-use crate::model::interface::Interface;
+use super::draft::{Block, Draft, Function, Id, Result};
+use super::read::{Read, for_each_block};
 
-pub fn remove_fall_through(module: &mut Module, _: &Interface) -> Result {
+pub fn remove_fall_through(module: &mut Draft) -> Result {
     module.each_function(|module, function| {
         if function.blocks.iter().all(|block| block.terminator().op != Op::Switch) {
             return Ok(());
@@ -74,7 +73,7 @@ fn fall_throughs(function: &Function) -> Falls {
 
 /// Rewrites the header, notes the test before each case, and returns the tests' blocks.
 fn lower(
-    module: &Module,
+    module: &Draft,
     header: &mut Block,
     exit: Id,
     falls: &Falls,
@@ -137,4 +136,34 @@ pub fn clear_false_fall_through(read: &mut Read) {
             }
         });
     }
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_default_falls_into_the_case_after_it() {
+    let source = "void main() { switch (i.x) { default: o = v; case 1: o += v; } }";
+    super::testing::check(
+        remove_fall_through as _,
+        "frag",
+        source,
+        ["{ case 1: {", "switch 0i { default: { if"],
+    );
+}
+
+#[test]
+#[ignore = "needs SPIRV-Tools"]
+fn a_case_that_ends_in_an_if_does_not_fall_through() {
+    let source = "OpBranch %loop
+        %loop = OpLabel  OpLoopMerge %end %next None  OpBranch %body
+        %body = OpLabel  OpSelectionMerge %merge None  OpSwitch %zero %merge 1 %case
+        %case = OpLabel  OpBranchConditional %yes %merge %next
+        %merge = OpLabel  OpBranch %next
+        %next = OpLabel  OpBranch %loop
+        %end = OpLabel  OpReturn  OpFunctionEnd";
+    super::testing::check(
+        clear_false_fall_through as _,
+        "spvasm",
+        source,
+        ["fall-through", "case 1: {"],
+    );
 }

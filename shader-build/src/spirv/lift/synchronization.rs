@@ -5,17 +5,10 @@ use std::mem;
 use naga::{AtomicFunction, BinaryOperator, Block, Expression, ScalarKind, Statement};
 use rspirv::spirv::{MemorySemantics as Memory, Op, Scope};
 
-use super::module::{Edit, Instruction, Module, Result, Type};
-use super::{Read, for_each_block};
-use crate::model::interface::Interface;
+use super::draft::{Draft, Edit, Instruction, Result, Type};
+use super::read::{Read, for_each_block};
 
-pub fn mend(module: &mut Module, _: &Interface) -> Result {
-    module.each_function(|module, function| {
-        function
-            .blocks
-            .iter_mut()
-            .try_for_each(|block| join_barriers(module, &mut block.instructions))
-    })?;
+pub fn mend_atomics(module: &mut Draft) -> Result {
     module.rewrite(|module, instruction| {
         if !instruction.is_atomic() {
             return Ok(Edit::Keep);
@@ -34,7 +27,13 @@ pub fn mend(module: &mut Module, _: &Interface) -> Result {
 
 /// Makes each run of barriers one barrier, since only some targets have one for memory alone.
 /// The reader goes by the memory and not the scope, so the memory is made to say both.
-fn join_barriers(module: &Module, instructions: &mut Vec<Instruction>) -> Result {
+pub fn join_barriers(module: &mut Draft) -> Result {
+    module.each_function(|module, function| {
+        function.blocks.iter_mut().try_for_each(|block| join(module, &mut block.instructions))
+    })
+}
+
+fn join(module: &Draft, instructions: &mut Vec<Instruction>) -> Result {
     let is_barrier = |it: &Instruction| matches!(it.op, Op::ControlBarrier | Op::MemoryBarrier);
     if !instructions.iter().any(is_barrier) {
         return Ok(());
@@ -76,7 +75,7 @@ fn join_barriers(module: &Module, instructions: &mut Vec<Instruction>) -> Result
     Ok(())
 }
 
-pub fn check_operation(module: &Module, atomic: &Instruction) -> Result {
+pub fn check_operation(module: &Draft, atomic: &Instruction) -> Result {
     let ordered = Memory::ACQUIRE
         | Memory::RELEASE
         | Memory::ACQUIRE_RELEASE
@@ -96,7 +95,7 @@ pub fn check_operation(module: &Module, atomic: &Instruction) -> Result {
     Ok(())
 }
 
-fn check_memory(module: &Module, atomic: &Instruction) -> Result {
+fn check_memory(module: &Draft, atomic: &Instruction) -> Result {
     let chain = module.chain(atomic.args[0]);
     let Some(global) = module.globals.get(&chain.root) else {
         return module.refuse("an atomic operation works on a local variable");
@@ -158,4 +157,35 @@ pub fn retry_weak_exchanges(read: &mut Read) {
             }
         });
     }
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_run_of_barriers_is_one() {
+    let source = "void main() { memoryBarrierShared(); barrier(); }";
+    super::testing::check(
+        join_barriers as _,
+        "comp",
+        source,
+        ["workgroupBarrier(); workgroupBarrier();", "{ workgroupBarrier(); return;"],
+    );
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn an_atomic_on_a_vector_is_refused_in_plain_words() {
+    let source = "shared ivec2 n; void main() { atomicAdd(n.y, 1); }";
+    super::testing::check(
+        mend_atomics as _,
+        "comp",
+        source,
+        ["malformed", "a component of a shared vector"],
+    );
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn an_exchange_is_tried_again() {
+    let source = "shared int n; void main() { atomicCompSwap(n, 1, 2); }";
+    super::testing::check(retry_weak_exchanges as _, "comp", source, ["i32; let", "loop {"]);
 }

@@ -10,97 +10,54 @@ use naga::{Arena, AtomicFunction, Expression, FastHashSet, Handle, Literal, Span
 use rspirv::spirv::Op;
 
 use super::allowed::untranslatable;
-use super::handles::{self, Handles};
-use super::module::{Chain, Edit, Id, Image, Instruction, Line, Module, Result, Type};
-use super::{Read, for_each_block, images, synchronization};
+use super::draft::{Access, Chain, Draft, Edit, Id, Image, Instruction, Purpose, Result, Type};
+use super::operands::texel_coordinate;
+use super::read::{Read, for_each_block};
+use super::{handles, helpers, synchronization};
 use crate::ir::marks::Mark;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Access {
-    /// Its operand is the level or the sample.
-    Load,
-    Store,
-    Atomic(AtomicFunction, Option<Mark>),
-}
-
-impl Access {
-    fn mark(self) -> Option<Mark> {
-        if let Self::Atomic(_, mark) = self { mark } else { None }
-    }
-}
-
-/// It takes the texture, the coordinate, the layer, and the operands.
-pub struct Helper {
-    id: Id,
+/// `whole` is a [coordinate](texel_coordinate) with its layer.
+pub fn call(
+    module: &Draft,
     access: Access,
-    types: Vec<Id>,
-    line: Line,
+    (texture, image): (&Chain, Image),
+    whole: Id,
+    operands: &[Id],
+) -> Id {
+    let layer = if image.arrayed { module.extract(whole, image.axes()) } else { module.int(0) };
+    let place = [handles::load(module, texture), module.head(whole, image.axes()), layer];
+    let args = [&place, operands].concat();
+    let result = match access {
+        Access::Load => module.numeric(image.scalar, if image.depth { 1 } else { 4 }),
+        _ => module.type_of(operands[0]),
+    };
+    helpers::call(module, Purpose::Texel(access), result, &args)
 }
 
-#[derive(Default)]
-pub struct Helpers(Vec<Helper>);
-
-impl Helpers {
-    /// `whole` is a [coordinate](images::texel_coordinate) with its layer.
-    pub fn call(
-        &mut self,
-        module: &Module,
-        access: Access,
-        (texture, image): (&Chain, Image),
-        whole: Id,
-        operands: &[Id],
-    ) -> Id {
-        let layer = if image.arrayed { module.extract(whole, image.axes()) } else { module.int(0) };
-        let place = [handles::load(module, texture), module.head(whole, image.axes()), layer];
-        let args = [&place, operands].concat();
-        let result = match access {
-            Access::Load => module.numeric(image.scalar, if image.depth { 1 } else { 4 }),
-            _ => module.type_of(operands[0]),
+pub fn call_for_atomics(module: &mut Draft) -> Result {
+    if !module.instructions().any(|it| it.op == Op::ImageTexelPointer) {
+        return Ok(());
+    }
+    let used: FastHashSet<Id> = module.instructions().flat_map(|it| it.ids()).collect();
+    module.rewrite(|module, atomic| {
+        let texel = |id| module.definition(id).filter(|it| it.op == Op::ImageTexelPointer);
+        if texel(atomic.id).is_some() {
+            return Ok(Edit::Remove);
+        }
+        let Some(pointer) = atomic.ids().find_map(texel) else { return Ok(Edit::Keep) };
+        let access = operation(module, atomic, used.contains(&atomic.id))?;
+        synchronization::check_operation(module, atomic)?;
+        let (texture, image) = handles::texture(module, pointer.args[0])?;
+        let operands = match atomic.args[..] {
+            [_, _, _, _, value, comparand] => vec![comparand, value],
+            _ => atomic.args[3..].to_vec(),
         };
-        let types: Vec<Id> =
-            [result].into_iter().chain(args.iter().map(|&it| module.type_of(it))).collect();
-        let known = self.0.iter().find(|it| it.access == access && it.types == types);
-        let id = known.map(|helper| helper.id).unwrap_or_else(|| {
-            let id = module.new_id();
-            self.0.push(Helper { id, access, types, line: module.line.get() });
-            id
-        });
-        module.op(Op::FunctionCall, result, &[&[id], &args[..]].concat())
-    }
-
-    pub fn call_for_atomics(&mut self, module: &mut Module, handles: &Handles) -> Result {
-        if !module.instructions().any(|it| it.op == Op::ImageTexelPointer) {
-            return Ok(());
-        }
-        let used: FastHashSet<Id> = module.instructions().flat_map(|it| it.ids()).collect();
-        module.rewrite(|module, atomic| {
-            let texel = |id| module.definition(id).filter(|it| it.op == Op::ImageTexelPointer);
-            if texel(atomic.id).is_some() {
-                return Ok(Edit::Remove);
-            }
-            let Some(pointer) = atomic.ids().find_map(texel) else { return Ok(Edit::Keep) };
-            let access = operation(module, atomic, used.contains(&atomic.id))?;
-            synchronization::check_operation(module, atomic)?;
-            let (texture, image) = handles.texture(module, pointer.args[0])?;
-            let operands = match atomic.args[..] {
-                [_, _, _, _, value, comparand] => vec![comparand, value],
-                _ => atomic.args[3..].to_vec(),
-            };
-            let at = images::texel_coordinate(module, image, pointer.args[1], None);
-            Ok(Edit::Replace(self.call(module, access, (&texture, image), at, &operands)))
-        })
-    }
-
-    pub fn declare(self, module: &mut Module) {
-        for helper in &self.0 {
-            module.line.set(helper.line);
-            module.declare_helper(helper.id, &helper.types);
-        }
-        module.texel_accesses = self.0;
-    }
+        let at = texel_coordinate(module, image, pointer.args[1], None);
+        Ok(Edit::Replace(call(module, access, (&texture, image), at, &operands)))
+    })
 }
 
-fn operation(module: &Module, atomic: &Instruction, is_used: bool) -> Result<Access> {
+fn operation(module: &Draft, atomic: &Instruction, is_used: bool) -> Result<Access> {
     let function = match atomic.op {
         Op::AtomicIAdd => AtomicFunction::Add,
         Op::AtomicAnd => AtomicFunction::And,
@@ -120,11 +77,12 @@ fn operation(module: &Module, atomic: &Instruction, is_used: bool) -> Result<Acc
 }
 
 pub fn restore(read: &mut Read) {
-    for helper in &read.source.texel_accesses {
+    for helper in read.source.helpers.borrow().iter() {
+        let Purpose::Texel(access) = helper.purpose else { continue };
         let Some(&handle) = read.functions.get(&helper.id) else { continue };
         let Type::Image(image) = read.source.ty(helper.types[1]) else { continue };
-        reduce(&mut read.ir.functions[handle], helper.access.mark());
-        if let Some(mark) = helper.access.mark() {
+        reduce(&mut read.ir.functions[handle], access.mark());
+        if let Some(mark) = access.mark() {
             read.marks.add(mark, read.ir.functions.get_span(handle));
         }
         for (_, caller) in read.ir.functions.iter_mut() {
@@ -135,9 +93,8 @@ pub fn restore(read: &mut Read) {
                         &mut statement
                         && *function == handle
                     {
-                        block
-                            .push(own(helper.access, image, arguments, *result, expressions), span);
-                        if helper.access.mark().is_none() {
+                        block.push(own(access, image, arguments, *result, expressions), span);
+                        if access.mark().is_none() {
                             continue;
                         }
                     }
@@ -189,4 +146,18 @@ fn reduce(function: &mut naga::Function, mark: Option<Mark>) {
         let value = function.expressions.append(Expression::FunctionArgument(0), Span::UNDEFINED);
         function.body.push(Statement::Return { value: Some(value) }, Span::UNDEFINED);
     }
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn an_atomic_passes_the_reader_as_a_call() {
+    let source = "layout(binding = 0, r32i) uniform iimage2D t;
+        void main() { imageAtomicMax(t, i.xy, 2); }";
+    super::testing::check(
+        call_for_atomics as _,
+        "frag",
+        source,
+        ["a local variable", "textureAtomicMax(t, "],
+    );
+    super::testing::check(restore as _, "frag", source, ["Argument 0", "textureAtomicMax(t, "]);
 }

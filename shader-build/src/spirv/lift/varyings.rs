@@ -9,21 +9,11 @@ use naga::{Binding, BuiltIn, Interpolation, Sampling, ScalarKind};
 use rspirv::spirv::{self, Decoration, ExecutionModel, Op, StorageClass};
 
 use super::allowed::untranslatable;
-use super::module::{Decorations, Global, Id, Module, Result, Type};
-use crate::model::interface::Interface;
+use super::draft::{Decorations, Draft, Global, Id, Result, Type, Varying};
 
 const MAX_VARYINGS: usize = 256;
 
-pub struct Varying {
-    pub name: String,
-    pub is_output: bool,
-    pub binding: Binding,
-    pub global: Id,
-    /// The way from the global to this part.
-    pub path: Vec<u32>,
-}
-
-pub fn flatten(module: &mut Module, _: &Interface) -> Result {
+pub fn flatten(module: &mut Draft) -> Result {
     let is_varying =
         |global: &Global| matches!(global.class, StorageClass::Input | StorageClass::Output);
     let used = used_members(module);
@@ -58,7 +48,7 @@ pub fn flatten(module: &mut Module, _: &Interface) -> Result {
 }
 
 /// The members of globals that the code names. With `None`, it takes the global whole.
-fn used_members(module: &Module) -> BTreeSet<(Id, Option<u64>)> {
+fn used_members(module: &Draft) -> BTreeSet<(Id, Option<u64>)> {
     let uses = module.instructions().flat_map(|instruction| {
         let index = instruction.args.get(1).filter(|_| instruction.op == Op::AccessChain);
         let globals = instruction.ids().filter(|id| module.globals.contains_key(id));
@@ -78,7 +68,7 @@ struct Part {
 }
 
 struct Walk<'a> {
-    module: &'a Module,
+    module: &'a Draft,
     model: ExecutionModel,
     used: &'a BTreeSet<(Id, Option<u64>)>,
     location: Option<u32>,
@@ -221,4 +211,16 @@ fn pair_blend_sources(varyings: &mut [Varying]) {
             }
         }
     }
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_matrix_comes_in_by_columns() {
+    let source = "layout(location = 2) in mat2 m; void main() { o.xy = m[1]; }";
+    super::testing::check(
+        flatten as _,
+        "frag",
+        source,
+        ["malformed", "@location(3) m_1_: vec2<f32>"],
+    );
 }

@@ -10,7 +10,7 @@ use naga::FastHashMap;
 use rspirv::spirv::{Decoration, MAGIC_NUMBER, Op};
 
 pub use self::edits::Edits;
-pub use self::instruction::{Id, Instruction, Target, words_of};
+pub use self::instruction::{Id, Instruction, Line, Target, words_of};
 use crate::model::settings::Version;
 
 /// What is wrong with a module, as the end of a sentence.

@@ -16,7 +16,6 @@ mod unlay_workgroup_types;
 mod use_buffer_blocks;
 
 use super::case::Case;
-use crate::ir::marks::{self, Mark};
 use crate::ir::{self, passes as shared};
 use crate::spirv::module::{Defect, Edits, Module};
 

@@ -10,15 +10,14 @@ use naga::{FastHashMap, Scalar, ScalarKind};
 use rspirv::spirv::{Decoration, Op, StorageClass};
 
 use super::shape::{Kind, Reader, Rules, Shape};
-use crate::model::interface::Interface;
-use crate::spirv::lift::module::{
-    Decorations, Edit, Global, Id, Instruction, Member, Module, Result, Type,
+use crate::spirv::lift::draft::{
+    Decorations, Draft, Edit, Global, Id, Instruction, Member, Result, Type,
 };
 
 /// The most words that one load or store is taken apart into.
 const MAX_WORDS: u32 = 1 << 14;
 
-pub fn merge(module: &mut Module, _: &Interface) -> Result {
+pub fn merge(module: &mut Draft) -> Result {
     // For each block: the buffer of words that it is now a view of, and its layout.
     let mut views = FastHashMap::default();
     for group in sharers(module) {
@@ -72,7 +71,7 @@ pub fn merge(module: &mut Module, _: &Interface) -> Result {
 }
 
 /// The globals at each binding of which one entry point uses several.
-fn sharers(module: &Module) -> Vec<Vec<Id>> {
+fn sharers(module: &Draft) -> Vec<Vec<Id>> {
     let mut by_binding = BTreeMap::<_, Vec<Id>>::new();
     for &id in module.globals.keys() {
         if let Some(binding) = module.decoration(id, Decoration::Binding) {
@@ -101,11 +100,11 @@ fn sharers(module: &Module) -> Vec<Vec<Id>> {
 }
 
 /// A block with no instance name goes by its own.
-fn name(module: &Module, id: Id) -> &str {
+fn name(module: &Draft, id: Id) -> &str {
     Some(module.name(id)).filter(|it| !it.is_empty()).unwrap_or(module.name(module.globals[&id].ty))
 }
 
-fn shape(module: &Module, id: Id, group: &[Id]) -> Result<Rc<Shape>> {
+fn shape(module: &Draft, id: Id, group: &[Id]) -> Result<Rc<Shape>> {
     let Global { class, ty, line, .. } = module.globals[&id];
     module.line.set(line);
     let is_storage = class == StorageClass::StorageBuffer
@@ -142,7 +141,7 @@ fn extent(shape: &Shape) -> Option<u32> {
     }
 }
 
-fn declare(module: &mut Module, group: &[Id], shapes: &[Rc<Shape>]) -> Id {
+fn declare(module: &mut Draft, group: &[Id], shapes: &[Rc<Shape>]) -> Id {
     let bytes = shapes.iter().try_fold(4, |most, shape| Some(extent(shape)?.max(most)));
     let length = bytes.map(|bytes| module.uint(bytes / 4));
     let ty = module.intern(Type::Array(module.numeric(Scalar::U32, 1), length));
@@ -192,7 +191,7 @@ enum View<'a> {
 }
 
 impl Place<'_> {
-    fn part(self, module: &Module, index: u32) -> Self {
+    fn part(self, module: &Draft, index: u32) -> Self {
         let (bytes, view) = match self.view {
             View::Column(stride) => (index.wrapping_mul(stride), self.view),
             View::Whole(shape) => match &shape.kind {
@@ -212,7 +211,7 @@ impl Place<'_> {
         Self { known: self.known.wrapping_add(bytes / 4), ty, view, ..self }
     }
 
-    fn index(self, module: &Module, index: Id) -> Self {
+    fn index(self, module: &Draft, index: Id) -> Self {
         if let Some(index) = module.bits(index) {
             return self.part(module, index as u32);
         }
@@ -223,13 +222,13 @@ impl Place<'_> {
         Self { computed: Some(computed), ..self.part(module, 0) }
     }
 
-    fn pointer(self, module: &Module) -> Id {
+    fn pointer(self, module: &Draft) -> Id {
         let known = module.uint(self.known);
         let word = self.computed.map_or(known, |it| module.binary(Op::IAdd, it, known));
         module.access(self.words, &[module.uint(0), word])
     }
 
-    fn load(self, module: &Module) -> Id {
+    fn load(self, module: &Draft) -> Id {
         match module.part_count(self.ty) {
             0 => module.bitcast(module.load(self.pointer(module)), self.ty),
             count => {
@@ -239,7 +238,7 @@ impl Place<'_> {
         }
     }
 
-    fn store(self, module: &Module, value: Id) {
+    fn store(self, module: &Draft, value: Id) {
         match module.part_count(self.ty) {
             0 => module.store(self.pointer(module), module.as_kind(value, ScalarKind::Uint)),
             count => (0..count)
@@ -247,7 +246,7 @@ impl Place<'_> {
         }
     }
 
-    fn atomic(self, module: &Module, atomic: &Instruction) -> Result<Edit> {
+    fn atomic(self, module: &Draft, atomic: &Instruction) -> Result<Edit> {
         if matches!(atomic.op, Op::AtomicSMin | Op::AtomicSMax | Op::AtomicFAddEXT) {
             return module.refuse_with(
                 "a buffer that shares its binding has only the atomics of unsigned integers",
@@ -266,4 +265,18 @@ impl Place<'_> {
         let old = module.op(atomic.op, module.numeric(Scalar::U32, 1), &args);
         Ok(Edit::Replace(module.bitcast(old, atomic.ty)))
     }
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn two_blocks_are_one_buffer_of_words() {
+    let source =
+        "layout(binding = 0) buffer A { float a; }; layout(binding = 0) buffer B { int b; };
+        void main() { a = b; }";
+    crate::spirv::lift::testing::check(
+        merge as _,
+        "frag",
+        source,
+        ["the same binding", "struct Words { words: array<u32, 1>, }"],
+    );
 }

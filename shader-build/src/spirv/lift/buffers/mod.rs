@@ -4,7 +4,7 @@
 //! its `mat2`, a matrix by rows or Direct3D's packing. Such a buffer gets a [`record`] in place of
 //! its type, and its loads and stores go part by part. Values outside buffers keep their types.
 
-mod aliases;
+pub mod aliases;
 mod pointer;
 mod record;
 mod shape;
@@ -14,12 +14,10 @@ use std::rc::Rc;
 use naga::{FastHashMap, FastHashSet, Scalar, StorageAccess};
 use rspirv::spirv::{Decoration, Op, StorageClass};
 
-pub use self::aliases::merge as merge_aliases;
 use self::pointer::{Pointer, Within};
 use self::record::{Builder, Record};
 use self::shape::{Reader, Rules, Shape};
-use super::module::{Chain, Decorations, Edit, Global, Id, Instruction, Module, Result, Type};
-use crate::model::interface::Interface;
+use super::draft::{Chain, Decorations, Draft, Edit, Global, Id, Instruction, Result, Type};
 
 struct Buffer {
     is_array: bool,
@@ -27,7 +25,7 @@ struct Buffer {
     stored: Option<(Rc<Record>, Rc<Shape>)>,
 }
 
-pub fn lay_out(module: &mut Module, _: &Interface) -> Result {
+pub fn lay_out(module: &mut Draft) -> Result {
     let atomics = module.instructions().filter(|instruction| instruction.is_atomic());
     let atomic: FastHashSet<Id> = atomics.map(|it| module.chain(it.args[0]).root).collect();
     let mut buffers = FastHashMap::default();
@@ -72,7 +70,7 @@ pub fn lay_out(module: &mut Module, _: &Interface) -> Result {
     })
 }
 
-fn retype(module: &mut Module, id: Id, mut global: Global, has_atomics: bool) -> Result<Buffer> {
+fn retype(module: &mut Draft, id: Id, mut global: Global, has_atomics: bool) -> Result<Buffer> {
     module.line.set(global.line);
     let (block, length) = match module.ty(global.ty) {
         Type::Array(block, length) => (block, Some(length)),
@@ -131,7 +129,7 @@ fn retype(module: &mut Module, id: Id, mut global: Global, has_atomics: bool) ->
 }
 
 impl Buffer {
-    fn follow<'a>(&self, module: &'a Module, chain: &Chain) -> Result<Pointer<'a>> {
+    fn follow<'a>(&self, module: &'a Draft, chain: &Chain) -> Result<Pointer<'a>> {
         let Some((binding, inner)) = chain.indices.split_at_checked(self.is_array.into()) else {
             return module.refuse("an array of buffers is used whole");
         };
@@ -144,4 +142,17 @@ impl Buffer {
         let block = Pointer { module, root: chain.root, path: binding.to_vec(), within };
         inner.iter().try_fold(block, |pointer, &index| pointer.index(index))
     }
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn an_array_of_scalars_keeps_its_stride() {
+    let source = "layout(binding = 0) uniform U { float a[2]; float b; };
+        void main() { o.x = a[1] + b; }";
+    crate::spirv::lift::testing::check(
+        lay_out as _,
+        "frag",
+        source,
+        ["4 bytes apart", "u.a[1i].value"],
+    );
 }

@@ -7,11 +7,11 @@ use rspirv::spirv::Op;
 use super::record::Record;
 use super::shape::{Kind, Shape};
 use crate::spirv::lift::composites::MAX_PARTS;
-use crate::spirv::lift::module::{Id, Module, Result, Type};
+use crate::spirv::lift::draft::{Draft, Id, Result, Type};
 
 #[derive(Clone)]
 pub struct Pointer<'a> {
-    pub module: &'a Module,
+    pub module: &'a Draft,
     pub root: Id,
     pub path: Vec<Id>,
     /// With none, `path` leads to a value of the very type that the source means.

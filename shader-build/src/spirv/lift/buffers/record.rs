@@ -9,7 +9,7 @@ use naga::Scalar;
 
 use super::shape::{Kind, Layout, Rules, Shape};
 use crate::spirv::lift::composites::MAX_PARTS;
-use crate::spirv::lift::module::{Id, Member, Module, Result, Type};
+use crate::spirv::lift::draft::{Draft, Id, Member, Result, Type};
 
 pub struct Record {
     pub ty: Id,
@@ -43,7 +43,7 @@ impl Record {
 }
 
 pub struct Builder<'a> {
-    module: &'a Module,
+    module: &'a Draft,
     rules: Rules,
     /// The names of the structs that were made.
     names: &'a mut Vec<(Id, String)>,
@@ -55,7 +55,7 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(module: &'a Module, rules: Rules, names: &'a mut Vec<(Id, String)>) -> Self {
+    pub fn new(module: &'a Draft, rules: Rules, names: &'a mut Vec<(Id, String)>) -> Self {
         let layout = Layout { size: 0, alignment: 1 };
         Self {
             module,

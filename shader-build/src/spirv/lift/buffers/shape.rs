@@ -5,7 +5,7 @@ use std::rc::Rc;
 use naga::ScalarKind;
 use rspirv::spirv::Decoration;
 
-use crate::spirv::lift::module::{Decorations, Id, Module, Result, Type};
+use crate::spirv::lift::draft::{Decorations, Draft, Id, Result, Type};
 
 /// Keeps every sum of offsets within 32 bits.
 const MAX_BYTES: u64 = 1 << 30;
@@ -64,7 +64,7 @@ impl Layout {
 }
 
 impl Shape {
-    pub fn has_scalar(&self, module: &Module, wanted: &dyn Fn(naga::Scalar) -> bool) -> bool {
+    pub fn has_scalar(&self, module: &Draft, wanted: &dyn Fn(naga::Scalar) -> bool) -> bool {
         match &self.kind {
             Kind::Scalar => wanted(module.scalar(self.ty)),
             Kind::Sequence { element, .. } | Kind::Transposed(element) => {
@@ -75,7 +75,7 @@ impl Shape {
     }
 
     /// Its layout, if it can stand as it is at `offset` in something else.
-    pub fn layout_at(&self, module: &Module, offset: u32, rules: Rules) -> Option<Layout> {
+    pub fn layout_at(&self, module: &Draft, offset: u32, rules: Rules) -> Option<Layout> {
         let is_numeric = matches!(module.ty(self.ty), Type::Scalar(_) | Type::Vector(..));
         self.natural.filter(|layout| {
             offset.is_multiple_of(layout.alignment)
@@ -85,7 +85,7 @@ impl Shape {
 }
 
 pub struct Reader<'a> {
-    pub module: &'a Module,
+    pub module: &'a Draft,
     pub rules: Rules,
     pub made: u32,
 }

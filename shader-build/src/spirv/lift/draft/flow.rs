@@ -1,11 +1,27 @@
-//! The structure of a function's control flow.
+//! Functions, and the structure of their control flow.
 
 use std::mem;
 
 use naga::{FastHashMap, FastHashSet};
 use rspirv::spirv::Op;
 
-use super::{Block, Function, Id, Instruction};
+use crate::spirv::module::{Id, Instruction, Line};
+
+#[derive(Clone, Default)]
+pub struct Function {
+    pub id: Id,
+    pub result: Id,
+    pub parameters: Vec<Id>,
+    pub locals: Vec<Instruction>,
+    pub blocks: Vec<Block>,
+}
+
+/// Never empty: its last instruction is its terminator.
+#[derive(Clone)]
+pub struct Block {
+    pub label: Id,
+    pub instructions: Vec<Instruction>,
+}
 
 /// The constructs around a block.
 #[derive(Clone, Copy, Default)]
@@ -42,6 +58,19 @@ impl Block {
 }
 
 impl Function {
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+        self.locals.iter().chain(self.blocks.iter().flat_map(|block| &block.instructions))
+    }
+
+    pub fn instructions_mut(&mut self) -> impl Iterator<Item = &mut Instruction> {
+        let bodies = self.blocks.iter_mut().flat_map(|block| &mut block.instructions);
+        self.locals.iter_mut().chain(bodies)
+    }
+
+    pub fn line(&self) -> Line {
+        self.instructions().find_map(|instruction| instruction.line)
+    }
+
     /// Puts each construct's blocks between its header and its merge, and drops stray ones.
     pub fn sort_blocks(&mut self) {
         let mut pending = vec![(self.blocks[0].label, false)];

@@ -1,33 +1,29 @@
-//! A SPIR-V module in a form that is easy to edit.
+//! A module taken apart for rewriting.
 //!
-//! Every instruction carries its line, and types and constants live in tables that only grow:
-//! [`write`] declares the ones that are still used. Adding to the tables needs only `&self`, so a
-//! pass can nest the calls of [`build`] as it would nest expressions.
+//! [`load`] sorts a module's instructions into functions, blocks and tables, and [`write`] makes a
+//! module of them again. Types and constants live in tables that only grow, and only those still in
+//! use are written. Adding to the tables needs only `&self`, so a pass can nest the calls of
+//! [`build`] as it would nest expressions.
 
 mod build;
-pub mod flow;
-mod instruction;
+mod flow;
 pub mod load;
+mod parts;
 mod types;
 pub mod write;
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::mem;
 
 use naga::FastHashMap;
-use rspirv::spirv::{Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
+use rspirv::spirv::{Decoration, Op};
 
-pub use instruction::Instruction;
-pub use types::{Image, Member, Type};
-
-use crate::ir::marks::{Mark, Sample};
-
-/// Zero stands for none.
-pub type Id = u32;
-
-/// An `OpString` and a line in that file.
-pub type Line = Option<(Id, u32)>;
+pub use self::flow::{Block, Function};
+pub use self::parts::*;
+use crate::ir::marks::Mark;
+use crate::model::interface::Interface;
+pub use crate::spirv::module::{Id, Instruction, Line};
 
 /// Why a module cannot be translated.
 #[derive(Debug)]
@@ -40,20 +36,19 @@ pub struct Refusal {
 pub type Result<T = ()> = std::result::Result<T, Refusal>;
 
 #[derive(Default)]
-pub struct Module {
+pub struct Draft {
     pub entry_points: Vec<EntryPoint>,
     pub globals: BTreeMap<Id, Global>,
     pub functions: Vec<Function>,
-    /// Functions that get their bodies once the module is naga's IR.
-    pub samplings: Vec<(Id, Sample)>,
-    /// Functions whose calls become operations on a texel, once the module is naga's IR.
-    pub texel_accesses: Vec<super::texels::Helper>,
+    pub helpers: RefCell<Vec<Helper>>,
     /// What textures are that naga's IR cannot say.
     pub marks: Vec<(Id, Mark)>,
     pub names: FastHashMap<Id, String>,
     pub decorations: BTreeMap<Id, Decorations>,
     pub files: FastHashMap<Id, String>,
-    /// See [`super::Origin::says_precise`].
+    /// Of the whole shader, as reflection found it.
+    pub interface: Interface,
+    /// Whether the source has that keyword.
     pub says_precise: bool,
     /// Where new instructions and refusals are placed.
     pub line: Cell<Line>,
@@ -74,58 +69,6 @@ struct Tables {
     definitions: FastHashMap<Id, Instruction>,
 }
 
-pub struct EntryPoint {
-    pub name: String,
-    pub model: ExecutionModel,
-    pub function: Id,
-    pub variables: Vec<Id>,
-    pub modes: Vec<(ExecutionMode, Vec<u32>)>,
-    pub workgroup_size: [u32; 3],
-    pub varyings: Vec<super::varyings::Varying>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Global {
-    pub class: StorageClass,
-    /// What it holds, not the pointer to that.
-    pub ty: Id,
-    pub initializer: Option<Id>,
-    /// Its first use.
-    pub line: Line,
-    pub access: naga::StorageAccess,
-    pub compares: bool,
-}
-
-#[derive(Clone, Default)]
-pub struct Function {
-    pub id: Id,
-    pub result: Id,
-    pub parameters: Vec<Id>,
-    pub locals: Vec<Instruction>,
-    pub blocks: Vec<Block>,
-}
-
-/// Never empty: its last instruction is its terminator.
-#[derive(Clone)]
-pub struct Block {
-    pub label: Id,
-    pub instructions: Vec<Instruction>,
-}
-
-/// Each with its first operand, or zero.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Decorations(pub Vec<(Decoration, u32)>);
-
-impl Decorations {
-    pub fn get(&self, wanted: Decoration) -> Option<u32> {
-        self.0.iter().find(|(decoration, _)| *decoration == wanted).map(|&(_, value)| value)
-    }
-
-    pub fn has(&self, wanted: Decoration) -> bool {
-        self.get(wanted).is_some()
-    }
-}
-
 /// What becomes of an instruction, after those that were emitted for it.
 pub enum Edit {
     Keep,
@@ -141,22 +84,7 @@ pub struct Chain {
     pub indices: Vec<Id>,
 }
 
-impl Function {
-    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
-        self.locals.iter().chain(self.blocks.iter().flat_map(|block| &block.instructions))
-    }
-
-    pub fn instructions_mut(&mut self) -> impl Iterator<Item = &mut Instruction> {
-        let bodies = self.blocks.iter_mut().flat_map(|block| &mut block.instructions);
-        self.locals.iter_mut().chain(bodies)
-    }
-
-    pub fn line(&self) -> Line {
-        self.instructions().find_map(|instruction| instruction.line)
-    }
-}
-
-impl Module {
+impl Draft {
     pub fn refuse<T>(&self, reason: impl Into<String>) -> Result<T> {
         Err(Refusal { reason: reason.into(), line: self.line.get(), help: None })
     }
@@ -221,16 +149,6 @@ impl Module {
         Ok(())
     }
 
-    /// Adds a function that does nothing. `types` are the result's, then the parameters'.
-    pub fn declare_helper(&mut self, id: Id, types: &[Id]) {
-        self.statement(Op::ReturnValue, &[self.zero(types[0])]);
-        let blocks = vec![Block { label: self.new_id(), instructions: self.take_emitted() }];
-        let parameters: Vec<Id> = types[1..].iter().map(|_| self.new_id()).collect();
-        parameters.iter().zip(&types[1..]).for_each(|(&id, &ty)| self.set_type_of(id, ty));
-        let result = types[0];
-        self.functions.push(Function { id, result, parameters, locals: Vec::new(), blocks });
-    }
-
     pub fn take_emitted(&self) -> Vec<Instruction> {
         self.emitted.take()
     }
@@ -288,40 +206,5 @@ impl Module {
     pub fn set_global(&mut self, id: Id, global: Global) {
         self.set_type_of(id, self.intern(Type::Pointer(global.class, global.ty)));
         self.globals.insert(id, global);
-    }
-
-    /// Drops the functions that no entry point calls, and the globals that the rest do not use.
-    pub fn prune(&mut self) {
-        let by_id: FastHashMap<Id, &Function> =
-            self.functions.iter().map(|function| (function.id, function)).collect();
-        let mut pending: Vec<Id> = self.entry_points.iter().map(|entry| entry.function).collect();
-        let mut used: BTreeSet<Id> = pending.iter().copied().collect();
-        while let Some(function) = pending.pop() {
-            for instruction in by_id.get(&function).into_iter().flat_map(|f| f.instructions()) {
-                for id in instruction.ids() {
-                    if let Some(global) = self.globals.get_mut(&id) {
-                        global.line = global.line.or(instruction.line);
-                        used.insert(id);
-                    } else if by_id.contains_key(&id) && used.insert(id) {
-                        pending.push(id);
-                    }
-                }
-            }
-        }
-        for entry in &self.entry_points {
-            used.extend(entry.varyings.iter().map(|varying| varying.global));
-        }
-        drop(by_id);
-        self.functions.retain(|function| used.contains(&function.id));
-        self.globals.retain(|id, global| {
-            used.contains(id) || matches!(global.class, StorageClass::Input | StorageClass::Output)
-        });
-    }
-}
-
-impl Global {
-    pub fn new(class: StorageClass, ty: Id) -> Self {
-        let access = naga::StorageAccess::LOAD | naga::StorageAccess::STORE;
-        Self { class, ty, initializer: None, line: None, access, compares: false }
     }
 }

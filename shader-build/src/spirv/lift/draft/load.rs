@@ -1,88 +1,40 @@
-//! From words to a [`Module`].
+//! From a module to a [`Draft`].
 //!
-//! A `.spv` file can hold anything. So this checks what the passes rely on to finish: an id is
-//! defined once and before its use, and types and constants nest to a limited depth.
+//! A `.spv` file can hold anything. So beyond what any module is [checked](crate::spirv::check) for,
+//! this checks what the passes rely on to finish: a value is defined before its use, and constants
+//! nest to a limited depth.
 
-use naga::{FastHashMap, FastHashSet, Scalar, ScalarKind};
-use rspirv::binary::{Assemble, Consumer, ParseAction, parse_words};
-use rspirv::dr::{self, Operand};
+use naga::{FastHashMap, Scalar, ScalarKind};
 use rspirv::grammar::reflect::is_block_terminator;
-use rspirv::spirv::{Decoration, Dim, Op, StorageClass};
+use rspirv::spirv::{Dim, ExecutionMode, ExecutionModel, Op, StorageClass};
 
-use super::{
-    Block, EntryPoint, Function, Global, Id, Image, Instruction, Member, Module, Result, Type,
-};
+use super::{Block, Draft, EntryPoint, Function, Global, Image, Member, Result, Type};
+use crate::spirv::check::unwrapped;
+use crate::spirv::module::{Id, Instruction, Module};
 
 const MAX_ID: Id = 1 << 22;
 const MAX_DEPTH: u32 = 255;
 
-pub fn load(words: &[u32]) -> Result<Module> {
+pub fn load(module: &Module) -> Result<Draft> {
     let mut loader = Loader::default();
-    let words = unwrap_operations(words, &mut loader.operations);
-    let parsed = parse_words(words, &mut loader);
-    if let Some(refusal) = loader.refusal {
-        return Err(refusal);
-    }
-    match parsed {
-        Ok(()) if loader.function.is_none() => Ok(loader.module),
-        Ok(()) => loader.malformed("it ends inside a function"),
-        Err(error) => loader.malformed(&error.to_string()),
-    }
-}
-
-/// Makes each `OpSpecConstantOp` the instruction that it wraps, and notes its id. rspirv cannot
-/// parse one with a varying number of operands.
-fn unwrap_operations(words: &[u32], ids: &mut FastHashSet<Id>) -> Vec<u32> {
-    let (header, mut rest) = words.split_at(words.len().min(5));
-    let mut unwrapped = header.to_vec();
-    while let Some(&first) = rest.first() {
-        let count = (first >> 16).max(1) as usize;
-        let instruction;
-        (instruction, rest) = rest.split_at(count.min(rest.len()));
-        match *instruction {
-            [_, ty, id, op, ref operands @ ..] if first & 0xffff == Op::SpecConstantOp as u32 => {
-                ids.insert(id);
-                unwrapped.extend([(count as u32 - 1) << 16 | op & 0xffff, ty, id]);
-                unwrapped.extend(operands);
-            }
-            _ => unwrapped.extend(instruction),
-        }
-    }
-    unwrapped
+    loader.module.last_id.set(module.bound().min(MAX_ID));
+    module
+        .instructions()
+        .iter()
+        .try_for_each(|it| loader.add(unwrapped(it), it.op.is_constant()))?;
+    loader.module.functions.iter_mut().for_each(Function::sort_blocks);
+    Ok(loader.module)
 }
 
 #[derive(Default)]
 struct Loader {
-    /// The specialization constants that are made of others.
-    operations: FastHashSet<Id>,
-    module: Module,
+    module: Draft,
     function: Option<Function>,
     block: Option<Block>,
     /// Every id that is defined, with how deeply its type or constant nests.
     depths: FastHashMap<Id, u32>,
     members: FastHashMap<(Id, u32), Member>,
     extended_sets: FastHashMap<Id, String>,
-    refusal: Option<super::Refusal>,
-}
-
-impl Consumer for Loader {
-    fn initialize(&mut self) -> ParseAction {
-        ParseAction::Continue
-    }
-
-    fn finalize(&mut self) -> ParseAction {
-        ParseAction::Continue
-    }
-
-    fn consume_header(&mut self, header: dr::ModuleHeader) -> ParseAction {
-        self.module.last_id.set(header.bound.min(MAX_ID));
-        ParseAction::Continue
-    }
-
-    fn consume_instruction(&mut self, instruction: dr::Instruction) -> ParseAction {
-        self.refusal = self.add(&instruction).err();
-        if self.refusal.is_some() { ParseAction::Stop } else { ParseAction::Continue }
-    }
 }
 
 impl Loader {
@@ -90,41 +42,33 @@ impl Loader {
         self.module.refuse(format!("the SPIR-V is malformed: {why}"))
     }
 
-    fn add(&mut self, raw: &dr::Instruction) -> Result {
-        let mut args = Vec::new();
-        raw.operands.iter().for_each(|operand| operand.assemble_into(&mut args));
-        let op = raw.class.opcode;
+    fn add(&mut self, mut instruction: Instruction, is_constant: bool) -> Result {
+        self.module.line.set(instruction.line);
         // A forward pointer stays a type of its own, which is refused at the line that uses it.
-        let result = if op == Op::TypeForwardPointer { Some(args[0]) } else { raw.result_id };
-        let id = result.unwrap_or(0);
-        if op == Op::TypePointer && self.module.ty(id) == Type::Other(Op::TypeForwardPointer) {
+        if instruction.op == Op::TypeForwardPointer {
+            instruction.id = instruction.args.remove(0);
+            instruction.args.clear();
+        }
+        let (op, id, mut depth) = (instruction.op, instruction.id, 0);
+        if id > MAX_ID {
+            return self.malformed(&format!("id {id} is out of range"));
+        } else if self.module.ty(id) == Type::Other(Op::TypeForwardPointer) {
             return Ok(());
-        }
-        if result.is_some()
-            && (id == 0 || id > self.module.last_id.get() || self.depths.contains_key(&id))
-        {
-            return self.malformed(&format!("id {id} is out of range or defined twice"));
-        }
-        let (ty, line) = (raw.result_type.unwrap_or(0), self.module.line.get());
-        let instruction = Instruction { op, ty, id, args, line };
-        let mut depth = 0;
-        let is_constant = op.is_constant() || self.operations.contains(&id);
-        if op.is_type() || is_constant || (op == Op::Undef && self.function.is_none()) {
-            depth = self.depth(raw)?;
+        } else if op.is_type() || is_constant || (op == Op::Undef && self.function.is_none()) {
+            depth = self.depth(&instruction)?;
             self.add_declaration(instruction);
-        } else if !self.add_annotation(&instruction, &raw.operands) {
+        } else if !self.add_annotation(&instruction) {
             self.add_code(instruction)?;
         }
         self.depths.insert(id, depth);
         Ok(())
     }
 
-    fn depth(&self, raw: &dr::Instruction) -> Result<u32> {
+    fn depth(&self, instruction: &Instruction) -> Result<u32> {
         let mut deepest = 0;
-        for operand in raw.operands.iter().filter_map(Operand::id_ref_any) {
+        for operand in instruction.ids() {
             match self.depths.get(&operand) {
                 Some(&depth) => deepest = deepest.max(depth),
-                None if raw.class.opcode == Op::TypeForwardPointer => {}
                 None => return self.malformed(&format!("id {operand} is not defined")),
             }
         }
@@ -135,47 +79,42 @@ impl Loader {
     }
 
     /// Takes what describes the code and is no part of it.
-    fn add_annotation(&mut self, instruction: &Instruction, operands: &[Operand]) -> bool {
-        let Instruction { op, id, ref args, .. } = *instruction;
-        let module = &mut self.module;
-        let text = || {
-            let text = operands.iter().find(|operand| matches!(operand, Operand::LiteralString(_)));
-            text.map_or("", Operand::unwrap_literal_string).to_owned()
-        };
-        let decoration = |at: usize| {
-            Decoration::from_u32(args[at])
-                .map(|kind| (kind, args.get(at + 1).copied().unwrap_or(0)))
-        };
-        match op {
-            // A line holds past the end of its block, for want of a better one.
-            Op::Line if args[1] > 0 => module.line.set(Some((args[0], args[1]))),
-            Op::String => drop(module.files.insert(id, text())),
-            Op::Name => drop(module.names.insert(args[0], text())),
-            Op::MemberName => self.members.entry((args[0], args[1])).or_default().name = text(),
-            Op::Decorate | Op::DecorateId => {
-                module.decorations.entry(args[0]).or_default().0.extend(decoration(1));
+    fn add_annotation(&mut self, it: &Instruction) -> bool {
+        let (module, args) = (&mut self.module, &it.args);
+        match it.op {
+            _ if let Some(((id, member), kind, value)) = it.decoration() => {
+                let decorations = match member {
+                    Some(at) => &mut self.members.entry((id, at)).or_default().decorations,
+                    None => module.decorations.entry(id).or_default(),
+                };
+                decorations.0.push((kind, value));
             }
-            Op::MemberDecorate => {
-                let member = self.members.entry((args[0], args[1])).or_default();
-                member.decorations.0.extend(decoration(2));
+            Op::String => drop(module.files.insert(it.id, it.text(0).0)),
+            Op::Name => drop(module.names.insert(args[0], it.text(1).0)),
+            Op::MemberName => {
+                self.members.entry((args[0], args[1])).or_default().name = it.text(2).0
             }
-            Op::ExtInstImport => drop(self.extended_sets.insert(id, text())),
-            Op::EntryPoint => module.entry_points.push(EntryPoint {
-                name: text(),
-                model: operands[0].unwrap_execution_model(),
-                function: args[1],
-                variables: operands[3..].iter().filter_map(Operand::id_ref_any).collect(),
-                modes: Vec::new(),
-                workgroup_size: [0; 3],
-                varyings: Vec::new(),
-            }),
+            Op::ExtInstImport => drop(self.extended_sets.insert(it.id, it.text(0).0)),
+            Op::EntryPoint if let Some(model) = ExecutionModel::from_u32(args[0]) => {
+                module.entry_points.push(EntryPoint {
+                    name: it.text(2).0,
+                    model,
+                    function: args[1],
+                    variables: it.text(2).1.to_vec(),
+                    modes: Vec::new(),
+                    workgroup_size: [0; 3],
+                    varyings: Vec::new(),
+                })
+            }
             Op::ExecutionMode | Op::ExecutionModeId => {
                 for entry in module.entry_points.iter_mut().filter(|e| e.function == args[0]) {
-                    entry.modes.push((operands[1].unwrap_execution_mode(), args[2..].to_vec()));
+                    entry
+                        .modes
+                        .extend(ExecutionMode::from_u32(args[1]).zip(Some(args[2..].to_vec())));
                 }
             }
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
-                let set = self.extended_sets.get(&args[0]);
+                let set = self.extended_sets.get(&it.set);
                 return set.is_some_and(|set| set.starts_with("NonSemantic."));
             }
             // Capabilities and extensions only permit: what is used is checked by itself.
@@ -240,7 +179,7 @@ impl Loader {
         let Instruction { op, ty, id, .. } = instruction;
         match op {
             Op::InBoundsAccessChain => instruction.op = Op::AccessChain,
-            Op::ExtInst => match self.extended_sets.get(&instruction.args.remove(0)) {
+            Op::ExtInst => match self.extended_sets.get(&instruction.set) {
                 Some(set) if set == "GLSL.std.450" => {}
                 Some(set) => return self.module.refuse(format!("`{set}` has no translation")),
                 None => return self.malformed("an instruction set is not imported"),
@@ -277,7 +216,7 @@ impl Loader {
             (Op::Variable, Some(function), Some(_)) => function.locals.push(instruction),
             (_, Some(function), Some(block)) => {
                 block.instructions.push(instruction);
-                if is_block_terminator(op) || op == Op::TerminateInvocation {
+                if is_block_terminator(op) {
                     function.blocks.extend(self.block.take());
                 }
             }

@@ -1,60 +1,11 @@
 //! Types and constants.
 
-use std::rc::Rc;
-
 use naga::{Scalar, ScalarKind};
-use rspirv::spirv::{Dim, Op, StorageClass};
+use rspirv::spirv::Op;
 
-use super::{Decorations, Id, Instruction, Module};
+use super::{Draft, Id, Instruction, Type};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Type {
-    Void,
-    Scalar(Scalar),
-    Vector(Scalar, u32),
-    /// The type of a column, and their number.
-    Matrix(Id, u32),
-    /// The element, and the constant that is the length. A runtime-sized array has none.
-    Array(Id, Option<Id>),
-    Struct(Rc<[Member]>),
-    Pointer(StorageClass, Id),
-    Image(Image),
-    Sampler,
-    SampledImage(Id),
-    /// Declared by this instruction, which naga has no type for.
-    Other(Op),
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Member {
-    pub ty: Id,
-    pub name: String,
-    pub decorations: Decorations,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Image {
-    pub scalar: Scalar,
-    pub dim: Dim,
-    pub depth: bool,
-    pub arrayed: bool,
-    pub multisampled: bool,
-    pub storage: bool,
-    pub format: u32,
-}
-
-impl Image {
-    /// The coordinates of a texel within one layer.
-    pub fn axes(self) -> u32 {
-        match self.dim {
-            Dim::Dim1D => 1,
-            Dim::Dim2D => 2,
-            _ => 3,
-        }
-    }
-}
-
-impl Module {
+impl Draft {
     pub fn ty(&self, id: Id) -> Type {
         self.tables.borrow().types.get(&id).cloned().unwrap_or(Type::Other(Op::Nop))
     }
@@ -170,7 +121,7 @@ impl Module {
         let known = self.tables.borrow().constant_ids.get(&key).copied();
         known.unwrap_or_else(|| {
             let id = self.new_id();
-            self.set_constant(Instruction { op, ty, id, args: key.2.clone(), line: None });
+            self.set_constant(Instruction::new(op, ty, id, &key.2));
             self.tables.borrow_mut().constant_ids.insert(key, id);
             id
         })

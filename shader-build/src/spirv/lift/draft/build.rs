@@ -3,9 +3,9 @@
 use naga::{Scalar, ScalarKind};
 use rspirv::spirv::{GlslStd450Op, Op, StorageClass};
 
-use super::{Id, Instruction, Module, Type};
+use super::{Draft, Id, Instruction, Type};
 
-impl Module {
+impl Draft {
     pub fn emit(&self, instruction: Instruction) {
         self.register(&instruction);
         self.put_back(instruction);
@@ -16,21 +16,25 @@ impl Module {
         self.emitted.borrow_mut().push(instruction);
     }
 
+    /// An instruction at the current line.
+    fn here(&self, op: Op, ty: Id, id: Id, args: &[u32]) -> Instruction {
+        Instruction { line: self.line.get(), ..Instruction::new(op, ty, id, args) }
+    }
+
     pub fn op(&self, op: Op, ty: Id, args: &[u32]) -> Id {
         let id = self.new_id();
-        self.emit(Instruction { op, ty, id, args: args.to_vec(), line: self.line.get() });
+        self.emit(self.here(op, ty, id, args));
         id
     }
 
     /// An instruction with no result.
     pub fn statement(&self, op: Op, args: &[u32]) {
-        self.emit(Instruction { op, ty: 0, id: 0, args: args.to_vec(), line: self.line.get() });
+        self.emit(self.here(op, 0, 0, args));
     }
 
     /// Makes `id` another name for `value`.
     pub fn define(&self, id: Id, value: Id) {
-        let (ty, line) = (self.type_of(value), self.line.get());
-        self.emit(Instruction { op: Op::CopyObject, ty, id, args: vec![value], line });
+        self.emit(self.here(Op::CopyObject, self.type_of(value), id, &[value]));
     }
 
     pub fn unary(&self, op: Op, operand: Id) -> Id {
@@ -116,10 +120,8 @@ impl Module {
     pub fn local(&self, ty: Id) -> Id {
         let class = StorageClass::Function;
         let (ty, id) = (self.intern(Type::Pointer(class, ty)), self.new_id());
-        let args = vec![class as u32];
         self.set_type_of(id, ty);
-        let variable = Instruction { op: Op::Variable, ty, id, args, line: self.line.get() };
-        self.new_locals.borrow_mut().push(variable);
+        self.new_locals.borrow_mut().push(self.here(Op::Variable, ty, id, &[class as u32]));
         id
     }
 
@@ -172,9 +174,9 @@ impl Module {
 }
 
 struct Mover<'a> {
-    module: &'a Module,
+    module: &'a Draft,
     is_moved: &'a dyn Fn(Id) -> bool,
-    compute: &'a dyn Fn(&Module, &Instruction) -> Id,
+    compute: &'a dyn Fn(&Draft, &Instruction) -> Id,
     moved: naga::FastHashMap<Id, Id>,
 }
 

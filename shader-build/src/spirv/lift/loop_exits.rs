@@ -4,7 +4,7 @@
 //! break out of the switch alone.
 
 use naga::FastHashMap;
-use rspirv::spirv::Op;
+use rspirv::spirv::{Op, SelectionControl};
 
 use super::draft::{Block, Draft, Function, Id, Result};
 
@@ -93,7 +93,7 @@ fn add_detour(
     added.push(Block { label: detour.leave, instructions: module.take_emitted() });
 
     let has_left = module.load(flag);
-    module.statement(Op::SelectionMerge, &[old_merge, 0]);
+    module.statement(Op::SelectionMerge, &[old_merge, SelectionControl::NONE.bits()]);
     module.statement(Op::BranchConditional, &[has_left, loop_exit, old_merge]);
     added.push(Block { label: detour.new_merge, instructions: module.take_emitted() });
     Some(detour)

@@ -10,7 +10,7 @@
 //! ```
 
 use naga::{FastHashMap, FastHashSet, Statement};
-use rspirv::spirv::Op;
+use rspirv::spirv::{Op, SelectionControl};
 
 use super::draft::{Block, Draft, Function, Id, Result};
 use super::read::{Read, for_each_block};
@@ -112,7 +112,7 @@ fn lower(
     for (at, &label) in labels.iter().enumerate() {
         if let Some(&case) = order.get(at) {
             let runs = module.compare(Op::ULessThanEqual, first, position(case));
-            module.statement(Op::SelectionMerge, &[labels[at + 1], 0]);
+            module.statement(Op::SelectionMerge, &[labels[at + 1], SelectionControl::NONE.bits()]);
             module.statement(Op::BranchConditional, &[runs, case, labels[at + 1]]);
             if fallen_into.contains(&case) {
                 tests.insert((header.label, case), label);

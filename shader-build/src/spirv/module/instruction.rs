@@ -41,9 +41,15 @@ struct Grammar {
 static GRAMMAR: LazyLock<Vec<Option<Grammar>>> = LazyLock::new(|| {
     let mut table = Vec::new();
     for it in INSTRUCTION_TABLE.iter() {
-        let (op, has) = (it.opcode, |kind| it.operands.iter().any(|operand| operand.kind == kind));
-        let head = [Kind::IdResultType, Kind::IdResult, Kind::LiteralExtInstInteger].map(has);
-        let args = &it.operands[head.iter().filter(|it| **it).count()..];
+        let (head, args) = match it.operands {
+            [ty, _, rest @ ..] if matches!(ty.kind, Kind::IdResultType) => match it.opcode {
+                Op::ExtInst | Op::ExtInstWithForwardRefsKHR => ([true; 3], &rest[1..]),
+                _ => ([true, true, false], rest),
+            },
+            [id, rest @ ..] if matches!(id.kind, Kind::IdResult) => ([false, true, false], rest),
+            all => ([false; 3], all),
+        };
+        let op = it.opcode;
         table.resize(table.len().max(op as usize + 1), None);
         table[op as usize].get_or_insert(Grammar { op, name: it.opname, head, args });
     }
@@ -79,7 +85,14 @@ impl Instruction {
     pub fn encode(&self, words: &mut Vec<u32>) {
         if self.op != Op::Nop {
             words.push((self.word_count() as u32) << 16 | self.op as u32);
-            words.extend([self.ty, self.id, self.set].iter().filter(|id| **id != 0));
+            let mut put = |id| {
+                if id != 0 {
+                    words.push(id)
+                }
+            };
+            put(self.ty);
+            put(self.id);
+            put(self.set);
         }
         words.extend_from_slice(&self.args);
     }

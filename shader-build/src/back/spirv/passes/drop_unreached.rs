@@ -1,12 +1,10 @@
 //! Drops what no entry point reaches. naga writes it all, so it would ask things of the device, or
 //! keep a discard that no pass has looked at.
 
-use naga::compact::{KeepUnused, compact};
-
 use crate::ir::{Program, Refusal};
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
-    program.edit(|module, _| compact(module, KeepUnused::No))
+    program.prune()
 }
 
 #[test]

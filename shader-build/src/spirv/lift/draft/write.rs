@@ -5,7 +5,7 @@
 //! natural layout.
 
 use naga::{FastHashSet, Scalar, ScalarKind};
-use rspirv::spirv::{Decoration, MAGIC_NUMBER, Op};
+use rspirv::spirv::{Decoration, FunctionControl, MAGIC_NUMBER, Op};
 
 use super::{Draft, Function, Result, Type};
 use crate::spirv::module::{Id, Instruction, Module, words_of};
@@ -142,7 +142,7 @@ impl Writer<'_> {
         }
         self.put(Op::TypeFunction, 0, ty, &signature)?;
         self.name(Op::Name, &[function.id], &function.id.to_string())?;
-        self.put(Op::Function, function.result, function.id, &[0, ty])?;
+        self.put(Op::Function, function.result, function.id, &[FunctionControl::NONE.bits(), ty])?;
         for &parameter in &function.parameters {
             self.describe(parameter)?;
             self.put(Op::FunctionParameter, module.type_of(parameter), parameter, &[])?;

@@ -18,7 +18,6 @@ mod linked;
 mod outline;
 pub mod resemblance;
 mod restate;
-mod scanned;
 mod syntax;
 mod text;
 mod tokens;
@@ -28,8 +27,8 @@ use std::sync::Arc;
 
 use shader_cache::Hash;
 
+use self::imports::Scanned;
 use self::linked::{File, Index, Linked};
-use self::scanned::Scanned;
 use crate::ir::Ir;
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;

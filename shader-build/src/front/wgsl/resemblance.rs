@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::scanned::STAGE_ATTRIBUTES;
+use super::imports::STAGE_ATTRIBUTES;
 use super::tokens::{self, Kind, Tokens};
 use crate::model::problem::Problem;
 

@@ -10,19 +10,20 @@
 mod braces;
 mod branches;
 mod condition;
+mod memo;
 mod module;
 mod resolve;
+mod scanned;
 mod scopes;
 mod select;
 mod write;
 
 use std::sync::Arc;
 
-pub use self::module::Memo;
 use self::resolve::Resolver;
+pub use self::scanned::{STAGE_ATTRIBUTES, Scanned};
 use self::select::Selector;
 use super::linked::{self, Linked};
-use super::scanned::Scanned;
 use crate::model::problem::Problem;
 use crate::model::source::Source;
 use crate::unit::Input;

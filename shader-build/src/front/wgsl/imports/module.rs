@@ -1,52 +1,15 @@
-//! One file, ready to be linked. All shaders of a build that set its flags alike share this work.
+//! One file, ready to be linked.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::OnceLock;
 
-use super::branches::Branches;
-use super::{braces, scopes};
+use super::scopes;
 use crate::front::wgsl::outline::{self, Item};
+use crate::front::wgsl::syntax::Fault;
 use crate::front::wgsl::syntax::cursor::Cursor;
 use crate::front::wgsl::syntax::path::{self, Import, ModulePath, Start};
-use crate::front::wgsl::syntax::{self, Fault};
 use crate::front::wgsl::tokens::{Token, Tokens};
-use crate::model::settings::{Defines, Value};
-
-type Shared<T> = Arc<OnceLock<Result<Arc<T>, Fault>>>;
-
-/// What a file keeps for the length of a build.
-#[derive(Default)]
-pub struct Memo {
-    syntax: OnceLock<Result<(), Fault>>,
-    branches: OnceLock<Result<Branches, Fault>>,
-    /// By the values of [`Branches::flags`].
-    modules: Mutex<HashMap<Vec<bool>, Shared<Module>>>,
-}
-
-impl Memo {
-    pub fn check_syntax(&self, tokens: Tokens) -> Result<(), Fault> {
-        self.syntax.get_or_init(|| syntax::parse(tokens).map(drop)).clone()
-    }
-
-    pub fn branches(&self, tokens: Tokens) -> Result<&Branches, Fault> {
-        self.branches.get_or_init(|| Branches::find(tokens)).as_ref().map_err(Fault::clone)
-    }
-
-    pub fn module(&self, tokens: Tokens, defines: &Defines) -> Result<Arc<Module>, Fault> {
-        let branches = self.branches(tokens)?;
-        let is_on = |flag: &str| defines.get(flag) == Some(&Value::Bool(true));
-        let key = branches.flags.keys().map(|flag| is_on(flag)).collect();
-        let shared = self.modules.lock().unwrap().entry(key).or_default().clone();
-        let build = || {
-            let (list, blocks) = branches.apply(tokens.list, &is_on);
-            let module = Module::new(tokens.text, list)?;
-            let opened = braces::remove(tokens.text, &module, &blocks)?;
-            opened.map_or(Ok(module), |list| Module::new(tokens.text, list))
-        };
-        shared.get_or_init(|| build().map(Arc::new)).clone()
-    }
-}
 
 /// A file as `@if` leaves it.
 #[derive(Default)]
@@ -93,7 +56,7 @@ pub enum Referent {
 }
 
 impl Module {
-    fn new(text: &str, list: Vec<Token>) -> Result<Self, Fault> {
+    pub fn new(text: &str, list: Vec<Token>) -> Result<Self, Fault> {
         let tokens = Tokens { text, list: &list };
         let mut module = Self::default();
         for item in outline::items(tokens) {

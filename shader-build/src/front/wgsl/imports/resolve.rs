@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::module::{Module, Name, Reference, Referent};
+use super::scanned::Scanned;
 use crate::front::misspelt;
 use crate::front::wgsl::limits::{MAX_IMPORT_DEPTH, check_token_count};
 use crate::front::wgsl::linked::{self, File};
 use crate::front::wgsl::outline;
-use crate::front::wgsl::scanned::Scanned;
 use crate::front::wgsl::syntax::path::{ModulePath, Start};
 use crate::front::wgsl::text::Origin;
 use crate::front::wgsl::tokens::{Kind, Tokens};

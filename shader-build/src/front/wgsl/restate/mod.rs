@@ -20,11 +20,14 @@
 //! naga still finds and reports mistakes, at the user's own tokens.
 
 mod constant;
+mod construct;
 mod diagnostics;
 mod discards;
 mod edits;
+mod operand;
 mod pointers;
 mod returns;
+mod spell;
 mod symbols;
 mod types;
 mod walk;

@@ -4,13 +4,11 @@ use std::ops::Range;
 
 use naga::FastHashMap;
 
+use super::operand::Operand;
+pub use super::types::SymbolId;
 use super::types::Type;
-use super::walk::Operand;
 use crate::front::wgsl::syntax::tree::{Expression, Function};
 use crate::front::wgsl::tokens::Tokens;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SymbolId(u32);
 
 pub struct Symbol<'a> {
     /// The token of its name.

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use naga::{Scalar, ScalarKind};
 
-use super::symbols::SymbolId;
+/// A declaration of the module, by its place among them all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SymbolId(pub u32);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Type {

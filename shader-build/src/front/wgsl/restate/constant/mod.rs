@@ -5,10 +5,8 @@
 
 pub mod bits;
 pub mod builtins;
-pub mod construct;
-mod lanes;
+pub mod lanes;
 pub mod operators;
-pub mod spell;
 
 use std::rc::Rc;
 

@@ -17,8 +17,8 @@ use std::rc::Rc;
 use naga::FastHashMap;
 
 use self::places::{Index, Place, Places};
-use super::constant::spell;
 use super::edits::{CopyId, Edits, Hole, Snippet};
+use super::spell;
 use super::symbols::{Signature, SymbolId, SymbolKind, Symbols};
 use super::types::{Space, Type};
 use super::walk::Call;

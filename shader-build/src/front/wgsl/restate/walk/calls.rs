@@ -4,7 +4,8 @@ use naga::Scalar;
 
 use super::expressions::{Outcome, passed_on};
 use super::{Call, Operand, Phase, Trust, Walk};
-use crate::front::wgsl::restate::constant::{Value, bits, builtins, construct};
+use crate::front::wgsl::restate::constant::{Value, bits, builtins};
+use crate::front::wgsl::restate::construct;
 use crate::front::wgsl::restate::edits::Snippet;
 use crate::front::wgsl::restate::symbols::{SymbolId, SymbolKind};
 use crate::front::wgsl::restate::types::{self, Type};

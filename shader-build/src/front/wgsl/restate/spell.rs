@@ -3,10 +3,10 @@
 
 use naga::Scalar;
 
-use super::{Lanes, Number, Value};
-use crate::front::wgsl::restate::edits::{Hole, Snippet};
-use crate::front::wgsl::restate::symbols::Symbols;
-use crate::front::wgsl::restate::types::{SCALARS, Type};
+use super::constant::{Lanes, Number, Value};
+use super::edits::{Hole, Snippet};
+use super::symbols::Symbols;
+use super::types::{SCALARS, Type};
 
 /// The value as one operand.
 pub fn operand(value: &Value, ty: &Type, symbols: &Symbols) -> Option<Snippet> {
@@ -97,7 +97,7 @@ fn number(number: Number, scalar: Scalar) -> String {
                 _ => "",
             };
             // A literal has no sign, and the least number has no opposite.
-            match value < 0 && value == *super::lanes::range(scalar).start() {
+            match value < 0 && value == *super::constant::lanes::range(scalar).start() {
                 true => format!("-{}{suffix} - 1{suffix}", -(value + 1)),
                 false => format!("{value}{suffix}"),
             }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::limits;
-use super::tokens::{self, Kind, Token, Tokens};
+use super::memo::Memo;
+use crate::front::wgsl::limits;
+use crate::front::wgsl::tokens::{self, Kind, Token, Tokens};
 use crate::model::problem::Problem;
 use crate::model::source::{Source, SourcePath};
 
@@ -26,7 +27,7 @@ pub struct Scanned {
     pub is_wesl: bool,
     /// Why the file must not reach a parser, and the bytes to blame.
     refusal: Option<(Problem, Range<usize>)>,
-    pub memo: super::imports::Memo,
+    pub memo: Memo,
 }
 
 impl Scanned {

@@ -2,9 +2,9 @@
 
 use naga::Scalar;
 
-use super::{Lanes, Value};
-use crate::front::wgsl::restate::symbols::Symbols;
-use crate::front::wgsl::restate::types::{self, Shape, Type};
+use super::constant::{Lanes, Value};
+use super::symbols::Symbols;
+use super::types::{self, Shape, Type};
 
 /// What `vec3(…)`, `mat2x2(…)` or `array(…)` makes of arguments of these types.
 pub fn inferred_type<'a>(

@@ -46,7 +46,7 @@ pub mod session;
 mod build_script;
 
 pub use build_script::Compiled;
-pub use config::{Config, ShaderConfig};
+pub use config::{Config, FileConfig, ShaderConfig};
 pub use model::diagnostic::{Diagnostic, Error, Level};
 pub use model::settings::{Optimize, Value};
 pub use shader_runtime::{Stage, Target};

@@ -104,7 +104,10 @@ pub struct Input<'a> {
     pub file: &'a crate::model::shader::ShaderFile,
     /// The settings' defines and the variant's values.
     pub defines: &'a Defines,
+    /// As the scopes of `targets` leave them. Their own `targets` are still all of the shader's.
     pub settings: &'a crate::model::settings::Settings,
+    /// Those that this run of the front end serves.
+    pub targets: &'a [shader_runtime::Target],
     pub reader: &'a crate::model::source::Reader<'a>,
     #[cfg_attr(not(feature = "spirv-in"), expect(dead_code, reason = "WGSL needs no tool"))]
     pub tools: &'a crate::tools::Tools,

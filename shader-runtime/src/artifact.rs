@@ -29,7 +29,8 @@ impl<S> Artifacts<S> {
     /// The artifact that holds `entry` in its variant, and what it is called there.
     ///
     /// # Panics
-    /// If `@if` or `#if` leaves the entry point out of that variant.
+    /// If `@if` or `#if` leaves the entry point out of that variant, or if the build warned that
+    /// this target lacks its stage.
     #[track_caller]
     pub fn get<E: EntryPoint<Shader = S>>(
         &self,
@@ -38,7 +39,9 @@ impl<S> Artifacts<S> {
         let (shader, name) = (E::INTERFACE.name, entry.info().name);
         match self.list.find(entry.variant, E::INDEX) {
             Some(found) => found,
-            None => panic!("this variant of `{shader}` has no entry point `{name}`"),
+            None => {
+                panic!("this variant of `{shader}` has no entry point `{name}` for this target")
+            }
         }
     }
 

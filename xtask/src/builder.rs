@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use shader_build::session::plumbing::absolute;
 use shader_build::session::{Outcome, Project, Request, Session};
 use shader_cache::Store;
 
-use crate::cli::PackageArgs;
+use crate::cli::SettingsArgs;
 use crate::failure::Failure;
 use crate::listing;
 use crate::output::{Bar, Output};
@@ -20,8 +21,15 @@ pub struct Builder {
 
 impl Builder {
     /// A builder that `is_lasting` goes back to a remote cache that has failed, once that recovers.
-    pub fn new(packages: &PackageArgs, is_lasting: bool, output: &Output) -> Result<Self, Failure> {
-        let store = Store::from_environment(|| workspace::root(packages.manifest_path.as_deref()))?;
+    pub fn new(
+        settings: &SettingsArgs,
+        is_lasting: bool,
+        output: &Output,
+    ) -> Result<Self, Failure> {
+        let store = Store::from_environment(|| match &settings.config {
+            Some(path) => absolute(path).with_file_name(""),
+            None => workspace::root(settings.packages.manifest_path.as_deref()),
+        })?;
         #[cfg(not(feature = "remote"))]
         let _ = is_lasting;
         let store = match std::env::var("SHADER_CACHE_REMOTE")

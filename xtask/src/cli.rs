@@ -15,6 +15,7 @@ Examples:
   cargo shader init                                 set this package up
   cargo shader build                                build every package's shaders
   cargo shader build sky.wgsl --targets spirv,msl --out-dir out
+  cargo shader build --config shaders.toml          build with no cargo
   cargo shader watch --run                          run the game, and reload what you save
   cargo shader reflect shaders/lit.wgsl             show its bindings and slots
 
@@ -83,12 +84,16 @@ pub enum Command {
 #[derive(Args)]
 pub struct BuildArgs {
     /// Loose files and folders, which are built with no package
+    #[arg(conflicts_with = "config")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
     pub settings: SettingsArgs,
     /// Where artifacts and manifest.json go [default: target/shaders/PACKAGE]
     #[arg(long, value_name = "DIR")]
     pub out_dir: Option<PathBuf>,
+    /// Write every file that the build read, for Make, Ninja and CMake
+    #[arg(long, value_name = "FILE")]
+    pub depfile: Option<PathBuf>,
     /// Say why each shader was compiled
     #[arg(long)]
     pub explain: bool,
@@ -111,6 +116,15 @@ pub struct PackageArgs {
 pub struct SettingsArgs {
     #[command(flatten)]
     pub packages: PackageArgs,
+    /// Build the tree that this shaders.toml describes, with no cargo
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["manifest_path", "package", "all_features", "no_default_features"])]
+    pub config: Option<PathBuf>,
+    /// Use the profile `release`
+    #[arg(short, long, conflicts_with = "profile")]
+    pub release: bool,
+    /// Take the settings for this profile, and build the game with it [default: dev]
+    #[arg(long, value_name = "NAME")]
+    pub profile: Option<String>,
     /// Cargo features to turn on, separated by commas or spaces
     #[arg(short = 'F', long)]
     pub features: Vec<String>,
@@ -143,7 +157,17 @@ pub struct SettingsArgs {
     pub entry_points: Vec<(String, Stage)>,
 }
 
+impl BuildArgs {
+    pub fn is_for_packages(&self) -> bool {
+        self.paths.is_empty() && self.settings.config.is_none()
+    }
+}
+
 impl SettingsArgs {
+    pub fn profile(&self) -> &str {
+        self.profile.as_deref().unwrap_or(if self.release { "release" } else { "dev" })
+    }
+
     pub fn asked_features(&self) -> impl Iterator<Item = &str> {
         let words = self.features.iter().flat_map(|list| list.split([',', ' ']));
         words.filter(|word| !word.is_empty())
@@ -164,11 +188,8 @@ pub struct WatchArgs {
 #[derive(Args, Clone)]
 pub struct GameArgs {
     /// Also run the game with hot reload on, and restart it when an interface changes
-    #[arg(long, conflicts_with = "paths")]
+    #[arg(long, conflicts_with_all = ["paths", "config"])]
     pub run: bool,
-    /// Build the game with optimisations
-    #[arg(long, requires = "run")]
-    pub release: bool,
     /// The binary to run
     #[arg(long, requires = "run", value_name = "NAME")]
     pub bin: Option<String>,

@@ -23,7 +23,7 @@ pub fn coverage(args: &BuildArgs) -> Coverage {
     let is_whole = |root: &std::path::PathBuf| {
         manifest_path.as_deref().is_none_or(|named| absolute(named).parent() == Some(root))
     };
-    let workspace = (args.out_dir.is_some() && args.paths.is_empty() && package.is_empty())
+    let workspace = (args.out_dir.is_some() && args.is_for_packages() && package.is_empty())
         .then(|| workspace::root(manifest_path.as_deref()));
     Coverage { packages: Vec::new(), workspace: workspace.filter(is_whole) }
 }
@@ -34,7 +34,7 @@ pub fn remove(args: &BuildArgs, members: &[Member]) -> Result<(), Failure> {
     let is_joint = members.len() > 1;
     let mut inside = fs::read_dir(&root).into_iter().flatten().flatten();
     let has_folders = inside.any(|entry| entry.path().join(STATE_FILE).exists());
-    if !args.paths.is_empty() || !(is_joint || has_folders) {
+    if !args.is_for_packages() || !(is_joint || has_folders) {
         return Ok(());
     }
     listing::check_is_ours(&root)?;

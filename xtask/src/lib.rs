@@ -11,6 +11,7 @@
 mod builder;
 mod cli;
 mod commands;
+mod depfile;
 mod failure;
 mod json;
 mod leftovers;

@@ -24,6 +24,7 @@ mod patch;
 mod pattern;
 mod slots;
 mod spirv;
+pub mod stages;
 #[cfg(test)]
 mod testing;
 mod version;

@@ -18,6 +18,8 @@ pub(crate) mod reload;
 mod text;
 mod write;
 
+use std::borrow::Cow;
+
 use crate::model::problem::Problem;
 use crate::model::shader::Shader;
 
@@ -41,10 +43,16 @@ pub struct Generated {
 }
 
 pub fn generate(request: &Request) -> Generated {
-    let (plan, mut errors) = plan::Plan::new(request.shaders);
-    let files = write::files(&plan, request, &mut errors);
-    let warnings = plan.shaders.iter().flat_map(|shader| {
+    let (mut shaders, mut warnings) = (Cow::from(request.shaders), Vec::new());
+    for (index, shader) in request.shaders.iter().enumerate() {
+        if let Some((interface, found)) = data::without_unwritable_structs(&shader.interface) {
+            shaders.to_mut()[index].interface = interface;
+            warnings.extend(found.into_iter().map(|warning| (index, warning)));
+        }
+    }
+    let (plan, errors) = plan::Plan::new(&shaders);
+    warnings.extend(plan.shaders.iter().flat_map(|shader| {
         shader.wgpu.warnings.iter().map(|warning| (shader.index, warning.clone()))
-    });
-    Generated { files, errors, warnings: warnings.collect() }
+    }));
+    Generated { files: write::files(&plan, request), errors, warnings }
 }

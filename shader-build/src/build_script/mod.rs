@@ -57,11 +57,12 @@ impl Config {
         let manifest = package.join("Cargo.toml");
         let out_dir = PathBuf::from(cargo_variable("OUT_DIR")?).join(FOLDER);
         let features = env::var("CARGO_CFG_FEATURE").unwrap_or_default();
-        let selection = Selection {
-            platform: env::var("CARGO_CFG_TARGET_OS")
-                .unwrap_or_else(|_| env::consts::OS.to_owned()),
-            features: features.split(',').map(str::to_owned).collect(),
-        };
+        let name = env::var("CARGO_PKG_NAME").unwrap_or_default();
+        let root = workspace::root_of_build(&package, &name, &out_dir);
+        let mut selection = Selection::default();
+        selection.platform = env::var("CARGO_CFG_TARGET_OS").unwrap_or(selection.platform);
+        selection.features = features.split(',').map(str::to_owned).collect();
+        selection.profiles = profiles(&root, &out_dir);
         directives::rerun_if_changed(&manifest, &out_dir);
         directives::rerun_if_changed(&workspace::root_of(&package).join("Cargo.toml"), &out_dir);
         let project = Project::package(&manifest, &selection, self)?;
@@ -74,9 +75,7 @@ impl Config {
             keep_last_good: true,
             ..Request::new(&out_dir)
         };
-        let name = env::var("CARGO_PKG_NAME").unwrap_or_default();
-        let session = Session::new(&workspace::root_of_build(&package, &name, &out_dir))?;
-        let outcome = session.build(&project, &request)?;
+        let outcome = Session::new(&root)?.build(&project, &request)?;
         directives::rerun_for_dependencies(&project, &outcome, &out_dir);
         let diagnostics = outcome.all_diagnostics().cloned().collect();
         if outcome.succeeded() {
@@ -85,6 +84,21 @@ impl Config {
             Err(Error::new(diagnostics))
         }
     }
+}
+
+/// Cargo tells a script only whether its profile comes from `dev` or from `release`. A custom one
+/// shows in the name of the folder that cargo has locked for this build.
+fn profiles(root: &Path, out_dir: &Path) -> Vec<String> {
+    let base = if env::var("PROFILE").is_ok_and(|it| it == "release") { "release" } else { "dev" };
+    locked_folder(out_dir)
+        .and_then(|name| workspace::profile_chain(root, name))
+        .unwrap_or(vec![base.to_owned()])
+}
+
+fn locked_folder(out_dir: &Path) -> Option<&str> {
+    let is_locked =
+        |it: &&Path| [".cargo-lock", ".cargo-build-lock"].iter().any(|lock| it.join(lock).exists());
+    out_dir.ancestors().find(is_locked)?.file_name()?.to_str()
 }
 
 pub fn rerun_if_package_changes() {
@@ -97,4 +111,17 @@ fn cargo_variable(name: &str) -> Result<std::ffi::OsString, Problem> {
     env::var_os(name).ok_or_else(|| {
         Problem::new(format!("{name} is not set")).help("call shader-build from a `build.rs`")
     })
+}
+
+#[test]
+fn a_custom_profile_is_known_by_the_folder_that_cargo_locks() {
+    // This very test was built in such a folder.
+    let test = env::current_exe().unwrap();
+    assert!(locked_folder(&test).is_some_and(|name| ["debug", "release"].contains(&name)));
+
+    let manifest = "[workspace]\n[profile.dist]\ninherits = 'release'";
+    let project =
+        test_kit::Project::new().file("Cargo.toml", manifest).file("target/dist/.cargo-lock", "");
+    let out_dir = project.path("target/dist/build/game-1/out");
+    assert_eq!(profiles(&project.path(""), &out_dir), ["dist", "release"]);
 }

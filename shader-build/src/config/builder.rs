@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use shader_runtime::{Stage, Target};
 
-use super::rules::{Authority, Rule};
+use super::files::{FileConfig, FileRule};
+use super::rules::Rule;
+use super::scope::{Authority, Scope};
 use super::setting::Setting;
-use super::{Table, values};
+use super::{Selection, Table, values};
 use crate::model::problem::Problem;
 use crate::model::settings::{Optimize, Value, Version};
 
@@ -26,16 +28,25 @@ use crate::model::settings::{Optimize, Value, Version};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Config {
-    pub(super) table: Table,
-    pub(super) is_flags: bool,
+    table: Table,
+    is_flags: bool,
     every_shader: ShaderConfig,
-    some_shaders: Vec<(String, ShaderConfig)>,
+    files: Vec<(String, FileConfig)>,
 }
 
-/// The settings of the shaders that [`Config::shader`] names.
+/// The settings inside one scope: [`Config::shader`], [`Config::target`] or [`Config::profile`].
 #[derive(Clone, Debug, Default)]
 pub struct ShaderConfig {
     settings: Vec<Result<Setting, Problem>>,
+    inner: Vec<(Inner, ShaderConfig)>,
+}
+
+/// A scope inside another.
+#[derive(Clone, Debug, PartialEq)]
+enum Inner {
+    Shaders(String),
+    Target(Target),
+    Profile(String),
 }
 
 impl Config {
@@ -86,12 +97,17 @@ impl Config {
         name_or_glob: &str,
         configure: impl FnOnce(&mut ShaderConfig) -> &mut ShaderConfig,
     ) -> &mut Self {
-        let known = self.some_shaders.iter().position(|(name, _)| name == name_or_glob);
-        let index = known.unwrap_or_else(|| {
-            self.some_shaders.push((name_or_glob.to_owned(), ShaderConfig::default()));
-            self.some_shaders.len() - 1
-        });
-        configure(&mut self.some_shaders[index].1);
+        configure(self.every_shader.inner(Inner::Shaders(name_or_glob.to_owned())));
+        self
+    }
+
+    /// Says what the files that match a glob are. A glob with no `/` fits in any folder.
+    pub fn files(
+        &mut self,
+        glob: &str,
+        describe: impl FnOnce(&mut FileConfig) -> &mut FileConfig,
+    ) -> &mut Self {
+        self.files.push((glob.to_owned(), describe(&mut FileConfig::default()).clone()));
         self
     }
 
@@ -100,25 +116,19 @@ impl Config {
         self
     }
 
-    fn scopes(&self) -> impl Iterator<Item = (Option<&String>, &ShaderConfig)> {
-        let some = self.some_shaders.iter().map(|(name, config)| (Some(name), config));
-        [(None, &self.every_shader)].into_iter().chain(some)
+    fn inner(&mut self, inner: Inner) -> &mut ShaderConfig {
+        self.every_shader.inner(inner)
     }
 
-    pub(super) fn first_problem(&self) -> Option<Problem> {
-        self.scopes()
-            .flat_map(|(_, config)| &config.settings)
-            .find_map(|setting| setting.clone().err())
-    }
-
-    pub(super) fn rules(&self, authority: Authority) -> impl Iterator<Item = Rule> {
-        self.scopes().map(move |(shaders, config)| Rule {
-            shaders: shaders.cloned(),
-            authority,
-            is_default: false,
-            title: shaders.map_or("`Config`".into(), |name| format!("`Config::shader({name:?})`")),
-            settings: config.settings.iter().flatten().cloned().collect(),
-        })
+    /// All that it sets for `selection`.
+    pub(super) fn to_table(&self, selection: &Selection) -> Result<Table, Problem> {
+        let authority = if self.is_flags { Authority::Flag } else { Authority::BuildScript };
+        let (scope, mut table) = (Scope { authority, ..Scope::default() }, self.table.clone());
+        for (glob, file) in &self.files {
+            table.files.push(FileRule::new(glob, scope.clone(), file.clone())?);
+        }
+        self.every_shader.add_rules(&mut table.rules, scope, "Config", selection)?;
+        Ok(table)
     }
 }
 
@@ -126,6 +136,42 @@ impl ShaderConfig {
     fn set(&mut self, setting: Result<Setting, Problem>) -> &mut Self {
         self.settings.push(setting);
         self
+    }
+
+    fn inner(&mut self, inner: Inner) -> &mut Self {
+        let index = self.inner.iter().position(|(known, _)| *known == inner).unwrap_or_else(|| {
+            self.inner.push((inner, Self::default()));
+            self.inner.len() - 1
+        });
+        &mut self.inner[index].1
+    }
+
+    fn add_rules(
+        &self,
+        rules: &mut Vec<Rule>,
+        scope: Scope,
+        title: &str,
+        selection: &Selection,
+    ) -> Result<(), Problem> {
+        let settings = self.settings.iter().cloned().collect::<Result<Vec<_>, _>>()?;
+        settings.iter().try_for_each(|setting| scope.admit(setting))?;
+        for (inner, config) in &self.inner {
+            let mut scope = scope.clone();
+            let call = match inner {
+                Inner::Shaders(name) => format!("shader({:?})", scope.shaders.insert(name.clone())),
+                Inner::Target(it) => scope.enter_target(*it).map(|()| format!("target({it:?})"))?,
+                Inner::Profile(name) => {
+                    scope.enter_profile(name, selection).map(|()| format!("profile({name:?})"))?
+                }
+            };
+            config.add_rules(rules, scope, &format!("{title}::{call}"), selection)?;
+        }
+        rules.extend((!scope.is_idle).then(|| Rule {
+            scope,
+            title: format!("`{title}`"),
+            settings,
+        }));
+        Ok(())
     }
 }
 
@@ -141,6 +187,18 @@ fn owned<'a>(words: impl IntoIterator<Item = &'a str>) -> Vec<String> {
 macro_rules! shader_settings {
     ($($builder:ty),*) => {$(
         impl $builder {
+            /// Changes the settings of one target.
+            pub fn target(&mut self, target: Target, configure: impl FnOnce(&mut ShaderConfig) -> &mut ShaderConfig) -> &mut Self {
+                configure(self.inner(Inner::Target(target)));
+                self
+            }
+
+            /// Changes the settings under one of cargo's profiles, such as `release`.
+            pub fn profile(&mut self, name: &str, configure: impl FnOnce(&mut ShaderConfig) -> &mut ShaderConfig) -> &mut Self {
+                configure(self.inner(Inner::Profile(name.to_owned())));
+                self
+            }
+
             /// What to compile to.
             pub fn targets(&mut self, targets: impl IntoIterator<Item = Target>) -> &mut Self {
                 self.set(Ok(Setting::Targets(targets.into_iter().collect())))

@@ -1,6 +1,6 @@
-//! From `[package.metadata.shaders]`, a [`Config`] or flags to each shader's settings.
+//! From `[package.metadata.shaders]`, `shaders.toml`, a [`Config`] or flags to each shader's settings.
 //!
-//! There are three ways to say the same things, so each is first turned into a [`Table`]: some
+//! There are several ways to say the same things, so each is first turned into a [`Table`]: some
 //! folders, and a list of rules. A rule is a few settings with the scope that they were written in,
 //! such as "the shaders `post/*`, on macOS". A [`Project`] is the sum of those tables, laid over the
 //! defaults in `[workspace.metadata.shaders]`.
@@ -13,12 +13,15 @@
 //! another platform is found on this one.
 
 mod builder;
+mod files;
 mod include_arguments;
+mod keys;
 mod manifest;
 mod node;
 mod paths;
 mod project;
 mod rules;
+mod scope;
 mod selection;
 mod setting;
 mod values;
@@ -27,9 +30,9 @@ pub mod workspace;
 use std::path::{Path, PathBuf};
 
 pub use builder::{Config, ShaderConfig};
+pub use files::FileConfig;
 pub use paths::absolute;
 pub use project::Project;
-pub use rules::table_of;
 pub use selection::Selection;
 pub use values::parse_value;
 
@@ -40,6 +43,7 @@ struct Table {
     packages: Vec<(String, PathBuf)>,
     exclude: Vec<String>,
     derives: Vec<String>,
+    files: Vec<files::FileRule>,
     rules: Vec<rules::Rule>,
 }
 
@@ -53,6 +57,7 @@ impl Table {
         self.packages.splice(..0, shared);
         self.exclude.extend(defaults.exclude);
         self.derives.splice(..0, defaults.derives);
+        self.files.extend(defaults.files);
         self.rules.splice(..0, defaults.rules);
         self
     }

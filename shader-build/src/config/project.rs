@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use glob::Pattern;
 
+use super::files::{self, FileConfig, FileRule};
 use super::manifest::Owner;
-use super::rules::{Authority, GLOBS, Rules};
+use super::rules::{GLOBS, Rules};
 use super::{Config, Selection, Table, absolute, include_arguments, manifest, values, workspace};
 use crate::model::diagnostic::{Diagnostic, Error, Level};
 use crate::model::problem::Problem;
@@ -15,7 +16,7 @@ use crate::model::source::{Reader, Root, Roots, SourcePath, Sources};
 /// A tree of shaders with its settings. All its paths are absolute.
 #[derive(Clone, Debug)]
 pub struct Project {
-    /// The package's `Cargo.toml`. Loose files have none.
+    /// Its `Cargo.toml` or `shaders.toml`. Loose files have none.
     pub manifest: Option<PathBuf>,
     /// Errors show paths from here.
     pub base: PathBuf,
@@ -26,7 +27,10 @@ pub struct Project {
     /// The folders that `import` reaches, by name.
     pub packages: BTreeMap<String, PathBuf>,
     pub(crate) derives: Vec<String>,
+    /// All that its settings were read from.
+    pub(crate) settings_files: Vec<PathBuf>,
     exclude: Vec<Pattern>,
+    files: Vec<FileRule>,
     pub(crate) rules: Rules,
 }
 
@@ -37,36 +41,34 @@ impl Project {
         let manifest = absolute(manifest);
         let folder = manifest.parent().unwrap_or(&manifest).to_owned();
         let root = workspace::root_of(&folder);
-        let own = read_table(&manifest, Owner::Package, selection, &folder)?;
-        let defaults = match root == folder {
-            true => read_table(&manifest, Owner::Workspace, selection, &folder)?,
-            false => read_table(&root.join("Cargo.toml"), Owner::Workspace, selection, &folder)?,
-        };
-        let table = own.over(defaults, &root);
+        let mut selection = selection.clone();
+        selection.known_profiles = (!workspace::is_packaged(&folder))
+            .then(|| workspace::profiles(&root).into_keys().collect());
+        let own = read_table(&manifest, Owner::Package, &selection, &folder)?;
+        let shared = if root == folder { manifest.clone() } else { root.join("Cargo.toml") };
+        let table = own.over(read_table(&shared, Owner::Workspace, &selection, &folder)?, &root);
+        let mut project = Self::new(folder, table, config.to_table(&selection)?, Owner::Package)?;
+        project.settings_files = vec![manifest.clone(), shared];
+        Ok(Self { manifest: Some(manifest), ..project })
+    }
 
-        let dir = config.table.dir.as_ref().or(table.dir.as_ref());
-        let dir = absolute(&folder.join(dir.map_or(Path::new("shaders"), PathBuf::as_path)));
-        Ok(Self::new(Some(manifest.clone()), folder, vec![dir], table, config)?)
+    /// The shaders that a `shaders.toml` describes, with `config` laid over its settings.
+    pub fn from_file(path: &Path, selection: &Selection, config: &Config) -> Result<Self, Error> {
+        let path = absolute(path);
+        let folder = path.parent().unwrap_or(&path).to_owned();
+        let table = read_table(&path, Owner::File, selection, &folder)?;
+        let project = Self::new(folder, table, config.to_table(selection)?, Owner::File)?;
+        Ok(Self { settings_files: vec![path.clone()], manifest: Some(path), ..project })
     }
 
     /// Files and folders that have no settings but `config`. Relative paths start at `base`.
     pub fn loose(paths: &[PathBuf], base: &Path, config: &Config) -> Result<Self, Error> {
-        let base = &absolute(base);
         let inputs = paths.iter().map(|path| absolute(&base.join(path))).collect();
-        Ok(Self::new(None, base.to_owned(), inputs, Table::default(), config)?)
+        let more = config.to_table(&Selection::default())?;
+        Ok(Self { inputs, ..Self::new(absolute(base), Table::default(), more, Owner::Package)? })
     }
 
-    fn new(
-        manifest: Option<PathBuf>,
-        base: PathBuf,
-        inputs: Vec<PathBuf>,
-        table: Table,
-        config: &Config,
-    ) -> Result<Self, Problem> {
-        if let Some(problem) = config.first_problem() {
-            return Err(problem);
-        }
-        let more = config.table.clone();
+    fn new(base: PathBuf, table: Table, more: Table, owner: Owner) -> Result<Self, Problem> {
         let resolve = |path: PathBuf| absolute(&base.join(path));
         let mut packages = BTreeMap::new();
         for (name, folder) in table.packages.into_iter().chain(more.packages) {
@@ -83,20 +85,32 @@ impl Project {
         let globs = table.exclude.iter().chain(&more.exclude);
         let exclude =
             globs.map(|glob| values::glob(glob.trim_start_matches("./").trim_end_matches('/')));
-        let authority = if config.is_flags { Authority::Flag } else { Authority::BuildScript };
-        let mut rules: Vec<_> = table.rules.into_iter().chain(config.rules(authority)).collect();
+        let mut rules: Vec<_> = table.rules.into_iter().chain(more.rules).collect();
         let searched = include_arguments::name_folders(&mut rules).into_iter();
         packages.extend(searched.map(|(name, folder)| (name, resolve(folder.into()))));
         Ok(Self {
             include: more.include.into_iter().chain(table.include).map(resolve).collect(),
             exclude: exclude.collect::<Result<_, _>>()?,
-            rules: Rules::new(rules)?,
-            manifest,
+            rules: Rules::new(rules, owner.prefix())?,
+            files: [table.files, more.files].concat(),
+            inputs: vec![resolve(more.dir.or(table.dir).unwrap_or("shaders".into()))],
+            manifest: None,
+            settings_files: Vec::new(),
             base,
-            inputs,
             packages,
             derives,
         })
+    }
+
+    /// What `files` says about this path under the folder of shaders.
+    pub(crate) fn describe_file(&self, relative: &str) -> Result<FileConfig, Problem> {
+        files::describe(&self.files, relative)
+    }
+
+    /// Whether `files` could make a source of a file with this name.
+    #[doc(hidden)]
+    pub fn may_add_file(&self, file_name: &str) -> bool {
+        self.files.iter().any(|rule| rule.may_add(file_name))
     }
 
     /// Whether `exclude` covers this path or shader name.
@@ -119,7 +133,7 @@ fn read_table(
     let reader = Reader::new(&sources, &roots, base);
     let missing = || Problem::new(format!("{} does not exist", manifest.display()));
     let source = reader.text(&file)?.ok_or_else(missing)?;
-    manifest::read(source.text(), &file, owner, selection).map_err(|problems| {
+    manifest::read(source.text(), (&file, &roots.dir), owner, selection).map_err(|problems| {
         let render = |problem| Diagnostic::render(Level::Error, problem, &reader);
         Error::new(problems.iter().map(render).collect())
     })

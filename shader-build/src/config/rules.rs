@@ -1,10 +1,11 @@
 //! Which setting wins.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use glob::{MatchOptions, Pattern};
 use shader_runtime::Target;
 
+use super::scope::{Authority, Scope};
 use super::setting::Setting;
 use super::values;
 use crate::model::problem::Problem;
@@ -18,55 +19,31 @@ pub const GLOBS: MatchOptions = MatchOptions {
     require_literal_leading_dot: false,
 };
 
-/// Who set something. Among rules for the same shaders, a later one wins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Authority {
-    #[default]
-    Table,
-    Platform,
-    Feature,
-    PlatformAndFeature,
-    BuildScript,
-    /// Also wins over rules for fewer shaders.
-    Flag,
-}
-
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Rule {
-    /// A name or a glob. With none, the rule is for every shader.
-    pub shaders: Option<String>,
-    pub authority: Authority,
-    /// It is the workspace's, and gives way to whatever the package says.
-    pub is_default: bool,
+    pub scope: Scope,
     /// How errors name it.
     pub title: String,
     pub settings: Vec<Setting>,
-}
-
-impl Rule {
-    fn rank(&self, shader: &str) -> (bool, u8, Authority) {
-        let reach = match &self.shaders {
-            _ if self.authority == Authority::Flag => 3,
-            Some(name) if name == shader => 2,
-            Some(_) => 1,
-            None => 0,
-        };
-        (!self.is_default, reach, self.authority)
-    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
     broad: Vec<(Option<Pattern>, Rule)>,
     exact: HashMap<String, Vec<Rule>>,
+    /// The table that holds them all, as in `package.metadata.shaders.`.
+    prefix: &'static str,
+    /// The targets that have rules of their own.
+    pub scoped_targets: BTreeSet<Target>,
 }
 
 impl Rules {
-    pub fn new(rules: Vec<Rule>) -> Result<Self, Problem> {
-        let mut sorted = Self::default();
+    pub fn new(rules: Vec<Rule>, prefix: &'static str) -> Result<Self, Problem> {
+        let mut sorted = Self { prefix, ..Self::default() };
         for rule in rules {
             rule.settings.iter().try_for_each(values::check)?;
-            match rule.shaders.clone() {
+            sorted.scoped_targets.extend(rule.scope.target);
+            match rule.scope.shaders.clone() {
                 None => sorted.broad.push((None, rule)),
                 Some(glob) if glob.contains(['*', '?', '[']) => {
                     sorted.broad.push((Some(values::glob(&glob)?), rule));
@@ -88,16 +65,28 @@ impl Rules {
         let mut unused: Vec<_> =
             exact.flat_map(|(_, rules)| rules).chain(broad.map(|(_, rule)| rule)).collect();
         // The workspace's rules may be for another member's shaders.
-        unused.retain(|rule| !rule.is_default);
+        unused.retain(|rule| rule.scope.authority != Authority::Workspace);
         unused.sort_by_key(|rule| &rule.title);
-        unused.dedup_by_key(|rule| &rule.shaders);
+        unused.dedup_by_key(|rule| &rule.scope.shaders);
         unused
     }
 
-    pub fn resolve(&self, shader: &str, language: Language) -> Result<Settings, Problem> {
+    /// The header of the table that holds one shader's own settings.
+    pub fn table_of(&self, shader: &str) -> String {
+        format!("[{}shader.{shader:?}]", self.prefix)
+    }
+
+    /// A shader's settings for one target or, with none, those that no `target` scope has changed.
+    pub fn resolve(
+        &self,
+        shader: &str,
+        language: Language,
+        target: Option<Target>,
+    ) -> Result<Settings, Problem> {
         let broad = self.broad.iter().filter(|entry| covers(entry, shader)).map(|(_, rule)| rule);
         let mut rules: Vec<_> = broad.chain(self.exact.get(shader).into_iter().flatten()).collect();
-        rules.sort_by_key(|rule| std::cmp::Reverse(rule.rank(shader)));
+        rules.retain(|rule| rule.scope.target.is_none_or(|own| Some(own) == target));
+        rules.sort_by_key(|rule| std::cmp::Reverse(rule.scope.rank(shader)));
 
         let is_wgsl = language == Language::Wgsl;
         let mut settings = Settings {
@@ -114,7 +103,7 @@ impl Rules {
             // Within one rule, as in a chain of builder calls, the last word counts.
             for setting in rule.settings.iter().rev() {
                 if let (Setting::Note(name, _), true) =
-                    (setting, rule.shaders.as_deref() == Some(shader))
+                    (setting, rule.scope.shaders.as_deref() == Some(shader))
                 {
                     settings.required_notes.insert(name.clone());
                 }
@@ -125,7 +114,7 @@ impl Rules {
                     setting.clone().apply(&mut settings);
                     continue;
                 };
-                if winner.rank(shader) != rule.rank(shader)
+                if winner.scope.rank(shader) != rule.scope.rank(shader)
                     || winner.title == rule.title
                     || *chosen == setting
                 {
@@ -133,10 +122,18 @@ impl Rules {
                 }
                 match setting {
                     // Cargo features only add, so two of them add their targets up.
-                    Setting::Targets(more) if winner.shaders == rule.shaders => {
+                    Setting::Targets(more) if winner.scope.shaders == rule.scope.shaders => {
                         settings.targets.extend(more)
                     }
-                    _ => return Err(conflict(shader, subject.unwrap_or_default(), winner, rule)),
+                    _ => {
+                        let (kind, name) = subject.unwrap_or_default();
+                        let (first, second) = (&winner.title, &rule.title);
+                        let message = format!(
+                            "{first} and {second} disagree about {kind}{name} for `{shader}`"
+                        );
+                        let help = format!("settle it under {}", self.table_of(shader));
+                        return Err(Problem::new(message).help(help));
+                    }
                 }
             }
         }
@@ -147,17 +144,6 @@ impl Rules {
 }
 
 fn covers((pattern, rule): &(Option<Pattern>, Rule), shader: &str) -> bool {
-    rule.shaders.as_deref() == Some(shader)
+    rule.scope.shaders.as_deref() == Some(shader)
         || pattern.as_ref().is_none_or(|pattern| pattern.matches_with(shader, GLOBS))
-}
-
-fn conflict(shader: &str, (kind, name): (&str, &str), first: &Rule, second: &Rule) -> Problem {
-    let (first, second) = (&first.title, &second.title);
-    Problem::new(format!("{first} and {second} disagree about {kind}{name} for `{shader}`"))
-        .help(format!("settle it under {}", table_of(shader)))
-}
-
-/// The header of the table that holds one shader's own settings.
-pub fn table_of(shader: &str) -> String {
-    format!("[package.metadata.shaders.shader.{shader:?}]")
 }

@@ -1,7 +1,7 @@
 //! What a build is for, which decides the scopes that apply.
 
-/// Chooses which `platform` and `features` tables of the settings apply. By default it is this
-/// machine's platform, with no feature on.
+/// Chooses which `platform`, `features` and `profile` tables of the settings apply. By default it
+/// is this machine's platform and the profile `dev`, with no feature on.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Selection {
@@ -9,11 +9,16 @@ pub struct Selection {
     pub platform: String,
     /// The package's features that are on.
     pub features: Vec<String>,
+    /// The profile, and then those that it inherits from, as in `["dist", "release"]`.
+    pub profiles: Vec<String>,
+    /// The other profiles that a table may name. With none, it may name any.
+    pub(super) known_profiles: Option<Vec<String>>,
 }
 
 impl Default for Selection {
     fn default() -> Self {
-        Self { platform: std::env::consts::OS.to_owned(), features: Vec::new() }
+        let (platform, profiles) = (std::env::consts::OS.to_owned(), vec!["dev".to_owned()]);
+        Self { platform, features: Vec::new(), profiles, known_profiles: None }
     }
 }
 

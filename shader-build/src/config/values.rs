@@ -43,6 +43,13 @@ pub fn check_package_name(name: &str) -> Result<(), Problem> {
     Err(Problem::new(format!("`{name}` cannot be the name of a package in an `import`")))
 }
 
+pub fn check_function(name: &str) -> Result<(), Problem> {
+    match is_identifier(name) {
+        true => Ok(()),
+        false => Err(Problem::new(format!("{name:?} is not the name of a function"))),
+    }
+}
+
 pub fn check_derive(path: &str) -> Result<(), Problem> {
     if path.trim_start_matches("::").split("::").all(is_identifier) {
         return Ok(());
@@ -60,9 +67,7 @@ pub fn check(setting: &Setting) -> Result<(), Problem> {
         Setting::SkipVariant(values) if values.is_empty() => {
             Err(Problem::new("an empty entry of `skip-variants` would skip every variant"))
         }
-        Setting::EntryPoint(name, _) if !is_identifier(name) => {
-            Err(Problem::new(format!("{name:?} is not the name of a function")))
-        }
+        Setting::EntryPoint(name, _) => check_function(name),
         Setting::ShaderModel(version) => check_range("shader model", *version, Version(6, 0)),
         Setting::Metal(version) => check_range("Metal version", *version, Version(1, 0)),
         Setting::GlslEs(version) => check_range("GLSL ES version", *version, Version(3, 0)),

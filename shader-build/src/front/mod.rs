@@ -24,6 +24,8 @@ mod wgsl;
 
 use std::ops::Range;
 
+use shader_runtime::Target;
+
 use crate::model::problem::Problem;
 use crate::model::shader::{Language, ShaderFile};
 use crate::reflect;
@@ -39,12 +41,19 @@ pub fn tool(language: Language) -> Option<Tool> {
     }
 }
 
+/// Whether `target` needs a reading of the source that is apart from the other targets'. Its groups
+/// and bindings are then only nominal, and are matched to theirs by name.
+pub fn reads_apart(_language: Language, _target: Target) -> bool {
+    false
+}
+
 /// Whether the file is a shader, and not only something to import. It runs no compiler.
 pub fn has_entry_point(language: Language, input: &Input) -> Result<bool, Problem> {
     match language {
         Language::Wgsl => wgsl::has_entry_point(input),
         #[cfg(feature = "spirv-in")]
         Language::Hlsl => hlsl::has_entry_point(input),
+        Language::Glsl => Ok(input.file.stage.is_some()),
         _ => Ok(true),
     }
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use shader_runtime::{Count, ResourceKind, SampleKind, Scalar, SlotClass, Stage, Stages};
 
 use super::needs::Feature;
+use super::problem::Problem;
 use super::settings::Value;
 use super::source::Place;
 
@@ -32,6 +33,8 @@ pub struct Interface {
     pub wgpu_features: BTreeSet<Feature>,
     /// The most workgroup memory that an entry point needs, in bytes.
     pub workgroup_memory: u32,
+    /// A warning for each resource that no binding can hold, until reflection is finished.
+    pub(crate) left_out: Vec<Problem>,
 }
 
 /// The name of something, and where it stands. An item belongs to the file of its `place`.

@@ -18,11 +18,13 @@ pub struct Shader {
     pub language: Language,
     /// Its own files: one, or one a stage.
     pub files: Vec<ShaderFile>,
-    /// What it was built with.
+    /// What it was built with, before any `target` scope.
     pub settings: Settings,
-    /// All that any of its stages and variants declares.
+    /// Those of each target whose scopes change them.
+    pub(crate) target_settings: Vec<(Target, Settings)>,
+    /// All that any of its stages declares, in any variant and for any target.
     pub interface: Interface,
-    /// The interfaces of single variants that differ from that, each stored once.
+    /// The interfaces of single variants and artifacts that differ from that, each stored once.
     pub interfaces: Vec<Interface>,
     /// A shader with no axes has one, with no values.
     pub variants: Vec<Variant>,
@@ -31,6 +33,12 @@ pub struct Shader {
 }
 
 impl Shader {
+    /// What it was built with for `target`.
+    pub fn settings_for(&self, target: Target) -> &Settings {
+        let own = self.target_settings.iter().find(|(it, _)| *it == target);
+        own.map_or(&self.settings, |(_, settings)| settings)
+    }
+
     /// One of [`interfaces`](Self::interfaces) or, with no index, [`interface`](Self::interface).
     pub fn interface_at(&self, index: Option<usize>) -> &Interface {
         index.map_or(&self.interface, |index| &self.interfaces[index])
@@ -52,14 +60,30 @@ pub enum Language {
     Spirv,
 }
 
+impl Language {
+    pub(crate) const ALL: &[Self] = &[Self::Wgsl, Self::Glsl, Self::Hlsl, Self::Spirv];
+
+    /// Its name in the settings and in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Wgsl => "wgsl",
+            Self::Glsl => "glsl",
+            Self::Hlsl => "hlsl",
+            Self::Spirv => "spirv",
+        }
+    }
+}
+
 /// A source file that holds entry points.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ShaderFile {
     /// Which file.
     pub path: SourcePath,
-    /// The stage that its extension names.
+    /// The stage that `files`, its extension or its `#pragma shader_stage` gives it.
     pub stage: Option<Stage>,
+    /// The function that has that stage, where `files` names another than `main`.
+    pub entry_point: Option<String>,
 }
 
 /// One combination of the values of the axes.
@@ -82,6 +106,9 @@ pub struct Artifact {
     pub target: Target,
     /// Under the output folder, with `/`.
     pub path: String,
+    /// What the source declares for this target, in the first variant that has this artifact. It
+    /// is for [`Shader::interface_at`].
+    pub interface: Option<usize>,
     /// How it is called.
     pub usage: Usage,
 }

@@ -36,6 +36,12 @@ impl<'a> Comments<'a> {
         self.spans.iter().filter(|span| !self.is_directive(span)).cloned()
     }
 
+    /// The lines of the preprocessor, each with its offset.
+    pub fn directives(&self) -> impl Iterator<Item = (usize, &'a str)> {
+        let spans = self.spans.iter().filter(|span| self.is_directive(span));
+        spans.map(|span| (span.start, &self.text[span.clone()]))
+    }
+
     fn is_directive(&self, span: &Range<usize>) -> bool {
         self.text.as_bytes()[span.start] == b'#'
     }

@@ -10,14 +10,16 @@
 //! neither the Rust bindings nor a layout, or it would break the game's build and hot reload.
 //!
 //! Each variant has an interface of its own. [`union`] makes the one that holds them all, from
-//! which the bindings are generated and the slots are numbered.
+//! which the bindings are generated and the slots are numbered. Where targets read the source
+//! differently, [`targets`] does the same for those.
 
-mod comments;
+pub mod comments;
 pub mod ir;
 mod join;
 pub mod merge;
 mod notes;
 mod sampling;
+pub mod targets;
 mod variants;
 mod varyings;
 mod visibility;
@@ -33,7 +35,12 @@ use crate::unit::{Input, Unit};
 /// is the same in every language: comments, notes, visibility and which groups are shared.
 ///
 /// In `units`, the visibility of a resource is the stages that use it.
-pub fn finish(units: Vec<Unit>, files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>> {
+pub fn finish(
+    mut units: Vec<Unit>,
+    files: &[ShaderFile],
+    input: &Input,
+) -> Result<Unit, Vec<Problem>> {
+    units.iter_mut().for_each(|unit| unit.warnings.append(&mut unit.interface.left_out));
     let mut units = units.into_iter();
     let mut unit = units.next().ok_or_else(|| Problem::new("the shader has no file"))?;
     let mut others: Vec<_> = units.collect();

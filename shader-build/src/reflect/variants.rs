@@ -9,10 +9,10 @@ use crate::model::interface::{
     Declaration, EntryPoint, Immediates, Inputs, Interface, Resource, Varying,
 };
 use crate::model::problem::Problem;
-use crate::model::settings::Defines;
 
-pub fn union(variants: &[(&Defines, &Interface)]) -> Result<Interface, Vec<Problem>> {
-    let mut union = Union::default();
+/// Each interface comes with its name, and `each` is what they all are: "variant" or "target".
+pub fn union(each: &str, variants: &[(&str, &Interface)]) -> Result<Interface, Vec<Problem>> {
+    let mut union = Union { each, ..Union::default() };
     let mut previous = None;
     for &(values, interface) in variants {
         // Most variants differ only in their bodies.
@@ -29,9 +29,10 @@ pub fn union(variants: &[(&Defines, &Interface)]) -> Result<Interface, Vec<Probl
 
 #[derive(Default)]
 struct Union<'a> {
+    each: &'a str,
     interface: Interface,
     /// The variant that first had each declaration, by its name and where that starts.
-    first_in: HashMap<(String, usize), &'a Defines>,
+    first_in: HashMap<(String, usize), &'a str>,
     differing_constants: HashSet<String>,
     problems: Vec<Problem>,
 }
@@ -40,7 +41,7 @@ struct Union<'a> {
 struct Conflict(Declaration, Declaration, &'static str);
 
 impl<'a> Union<'a> {
-    fn add(&mut self, values: &'a Defines, mut other: Interface) {
+    fn add(&mut self, values: &'a str, mut other: Interface) {
         let into = &mut self.interface;
         let inputs = other.entry_points.iter().flat_map(|entry| &entry.inputs);
         let varyings = inputs.flat_map(|inputs| &inputs.varyings);
@@ -112,16 +113,16 @@ impl<'a> Union<'a> {
         }
     }
 
-    fn report(&self, Conflict(old, new, what): Conflict, values: &Defines) -> Problem {
-        let (first, second) =
-            (describe(self.first_in.get(&key(&old)).unwrap_or(&values)), describe(values));
+    fn report(&self, Conflict(old, new, what): Conflict, values: &str) -> Problem {
+        let (each, first) = (self.each, self.first_in.get(&key(&old)).unwrap_or(&values));
+        let (first, second) = (format!("`{first}`"), format!("`{values}`"));
         let message = match old.name == new.name {
             true => format!(
-                "the {what} of `{}` differs between the variants {first} and {second}",
+                "the {what} of `{}` differs between the {each}s {first} and {second}",
                 old.name
             ),
             false => format!(
-                "`{}` of the variant {first} and `{}` of the variant {second} have one place, but not one {what}",
+                "`{}` of the {each} {first} and `{}` of the {each} {second} have one place, but not one {what}",
                 old.name, new.name
             ),
         };
@@ -131,7 +132,7 @@ impl<'a> Union<'a> {
         }
         problem
             .label(old.place, format!("with {first}"))
-            .note("all variants of a shader share one interface")
+            .note(format!("all {each}s of a shader share one interface"))
             .help("declare it alike in each, or give each form a name and a binding or location of its own")
     }
 }
@@ -142,10 +143,6 @@ fn key(declaration: &Declaration) -> (String, usize) {
 
 fn is_namesake(a: &Declaration, b: &Declaration) -> bool {
     (&a.name, &a.place.file) == (&b.name, &b.place.file)
-}
-
-fn describe(values: &Defines) -> String {
-    format!("`{}`", crate::model::words::defines(values))
 }
 
 fn resources(into: &mut Interface, resources: Vec<Resource>) -> Vec<Conflict> {

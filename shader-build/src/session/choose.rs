@@ -2,9 +2,8 @@
 
 use super::context::Context;
 use super::discover::Candidate;
-use super::file_names::classify;
-use super::plan::{self, Resolved};
-use super::{letter_case, pasted, pool};
+use super::resolved::{Resolved, Run};
+use super::{letter_case, pasted, pool, pragma};
 use crate::front;
 use crate::model::problem::Problem;
 use crate::model::shader::{Language, ShaderFile};
@@ -20,28 +19,34 @@ pub fn for_each_variant(
     reader: &Reader,
     mut visit: impl FnMut(&Input) -> Result<bool, Problem>,
 ) -> Result<bool, Problem> {
-    let Resolved { settings, variants } = &plan::resolve(context, &candidate.name, language)?;
+    let resolved = Resolved::new(context.project, candidate, language)?;
     reader.bytes(&file.path)?;
-    for values in variants {
-        let defines = &settings.defines.clone().into_iter().chain(values.clone()).collect();
-        let input = Input { file, defines, settings, reader, tools: &context.tools };
-        if pool::guarded(|| visit(&input))? {
-            return Ok(true);
+    for run @ Run { settings, targets, .. } in &resolved.runs() {
+        for defines in resolved.variants.iter().map(|values| run.defines(values)) {
+            let input =
+                Input { file, defines: &defines, settings, targets, reader, tools: &context.tools };
+            if pool::guarded(|| visit(&input))? {
+                return Ok(true);
+            }
         }
     }
     Ok(false)
 }
 
-fn has_entry_point(
+/// The file with the stage that its text may give it, if it has an entry point.
+fn as_shader(
     context: &Context,
     candidate: &Candidate,
-    language: Language,
-    file: &ShaderFile,
+    (language, file): &(Language, ShaderFile),
     reader: &Reader,
-) -> Result<bool, Problem> {
-    for_each_variant(context, candidate, language, file, reader, |input| {
-        front::has_entry_point(language, input)
-    })
+) -> Result<Option<ShaderFile>, Problem> {
+    let mut file = file.clone();
+    if file.stage.is_none() && matches!(language, Language::Glsl | Language::Hlsl) {
+        let source = reader.bytes(&file.path)?;
+        file.stage = pragma::stage(source.as_ref().map_or("", |it| it.text()), &file.path)?;
+    }
+    let has_one = |input: &Input| front::has_entry_point(*language, input);
+    Ok(for_each_variant(context, candidate, *language, &file, reader, has_one)?.then_some(file))
 }
 
 pub fn is_shader(context: &Context, candidate: &Candidate) -> bool {
@@ -54,13 +59,21 @@ pub fn files(
     candidate: &Candidate,
     reader: &Reader,
 ) -> Result<Option<(Language, Vec<ShaderFile>)>, Problem> {
-    let mut chosen: Vec<(Language, &ShaderFile)> = Vec::new();
-    for (language, file) in &candidate.files {
-        if !has_entry_point(context, candidate, *language, file, reader)? {
+    let mut chosen: Vec<(Language, ShaderFile)> = Vec::new();
+    let (compiled, sources): (Vec<_>, Vec<_>) =
+        candidate.files.iter().partition(|(language, _)| *language == Language::Spirv);
+    for both @ (language, named) in sources.into_iter().chain(compiled) {
+        // Many projects commit `lit.vert.spv` beside `lit.vert`.
+        let is_its_source = |(other_language, other): &(Language, ShaderFile)| {
+            *other_language != Language::Spirv
+                && named.stage.zip(other.stage).is_none_or(|(a, b)| a == b)
+        };
+        if *language == Language::Spirv && chosen.iter().any(is_its_source) {
             continue;
         }
-        let joins = |(other_language, other): &&(Language, &ShaderFile)| {
-            other_language == language && other.stage.is_some() && other.stage != file.stage
+        let Some(file) = as_shader(context, candidate, both, reader)? else { continue };
+        let joins = |(other_language, other): &&(Language, ShaderFile)| {
+            other_language == language && other.stage.zip(file.stage).is_some_and(|(a, b)| a != b)
         };
         let rival = chosen
             .iter()
@@ -76,27 +89,27 @@ pub fn files(
         }
         chosen.push((*language, file));
     }
-    Ok(chosen
-        .first()
-        .map(|(language, _)| (*language, chosen.iter().map(|(_, file)| (*file).clone()).collect())))
+    chosen.sort_by_key(|(_, file)| file.stage);
+    let language = chosen.first().map(|(language, _)| *language);
+    Ok(language.map(|language| (language, chosen.into_iter().map(|(_, file)| file).collect())))
 }
 
 /// Why a file of the candidate looks like a shader, if it has no entry point.
 pub fn resemblance(
     context: &Context,
     candidate: &Candidate,
-    (language, file): &(Language, ShaderFile),
+    both @ (language, file): &(Language, ShaderFile),
     reader: &Reader,
 ) -> Option<Problem> {
-    if classify(&file.path.relative).is_none() {
+    if !candidate.is_near_miss && as_shader(context, candidate, both, reader) != Ok(None) {
+        return None;
+    }
+    if candidate.is_near_miss || *language == Language::Glsl {
         let source = reader.bytes(&file.path).ok()??;
         let span = front::sign_of_a_shader(*language, source.text())?;
         return Some(Problem::new("its name is not a shader's").at(file.path.at(span)).help(
-            "end it in `.wgsl`, or in a stage as in `x.frag`, `x.frag.glsl` and `x.frag.hlsl`",
+            "end it in `.wgsl`, or in a stage as in `x.frag`, `x.frag.glsl` and `x.frag.hlsl`, or say what it is under `files`",
         ));
-    }
-    if has_entry_point(context, candidate, *language, file, reader) != Ok(false) {
-        return None;
     }
     let mut found = None;
     for_each_variant(context, candidate, *language, file, reader, |input| {

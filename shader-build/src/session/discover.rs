@@ -7,9 +7,9 @@ use std::sync::Arc;
 use shader_runtime::Target;
 use walkdir::{DirEntry, WalkDir};
 
-use super::file_names::{classify, language_of_near_miss};
+use super::file_names::{classify, language_of_near_miss, without_extension};
 use super::state::STATE_FILE;
-use crate::config::Project;
+use crate::config::{FileConfig, Project};
 use crate::model::diagnostic::{Diagnostic, Error, Level};
 use crate::model::problem::Problem;
 use crate::model::shader::{Language, ShaderFile};
@@ -22,9 +22,17 @@ pub struct Candidate {
     pub files: Vec<(Language, ShaderFile)>,
     /// A file that takes the same name, in another case or from another folder.
     pub rival: Option<PathBuf>,
+    /// The name that its files have, and so its settings, where they are only some of those.
+    pub parted_from: Option<String>,
+    /// Whether it is one file whose name is only nearly a shader's.
+    pub is_near_miss: bool,
 }
 
 impl Candidate {
+    pub fn new(name: String, roots: Arc<Roots>, files: Vec<(Language, ShaderFile)>) -> Self {
+        Self { name, roots, files, rival: None, parted_from: None, is_near_miss: false }
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.files.iter().map(|(_, file)| self.roots.resolve(&file.path))
     }
@@ -41,11 +49,18 @@ pub struct Discovered {
     pub near_misses: Vec<Candidate>,
     /// What cannot be listed.
     pub diagnostics: Vec<Diagnostic>,
+    /// Those that were listed, other than the output folder.
+    pub folders: Vec<PathBuf>,
 }
 
 pub fn discover(project: &Project, out_dir: Option<&Path>) -> Result<Discovered, Error> {
-    let mut found =
-        Found { project, candidates: BTreeMap::new(), near_misses: Vec::new(), dirs: Vec::new() };
+    let mut found = Found {
+        project,
+        candidates: BTreeMap::new(),
+        near_misses: Vec::new(),
+        dirs: Vec::new(),
+        folders: Vec::new(),
+    };
     let mut diagnostics = Vec::new();
     for input in &project.inputs {
         let metadata = input.metadata().map_err(|error| missing(project, input, &error))?;
@@ -60,7 +75,7 @@ pub fn discover(project: &Project, out_dir: Option<&Path>) -> Result<Discovered,
             found.walk(&roots, out_dir, &mut diagnostics);
         } else if !found.add(input, &roots)? {
             let problem = Problem::new(format!("{} is not a shader source", input.display()));
-            let known = ".wgsl, .wesl, .hlsl, .spv, or a stage such as .vert, .frag.glsl or .comp";
+            let known = ".wgsl, .wesl, .hlsl, .spv, or a stage such as .vert, .frag.glsl or .comp, unless `files` in the settings gives its language";
             return Err(problem.help(format!("the name of one ends in {known}")).into());
         }
     }
@@ -79,7 +94,7 @@ pub fn discover(project: &Project, out_dir: Option<&Path>) -> Result<Discovered,
     let mut near_misses = found.near_misses;
     near_misses.sort_by_cached_key(|it| (it.name.clone(), it.roots.dir.clone()));
     near_misses.dedup_by(|a, b| a.paths().eq(b.paths()));
-    Ok(Discovered { candidates, near_misses, diagnostics })
+    Ok(Discovered { candidates, near_misses, diagnostics, folders: found.folders })
 }
 
 fn missing(project: &Project, input: &Path, error: &std::io::Error) -> Error {
@@ -87,7 +102,7 @@ fn missing(project: &Project, input: &Path, error: &std::io::Error) -> Error {
         return Error::io("read", input, error);
     }
     Problem::new(format!("cannot read the folder of shaders, {}: {error}", input.display()))
-        .help("make it, or name another with `dir` under [package.metadata.shaders]")
+        .help("make it, or name another with `dir` in the settings")
         .into()
 }
 
@@ -97,6 +112,7 @@ struct Found<'a> {
     near_misses: Vec<Candidate>,
     /// Loose files may come from several, each with its own candidates.
     dirs: Vec<PathBuf>,
+    folders: Vec<PathBuf>,
 }
 
 impl Found<'_> {
@@ -124,6 +140,7 @@ impl Found<'_> {
                 entry.file_type().is_dir() && (is_excluded(path) || is_output());
             !(is_hidden(path) || is_skipped_folder)
         };
+        self.folders.push(roots.dir.clone());
         for entry in WalkDir::new(&roots.dir)
             .follow_links(true)
             .min_depth(1)
@@ -132,7 +149,12 @@ impl Found<'_> {
         {
             let problem = match entry {
                 Ok(entry) if entry.file_type().is_file() => self.add(entry.path(), roots).err(),
-                Ok(_) => None,
+                Ok(entry) => {
+                    let is_own = out_dir.is_some_and(|it| entry.path().starts_with(it));
+                    self.folders
+                        .extend((entry.file_type().is_dir() && !is_own).then(|| entry.into_path()));
+                    None
+                }
                 // All that lies behind a loop of links has been found already.
                 Err(error) if error.loop_ancestor().is_some() => None,
                 Err(error) => {
@@ -156,34 +178,47 @@ impl Found<'_> {
     /// Returns whether the file's name is a source's.
     fn add(&mut self, path: &Path, roots: &Arc<Roots>) -> Result<bool, Problem> {
         let relative = slashed(path, &roots.dir);
-        let Some((name, language, stage)) = classify(&relative) else {
-            let language = language_of_near_miss(&relative);
-            if let Some(language) = language.filter(|_| !self.project.excludes(&relative)) {
-                let file =
-                    ShaderFile { path: self.source_path(path, &relative, roots), stage: None };
-                let (roots, files) = (roots.clone(), vec![(language, file)]);
-                self.near_misses.push(Candidate { name: relative, roots, files, rival: None });
+        let by_name = classify(&relative);
+        if self.project.excludes(&relative) {
+            return Ok(by_name.is_some());
+        }
+        let FileConfig { language, stage, entry_point } = self.project.describe_file(&relative)?;
+        // A compiled file is never text, whatever a glob that is meant for its source says.
+        let language = language.filter(|_| by_name.is_none_or(|(_, it, _)| it != Language::Spirv));
+        let Some(language) = language.or(by_name.map(|(_, language, _)| language)) else {
+            if let Some(language) = language_of_near_miss(&relative) {
+                let path = self.source_path(path, &relative, roots);
+                let files = vec![(language, ShaderFile { path, stage: None, entry_point: None })];
+                let candidate = Candidate::new(relative, roots.clone(), files);
+                self.near_misses.push(Candidate { is_near_miss: true, ..candidate });
             }
             return Ok(false);
         };
-        if self.project.excludes(&relative) || self.project.excludes(name) {
+        let (name, named_stage) =
+            by_name.map_or((without_extension(&relative), None), |it| (it.0, it.2));
+        let (stage, entry_point) = (stage.or(named_stage), entry_point.filter(|it| it != "main"));
+        if entry_point.is_some() && language == Language::Glsl {
+            let message = format!(
+                "`files` gives {relative} an `entry-point`, but in GLSL that is always `main`"
+            );
+            return Err(Problem::new(message));
+        }
+        if self.project.excludes(name) {
             return Ok(true);
         }
         if path.strip_prefix(&roots.dir).is_ok_and(|path| path.to_str().is_none()) {
             return Err(Problem::new(format!("the name of {} is not UTF-8", path.display())));
         }
-        let file = (language, ShaderFile { path: self.source_path(path, &relative, roots), stage });
+        let file = (
+            language,
+            ShaderFile { path: self.source_path(path, &relative, roots), stage, entry_point },
+        );
         if !self.dirs.contains(&roots.dir) {
             self.dirs.push(roots.dir.clone());
         }
         let dir = self.dirs.iter().position(|dir| *dir == roots.dir).unwrap_or(0);
-        let candidate =
-            self.candidates.entry((name.to_owned(), dir)).or_insert_with(|| Candidate {
-                name: name.to_owned(),
-                roots: roots.clone(),
-                files: Vec::new(),
-                rival: None,
-            });
+        let new = || Candidate::new(name.to_owned(), roots.clone(), Vec::new());
+        let candidate = self.candidates.entry((name.to_owned(), dir)).or_insert_with(new);
         if !candidate.files.contains(&file) {
             candidate.files.push(file);
         }

@@ -41,9 +41,7 @@ pub fn classify(file_name: &str) -> Option<(&str, Language, Option<Stage>)> {
         "wgsl" | "wesl" => Language::Wgsl,
         "hlsl" => Language::Hlsl,
         "spv" => Language::Spirv,
-        "glsl" => {
-            return split_stage(stem).map(|(stem, stage)| (stem, Language::Glsl, Some(stage)));
-        }
+        "glsl" => Language::Glsl,
         _ => {
             return split_stage(file_name).map(|(stem, stage)| (stem, Language::Glsl, Some(stage)));
         }
@@ -54,10 +52,17 @@ pub fn classify(file_name: &str) -> Option<(&str, Language, Option<Stage>)> {
     )
 }
 
+/// For a path whose extension means nothing to us.
+pub fn without_extension(path: &str) -> &str {
+    path.rsplit_once('.')
+        .filter(|(_, extension)| !extension.contains('/'))
+        .map_or(path, |(stem, _)| stem)
+}
+
 /// Headers, and what other tools call their shaders.
 const OTHER_EXTENSIONS: &[&str] = &[
-    "glsl", "glsli", "hlsli", "fx", "slang", "shader", "vs", "fs", "gs", "ps", "vsh", "fsh", "gsh",
-    "psh", "vrt", "frg", "vertex", "fragment", "pixel", "compute", "geometry", "tcs", "tes",
+    "glsli", "hlsli", "fx", "slang", "shader", "vs", "fs", "gs", "ps", "vsh", "fsh", "gsh", "psh",
+    "vrt", "frg", "vertex", "fragment", "pixel", "compute", "geometry", "tcs", "tes",
 ];
 const MISTYPED_EXTENSIONS: &[&str] = &["wgsl", "wesl", "hlsl", "glsl", "vert", "frag", "comp"];
 

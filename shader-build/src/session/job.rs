@@ -5,15 +5,17 @@ use std::path::PathBuf;
 use shader_cache::Hash;
 use shader_runtime::Target;
 
-use super::compile::{Compiled, Task};
+use super::compile::Compiled;
 use super::context::Context;
 use super::discover::Candidate;
+use super::link::{Failure, Findings, Linked, Task};
 use super::naming::{self, Arranged};
 use super::out_dir::{NewFile, OutDir};
-use super::plan::{self, Resolved, Stale};
+use super::plan::Stale;
 use super::report::{Body, Report};
+use super::resolved::Resolved;
 use super::state::Record;
-use super::{choose, keys, letter_case, pasted};
+use super::{choose, keys, letter_case, pasted, pipelines, variants};
 use crate::model::diagnostic::{Diagnostic, Level};
 use crate::model::problem::Problem;
 use crate::model::shader::Shader;
@@ -24,25 +26,34 @@ fn with_task<T>(
     context: &Context,
     candidate: &Candidate,
     reader: &Reader,
-    work: impl FnOnce(&Task) -> T,
+    work: impl FnOnce(Task) -> T,
 ) -> Result<Option<T>, Problem> {
     let Some((language, files)) = choose::files(context, candidate, reader)? else {
         return Ok(None);
     };
-    let Resolved { settings, variants } = &plan::resolve(context, &candidate.name, language)?;
-    let (store, tools) = (context.store, &context.tools);
-    Ok(Some(work(&Task { language, files: &files, settings, variants, reader, store, tools })))
+    let resolved = &Resolved::new(context.project, candidate, language)?;
+    let (store, tools, runs) = (context.store, &context.tools, &resolved.runs());
+    Ok(Some(work(Task { files: &files, resolved, runs, reader, store, tools, is_prefetch: false })))
 }
 
 /// Looks the shader's entries up, here and in a remote cache. Returns whether none is missing.
 pub fn prefetch(context: &Context, candidate: &Candidate) -> bool {
-    let found = with_task(context, candidate, &context.reader(candidate), |task| task.prefetch());
-    !matches!(found, Ok(Some(None)))
+    let found = with_task(context, candidate, &context.reader(candidate), |task| {
+        pipelines::link(&Task { is_prefetch: true, ..task }, |task, linked, _, _| {
+            linked.is_some_and(|linked| task.prefetch_targets(&linked))
+        })
+    });
+    found != Ok(Some(false))
 }
 
 /// Compiles the shader into the cache alone.
 pub fn refill_cache(context: &Context, candidate: &Candidate) {
-    with_task(context, candidate, &context.reader(candidate), |task| task.run()).ok();
+    let compile = |task: Task| {
+        pipelines::link(&task, |task, linked, mut findings, _| {
+            linked.map(|it| task.compile(it, &mut findings))
+        })
+    };
+    with_task(context, candidate, &context.reader(candidate), compile).ok();
 }
 
 pub fn run(context: &Context, candidate: &Candidate, stale: Stale) -> Report {
@@ -63,7 +74,14 @@ pub fn run(context: &Context, candidate: &Candidate, stale: Stale) -> Report {
         probes: Probes::new(),
     };
     job.report.reason = Some(stale.reason);
-    if let Err(problem) = with_task(context, candidate, &reader, |task| job.compile(task)) {
+    let compile = |task: Task| {
+        pipelines::link(&task, |task, linked, findings, left_out| {
+            job.report.left_out =
+                Some((task.resolved.language, left_out)).filter(|it| !it.1.is_empty());
+            job.compile(task, linked, findings);
+        })
+    };
+    if let Err(problem) = with_task(context, candidate, &reader, compile) {
         job.fail(problem);
         job.report.failed = 1;
     }
@@ -93,42 +111,57 @@ impl Job<'_> {
         self.report.diagnostics.push(diagnostic);
     }
 
-    fn compile(&mut self, task: &Task) {
-        let name = &self.candidate.name;
-        let mut compiled = task.run();
-        self.probes = std::mem::take(&mut compiled.probes);
+    fn compile(&mut self, task: &Task, linked: Option<Linked>, mut findings: Findings) {
+        let compiled = linked.map(|linked| task.compile(linked, &mut findings));
+        let Findings { errors, warnings, probes } = findings;
+        self.probes = probes;
         self.probes.extend(self.reader.probes());
-        for warning in &compiled.warnings {
-            self.report.diagnostics.push(diagnose(
-                Level::Warning,
-                warning.clone(),
-                self.candidate,
-                self.reader,
-            ));
+        let warn = |it: &Problem| diagnose(Level::Warning, it.clone(), self.candidate, self.reader);
+        self.report.diagnostics.extend(warnings.iter().map(warn));
+        errors.into_iter().for_each(|failure| self.report_failure(failure, task.resolved));
+        self.report.failed = task.resolved.variants.len() * task.resolved.settings.targets.len();
+        if let Some(compiled) = compiled {
+            self.store(task, compiled, warnings);
         }
-        for failure in &compiled.errors {
-            let mut problem = failure.in_context(name, task);
-            if failure.target.is_none() {
-                problem = letter_case::explain(problem, &self.probes, self.reader);
-                problem = pasted::explain(problem, self.reader);
-            }
-            let mut diagnostic = diagnose(Level::Error, problem, self.candidate, self.reader);
-            diagnostic.target = failure.target;
-            self.report.diagnostics.push(diagnostic);
-        }
-        self.store(task, compiled);
     }
 
-    fn store(&mut self, task: &Task, mut compiled: Compiled) {
-        let written: usize =
-            compiled.variants.iter().map(|(module, _)| compiled.modules[*module].len()).sum();
-        let total = task.variants.len() * task.settings.targets.len();
+    /// Adds the shader, the variant and the way out.
+    fn report_failure(
+        &mut self,
+        Failure { mut problem, variant, target }: Failure,
+        resolved: &Resolved,
+    ) {
+        if let Some(values) = variant.map(|it| &resolved.variants[it]).filter(|it| !it.is_empty()) {
+            problem = problem.note(format!("in the variant {}", variants::describe(values)));
+        }
+        if let Some(target) = target {
+            let Candidate { name, parted_from, .. } = self.candidate;
+            let table = self.context.project.rules.table_of(parted_from.as_ref().unwrap_or(name));
+            problem.message = format!("`{name}` cannot be built for {target}: {}", problem.message);
+            problem = problem.help(format!(
+                "leave `{target}` out of `targets` under {table}, or out of `--targets`"
+            ));
+        } else {
+            problem = pasted::explain(
+                letter_case::explain(problem, &self.probes, self.reader),
+                self.reader,
+            );
+        }
+        let mut diagnostic = diagnose(Level::Error, problem, self.candidate, self.reader);
+        diagnostic.target = target;
+        self.report.diagnostics.push(diagnostic);
+    }
+
+    fn store(&mut self, task: &Task, mut compiled: Compiled, warnings: Vec<Problem>) {
+        let Resolved { language, settings, target_settings, variants } = task.resolved;
+        let modules = compiled.variants.iter().flat_map(|variant| &variant.runs);
+        let written: usize = modules.map(|(module, _)| compiled.modules[*module].len()).sum();
+        let total = variants.len() * settings.targets.len();
         self.report.failed = total - written;
-        if compiled.interface.is_none() || (written < total && self.context.request.keep_last_good)
-        {
+        if written < total && self.context.request.keep_last_good {
             return;
         }
-        let arranged = naming::arrange(&self.candidate.name, task.variants, &compiled);
+        let arranged = naming::arrange(&self.candidate.name, variants, &compiled);
         match self.context.out_dir.map(|out_dir| self.write(out_dir, &arranged)) {
             None | Some(Ok(())) => {}
             Some(Err(Unwritten::Blocked(targets))) => {
@@ -136,7 +169,7 @@ impl Job<'_> {
                     .modules
                     .iter_mut()
                     .for_each(|it| it.retain(|it| !targets.contains(&it.target)));
-                return self.store(task, compiled);
+                return self.store(task, compiled, warnings);
             }
             Some(Err(Unwritten::Failed(problem))) => {
                 self.report.failed = total;
@@ -145,22 +178,22 @@ impl Job<'_> {
         }
         let Arranged { variants, artifacts, contents } = arranged;
         self.report.compiled = contents.iter().map(|contents| !contents.cached).collect();
-        let Some(interface) = compiled.interface else { return };
         let record = &mut self.report.record;
         record.artifacts = variants.iter().map(|variant| variant.artifacts.len()).sum();
-        record.has_warnings = !compiled.warnings.is_empty();
+        record.has_warnings = !warnings.is_empty();
         let shader = Shader {
             name: self.candidate.name.clone(),
-            language: task.language,
+            language: *language,
             files: task.files.to_vec(),
-            settings: task.settings.clone(),
-            interface,
+            settings: settings.clone(),
+            target_settings: target_settings.clone(),
+            interface: compiled.interface,
             interfaces: compiled.interfaces,
             variants,
             artifacts,
         };
         let aliases = aliases(&self.probes.values().cloned().collect::<Vec<_>>());
-        let mut body = Body { warnings: compiled.warnings, shader, aliases };
+        let mut body = Body { warnings, shader, aliases, left_out: self.report.left_out.clone() };
         record.body = keys::encode(&body);
         body.shader.interface.forget_spans();
         body.shader.interfaces.iter_mut().for_each(|it| it.forget_spans());
@@ -268,7 +301,10 @@ pub fn diagnose(
 ) -> Diagnostic {
     let in_source = !problem.labels.is_empty();
     if !in_source {
-        problem = problem.at(candidate.files[0].1.path.at(0..0));
+        // A file with no stage beside one that has a stage is a header.
+        let mut files = candidate.files.iter().map(|(_, file)| file);
+        let own = files.find(|file| file.stage.is_some()).unwrap_or(&candidate.files[0].1);
+        problem = problem.at(own.path.at(0..0));
     }
     let mut diagnostic = Diagnostic::render(level, &problem, reader);
     diagnostic.shader = Some(candidate.name.clone());

@@ -37,7 +37,10 @@ pub fn source(
 ) -> Hash {
     let Settings { entry_points, notes, required_notes, options, targets, .. } = input.settings;
     // HLSL's buffers are laid out for Direct3D when that is among the targets.
-    let targets = (language == Language::Hlsl).then_some(targets);
+    let targets = (
+        (language == Language::Hlsl).then_some(targets),
+        (language != Language::Wgsl).then_some(input.targets),
+    );
     let settings = (entry_points, notes, required_notes, options, targets);
     let roots = input.reader.roots;
     let packages: Vec<_> = roots.packages.keys().collect();

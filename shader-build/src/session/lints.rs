@@ -23,7 +23,7 @@ pub fn unused_rules(project: &Project, candidates: &[Candidate]) -> Vec<Diagnost
     let names: Vec<_> = candidates.iter().map(|candidate| candidate.name.as_str()).collect();
     let unused = project.rules.unused(&names).into_iter();
     let warnings = unused.filter_map(|rule| {
-        let name = rule.shaders.as_deref().filter(|name| !project.excludes(name))?;
+        let name = rule.scope.shaders.as_deref().filter(|name| !project.excludes(name))?;
         let problem = Problem::new(format!("{} matches no shader", rule.title));
         let problem = problem.note("a shader's name is its path under `dir`, less extensions");
         Some(Diagnostic::unplaced(

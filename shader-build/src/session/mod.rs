@@ -27,8 +27,8 @@
 //! One shader's failure never stops the others: it is a diagnostic in the [`Outcome`].
 
 // `run` is one build. In it `discover` names the files, `plan` checks each against the output
-// folder's `state`, and a `job` takes each stale one through `compile`, which goes to the cache
-// before any compiler.
+// folder's `state`, and a `job` takes each stale one through `link` and `compile`, which go to the
+// cache before any compiler.
 mod choose;
 mod compile;
 mod context;
@@ -40,15 +40,19 @@ mod generate;
 mod job;
 mod keys;
 mod letter_case;
+mod link;
 mod lints;
 mod naming;
 mod origin;
 mod out_dir;
 mod pasted;
+mod pipelines;
 mod plan;
 mod pool;
+mod pragma;
 mod report;
 mod request;
+mod resolved;
 mod run;
 mod share;
 mod state;
@@ -74,7 +78,7 @@ pub mod plumbing {
     pub use super::request::Coverage;
     pub use super::state::STATE_FILE;
     pub use crate::bindings::reload::{Publisher, restart_reasons};
-    pub use crate::config::workspace::{root_around, root_of};
+    pub use crate::config::workspace::{profile_chain, root_around, root_of};
     pub use crate::config::{absolute, parse_value};
     pub use crate::model::diagnostic::distinct;
 }

@@ -29,16 +29,20 @@ pub struct Contents<'a> {
 pub fn arrange<'a>(shader: &str, variants: &[Defines], compiled: &'a Compiled) -> Arranged<'a> {
     let mut arranged = Arranged::default();
     let mut by_bytes = HashMap::new();
-    for (number, (values, &(module, interface))) in
-        variants.iter().zip(&compiled.variants).enumerate()
-    {
+    for (number, (values, variant)) in variants.iter().zip(&compiled.variants).enumerate() {
         // A shader's own `@` is doubled, so that no two shaders can claim one path.
         let mut stem = shader.replace('@', "@@");
         if !values.is_empty() {
             stem += &format!("@{number}");
         }
         let mut artifacts = Vec::new();
-        for written in &compiled.modules[module] {
+        let runs =
+            variant.runs.iter().map(|&(module, interface)| (&compiled.modules[module], interface));
+        let mut all = Vec::from_iter(
+            runs.flat_map(|(it, interface)| it.iter().map(move |it| (it, interface))),
+        );
+        all.sort_by_key(|(written, _)| written.target);
+        for (written, interface) in all {
             let target = written.target;
             for (output, suffix) in written.outputs.iter().zip(suffixes(target, &written.outputs)) {
                 let hash = Hash::of(&output.bytes);
@@ -50,7 +54,12 @@ pub fn arrange<'a>(shader: &str, variants: &[Defines], compiled: &'a Compiled) -
                 artifacts.push(known.unwrap_or_else(|| {
                     let path = format!("{target}/{stem}{suffix}");
                     same.push(arranged.artifacts.len());
-                    arranged.artifacts.push(Artifact { target, path, usage: output.usage.clone() });
+                    arranged.artifacts.push(Artifact {
+                        target,
+                        path,
+                        interface,
+                        usage: output.usage.clone(),
+                    });
                     arranged.contents.push(Contents {
                         bytes: &output.bytes,
                         hash,
@@ -60,7 +69,11 @@ pub fn arrange<'a>(shader: &str, variants: &[Defines], compiled: &'a Compiled) -
                 }));
             }
         }
-        arranged.variants.push(Variant { values: values.clone(), interface, artifacts });
+        arranged.variants.push(Variant {
+            values: values.clone(),
+            interface: variant.interface,
+            artifacts,
+        });
     }
     arranged
 }

@@ -37,7 +37,13 @@ impl<'a> Scope<'a> {
                 folders.extend([resolve(&out_dir, stored), real(dir)]);
             }
         }
-        let package_folder = project.manifest.as_ref().map(|_| relative(&out_dir, &project.base));
+        let package_folder = project.manifest.as_ref().map(|manifest| {
+            // One folder has one package, but may have several files of settings.
+            relative(
+                &out_dir,
+                if manifest.ends_with("Cargo.toml") { &project.base } else { manifest },
+            )
+        });
         Self { request, out_dir, package_folder, folders, dirs }
     }
 
@@ -61,7 +67,9 @@ impl<'a> Scope<'a> {
         let is_named =
             |name: &String| packages.contains(name) || self.request.package.as_ref() == Some(name);
         let is_ours = |folder: &String| {
-            let is_member = |root: &PathBuf| is_in_workspace(&self.find(folder), root);
+            let is_member = |root: &PathBuf| {
+                origin.package.is_some() && is_in_workspace(&self.find(folder), root)
+            };
             self.package_folder.as_ref() == Some(folder)
                 || workspace.as_ref().is_some_and(is_member)
         };
@@ -109,7 +117,7 @@ impl<'a> Scope<'a> {
                 let mut path = candidate.files[0].1.path.clone();
                 let folder = path.relative.rfind('/').map_or(0, |slash| slash + 1);
                 path.relative.replace_range(folder.., name);
-                candidate.files.push((language, ShaderFile { path, stage }));
+                candidate.files.push((language, ShaderFile { path, stage, entry_point: None }));
             }
         }
         candidate.sort_files();

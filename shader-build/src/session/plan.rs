@@ -7,13 +7,12 @@ use shader_cache::Hash;
 
 use super::context::{Context, stamp_of};
 use super::discover::Candidate;
+use super::keys;
 use super::out_dir::OutDir;
 use super::report::Body;
+use super::resolved::Resolved;
 use super::state::{Record, Seen};
-use super::{keys, variants};
 use crate::model::problem::Problem;
-use crate::model::settings::{Defines, Settings};
-use crate::model::shader::Language;
 use crate::model::source::aliases;
 use crate::tools::Tool;
 use crate::{back, front};
@@ -36,27 +35,17 @@ pub struct Stale {
     pub weight: u64,
 }
 
-pub struct Resolved {
-    pub settings: Settings,
-    pub variants: Vec<Defines>,
-}
-
-pub fn resolve(context: &Context, name: &str, language: Language) -> Result<Resolved, Problem> {
-    let settings = context.project.rules.resolve(name, language)?;
-    Ok(Resolved { variants: variants::list(name, &settings)?, settings })
-}
-
 /// An error here is one of the settings.
 pub fn plan(context: &Context, candidate: &Candidate) -> Result<(Plan, Vec<Tool>), Problem> {
     let (mut settings, mut tools, mut variants) = (Vec::new(), Vec::new(), 0);
     for (language, _) in &candidate.files {
-        let resolved = resolve(context, &candidate.name, *language)?;
+        let resolved = Resolved::new(context.project, candidate, *language)?;
         tools.extend(front::tool(*language));
         tools.extend(
             resolved.settings.targets.iter().filter_map(|target| back::tool(*target, *language)),
         );
         variants += resolved.variants.len() as u64;
-        settings.push(resolved.settings);
+        settings.push((resolved.settings, resolved.target_settings));
     }
     tools.sort();
     tools.dedup();

@@ -13,9 +13,12 @@ use super::out_dir::{OutDir, cannot_write};
 use super::state::{Record, STATE_FILE, Seen};
 use crate::model::diagnostic::{Diagnostic, Error, Level};
 use crate::model::problem::Problem;
-use crate::model::shader::Shader;
+use crate::model::shader::{Language, Shader, ShaderFile};
 use crate::model::source::Roots;
 use crate::tools::Tool;
+
+/// The stage files of a shader's name that are shaders of their own, if it has any.
+pub(super) type LeftOut = Option<(Language, Vec<ShaderFile>)>;
 
 /// The body of a shader's [`Record`].
 #[derive(Serialize, Deserialize)]
@@ -24,6 +27,7 @@ pub(super) struct Body {
     pub shader: Shader,
     /// Which of the record's inputs are one file, as [`aliases`](crate::model::source::aliases) gives it.
     pub aliases: Vec<(usize, usize)>,
+    pub left_out: LeftOut,
 }
 
 /// What became of one name: a shader, or a file that is only imported.
@@ -43,6 +47,8 @@ pub struct Report {
     pub is_recorded: bool,
     pub(crate) roots: Arc<Roots>,
     pub(super) record: Record,
+    /// As this build found it. Otherwise its body says.
+    pub(super) left_out: LeftOut,
 }
 
 impl Report {
@@ -56,6 +62,7 @@ impl Report {
             is_recorded: true,
             roots: candidate.roots.clone(),
             record,
+            left_out: None,
         }
     }
 
@@ -134,6 +141,8 @@ pub struct Outcome {
     pub diagnostics: Vec<Diagnostic>,
     /// The outside compilers that it depends on, and the files of those that were found.
     pub(crate) tools: Vec<(Tool, Vec<PathBuf>)>,
+    /// The files of its settings, and the folders that were searched for shaders.
+    pub(super) listed: Vec<PathBuf>,
     pub(super) threads: usize,
     pub(super) output: Option<OutDir>,
     /// The names whose sources have gone, and whose artifacts it removed.
@@ -181,6 +190,17 @@ impl Outcome {
         });
         let distinct = inputs.filter(|(roots, path)| seen.insert((Arc::as_ptr(roots), *path)));
         distinct.map(|(roots, path)| roots.resolve(path)).collect()
+    }
+
+    /// The paths of which a change could change this build, for a build system to watch. They all
+    /// exist: the files of the settings, the sources and the compilers, the folders that were searched
+    /// for shaders, and the nearest folder above each file that was looked for and not found.
+    pub fn dependencies(&self) -> BTreeSet<PathBuf> {
+        let tools = self.tools.iter().flat_map(|(_, files)| files);
+        let probed = self.probed_paths();
+        let paths =
+            probed.iter().chain(tools).chain(&self.listed).map(|it| crate::config::absolute(it));
+        paths.filter_map(|path| Some(path.ancestors().find(|it| it.exists())?.to_owned())).collect()
     }
 
     /// Ends a build that [`Session::begin`](super::Session::begin) gave: records it in its output

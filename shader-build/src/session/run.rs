@@ -17,9 +17,9 @@ use super::plan::{self, Plan};
 use super::report::{Outcome, Report};
 use super::request::{Progress, Request};
 use super::state::{self, Record};
-use super::{choose, derived, job, letter_case, lints, pool, share, strays};
+use super::{choose, derived, job, letter_case, lints, pipelines, pool, share, strays};
 use crate::config::{Project, absolute};
-use crate::model::diagnostic::{Error, Level};
+use crate::model::diagnostic::{Diagnostic, Error, Level};
 use crate::model::problem::Problem;
 use crate::model::source::Sources;
 use crate::tools::{Tool, Tools};
@@ -39,7 +39,7 @@ pub fn build(
     if output.as_ref().is_some_and(|out_dir| out_dir.state.has_waited) {
         found = discover::discover(project, path.as_deref())?;
     }
-    let Discovered { candidates, near_misses, mut diagnostics } = found;
+    let Discovered { candidates, near_misses, mut diagnostics, folders } = found;
     diagnostics.extend(lints::unused_rules(project, &candidates));
     diagnostics.extend(lints::missing_folders(project));
     let context = Context {
@@ -65,8 +65,41 @@ pub fn build(
     if outcome.succeeded() || outcome.reports.iter().any(Report::is_shader) {
         outcome.diagnostics.extend(lints::empty_inputs(project, request, &outcome.reports));
     }
+    outcome.listed = [&project.settings_files[..], &folders].concat();
     outcome.output = output;
     Ok(outcome)
+}
+
+/// The further shaders that the files of the `chosen` make. `reports` are theirs, in the same order.
+fn parted(
+    all: &[Candidate],
+    chosen: &[&Candidate],
+    reports: &mut [(Report, bool)],
+) -> Vec<Candidate> {
+    let mut parted = Vec::new();
+    for (candidate, (report, _)) in chosen.iter().zip(reports).filter(|(it, _)| it.files.len() > 1)
+    {
+        let files = Vec::from_iter(candidate.files.iter().map(|(_, file)| file.clone()));
+        // Decoding a body is slow, and a file with no stage in its name may have a `#pragma`.
+        let may_part =
+            pipelines::kinds(&files).len() > 1 || files.iter().any(|it| it.stage.is_none());
+        let left_out =
+            report.left_out.take().or_else(|| may_part.then(|| report.body()?.left_out)?);
+        for part in
+            left_out.iter().flat_map(|(language, it)| pipelines::parted(candidate, *language, it))
+        {
+            if all.binary_search_by(|it| it.name.cmp(&part.name)).is_err() {
+                parted.push(part);
+                continue;
+            }
+            let message = format!(
+                "stages of `{}` would be the shader `{}`, as another file is; rename one",
+                report.name, part.name
+            );
+            report.diagnostics.push(Diagnostic::plain(Level::Error, message));
+        }
+    }
+    parted
 }
 
 impl Context<'_> {
@@ -105,36 +138,23 @@ impl Context<'_> {
             .filter(|(index, it)| self.is_chosen(*index, it))
             .map(|(_, it)| it)
             .collect();
-        let plans: Vec<_> =
-            chosen.par_iter().map(|candidate| plan::plan(self, candidate)).collect();
-        let to_share = share::choose(self, &chosen, &plans);
-        let (mut reports, mut stale, mut tools) = (Vec::new(), Vec::new(), BTreeSet::<Tool>::new());
-        for (candidate, planned) in chosen.into_iter().zip(plans) {
-            let (plan, needed) = planned?;
-            tools.extend(needed);
-            match plan {
-                Plan::Current { record, is_restamped } => {
-                    reports.push((self.replay(candidate, record), is_restamped))
-                }
-                Plan::Stale(plan) => stale.push((candidate, plan)),
-            }
-        }
-        let mut changes = self.remove_departed(&all);
-        let departed = changes.iter().map(|(name, _)| name.clone()).collect();
-
-        progress.planned(stale.len());
-        stale.sort_by_key(|(_, plan)| std::cmp::Reverse(plan.weight));
-        share::download(self, stale.iter().map(|(candidate, _)| *candidate).collect());
-        // Unlike a split range, a bridged iterator hands its items out in order.
-        let built = stale.into_iter().par_bridge().map(|(candidate, plan)| {
-            let report = job::run(self, candidate, plan);
-            progress.finished(&report.name);
-            let is_new = report.is_recorded;
-            (report, is_new)
+        let mut changes = self.remove_departed(|name| {
+            // Only the build of a candidate tells which shaders are parted from it.
+            let is_known = |name| all.binary_search_by(|it| it.name.as_str().cmp(name)).is_ok();
+            is_known(name) || pipelines::whole_name(name).is_some_and(is_known)
         });
-        reports.par_extend(built);
-        share::upload(self, &to_share);
+        let mut tools = BTreeSet::new();
+        let mut reports = self.build_each(&chosen, &mut tools, progress)?;
+        let parted = parted(&all, &chosen, &mut reports);
+        reports.extend(self.build_each(&Vec::from_iter(&parted), &mut tools, &())?);
         reports.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
+        changes.extend(self.remove_departed(|name| {
+            let is_built =
+                |name| reports.binary_search_by(|(it, _)| it.name.as_str().cmp(name)).is_ok();
+            let is_known = || all.binary_search_by(|it| it.name.as_str().cmp(name)).is_ok();
+            !pipelines::whole_name(name).is_some_and(is_built) || is_built(name) || is_known()
+        }));
+        let departed = changes.iter().map(|(name, _)| name.clone()).collect();
 
         if self.out_dir.is_some() {
             let now = SystemTime::now();
@@ -157,11 +177,47 @@ impl Context<'_> {
             diagnostics,
             tools: tools.into_iter().map(|tool| (tool, self.tools.files(tool))).collect(),
             threads: rayon::current_num_threads(),
+            listed: Vec::new(),
             output: None,
             departed,
             adopted: Vec::new(),
             changes,
         })
+    }
+
+    /// A report for each candidate in the order of their names, with whether its record is new.
+    fn build_each(
+        &self,
+        chosen: &[&Candidate],
+        tools: &mut BTreeSet<Tool>,
+        progress: &dyn Progress,
+    ) -> Result<Vec<(Report, bool)>, Problem> {
+        let plans: Vec<_> = chosen.par_iter().map(|it| plan::plan(self, it)).collect();
+        let to_share = share::choose(self, chosen, &plans);
+        let (mut reports, mut stale) = (Vec::new(), Vec::new());
+        for (&candidate, planned) in chosen.iter().zip(plans) {
+            let (plan, needed) = planned?;
+            tools.extend(needed);
+            match plan {
+                Plan::Current { record, is_restamped } => {
+                    reports.push((self.replay(candidate, record), is_restamped))
+                }
+                Plan::Stale(plan) => stale.push((candidate, plan)),
+            }
+        }
+        progress.planned(stale.len());
+        stale.sort_by_key(|(_, plan)| std::cmp::Reverse(plan.weight));
+        share::download(self, stale.iter().map(|(candidate, _)| *candidate).collect());
+        // Unlike a split range, a bridged iterator hands its items out in order.
+        reports.par_extend(stale.into_iter().par_bridge().map(|(candidate, plan)| {
+            let report = job::run(self, candidate, plan);
+            progress.finished(&report.name);
+            let is_new = report.is_recorded;
+            (report, is_new)
+        }));
+        share::upload(self, &to_share);
+        reports.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
+        Ok(reports)
     }
 
     fn is_chosen(&self, index: usize, candidate: &Candidate) -> bool {
@@ -183,12 +239,8 @@ impl Context<'_> {
 
     /// Removes the artifacts of shaders that our inputs no longer hold, and gives the frames that
     /// forget them.
-    fn remove_departed(&self, all: &[Candidate]) -> Vec<(String, Vec<u8>)> {
+    fn remove_departed(&self, exists: impl Fn(&str) -> bool) -> Vec<(String, Vec<u8>)> {
         let (Some(scope), Some(out_dir)) = (&self.scope, self.out_dir) else { return Vec::new() };
-        let exists = |name: &String| {
-            name.starts_with(derived::DERIVED)
-                || all.binary_search_by(|it| it.name.cmp(name)).is_ok()
-        };
         let remove = |name: &String| {
             let Some(before) = out_dir.state.get(name) else {
                 return Some(state::frame(name, None));
@@ -199,6 +251,11 @@ impl Context<'_> {
                 state::frame(name, Some(&left).filter(|left| !left.outputs.is_empty()))
             })
         };
-        out_dir.state.names().filter(|name| !exists(name)).filter_map(remove).collect()
+        out_dir
+            .state
+            .names()
+            .filter(|name| !name.starts_with(derived::DERIVED) && !exists(name))
+            .filter_map(remove)
+            .collect()
     }
 }

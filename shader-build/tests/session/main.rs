@@ -2,7 +2,10 @@
 
 mod cache;
 mod files;
+mod names;
+mod scopes;
 mod settings;
+mod stages;
 mod strays;
 mod workspace;
 

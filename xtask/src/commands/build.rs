@@ -1,6 +1,7 @@
 //! `build` and `check`.
 
-use std::time::Instant;
+use std::path::PathBuf;
+use std::time::{Instant, SystemTime};
 
 use shader_build::session::Request;
 use shader_build::session::plumbing::{Coverage, absolute};
@@ -8,9 +9,10 @@ use shader_build::session::plumbing::{Coverage, absolute};
 use crate::builder::Builder;
 use crate::cli::BuildArgs;
 use crate::failure::Failure;
+use crate::json::manifest;
 use crate::output::{Output, Summary};
 use crate::workspace::{self, Member};
-use crate::{leftovers, listing};
+use crate::{depfile, leftovers, listing};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -27,12 +29,12 @@ pub fn request(args: &BuildArgs, member: &Member, mode: Mode) -> Request {
 }
 
 pub fn run(args: &BuildArgs, mode: Mode, output: &Output) -> Result<bool, Failure> {
-    let started = Instant::now();
+    let (started, started_at) = (Instant::now(), SystemTime::now());
     let members = workspace::members(args)?;
     if mode == Mode::Write {
         leftovers::remove(args, &members)?;
     }
-    let builder = Builder::new(&args.settings.packages, false, output)?;
+    let builder = Builder::new(&args.settings, false, output)?;
     let mut outcomes = Vec::new();
     for member in &members {
         let mut outcome =
@@ -60,6 +62,18 @@ pub fn run(args: &BuildArgs, mode: Mode, output: &Output) -> Result<bool, Failur
         write_joint_manifest(args, &members)?;
     }
     let summary = Summary::of(&outcomes);
+    if let Some(path) = &args.depfile {
+        // As it was given, since Ninja tells paths apart by their spelling.
+        let folders = args
+            .out_dir
+            .clone()
+            .map_or_else(|| members.iter().map(|it| it.out_dir.clone()).collect(), |it| vec![it]);
+        let manifests: Vec<_> = match mode {
+            Mode::Write => folders.iter().map(|it: &PathBuf| it.join(manifest::FILE)).collect(),
+            Mode::Check => vec![path.clone()],
+        };
+        depfile::write(path, &manifests, &outcomes, summary.success.then_some(started_at))?;
+    }
     output.finished(&summary, started.elapsed());
     Ok(summary.success)
 }

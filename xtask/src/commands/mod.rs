@@ -8,12 +8,20 @@ mod watch;
 
 use clap::CommandFactory;
 
-use crate::cli::{Cli, Command};
+use crate::cli::{Cli, Command, GameArgs, WatchArgs};
 use crate::failure::Failure;
 use crate::output::Output;
 
 /// Returns whether all went well.
-pub fn run(command: Command, output: &Output) -> Result<bool, Failure> {
+pub fn run(mut command: Command, output: &Output) -> Result<bool, Failure> {
+    if let Command::Build(args)
+    | Command::Check(args)
+    | Command::Watch(WatchArgs { build: args, game: GameArgs { run: false, .. }, .. }) =
+        &mut command
+        && args.paths.is_empty()
+    {
+        crate::workspace::find_config(&mut args.settings, ".".as_ref());
+    }
     match command {
         Command::Build(args) => build::run(&args, build::Mode::Write, output),
         Command::Check(args) => build::run(&args, build::Mode::Check, output),

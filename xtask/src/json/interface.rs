@@ -31,6 +31,7 @@ pub fn interface(interface: &Interface) -> impl Serialize {
             "components": list(&it.components, value),
         }),
         "structs": list(&interface.structs, structure),
+        "features": &interface.wgpu_features,
         "workgroup_memory": interface.workgroup_memory,
     }
 }

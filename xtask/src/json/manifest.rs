@@ -87,7 +87,8 @@ pub fn shader<'a>(
         "language": shader.language,
         "interface": interface(&shader.interface),
         "features": &shader.interface.wgpu_features,
-        "variants": list(&shader.variants, |it| object! { "values": values(&it.values), "artifacts": &it.artifacts }),
+        "interfaces": list(&shader.interfaces, interface),
+        "variants": list(&shader.variants, |it| object! { "values": values(&it.values), "interface": it.interface, "artifacts": &it.artifacts }),
         "artifacts": list(&shader.artifacts, move |it| artifact(it, is_written)),
     }
 }
@@ -96,6 +97,7 @@ fn artifact(artifact: &Artifact, is_written: bool) -> impl Serialize {
     object! {
         "target": artifact.target,
         "path": is_written.then_some(&artifact.path),
+        "interface": artifact.interface,
         "version": &artifact.usage.version,
         "entry_points": list(&artifact.usage.entry_points, entry_point),
         "features": &artifact.usage.features,

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use cargo_metadata::{Metadata, MetadataCommand, Package};
 use shader_build::Config;
-use shader_build::session::plumbing::{absolute, root_around};
+use shader_build::session::plumbing::{absolute, profile_chain, root_around};
 use shader_build::session::{Project, Selection};
 
 use crate::cli::{BuildArgs, PackageArgs, SettingsArgs};
@@ -35,13 +35,18 @@ impl Member {
 }
 
 pub fn members(args: &BuildArgs) -> Result<Vec<Member>, Failure> {
-    if !args.paths.is_empty() {
+    if !args.is_for_packages() {
         let PackageArgs { manifest_path, package } = &args.settings.packages;
-        if manifest_path.is_some() || !package.is_empty() || !args.settings.features.is_empty() {
-            let flags = "`--manifest-path`, `--package` and `--features`";
-            return Err(format!("{flags} are for packages, and loose files have none").into());
-        }
-        let project = loose(&args.paths, &args.settings)?;
+        let has_package_flags =
+            manifest_path.is_some() || !package.is_empty() || !args.settings.features.is_empty();
+        let project = match &args.settings.config {
+            Some(path) => from_file(path, &args.settings)?,
+            None if has_package_flags => {
+                let flags = "`--manifest-path`, `--package` and `--features`";
+                return Err(format!("{flags} are for packages, and loose files have none").into());
+            }
+            None => loose(&args.paths, &args.settings)?,
+        };
         let default = || project.base.join("target").join("shaders");
         let out_dir = args.out_dir.as_deref().map_or_else(default, absolute);
         return Ok(vec![Member { package: None, project, out_dir }]);
@@ -79,6 +84,28 @@ pub fn members_of(
     packages.iter().enumerate().map(member).collect()
 }
 
+/// Takes the nearest `shaders.toml` from `start` upwards for `--config`, unless a `Cargo.toml` is as
+/// near, or the flags choose a package.
+pub fn find_config(args: &mut SettingsArgs, start: &Path) {
+    if args.config.is_some()
+        || args.packages.manifest_path.is_some()
+        || !args.packages.package.is_empty()
+    {
+        return;
+    }
+    let start = absolute(start);
+    let folders = start.ancestors().take_while(|folder| !folder.join("Cargo.toml").is_file());
+    args.config = folders.map(|folder| folder.join("shaders.toml")).find(|file| file.is_file());
+}
+
+pub fn from_file(path: &Path, args: &SettingsArgs) -> Result<Project, Failure> {
+    let mut selection = Selection::default();
+    selection.platform = args.platform.clone().unwrap_or(selection.platform);
+    selection.features = args.asked_features().map(str::to_owned).collect();
+    selection.profiles = vec![args.profile().to_owned()];
+    Ok(Project::from_file(path, &selection, &config(args))?)
+}
+
 pub fn loose(paths: &[PathBuf], args: &SettingsArgs) -> Result<Project, Failure> {
     Ok(Project::loose(paths, &absolute(Path::new(".")), &config(args))?)
 }
@@ -87,6 +114,9 @@ pub fn project(package: &Linked, build: &Build) -> Result<Project, Failure> {
     let mut selection = Selection::default();
     (selection.platform, selection.features) =
         (build.platform.os.clone(), package.features.clone());
+    let (root, profile) = (&build.metadata.workspace_root, build.settings.profile());
+    selection.profiles = profile_chain(root.as_std_path(), profile)
+        .ok_or_else(|| format!("{} has no profile `{profile}`", root.join("Cargo.toml")))?;
     let manifest = package.manifest.as_deref().ok_or("the package is in no folder")?;
     Project::package(manifest, &selection, &config(build.settings))
         .map_err(|error| Failure::from(error).in_package(Some(&package.name)))

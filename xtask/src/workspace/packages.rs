@@ -101,7 +101,8 @@ fn may_link_folders(metadata: &Metadata, roots: &[&Package], config: &CargoConfi
 /// The cargo features that a table of settings has scopes for.
 fn named_features(table: &Value) -> Vec<&String> {
     let scopes = |key| table[key].as_object().into_iter().flatten();
-    let inner = ["features", "platform", "shader"].into_iter().flat_map(scopes);
+    let inner =
+        ["features", "platform", "profile", "shader", "target"].into_iter().flat_map(scopes);
     let deeper = inner.flat_map(|(_, scope)| named_features(scope));
     scopes("features").map(|(name, _)| name).chain(deeper).collect()
 }

@@ -13,6 +13,7 @@ mod remote;
 mod watch;
 mod watch_paths;
 mod watch_run;
+mod without_cargo;
 
 use std::collections::BTreeMap;
 use std::path::Path;

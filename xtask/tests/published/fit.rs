@@ -107,6 +107,7 @@ fn other_settings_are_refused() {
         ("defines = { N = 2 }", "the setting `defines` changed from {} to {N = 2}"),
         ("variants = { A = [1, 2] }", "the setting `variants` changed from nothing to A = [1, 2]"),
         ("bounds-checks = false", "the setting `bounds-checks` changed from true to false"),
+        ("target.wgsl.defines.N = 2", "`target.wgsl.defines` changed from nothing to {N = 2}"),
         ("targets = ['msl']", "the daemon's setting `targets` leaves out `wgsl`"),
     ] {
         session.project.settings(settings);

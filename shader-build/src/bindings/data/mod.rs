@@ -8,9 +8,11 @@ mod derives;
 mod layout;
 mod signature;
 mod structs;
+mod unwritable;
 
 pub use layout::{Types, min_binding_size, scalar_name};
 pub use signature::signature;
+pub use unwritable::without_unwritable_structs;
 
 /// Where the generated code finds the runtime's types.
 const DATA: &str = "::shader_runtime::data";

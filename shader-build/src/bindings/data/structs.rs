@@ -1,11 +1,10 @@
 //! Writing a struct, the assertions on its layout, and conversions between its copies.
 
-use super::layout::{RustStruct, SERDE_ARRAY_LIMIT, Types, tail};
+use super::layout::{RustStruct, SERDE_ARRAY_LIMIT, Types};
 use super::{DATA, derives};
 use crate::bindings::ident::{Scope, field_type_lint, ident, snake_lint, type_lint};
 use crate::bindings::text::{Code, quoted};
 use crate::model::interface::{Member, Type};
-use crate::model::problem::Problem;
 
 /// A field of the Rust struct.
 struct Field<'a> {
@@ -24,8 +23,7 @@ impl Types<'_> {
         index: usize,
         name: &str,
         extra_derives: &[String],
-    ) -> Result<(), Problem> {
-        self.check(index)?;
+    ) {
         let layout = self.rust_struct(index);
         let fields = fields(&layout);
         let has_serde = derives::has_serde(extra_derives);
@@ -56,37 +54,6 @@ impl Types<'_> {
         }
         code.line("}");
         code.gap();
-        Ok(())
-    }
-
-    /// Refuses the layouts that only a malformed SPIR-V module can state.
-    fn check(&self, index: usize) -> Result<(), Problem> {
-        let declared = &self.interface.structs[index];
-        for (position, member) in declared.members.iter().enumerate() {
-            let is_last = position + 1 == declared.members.len();
-            if let Some(fault) = self.fault(&member.ty, is_last) {
-                let (owner, name) = (&declared.declaration.name, &member.declaration.name);
-                let message = format!("`{owner}.{name}` has no Rust type: {fault}");
-                return Err(Problem::new(message).at(member.declaration.place.clone()));
-            }
-        }
-        Ok(())
-    }
-
-    fn fault(&self, ty: &Type, is_last: bool) -> Option<&'static str> {
-        const MISPLACED: &str = "a runtime-sized array must be the last member of a whole buffer";
-        match *ty {
-            Type::Array { length: None, .. } if !is_last => Some(MISPLACED),
-            Type::Array { length: None, stride: 0, .. } => Some("its elements take no room"),
-            Type::Array { ref element, .. } => self.fault(element, false),
-            Type::Struct(inner) => tail(&self.interface.structs[inner]).map(|_| MISPLACED),
-            Type::Matrix { scalar, columns, rows, stride, row_major } => {
-                let least = scalar.size() * if row_major { columns } else { rows };
-                (stride < least || !stride.is_multiple_of(scalar.size()))
-                    .then_some("the matrix's stride does not hold its scalars")
-            }
-            _ => None,
-        }
     }
 }
 

@@ -22,8 +22,7 @@ pub use structs::StructItem;
 pub use vertex::{Attribute, locations};
 pub use wgpu::{Requirements, WgpuPlan};
 
-use super::data::{Types, min_binding_size};
-use super::text::Code;
+use super::data::min_binding_size;
 use crate::model::interface::{Interface, Type};
 use crate::model::problem::Problem;
 use crate::model::shader::{Language, Shader};
@@ -64,7 +63,7 @@ impl<'a> Plan<'a> {
             Self { modules: Modules::new(), shaders: vec![], structs: vec![], groups: vec![] };
         let mut errors = Vec::new();
         for (index, shader) in shaders.iter().enumerate() {
-            match check_structs(shader).and_then(|()| plan.modules.add(shader)) {
+            match plan.modules.add(shader) {
                 Ok(module) => plan.shaders.push(ShaderPlan::new(index, shader, module)),
                 Err(problem) => errors.push((index, problem)),
             }
@@ -100,16 +99,6 @@ impl<'a> ShaderPlan<'a> {
         let alignment = if self.shader.language == Language::Wgsl { 4 } else { 16 };
         min_binding_size(&self.interface, ty).next_multiple_of(alignment)
     }
-}
-
-/// Only a SPIR-V file can state a layout that Rust has no type for.
-fn check_structs(shader: &Shader) -> Result<(), Problem> {
-    if shader.language != Language::Spirv {
-        return Ok(());
-    }
-    let types = Types::new(&shader.interface, &|_| String::new());
-    (0..shader.interface.structs.len())
-        .try_for_each(|index| types.write_struct(&mut Code::default(), index, "", &[]))
 }
 
 /// Each `(to, from)` that gets a `From`, among items of which those with one key are copies.

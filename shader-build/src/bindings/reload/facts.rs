@@ -11,9 +11,17 @@ use crate::model::words::{self, Kind};
 
 pub fn of(shader: &Shader) -> String {
     let (mut facts, interface) = (Facts::default(), &shader.interface);
-    for (key, values) in shader.settings.describe() {
-        facts.about(Subject::Setting, &[&key]).values(values);
+    let shared = shader.settings.describe();
+    for (key, values) in shared.iter().filter(|(_, values)| !values.is_empty()) {
+        facts.about(Subject::Setting, &[key]).values(values);
     }
+    for (target, settings) in &shader.target_settings {
+        facts.target = Some(*target);
+        for (key, values) in settings.describe().iter().filter(|it| !shared.contains(it)) {
+            facts.about(Subject::Setting, &[&format!("target.{target}.{key}")]).values(values);
+        }
+    }
+    facts.target = None;
     let names = struct_names(interface);
     structs(&mut facts, interface, &names);
     resources(&mut facts, interface, &names);

@@ -16,7 +16,6 @@ use super::Request;
 use super::ident::snake_lint;
 use super::plan::{GENERATED, ModuleId, Modules, Plan, Requirements};
 use super::text::{Code, literal, quoted, rows};
-use crate::model::problem::Problem;
 
 /// What `include_shaders!` is asked for.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,18 +46,14 @@ struct Writer<'a> {
     parts: Vec<Parts>,
 }
 
-pub fn files(
-    plan: &Plan,
-    request: &Request,
-    errors: &mut Vec<(usize, Problem)>,
-) -> Vec<(String, String)> {
+pub fn files(plan: &Plan, request: &Request) -> Vec<(String, String)> {
     let parts = plan.modules.all.iter().map(|module| {
         let ours = || Code::nested(module.depth + 1);
         Parts { user: Code::nested(module.depth), flavored: [ours(), ours()], common: ours() }
     });
     let mut writer = Writer { plan, request, parts: parts.collect() };
     plan.shaders.iter().for_each(|shader| writer.constants(shader));
-    writer.structs(errors);
+    writer.structs();
     for shader in &plan.shaders {
         writer.entries(shader);
         writer.variants(shader);

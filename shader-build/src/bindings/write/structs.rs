@@ -4,10 +4,9 @@ use super::{Writer, struct_path, write_reexport};
 use crate::bindings::data::Types;
 use crate::bindings::plan::{Attribute, conversions};
 use crate::bindings::text::rows;
-use crate::model::problem::Problem;
 
 impl Writer<'_> {
-    pub(super) fn structs(&mut self, errors: &mut Vec<(usize, Problem)>) {
+    pub(super) fn structs(&mut self) {
         let plan = self.plan;
         let path = |from, id: usize| {
             plan.modules.path(from, plan.structs[id].module, &plan.structs[id].ident)
@@ -25,13 +24,7 @@ impl Writer<'_> {
             let (shader, parts) = (&plan.shaders[item.source.0], &mut self.parts[item.module]);
             let inner = |index: usize| path(item.module, shader.structs[index]);
             let types = Types::new(&shader.interface, &inner);
-            let written = types.write_struct(
-                &mut parts.user,
-                item.source.1,
-                &item.ident,
-                self.request.derives,
-            );
-            errors.extend(written.err().map(|problem| (shader.index, problem)));
+            types.write_struct(&mut parts.user, item.source.1, &item.ident, self.request.derives);
 
             let Some(attributes) = &item.attributes else { continue };
             let attributes =

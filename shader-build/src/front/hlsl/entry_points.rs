@@ -85,10 +85,11 @@ pub fn find(source: &Declarations, input: &Input) -> Result<Vec<Entry>, Problem>
         return Err(missing(wanted));
     }
 
+    let main = input.file.entry_point.as_deref().unwrap_or("main");
     let mut entries: Vec<Entry> = Vec::new();
     for function in &source.functions {
         let name = name(function);
-        let by_file = input.file.stage.filter(|_| name == "main");
+        let by_file = input.file.stage.filter(|_| name == main);
         let Some(stage) = marked_stage(source, function)?.or(listed.get(name).copied()).or(by_file)
         else {
             continue;
@@ -106,7 +107,7 @@ pub fn find(source: &Declarations, input: &Input) -> Result<Vec<Entry>, Problem>
         }
     }
     if entries.is_empty() {
-        return Err(missing("main").help("name the file as `x.frag.hlsl`, mark a function with `[shader(\"pixel\")]`, or list it under `entry-points`"));
+        return Err(missing(main).help("name the file as `x.frag.hlsl`, mark a function with `[shader(\"pixel\")]`, or list it under `entry-points`"));
     }
     Ok(entries)
 }

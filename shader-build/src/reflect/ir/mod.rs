@@ -28,8 +28,8 @@ pub fn reflect(ir: &Ir, names: &dyn Declarations) -> Result<Interface, Problem> 
         overrides: overrides(&ir.module, names),
         constants: constants(&ir.module, names),
         structs: structs.list,
-        wgpu_features: Default::default(),
         workgroup_memory: resources::workgroup_memory(ir),
+        ..Interface::default()
     })
 }
 

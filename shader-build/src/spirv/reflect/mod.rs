@@ -104,6 +104,8 @@ impl Reflector<'_> {
                     Some((_, known)) => known.extend(users),
                     None => self.found.immediates.push((block, users)),
                 }
+            } else if let Some(warning) = self.beyond_bindings(variable, class)? {
+                self.found.interface.left_out.push(warning);
             } else {
                 let resource @ Resource { group, binding, .. } = self.resource(variable, class)?;
                 unused.extend(users.is_empty().then(|| Unused {

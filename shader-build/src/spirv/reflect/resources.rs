@@ -10,9 +10,35 @@ use super::constants::scalar;
 use super::names;
 use super::reflector::Reflector;
 use crate::model::interface::{Immediates, Resource, Type};
+use crate::model::problem::Problem;
 use crate::spirv::module::{Defect, Instruction, misplaced};
 
 impl Reflector<'_> {
+    /// A warning, if the variable is a handle of a type that no [`ResourceKind`] stands for.
+    pub(super) fn beyond_bindings(
+        &self,
+        variable: &Instruction,
+        class: StorageClass,
+    ) -> Result<Option<Problem>, Defect> {
+        use Op::{TypeAccelerationStructureKHR, TypeImage, TypeSampledImage, TypeSampler};
+        let mut ty = self.module.pointee(variable)?;
+        while let Op::TypeArray | Op::TypeRuntimeArray = ty.op {
+            ty = self.module.operand(ty, 0)?;
+        }
+        let is_held = matches!(
+            ty.op,
+            TypeSampler | TypeImage | TypeSampledImage | TypeAccelerationStructureKHR
+        );
+        Ok((class == StorageClass::UniformConstant && !is_held).then(|| {
+            let name = self.module.name(variable.whole()).unwrap_or("a resource");
+            let [group, binding] = [Decoration::DescriptorSet, Decoration::Binding]
+                .map(|it| self.module.decoration(variable.whole(), it).unwrap_or(0));
+            Problem::new(format!("`{name}` is an Op{}, which no binding can hold", ty.name()))
+                .note("it is in the artifact, but not in the bindings or the manifest")
+                .help(format!("bind it yourself, at binding {binding} of set {group}"))
+        }))
+    }
+
     pub(super) fn resource(
         &mut self,
         variable: &Instruction,
@@ -122,10 +148,7 @@ impl Reflector<'_> {
                 let vertex_return = module.all(Op::Capability).any(|it| it.capability() == wanted);
                 ResourceKind::AccelerationStructure { vertex_return }
             }
-            _ => {
-                let name = module.name(variable.whole()).unwrap_or("a resource");
-                return Err(format!("`{name}` is an Op{}, which no binding can hold", ty.name()));
-            }
+            _ => return Err(misplaced(ty)),
         };
         Ok((kind, None))
     }

@@ -79,10 +79,15 @@ impl Differences {
         if old != new || built.lines().eq(now.lines()) {
             return differences;
         }
-        let (old_values, mut new_values) = (values(built, targets), values(now, targets));
-        for (key, _) in parse(built, targets) {
-            if let Some(new) = new_values.remove(&key) {
-                differences.compare(&key, &old_values[&key], &new);
+        let [mut old_values, mut new_values] = [built, now].map(|facts| values(facts, targets));
+        for (key, _) in parse(built, targets).chain(parse(now, targets)) {
+            match (old_values.remove(&key), new_values.remove(&key)) {
+                (Some(old), Some(new)) => differences.compare(&key, &old, &new),
+                // A setting that is not listed is not set.
+                (old, new) if key.subject == Subject::Setting => {
+                    differences.compare(&key, &old.unwrap_or_default(), &new.unwrap_or_default());
+                }
+                _ => {}
             }
         }
         // Variants and entry points repeat each other's facts.

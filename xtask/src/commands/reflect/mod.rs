@@ -23,22 +23,31 @@ pub fn run(
     output: &Output,
 ) -> Result<bool, Failure> {
     let started = Instant::now();
-    let (path, builder) = (absolute(&path), Builder::new(&settings.packages, false, output)?);
+    let is_config_asked_for = settings.config.is_some();
+    workspace::find_config(&mut settings, &path);
+    let (path, builder) = (absolute(&path), Builder::new(&settings, false, output)?);
     let build = |settings: &SettingsArgs| {
-        let (package, project) = project(&path, settings)?;
+        let (package, project) = project(&path, settings, is_config_asked_for)?;
         let mut request = Request::default();
         (request.threads, request.only) = (settings.jobs, path.is_file().then(|| path.clone()));
         let outcome = builder.compile(package.as_deref(), &project, &request)?;
-        if package.is_some() && outcome.reports.is_empty() && outcome.succeeded() {
+        if project.manifest.is_some() && outcome.reports.is_empty() && outcome.succeeded() {
             let why = "`exclude` covers it, or its name is not a shader's";
-            return Err(format!("its package does not build {}: {why}", path.display()).into());
+            return Err(format!(
+                "its {} does not build {}: {why}",
+                if package.is_some() { "package" } else { "tree" },
+                path.display()
+            )
+            .into());
         }
         Ok::<_, Failure>((package, outcome))
     };
     // Unless targets are asked for, one that cannot hold the shader is a finding and no failure.
     let is_survey = settings.targets.is_empty();
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let may_be_hlsl = classify(&name).is_none_or(|(_, language, _)| language == Language::Hlsl);
+    // `files` can make HLSL of a `.vert`.
+    let may_be_hlsl =
+        classify(&name).is_none_or(|(_, it, _)| matches!(it, Language::Hlsl | Language::Glsl));
     let as_set = (is_survey && may_be_hlsl).then(|| build(&settings)).transpose()?;
     if is_survey {
         settings.targets = Target::ALL.to_vec();
@@ -103,7 +112,23 @@ fn as_warning(error: &Diagnostic) -> Diagnostic {
 }
 
 /// The package whose `dir` holds the file, with its name, or else the path as a loose one.
-fn project(path: &Path, settings: &SettingsArgs) -> Result<(Option<String>, Project), Failure> {
+fn project(
+    path: &Path,
+    settings: &SettingsArgs,
+    is_config_asked_for: bool,
+) -> Result<(Option<String>, Project), Failure> {
+    if let Some(config) = &settings.config {
+        let project = workspace::from_file(config, settings)?;
+        return match project.inputs.iter().any(|dir| path.starts_with(dir)) {
+            true if path.is_file() || project.inputs.iter().any(|dir| path == dir) => {
+                Ok((None, project))
+            }
+            _ if is_config_asked_for => {
+                Err(format!("{} is not a shader of {}", path.display(), config.display()).into())
+            }
+            _ => Ok((None, workspace::loose(&[path.to_owned()], settings)?)),
+        };
+    }
     let flags = &settings.packages;
     let is_asked_for =
         flags.manifest_path.is_some() || !flags.package.is_empty() || !settings.features.is_empty();

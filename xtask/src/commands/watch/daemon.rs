@@ -60,7 +60,7 @@ impl<'a> Daemon<'a> {
             args,
             output,
             scope: Scope::new(args, game.as_ref().map(Game::name))?,
-            builder: Builder::new(&args.build.settings.packages, true, output)?,
+            builder: Builder::new(&args.build.settings, true, output)?,
             game,
             publications: HashMap::new(),
             recent: Recent::default(),

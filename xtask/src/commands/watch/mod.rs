@@ -35,6 +35,11 @@ use watcher::{Message, Watcher};
 const UNTIL_FULL_ROUND: Duration = Duration::from_millis(100);
 
 pub fn run(args: &WatchArgs, output: &Output) -> Result<bool, Failure> {
+    if args.build.depfile.is_some() {
+        return Err(
+            "`--depfile` is for `build` and `check`: `watch` follows the files itself".into()
+        );
+    }
     let choice = args.game.run.then(|| Choice::new(args)).transpose()?;
     let game = choice.map(|choice| Game::new(choice, args.game.args.clone(), *output));
     let (channel, is_busy) = (mpsc::channel(), Arc::new(AtomicBool::new(false)));

@@ -26,8 +26,10 @@ impl Scope {
     /// with their shaders too.
     pub fn new(args: &WatchArgs, game: Option<&str>) -> Result<Self, Failure> {
         let settings = &args.build.settings;
-        if !args.build.paths.is_empty() {
-            return Ok(Self { members: workspace::members(&args.build)?, ..Self::default() });
+        if !args.build.is_for_packages() {
+            let members = workspace::members(&args.build)?;
+            let manifests = members.iter().filter_map(|it| it.project.manifest.clone()).collect();
+            return Ok(Self { members, manifests, ..Self::default() });
         }
         let metadata = workspace::metadata(settings.packages.manifest_path.as_deref())?;
         let roots = match game {

@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use shader_build::session::Project;
 use shader_build::session::plumbing::classify;
 
 use super::links::{Key, Resolver, is_visible};
@@ -42,6 +43,8 @@ pub struct Watched {
     /// Each with the build's names for it.
     sources: HashMap<Key, Vec<PathBuf>>,
     ways: HashMap<Key, Interest>,
+    /// Their settings may make sources of files with any name.
+    projects: Vec<Project>,
 }
 
 impl Watched {
@@ -65,6 +68,7 @@ impl Watched {
         }
         let mut sources: Vec<_> = probed.collect();
         for Member { project, out_dir, .. } in &scope.members {
+            watched.projects.push(project.clone());
             watched
                 .out_dirs
                 .extend([out_dir, &Resolver::default().folder(out_dir)].map(|it| Key::of(it)));
@@ -152,10 +156,12 @@ impl Watched {
 
     pub fn file_interest(&self, path: &Path) -> Option<Interest> {
         let (name, key) = (path.file_name()?.to_string_lossy(), Key::of(path));
+        let is_source =
+            || classify(&name).is_some() || self.projects.iter().any(|it| it.may_add_file(&name));
         if self.manifests.contains(&key) {
             Some(Interest::Manifest)
         } else if self.sources.contains_key(&key)
-            || (classify(&name).is_some() && self.is_in(&self.shader_dirs, &key))
+            || (is_source() && self.is_in(&self.shader_dirs, &key))
         {
             Some(Interest::Source)
         } else {

@@ -28,7 +28,9 @@ impl Choice {
         let mut cargo = vec!["build", "--message-format=json-render-diagnostics"];
         cargo.extend(["--manifest-path", game.manifest_path.as_str(), "--package", &game.name]);
         cargo.extend(choose_target(&args.game, game)?);
-        cargo.extend(args.game.release.then_some("--release"));
+        cargo.extend(
+            ["--profile", settings.profile()].into_iter().filter(|_| settings.profile() != "dev"),
+        );
         let mut cargo: Vec<_> = cargo.into_iter().map(str::to_owned).collect();
 
         let built =

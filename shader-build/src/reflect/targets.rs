@@ -1,0 +1,252 @@
+//! The one interface that a shader's targets share, where they read its source differently.
+//!
+//! Targets with different defines unite as variants do. Direct3D's reading of HLSL needs more: its
+//! resources have registers, and their groups and bindings are only nominal. So they are matched to
+//! the other targets' by name, and take those targets' numbers.
+
+use std::collections::HashSet;
+use std::mem::discriminant;
+
+use shader_runtime::{ResourceKind, Scalar, SlotRole, Target};
+
+use super::merge;
+use super::variants::union;
+use crate::model::interface::{Declaration, Interface, Resource, Type};
+use crate::model::problem::Problem;
+use crate::model::shader::Slot;
+use crate::model::words::Kind;
+
+/// What one run of a front end found.
+pub struct Reading<'a> {
+    /// The first of those that it serves.
+    pub target: Target,
+    /// Whether its groups and bindings are only nominal.
+    pub is_nominal: bool,
+    pub interface: &'a Interface,
+}
+
+/// There is at least one reading.
+pub fn unite(readings: &[Reading]) -> Result<Interface, Vec<Problem>> {
+    let first = readings.iter().find(|it| !it.is_nominal).unwrap_or(&readings[0]);
+    let (plain, nominal): (Vec<_>, Vec<_>) =
+        readings.iter().partition(|it| !it.is_nominal || it.target == first.target);
+    let mut all =
+        union("target", &Vec::from_iter(plain.iter().map(|it| (it.target.name(), it.interface))))?;
+    for reading in nominal {
+        let rest = merge_by_name(&mut all, reading.interface, [first.target, reading.target])?;
+        all = union("target", &[(first.target.name(), &all), (reading.target.name(), &rest)])?;
+    }
+    Ok(all)
+}
+
+/// Where the united interface has a resource of a nominal one.
+enum Counterpart {
+    Resource(usize),
+    /// The sampler of a combined sampler.
+    SamplerOf(usize),
+    Immediates(usize),
+}
+
+fn counterpart(all: &Interface, own: &Interface, resource: &Resource) -> Option<Counterpart> {
+    // Stage files may each have a resource of one name.
+    let by_name = |wanted: &Declaration| {
+        let namesakes =
+            all.resources.iter().enumerate().filter(|(_, it)| it.declaration.name == wanted.name);
+        let nearness =
+            |it: &Declaration| (it.place != wanted.place, it.place.file != wanted.place.file);
+        namesakes.min_by_key(|(_, it)| nearness(&it.declaration)).map(|(index, _)| index)
+    };
+    let immediates =
+        || all.immediates.iter().position(|it| it.declaration.name == resource.declaration.name);
+    let combined = || {
+        let is_sampler = matches!(resource.kind, ResourceKind::Sampler(_));
+        let slot = |it: &Resource| (it.group, it.binding);
+        let mut sharers =
+            own.resources.iter().filter(|it| is_sampler && slot(it) == slot(resource));
+        let is_combined =
+            |it: &usize| matches!(all.resources[*it].kind, ResourceKind::CombinedSampler(..));
+        sharers.find_map(|it| by_name(&it.declaration).filter(is_combined))
+    };
+    (by_name(&resource.declaration).map(Counterpart::Resource))
+        .or_else(|| immediates().map(Counterpart::Immediates))
+        .or_else(|| combined().map(Counterpart::SamplerOf))
+}
+
+/// Checks `own` against what `all` has under the same names, and gives those their registers.
+/// Returns the rest of `own`, at bindings that are free.
+fn merge_by_name(
+    all: &mut Interface,
+    own: &Interface,
+    targets: [Target; 2],
+) -> Result<Interface, Vec<Problem>> {
+    let (mut rest, mut problems) = (own.clone(), Vec::new());
+    let mut report = |declaration: &Declaration, difference: Option<Difference>| {
+        let Some((path, [first, second])) = difference else { return };
+        let (name, [a, b]) = (&declaration.name, targets);
+        let problem =
+            Problem::new(format!("`{name}{path}` is {first} for {a}, but {second} for {b}"));
+        let problem = problem
+            .at(declaration.place.clone())
+            .note("all targets of a shader share one interface");
+        problems.push(problem.help("declare it alike for both, or build them as two shaders"));
+    };
+    rest.resources.clear();
+    for resource in &own.resources {
+        match counterpart(all, own, resource) {
+            Some(Counterpart::Resource(index)) => {
+                report(
+                    &resource.declaration,
+                    compare_resources([all, own], [&all.resources[index], resource]),
+                );
+                all.resources[index].register = resource.register;
+            }
+            Some(Counterpart::Immediates(index)) => {
+                let types = resource.ty.as_ref().map(|ty| [&all.immediates[index].ty, ty]);
+                report(
+                    &resource.declaration,
+                    types.and_then(|it| compare([all, own], it, &mut HashSet::new())),
+                );
+                all.immediates[index].register = resource.register;
+            }
+            Some(Counterpart::SamplerOf(_)) => {}
+            None => {
+                let mut moved = resource.clone();
+                let taken = all
+                    .resources
+                    .iter()
+                    .chain(&rest.resources)
+                    .filter(|it| it.group == moved.group);
+                let taken: HashSet<_> = taken.map(|it| it.binding).collect();
+                moved.binding =
+                    (moved.binding..=u32::MAX).find(|it| !taken.contains(it)).unwrap_or(0);
+                rest.resources.push(moved);
+            }
+        }
+    }
+    rest.immediates.retain(|block| {
+        let Some(index) =
+            all.immediates.iter().position(|it| it.declaration.name == block.declaration.name)
+        else {
+            return true;
+        };
+        report(
+            &block.declaration,
+            compare([all, own], [&all.immediates[index].ty, &block.ty], &mut HashSet::new()),
+        );
+        all.immediates[index].register = block.register;
+        false
+    });
+    // Direct3D links stages by semantics and has no overrides, so its locations and values are no rivals.
+    rest.entry_points.retain(|new| {
+        all.entry_points
+            .iter()
+            .all(|it| (it.stage, &it.declaration.name) != (new.stage, &new.declaration.name))
+    });
+    rest.overrides
+        .retain(|new| all.overrides.iter().all(|it| it.declaration.name != new.declaration.name));
+    rest.wgpu_features.clear();
+    merge::tidy(&mut rest, |_, _| true);
+    if problems.is_empty() { Ok(rest) } else { Err(problems) }
+}
+
+/// The path to a member, as in `.lights.count`, and what it is on each side.
+type Difference = (String, [String; 2]);
+
+/// What each compiler learns from how a resource is used, such as depth or a format, may differ.
+fn compare_resources(
+    interfaces: [&Interface; 2],
+    pair @ [a, b]: [&Resource; 2],
+) -> Option<Difference> {
+    let class = |it: &Resource| match it.kind {
+        ResourceKind::CombinedSampler(texture, _) | ResourceKind::InputAttachment(texture, _) => {
+            (discriminant(&ResourceKind::Texture(texture)), Some(texture.dimension))
+        }
+        ResourceKind::Texture(texture) => (discriminant(&it.kind), Some(texture.dimension)),
+        ResourceKind::StorageTexture(texture) => (discriminant(&it.kind), Some(texture.dimension)),
+        other => (discriminant(&other), None),
+    };
+    if class(a) != class(b) {
+        return Some((String::new(), pair.map(|it| format!("a {}", Kind::from(it.kind)))));
+    } else if a.count != b.count {
+        return Some((String::new(), pair.map(|it| format!("of the count {:?}", it.count))));
+    }
+    compare(interfaces, [a.ty.as_ref()?, b.ty.as_ref()?], &mut HashSet::new())
+}
+
+/// The first place where the two would read the same bytes differently. Structs may be shared many
+/// times over, so `seen` lets each pair be compared once.
+fn compare(
+    interfaces: [&Interface; 2],
+    types: [&Type; 2],
+    seen: &mut HashSet<[usize; 2]>,
+) -> Option<Difference> {
+    // SPIR-V has no `bool` in a buffer, and HLSL has no atomic types.
+    let stored = |ty: &Type| match *ty {
+        Type::Scalar(Scalar::Bool) => Type::Scalar(Scalar::U32),
+        Type::Vector { scalar: Scalar::Bool, size } => Type::Vector { scalar: Scalar::U32, size },
+        Type::Atomic(scalar) => Type::Scalar(scalar),
+        _ => ty.clone(),
+    };
+    match types {
+        [&Type::Struct(a), &Type::Struct(b)] => {
+            let lists = [&interfaces[0].structs[a].members, &interfaces[1].structs[b].members];
+            seen.insert([a, b]).then_some(())?;
+            lists.into_iter().flatten().find_map(|member| {
+                let name = &member.declaration.name;
+                let found = lists.map(|list| list.iter().find(|it| it.declaration.name == *name));
+                let (path, sides) = match found {
+                    [Some(a), Some(b)] if a.offset == b.offset => {
+                        compare(interfaces, [&a.ty, &b.ty], seen)?
+                    }
+                    _ => (
+                        String::new(),
+                        found.map(|it| {
+                            it.map_or("missing".into(), |it| format!("at byte {}", it.offset))
+                        }),
+                    ),
+                };
+                Some((format!(".{name}{path}"), sides))
+            })
+        }
+        [
+            Type::Array { element: a, length, stride },
+            Type::Array { element: b, length: other, stride: step },
+        ] if (length, stride) == (other, step) => compare(interfaces, [a, b], seen),
+        [a, b] if stored(a) == stored(b) => None,
+        _ => {
+            let name = |side: usize| {
+                types[side].name(&|it| interfaces[side].structs[it].declaration.name.clone())
+            };
+            Some((String::new(), [0, 1].map(|side| format!("`{}`", name(side)))))
+        }
+    }
+}
+
+/// Gives the resources of `own` the groups and bindings that they have in `all`.
+pub fn renumber(own: &mut Interface, all: &Interface) {
+    let found: Vec<_> = own.resources.iter().map(|it| counterpart(all, own, it)).collect();
+    for (resource, found) in own.resources.iter_mut().zip(found) {
+        if let Some(Counterpart::Resource(index) | Counterpart::SamplerOf(index)) = found {
+            (resource.group, resource.binding) =
+                (all.resources[index].group, all.resources[index].binding);
+        }
+    }
+    own.resources.sort_by_key(|it| (it.group, it.binding));
+}
+
+/// Makes a slot that serves a resource of `own` say which of `all` that is.
+pub fn renumber_slot(slot: &mut Slot, own: &Interface, all: &Interface) {
+    let served = own.resources.iter().filter(|it| Some((it.group, it.binding)) == slot.resource);
+    let Some(resource) = served.min_by_key(|it| it.declaration.name != slot.name) else { return };
+    let at = |index: usize| Some((all.resources[index].group, all.resources[index].binding));
+    match counterpart(all, own, resource) {
+        Some(Counterpart::Resource(index)) => slot.resource = at(index),
+        Some(Counterpart::SamplerOf(index)) => {
+            (slot.role, slot.resource) = (SlotRole::SplitSampler, at(index))
+        }
+        Some(Counterpart::Immediates(_)) => {
+            (slot.role, slot.resource) = (SlotRole::Immediates, None)
+        }
+        None => {}
+    }
+}

@@ -35,7 +35,7 @@ use std::panic::Location;
 use std::path::Path;
 
 use naga::proc::{CaseInsensitiveKeywordSet, KeywordSet, NameKey, Namer};
-use naga::{FastHashMap, GlobalVariable, Handle, Module, Span};
+use naga::{FastHashMap, GlobalVariable, Handle, Module, Span, TypeInner};
 
 use super::pattern::matches;
 pub use super::pattern::{operand_after, operand_before, words};
@@ -43,6 +43,7 @@ use crate::ir::marks::Mark;
 use crate::ir::{Program, Refusal};
 
 pub type Outcome = Result<(), Refusal>;
+pub type Edits<'a> = &'a [&'a dyn Fn(&mut Patch) -> Outcome];
 
 /// A text, what it was written from, and the changes that one edit has asked for.
 pub struct Patch<'t> {
@@ -55,11 +56,7 @@ pub struct Patch<'t> {
 }
 
 /// Runs each edit on what the one before it left.
-pub fn run(
-    mut text: String,
-    program: &Program,
-    edits: &[&dyn Fn(&mut Patch) -> Outcome],
-) -> Result<String, Refusal> {
+pub fn run(mut text: String, program: &Program, edits: Edits) -> Result<String, Refusal> {
     let (module, names, has_strings) = (program.module(), &OnceCell::new(), text.contains('"'));
     for edit in edits {
         let blank = has_strings.then(|| blank_strings(&text));
@@ -164,6 +161,21 @@ impl<'t> Patch<'t> {
 
     pub fn global(&self, word: &str) -> Option<Handle<GlobalVariable>> {
         if let NameKey::GlobalVariable(it) = self.named(word)? { Some(*it) } else { None }
+    }
+
+    /// The type of the global or the parameter that `word` names or, for a binding array, of its elements.
+    pub fn type_of(&self, word: &str) -> Option<&'t TypeInner> {
+        let ty = match *self.named(word)? {
+            NameKey::GlobalVariable(it) => self.module.global_variables[it].ty,
+            NameKey::FunctionArgument(of, it) => {
+                self.module.functions[of].arguments[it as usize].ty
+            }
+            _ => return None,
+        };
+        match &self.module.types[ty].inner {
+            TypeInner::BindingArray { base, .. } => Some(&self.module.types[*base].inner),
+            single => Some(single),
+        }
     }
 
     /// Whether `word` names a declaration that has the mark.

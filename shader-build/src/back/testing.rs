@@ -4,9 +4,11 @@
 //! need of the edit, which can then be deleted.
 
 use naga::back::{glsl, hlsl, msl, wgsl};
+use naga::{Expression, ImageQuery, Span, Statement, TypeInner};
 
 use super::patch::{self, Outcome, Patch};
-use crate::ir::{Ir, Pass, Program};
+use crate::ir::edit::{functions_mut, visit_statements_mut};
+use crate::ir::{Ir, Pass, Program, Refusal};
 
 #[derive(Clone, Copy)]
 pub enum Writer {
@@ -37,7 +39,21 @@ impl Writer {
         let (module, info, mut text) = (program.module(), program.info(), String::new());
         match self {
             Self::Msl => {
-                let options = msl::Options { lang_version: (3, 2), ..Default::default() };
+                let mut options = msl::Options { lang_version: (3, 2), ..Default::default() };
+                let buffers = module
+                    .global_variables
+                    .iter()
+                    .filter(|it| it.1.space != naga::AddressSpace::Handle);
+                let at = |it: naga::ResourceBinding| msl::BindTarget {
+                    buffer: Some(it.binding as u8),
+                    ..Default::default()
+                };
+                let resources =
+                    buffers.filter_map(|it| it.1.binding).map(|it| (it, at(it))).collect();
+                let own = msl::EntryPointResources { resources, ..Default::default() };
+                options
+                    .per_entry_point_map
+                    .extend(module.entry_points.first().map(|it| (it.name.clone(), own)));
                 text = msl::write_string(module, info, &options, &Default::default()).unwrap().0;
             }
             Self::Hlsl => {
@@ -82,8 +98,44 @@ impl Edited {
     }
 
     #[track_caller]
+    pub fn adds(&self, new: &str) -> &Self {
+        assert!(
+            self.0.each_ref().map(|it| it.contains(new)) == [false, true],
+            "`{new}`: {:#?}",
+            self.0
+        );
+        self
+    }
+
+    #[track_caller]
     pub fn keeps(&self, text: &str) -> &Self {
         assert!(self.0.iter().all(|it| it.contains(text)), "no `{text}`: {:#?}", self.0);
         self
     }
+}
+
+/// Makes an array of every texture, as WGSL cannot of a 1D or multisampled one. A store then has its
+/// coordinate for its layer, and a query of the levels asks for the layers.
+pub fn make_arrays(program: &mut Program) -> Result<(), Refusal> {
+    program.edit(|module, _| {
+        for (_, global) in module.global_variables.iter_mut() {
+            let mut ty = module.types[global.ty].clone();
+            if let TypeInner::Image { arrayed, .. } = &mut ty.inner {
+                *arrayed = true;
+            }
+            global.ty = module.types.insert(ty, Span::UNDEFINED);
+        }
+        for function in functions_mut(module) {
+            visit_statements_mut(&mut function.body, &mut |it, _| {
+                if let Statement::ImageStore { coordinate, array_index, .. } = it {
+                    *array_index = Some(*coordinate);
+                }
+            });
+            for (_, it) in function.expressions.iter_mut() {
+                if let Expression::ImageQuery { query: query @ ImageQuery::NumLevels, .. } = it {
+                    *query = ImageQuery::NumLayers;
+                }
+            }
+        }
+    })
 }

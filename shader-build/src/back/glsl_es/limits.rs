@@ -1,5 +1,6 @@
 //! What GLSL ES lacks, and what only its later versions have.
 
+use naga::Statement::{ControlBarrier, MemoryBarrier};
 use naga::valid::Capabilities as C;
 use naga::{
     AddressSpace, Binding, BuiltIn, EarlyDepthTest, Expression, ImageClass, ImageDimension,
@@ -208,6 +209,11 @@ pub fn lowest_version(program: &Program) -> Lowest {
         program
             .find_built_in(|it| matches!(it, BuiltIn::SubgroupSize | BuiltIn::SubgroupInvocationId))
     });
+    lowest.need(ES_310, "subgroups", || {
+        program.find_statement(|_, it| {
+            matches!(it, ControlBarrier(it) | MemoryBarrier(it) if it.contains(naga::Barrier::SUB_GROUP))
+        })
+    });
     lowest.need(ES_310, "this function", || {
         program.find_expression(|_, it| match *it {
             Expression::ImageSample { gather, .. } => gather.is_some(),
@@ -238,3 +244,10 @@ const FUNCTIONS_OF_310: &[M] = &[
     M::Unpack4xI8,
     M::Unpack4xU8,
 ];
+
+#[test]
+fn a_query_that_is_missing_is_refused() {
+    let source = "fn f(t: texture_2d<f32>) -> u32 { return textureNumLevels(t); }";
+    let refusal = crate::ir::edit::apply(&[check], source).unwrap_err();
+    assert_eq!(&source[refusal.span], "textureNumLevels");
+}

@@ -1,7 +1,12 @@
 //! GLSL ES, one artifact an entry point.
 //!
-//! The stages of a program share their units and must have one version, so every entry point is
-//! lowered before any is written.
+//! This is the poorest target: it has no separate samplers, no explicit layouts, and in its first
+//! version no storage. So it has the most [`passes`] over the IR, and [`limits`] refuses the most.
+//!
+//! An artifact states the oldest version that holds it, and its [`needs`]: extensions, and more of
+//! something than that version [`guarantees`]. The stages of a program must have one version, and
+//! they share their texture units and binding points. So every entry point is lowered before any is
+//! written, and [`slots`] numbers the resources of them all.
 
 mod guarantees;
 mod limits;
@@ -9,55 +14,22 @@ mod needs;
 mod passes;
 mod slots;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use naga::back::glsl::{self, WriterFlags};
 use naga::proc::BoundsCheckPolicies;
-use naga::{AddressSpace, ImageClass, ShaderStage, TypeInner};
+use naga::{AddressSpace, ImageClass, TypeInner};
 use shader_runtime::{SlotClass, SlotRole};
 
-use self::passes::Pairs;
-use super::lower::{self, Lowering};
+use self::passes::pair_textures::Pairs;
+use super::job::{Job, Output};
+use super::lower;
 use super::slots::plan;
-use super::{Job, Output};
-use crate::ir::marks::Mark::*;
-use crate::ir::{Pass, Program, Refusal, passes as shared};
+use crate::ir::{Program, Refusal};
 use crate::model::problem::Problem;
 use crate::model::settings::Version;
-use crate::model::shader::{ArtifactEntryPoint, Language, Slot, Usage};
+use crate::model::shader::{ArtifactEntryPoint, Slot, Usage};
 use crate::unit::{Part, Unit};
-
-const GLSL_ES: Lowering = Lowering {
-    language: "GLSL ES",
-    marks: &[Sample, Precise, Coherent, Cube, Returned, Exchanged, Compared],
-    name: "GLSL ES",
-    capabilities: limits::CAPABILITIES,
-    passes: &[
-        shared::bake_overrides,
-        shared::fill_samples,
-        passes::specialize_handle_arguments,
-        passes::rephrase_builtins,
-        passes::keep_full_precision,
-        shared::demote_discards,
-        passes::continue_after_switches,
-        passes::avoid_reserved_names,
-    ],
-};
-
-/// Run on each entry point, after the checks that the settings ask for.
-const ENTRY_POINT_PASSES: &[Pass] = &[
-    shared::refuse_layered_atomics,
-    passes::narrow_image_access,
-    // A uniform buffer cannot hold a padded struct, so it stops using such types first.
-    shared::flatten_uniforms,
-    // Padding is about to become members, which a store of the whole would write.
-    shared::store_around_gaps,
-    passes::pad_structs,
-    passes::name_repeated_operands,
-    // Last, as it must see every value that the others add.
-    shared::spill_into_continuing,
-    limits::check,
-];
 
 /// One entry point, ready for the writer.
 struct Stage<'a> {
@@ -70,21 +42,9 @@ struct Stage<'a> {
 }
 
 pub fn write(unit: &Unit, job: &Job) -> Result<Vec<Output>, Problem> {
-    let mut lowered = Vec::new();
-    for part in unit.parts.iter().map(Box::as_ref) {
-        let mut program = lower::lower(part, job, &GLSL_ES)?;
-        lower::require_formats(&program, job, GLSL_ES.name)?;
-        let checks = [
-            (job.options.bounds_checks, shared::clamp_indices as Pass),
-            (job.language == Language::Wgsl, passes::guard_division),
-            (job.language == Language::Wgsl, shared::mask_shifts),
-            (job.language == Language::Wgsl, passes::saturate_conversions),
-        ];
-        for (_, pass) in checks.into_iter().filter(|(is_wanted, _)| *is_wanted) {
-            pass(&mut program).map_err(|refusal| lower::refuse(part, refusal))?;
-        }
-        lowered.push((part, program));
-    }
+    let parts = unit.parts.iter().map(Box::as_ref);
+    let lowered = parts.map(|part| Ok((part, passes::lower(part, job)?)));
+    let lowered = lowered.collect::<Result<Vec<_>, Problem>>()?;
     let mut stages = Vec::new();
     for (part, program) in &lowered {
         stages.extend(split(*part, program, job).map_err(|refusal| lower::refuse(*part, refusal))?);
@@ -99,7 +59,7 @@ pub fn write(unit: &Unit, job: &Job) -> Result<Vec<Output>, Problem> {
     let drawn_version = stages.iter().filter(|it| is_drawn(it)).map(|it| it.version).max();
     let outputs = stages.into_iter().map(|mut stage| {
         stage.version = drawn_version.filter(|_| is_drawn(&stage)).unwrap_or(stage.version);
-        passes::pair_textures(&mut stage.program, &pairs)
+        passes::for_a_stage(&mut stage.program, &pairs)
             .map_err(|it| lower::refuse(stage.part, it))?;
         stage.write(&plan, job)
     });
@@ -111,7 +71,7 @@ pub fn write(unit: &Unit, job: &Job) -> Result<Vec<Output>, Problem> {
 fn split<'a>(part: &'a dyn Part, whole: &'a Program, job: &Job) -> Result<Vec<Stage<'a>>, Refusal> {
     let mut shared = whole.fork();
     let is_plain = limits::lowest_version(whole).version() == limits::ES_300
-        && shared.run(ENTRY_POINT_PASSES).is_ok();
+        && shared.run(passes::FOR_AN_ENTRY_POINT).is_ok();
     let entry_points = lower::entry_points(part, whole.module()).into_iter().enumerate();
     let stages = entry_points.map(|(index, entry_point)| {
         if is_plain {
@@ -124,10 +84,9 @@ fn split<'a>(part: &'a dyn Part, whole: &'a Program, job: &Job) -> Result<Vec<St
             });
         }
         let mut program = whole.alone(index)?;
-        program.run(ENTRY_POINT_PASSES)?;
+        program.run(passes::FOR_AN_ENTRY_POINT)?;
         let lowest = limits::lowest_version(&program);
-        let version =
-            lowest.within(job.options.hardware.glsl_es, GLSL_ES.name, program.module())?;
+        let version = lowest.within(job.options.hardware.glsl_es, "GLSL ES", program.module())?;
         Ok(Stage { part, program, index: 0, entry_point, version })
     });
     stages.collect()
@@ -166,7 +125,6 @@ impl Stage<'_> {
             multiview: None,
         };
         let mut text = String::new();
-        // The writer's own checks need functions that GLSL ES lacks.
         let reflection = glsl::Writer::new(
             &mut text,
             module,
@@ -180,34 +138,20 @@ impl Stage<'_> {
 
         let textures = reflection.texture_mapping.into_iter().map(|(name, it)| (it.texture, name));
         let named: Vec<_> = textures.chain(reflection.uniforms).collect();
-        let mut text =
-            super::patch::run(text, &self.program, &[&|it| passes::write_marks(it, &named)])
-                .map_err(|it| lower::refuse(self.part, it))?;
-        let mut symbols = BTreeMap::new();
-        for (handle, symbol) in named {
-            let global = &module.global_variables[handle];
-            if let TypeInner::Image { arrayed: true, .. } = module.types[global.ty].inner {
-                passes::mend_layer_queries(&mut text, &symbol);
-            }
-            symbols.extend(global.binding.map(|binding| (binding, symbol)));
-        }
-        passes::declare_draw_parameters(&mut text);
-        passes::mend_gathers(&mut text);
-        passes::mend_sample_variables(&mut text);
-        passes::mend_subgroups(&mut text);
-        passes::trim_extensions(&mut text);
+        let refuse = |refusal| lower::refuse(self.part, refusal);
+        let text = passes::mend(text, &self.program, &entry.function, &named).map_err(refuse)?;
+        let symbols = named
+            .into_iter()
+            .filter_map(|(it, name)| Some((module.global_variables[it].binding?, name)));
 
         let immediates = reflection
             .immediates_items
             .first()
             .and_then(|it| it.access_path.split(['.', '[']).next());
-        let mut slots = plan.slots(&symbols, immediates.map(str::to_owned));
-        for [name, symbol, _] in passes::DRAW_PARAMETERS {
-            if entry.stage == ShaderStage::Vertex && text.contains(&format!(" {symbol};")) {
-                let slot =
-                    super::slots::added(name, SlotRole::SpecialConstants, SlotClass::Uniform, 0);
-                slots.push(Slot { symbol: Some(symbol.to_owned()), ..slot });
-            }
+        let mut slots = plan.slots(&symbols.collect(), immediates.map(str::to_owned));
+        for [name, symbol] in passes::declare_draw_parameters::uniforms(module, &entry.function) {
+            let slot = super::slots::added(name, SlotRole::SpecialConstants, SlotClass::Uniform, 0);
+            slots.push(Slot { symbol: Some(symbol.to_owned()), ..slot });
         }
         let slot = |global| {
             let (binding, class) = classed(global)?;
@@ -216,13 +160,12 @@ impl Stage<'_> {
         let written = needs::Written {
             program: &self.program,
             index: self.index,
-            text: &text,
+            extensions: passes::trim_extensions::extensions(&text).map_err(refuse)?,
             version: self.version,
             globals: globals.iter().map(|&(handle, global)| (handle, slot(global))).collect(),
             checks_bounds: job.options.bounds_checks,
         };
-        let features =
-            written.features(&job.options.hardware).map_err(|it| lower::refuse(self.part, it))?;
+        let features = written.features(&job.options.hardware).map_err(refuse)?;
         let entry_points = vec![ArtifactEntryPoint { name: "main".to_owned(), ..self.entry_point }];
         let usage =
             Usage { entry_points, features, version: Some(self.version.to_string()), slots };

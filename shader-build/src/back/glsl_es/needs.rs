@@ -10,7 +10,7 @@ use naga::{
 use shader_runtime::SlotClass;
 
 use super::guarantees::{self, Limit};
-use super::passes;
+use crate::ir::edit::{argument_span, members};
 use crate::ir::{Program, Refusal};
 use crate::model::settings::{Hardware, Version};
 
@@ -36,7 +36,8 @@ pub enum Need {
 pub struct Written<'a> {
     pub program: &'a Program<'a>,
     pub index: usize,
-    pub text: &'a str,
+    /// Those that its text requires.
+    pub extensions: Vec<&'a str>,
     pub version: Version,
     /// The variables that it uses, each with its slot if it has one.
     pub globals: Vec<(Handle<GlobalVariable>, Option<(SlotClass, u32)>)>,
@@ -75,7 +76,7 @@ impl Written<'_> {
     }
 
     fn extensions(&self) -> Vec<(Need, Span)> {
-        let required = passes::extensions(self.text).map(|it| (it, self.first_use(it)));
+        let required = self.extensions.iter().map(|&it| (it, self.first_use(it)));
         let is_varying = |is_output| is_output == (self.entry().stage == ShaderStage::Vertex);
         let flat = self.locations().find(|(binding, is_output, _)| {
             let flat = Some(Interpolation::Flat);
@@ -134,19 +135,18 @@ impl Written<'_> {
     /// Each input and output, whether it is an output, and where it is declared.
     fn locations(&self) -> impl Iterator<Item = (&Binding, bool, Span)> {
         let (module, function) = (self.program.module(), &self.entry().function);
-        let inputs = function.arguments.iter().zip(0..).map(|(it, index)| {
-            (&it.binding, it.ty, false, crate::ir::edit::argument_span(module, function, index))
-        });
+        let inputs =
+            function.arguments.iter().zip(0..).map(|(it, index)| {
+                (&it.binding, it.ty, false, argument_span(module, function, index))
+            });
         let outputs = function
             .result
             .iter()
             .map(|it| (&it.binding, it.ty, true, module.types.get_span(it.ty)));
         inputs.chain(outputs).flat_map(|(own, ty, is_output, span)| {
-            let members = match &module.types[ty].inner {
-                TypeInner::Struct { members, .. } => &members[..],
-                _ => &[],
-            };
-            let bindings = own.iter().chain(members.iter().flat_map(|it| &it.binding));
+            let bindings = own
+                .iter()
+                .chain(members(&module.types[ty].inner).iter().flat_map(|it| &it.binding));
             bindings.map(move |binding| (binding, is_output, span))
         })
     }

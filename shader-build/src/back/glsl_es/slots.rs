@@ -6,10 +6,11 @@ use naga::ResourceBinding;
 use shader_runtime::{ResourceKind, SlotClass, SlotRole, Stage};
 
 use super::guarantees;
-use super::passes::Pairs;
+use super::passes::pair_textures::Pairs;
+use crate::back::job::Job;
+use crate::back::slots;
 use crate::back::slots::flat::Table;
 use crate::back::slots::plan::{self, Entry};
-use crate::back::{Job, slots};
 use crate::model::interface::{Interface, Resource};
 use crate::model::problem::Problem;
 use crate::model::shader::Slot;

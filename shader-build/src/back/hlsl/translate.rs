@@ -1,115 +1,32 @@
 //! HLSL from naga's IR.
+//!
+//! naga writes HLSL for wgpu, which reaches samplers through a heap, compiles each pair of stages
+//! together, and may use the older compiler. An artifact must instead suit any engine and DXC. So
+//! the [`passes`] give each resource a plain register, lay the stages out so that any two link, and
+//! steer round what DXC gets wrong.
 
+use naga::BuiltIn::{InstanceIndex, NumWorkGroups, VertexIndex};
+use naga::MathFunction::{Dot4I8Packed, Dot4U8Packed};
 use naga::back::hlsl::{self, ShaderModel};
-use naga::compact::{KeepUnused, compact};
-use naga::valid::Capabilities;
-use naga::{Binding, BuiltIn, Module, Span};
+use naga::{Binding, Expression, Module, Span};
 
-use super::passes::{Listing, TextPass};
+pub use super::passes::lower;
 use super::registers::{IMMEDIATES, Registers, SPECIAL_CONSTANTS};
 use super::{Entry, passes};
-use crate::back::Job;
-use crate::back::lower::{self, Lowering};
-use crate::ir::features::{Flag, direct3d_needs, for_each_binding};
-use crate::ir::marks::Mark;
-use crate::ir::{Pass, Program, passes as shared};
+use crate::back::job::Job;
+use crate::back::lower;
+use crate::ir::Program;
+use crate::ir::edit::bindings;
+use crate::ir::features::{Flag, direct3d_needs};
 use crate::model::problem::Problem;
 use crate::model::settings::Version;
 use crate::unit::Part;
-
-const PASSES: &[Pass] = &[
-    shared::bake_overrides,
-    shared::polyfill_inverse,
-    shared::drop_unit_point_size,
-    // Before any pass replaces the operation that the user wrote.
-    passes::check_limits,
-    shared::spill_into_continuing,
-    shared::widen_half_decomposition,
-    passes::trunc_by_sign,
-    shared::repack_bitcasts,
-    // Repacking adds shifts.
-    passes::exact_results,
-    passes::vector_logic,
-    passes::wide_atomics,
-    passes::unsigned_wave_bits,
-    passes::signed_formats,
-    passes::load_raw_uniforms,
-    passes::flatten_inputs,
-    // Flattening turns members into arguments, whose names can clash.
-    passes::reserved_names,
-    shared::keep_types_visible,
-];
-
-const TEXT_PASSES: &[TextPass] = &[
-    // These two find a buffer by its rank among the declarations, so neither may remove one before
-    // the other has run.
-    passes::index_buffer_arrays,
-    passes::declare_raw_uniforms,
-    passes::plain_samplers,
-    // Arrays of buffers and of samplers have their brackets by now.
-    passes::unsized_spaces,
-    passes::whole_matrices,
-    passes::layered_textures,
-    passes::mend_helpers,
-    passes::pad_payloads,
-    passes::link_varyings,
-    passes::select_calls,
-    passes::float_suffixes,
-    passes::one_orientation,
-];
-
-/// What the passes add to the abilities of naga's writer.
-const ADDED: Capabilities = Capabilities::CLIP_DISTANCES
-    .union(Capabilities::CULL_DISTANCE)
-    .union(Capabilities::STORAGE_BUFFER_BINDING_ARRAY)
-    .union(Capabilities::SUBGROUP_VERTEX_STAGE)
-    .union(Capabilities::SUBGROUP_BARRIER);
-
-const NARROW: Capabilities = Capabilities::SHADER_FLOAT16.union(Capabilities::SHADER_INT16);
-
-/// Without the option `half` means `float`, and a load of one reads four bytes.
-const NEEDS_16_BIT_TYPES: &str =
-    "#if !__HLSL_ENABLE_16_BIT\n#error compile this with -enable-16bit-types\n#endif\n\n";
 
 pub struct Translation {
     pub text: String,
     pub entries: Vec<Entry>,
     pub has_16_bit_types: bool,
     pub has_special_constants: bool,
-}
-
-pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> {
-    let capabilities = hlsl::supported_capabilities() | ADDED;
-    let mut program = lower::lower(
-        part,
-        job,
-        &Lowering {
-            name: "HLSL",
-            language: "HLSL",
-            marks: Mark::ALL,
-            capabilities,
-            passes: PASSES,
-        },
-    )?;
-    if job.options.bounds_checks {
-        shared::clamp_binding_indices(&mut program).map_err(|it| lower::refuse(part, it))?;
-    }
-    for index in 0..program.module().entry_points.len() {
-        passes::check_entry_point(&program, index).map_err(|refusal| {
-            if refusal.span.is_defined() {
-                return lower::refuse(part, refusal);
-            }
-            let entry = lower::entry_points(part, program.module()).swap_remove(index);
-            Problem::new(refusal.reason).at(super::dxc::entry_place(part, &entry))
-        })?;
-    }
-    // A function that nothing calls could not be compiled without the option for 16-bit types.
-
-    if part.ir(job.interface)?.capabilities.intersects(NARROW) {
-        let pruned = program.edit(|module, _| compact(module, KeepUnused::No));
-        pruned.map_err(|refusal| lower::refuse(part, refusal))?;
-    }
-    Ok(program)
 }
 
 /// One entry point and what it reaches.
@@ -120,12 +37,7 @@ pub fn write_alone(
     registers: &Registers,
     job: &Job,
 ) -> Result<Translation, Problem> {
-    let mut alone = program.fork();
-    let pruned = alone.edit(|module, _| {
-        module.entry_points = vec![module.entry_points.swap_remove(index)];
-        compact(module, KeepUnused::No);
-    });
-    pruned.map_err(|refusal| lower::refuse(part, refusal))?;
+    let alone = program.alone(index).map_err(|refusal| lower::refuse(part, refusal))?;
     write(part, &alone, registers, job)
 }
 
@@ -138,7 +50,7 @@ pub fn write(
     let mut needs = direct3d_needs(program);
     let bounds_loops = job.options.bounds_checks || passes::may_loop_for_ever(program);
     let mut program = program.fork();
-    passes::disguise_buffer_arrays(&mut program).map_err(|refusal| lower::refuse(part, refusal))?;
+    program.run(passes::FOR_THE_WRITER).map_err(|refusal| lower::refuse(part, refusal))?;
     let module = program.module();
 
     let options =
@@ -148,22 +60,16 @@ pub fn write(
     let reflection = hlsl::Writer::new(&mut text, &options, &pipeline)
         .write(module, program.info(), None)
         .map_err(|error| lower::writer_error(part, error))?;
-    let ir = part.ir(job.interface)?;
-    let mut listing = Listing { text, module, source: &ir.module, registers: &registers.bindings };
-    TEXT_PASSES.iter().for_each(|pass| pass(&mut listing));
-    listing.text = crate::back::patch::run(listing.text, &program, &[&passes::write_marks])
-        .map_err(|it| lower::refuse(part, it))?;
-
     let has_16_bit_types = needs.iter().any(|it| it.flags.contains_key(&Flag::NativeLowPrecision));
     if has_16_bit_types {
         // The option is given for a whole file.
         needs.iter_mut().for_each(|it| it.add(Flag::NativeLowPrecision, Span::UNDEFINED));
-        listing.text.insert_str(0, NEEDS_16_BIT_TYPES);
-    } else if ir.capabilities.intersects(NARROW) {
-        passes::widen_unused_shorts(&mut listing);
     }
-    let text = listing.text;
-    if options.shader_model >= ShaderModel::V6_4 && text.contains("dot4add_") {
+    let is_packed_dot =
+        |it: &_| matches!(it, &Expression::Math { fun: Dot4I8Packed | Dot4U8Packed, .. });
+    if options.shader_model >= ShaderModel::V6_4
+        && program.find_expression(|_, it| is_packed_dot(it)).is_some()
+    {
         needs.iter_mut().for_each(|it| it.add_model(Version(6, 4), Span::UNDEFINED));
     }
     let points = lower::entry_points(part, module);
@@ -173,22 +79,22 @@ pub fn write(
         Ok(Entry { point, model: needs.model().0, flags: needs.flags.into_keys().collect() })
     });
     let entries = entries.collect::<Result<_, Problem>>()?;
+    let text = passes::mend(
+        text,
+        &program,
+        part.ir(job.interface)?,
+        &registers.bindings,
+        has_16_bit_types,
+    );
+    let text = text.map_err(|refusal| lower::refuse(part, refusal))?;
     let has_special_constants = options.special_constants_binding.is_some();
     Ok(Translation { text, entries, has_16_bit_types, has_special_constants })
 }
 
 fn options(module: &Module, registers: &Registers, job: &Job) -> hlsl::Options {
-    let mut has_special_constants = false;
-    for entry in &module.entry_points {
-        for_each_binding(module, &entry.function, |binding, _, _| {
-            has_special_constants |= matches!(
-                binding,
-                Binding::BuiltIn(
-                    BuiltIn::VertexIndex | BuiltIn::InstanceIndex | BuiltIn::NumWorkGroups
-                )
-            );
-        });
-    }
+    let mut inputs = module.entry_points.iter().flat_map(|it| bindings(module, &it.function));
+    let has_special_constants = inputs
+        .any(|it| matches!(it.0, Binding::BuiltIn(VertexIndex | InstanceIndex | NumWorkGroups)));
     let groups = registers.bindings.keys().map(|binding| binding.group);
     let is_checked = job.options.bounds_checks;
     hlsl::Options {

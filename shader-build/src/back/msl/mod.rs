@@ -1,4 +1,13 @@
-//! Metal Shading Language.
+//! Metal Shading Language, one artifact for all entry points.
+//!
+//! MSL is C++, which leaves much undefined that a shader may rely on, such as the overflow of a
+//! signed number. Most of the [`passes`] over the IR keep a shader clear of that.
+//!
+//! Metal has no groups, only flat tables of buffers, textures and samplers, and an entry point takes
+//! its resources as parameters. [`slots`] numbers them for the whole shader, so that its stages and
+//! variants agree. The edits of the text then fit each entry point's parameters to that plan.
+//!
+//! An artifact states the oldest version of Metal that holds it, which is found here.
 
 mod passes;
 mod slots;
@@ -6,45 +15,18 @@ mod slots;
 use naga::back::msl::{self, EntryPointResources};
 use naga::proc::BoundsCheckPolicies;
 use naga::valid::Capabilities as C;
-use naga::{
-    ArraySize, Barrier, BuiltIn, Expression, ImageClass, ImageDimension, Statement, TypeInner,
-};
+use naga::{Barrier, BuiltIn, Statement, TypeInner};
 
-use super::lower::{self, Lowering};
+use super::job::{Job, Output};
+use super::lower;
 use super::slots::plan;
 use super::version::Lowest;
-use super::{Job, Output};
 use crate::ir::marks::Mark;
-use crate::ir::{Program, Refusal, passes as shared};
+use crate::ir::{Program, passes as shared};
 use crate::model::problem::Problem;
 use crate::model::settings::Version;
 use crate::model::shader::{Language, Usage};
 use crate::unit::Part;
-
-const PASSES: &[crate::ir::Pass] = &[
-    shared::bake_overrides,
-    shared::polyfill_inverse,
-    shared::declare_cooperative_types,
-    shared::widen_half_decomposition,
-    passes::widen_short_conversions,
-    shared::copy_pointer_arguments,
-    shared::store_around_padding,
-    shared::refuse_layered_atomics,
-    passes::name_atomic_coordinates,
-    shared::refuse_memory_barriers,
-    check,
-    passes::refuse_overlapping_vectors,
-    passes::spell_out_level_zero,
-    passes::raise_negative_layers,
-    passes::allow_reversed_bounds,
-    shared::mask_shifts,
-    passes::shift_left_unsigned,
-    passes::wrap_products,
-    // The passes before it make values that need a cast.
-    passes::cast_loose_values,
-    passes::avoid_reserved_names,
-    shared::keep_types_visible,
-];
 
 /// Where macOS and iOS differ, it is the later of the two.
 const VERSIONS: &[(C, Version)] = &[
@@ -68,27 +50,9 @@ const VERSIONS: &[(C, Version)] = &[
 ];
 
 pub fn write(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
-    let target = Lowering {
-        name: "Metal",
-        language: "MSL",
-        marks: &[
-            Mark::Sample,
-            Mark::Precise,
-            Mark::Cube,
-            Mark::TexelBuffer,
-            Mark::Returned,
-            Mark::Exchanged,
-        ],
-        capabilities: msl::supported_capabilities(),
-        passes: PASSES,
-    };
-    let mut program = lower::lower(part, job, &target)?;
+    let program = passes::lower(part, job)?;
     let mut bounds_check_policies = lower::bounds_checks(job);
-    if job.options.bounds_checks
-        && program.find_type(|ty| matches!(ty, TypeInner::BindingArray { .. })).is_some()
-    {
-        // The writer's own checks take a binding array for a buffer's runtime-sized array.
-        shared::clamp_indices(&mut program).map_err(|refusal| lower::refuse(part, refusal))?;
+    if passes::clamp_beside_binding_arrays::applies(&program) {
         bounds_check_policies = BoundsCheckPolicies {
             image_load: bounds_check_policies.image_load,
             ..BoundsCheckPolicies::default()
@@ -132,23 +96,12 @@ pub fn write(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
     };
     let (text, written) = msl::write_string(module, program.info(), &options, &pipeline)
         .map_err(|error| lower::writer_error(part, error))?;
-    let mut text = super::patch::run(text, &program, &[&passes::write_marks])
-        .map_err(|it| lower::refuse(part, it))?;
-    passes::fence_textures(&mut text);
-    passes::count_whole_elements(&mut text);
-    passes::remove_empty_inputs(&mut text);
-    passes::name_barycentrics(&mut text);
-    passes::separate_attributes(&mut text);
-    passes::place_buffer_sizes(&mut text, |global| {
-        plan.size_word(module.global_variables.iter().nth(global)?.1.binding?)
-    });
-    passes::declare_threadgroup_memory(&mut text, version);
-    passes::gather_argument_buffers(&mut text, &plan.argument_buffers());
-
     let mut entry_points = lower::entry_points(part, module);
     for (entry, name) in entry_points.iter_mut().zip(written.entry_point_names) {
         entry.name = name.map_err(|error| lower::writer_error(part, error))?;
     }
+    let text =
+        passes::mend(text, &program, &plan, version).map_err(|it| lower::refuse(part, it))?;
     let version = Some(version.to_string());
     let usage = Usage { entry_points, features: Vec::new(), version, slots: plan.slots() };
     Ok(Output { usage, bytes: text.into() })
@@ -207,28 +160,4 @@ fn lowest_version(program: &Program, capabilities: C, job: &Job) -> Lowest {
         program.find_type(|ty| matches!(ty, TypeInner::Image { arrayed: true, class, .. } if class.is_multisampled()))
     });
     lowest
-}
-
-fn check(program: &mut Program) -> Result<(), Refusal> {
-    let types = &program.module().types;
-    let has_no_length = |ty: &TypeInner| match *ty {
-        TypeInner::BindingArray { base, size: ArraySize::Dynamic } => {
-            types[base].inner.is_dynamically_sized(types)
-        }
-        _ => false,
-    };
-    Refusal::any(
-        program.find_type(has_no_length),
-        "Metal needs a length for a binding array of buffers that have runtime-sized arrays",
-    )?;
-    let is_1d_depth = |ty: &TypeInner| matches!(ty, TypeInner::Image { dim: ImageDimension::D1, class, .. } if class.is_depth());
-    Refusal::any(program.find_type(is_1d_depth), "Metal has no 1D depth textures")?;
-    let has_1d_offset = program.find_expression(|scope, it| matches!(*it, Expression::ImageSample { image, offset: Some(_), .. } if matches!(scope.ty(image), TypeInner::Image { dim: ImageDimension::D1, .. })));
-    Refusal::any(has_1d_offset, "Metal cannot sample a 1D texture with an offset")?;
-    let is_external =
-        |ty: &TypeInner| matches!(ty, TypeInner::Image { class: ImageClass::External, .. });
-    Refusal::any(
-        program.find_type(|ty| matches!(*ty, TypeInner::BindingArray { base, .. } if is_external(&types[base].inner))),
-        "Metal has no binding arrays of external textures",
-    )
 }

@@ -8,10 +8,10 @@ use naga::back::msl::{
 };
 use shader_runtime::{Count, ResourceKind, SlotClass, SlotRole, Stage};
 
-use super::passes::{Argument, Group};
+use crate::back::job::Job;
+use crate::back::slots;
 use crate::back::slots::flat::{Table, Taken};
 use crate::back::slots::plan::{self, Entry};
-use crate::back::{Job, slots};
 use crate::model::interface::{Interface, Resource, Type};
 use crate::model::problem::Problem;
 use crate::model::shader::Slot;
@@ -255,4 +255,19 @@ fn is_unsized(ty: &Type, interface: &Interface) -> bool {
             .is_some_and(|last| is_unsized(&last.ty, interface)),
         _ => false,
     }
+}
+
+/// An argument buffer.
+pub struct Group {
+    /// The index of its buffer.
+    pub index: u32,
+    /// In the order of their ids.
+    pub arguments: Vec<Argument>,
+}
+
+/// A parameter, by the attribute that naga's writer gives it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Argument {
+    pub class: SlotClass,
+    pub index: u32,
 }

@@ -1,37 +1,22 @@
-//! WGSL: a WGSL source's own linked text, and naga's writer for the other languages.
+//! WGSL, one artifact for all entry points.
+//!
+//! A WGSL source is not written again. Its artifact is its own text with the imports linked in, so
+//! it keeps its comments and its overrides, and no fault of naga's writer can touch it.
+//!
+//! The other languages go through [`passes`] and that writer. It also writes things that WGSL cannot
+//! say, so the result is parsed and validated again. That gives the names of the entry points too,
+//! and the features that wgpu must be asked for.
 
 mod passes;
 
-use naga::back::wgsl::{WriterFlags, supported_capabilities, write_string};
-use naga::{BuiltIn, Expression, ImageClass, ImageDimension, RelationalFunction, TypeInner};
+use naga::back::wgsl::{WriterFlags, write_string};
 
-use super::lower::{self, Lowering};
-use super::{Job, Output, slots};
+use super::job::{Job, Output};
+use super::{lower, slots};
 use crate::ir::{Program, Refusal, features, passes as shared};
 use crate::model::problem::Problem;
 use crate::model::shader::Usage;
 use crate::unit::{Part, Unit};
-
-const WGSL: Lowering = Lowering {
-    language: "WGSL",
-    marks: &[],
-    name: "WGSL",
-    capabilities: supported_capabilities(),
-    passes: &[
-        shared::polyfill_inverse,
-        shared::drop_unit_point_size,
-        shared::repack_bitcasts,
-        shared::refuse_memory_barriers,
-        // wgpu ends a discarded invocation on Vulkan.
-        shared::demote_discards,
-    ],
-};
-
-/// GLSL and HLSL let a derivative stand in any control flow, and a browser would refuse that.
-const DERIVATIVES_ANYWHERE: &str = "diagnostic(off, derivative_uniformity);\n";
-
-/// The writer's decimal for the largest `f32` is a little above it, which a browser refuses.
-const LARGEST_FLOAT: [&str; 2] = ["340282350000000000000000000000000000000f", "0x1.fffffep+127f"];
 
 pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem> {
     let mut usage = Usage { slots: slots::declared_apart(job.interface), ..Usage::default() };
@@ -47,19 +32,11 @@ pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem>
         };
         return Ok(Output { usage, bytes: text.into() });
     }
-    let mut program = lower::lower(part, job, &WGSL)?;
-    passes::count_vertices_from_zero(&mut program, part.hlsl().map(|it| it.text()))
-        .and_then(|()| check(&mut program))
-        .map_err(|refusal| lower::refuse(part, refusal))?;
-    lower::require_formats(&program, job, WGSL.name)?;
-    let mut text = write_string(program.module(), program.info(), WriterFlags::empty())
-        .map_err(|error| lower::writer_error(part, error))?
-        .replace(LARGEST_FLOAT[0], LARGEST_FLOAT[1]);
-    if program.module().entry_points.iter().any(|it| it.stage == naga::ShaderStage::Fragment) {
-        text.insert_str(0, DERIVATIVES_ANYWHERE);
-    }
+    let program = passes::lower(part, job)?;
+    let text = write_string(program.module(), program.info(), WriterFlags::empty())
+        .map_err(|error| lower::writer_error(part, error))?;
+    let text = passes::mend(text, &program).map_err(|refusal| lower::refuse(part, refusal))?;
 
-    // The writer also writes what WGSL cannot say, so only reading it back shows that it is WGSL.
     let lacking =
         |reason: &str| lower::writer_error(part, format!("WGSL cannot say this: {reason}"));
     let module = naga::front::wgsl::parse_str(&text).map_err(|error| lacking(error.message()))?;
@@ -71,39 +48,4 @@ pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem>
     }
     usage.features = features::wgpu_features(&written).iter().map(ToString::to_string).collect();
     Ok(Output { usage, bytes: text.into() })
-}
-
-fn check(program: &mut Program) -> Result<(), Refusal> {
-    let lacks = |found, what| Refusal::any(found, &format!("WGSL has no {what}"));
-    let texture = |wanted: fn(ImageDimension, bool, ImageClass) -> bool| {
-        program.find_type(|ty| matches!(*ty, TypeInner::Image { dim, arrayed, class } if wanted(dim, arrayed, class)))
-    };
-    lacks(texture(|dim, arrayed, _| dim == ImageDimension::D1 && arrayed), "1D array textures")?;
-    lacks(
-        texture(|dim, _, class| dim == ImageDimension::D1 && class.is_depth()),
-        "1D depth textures",
-    )?;
-    lacks(
-        texture(|_, arrayed, class| arrayed && class.is_multisampled()),
-        "multisampled array textures",
-    )?;
-    for (built_in, what) in [
-        (BuiltIn::PointSize, "point size"),
-        (BuiltIn::PointCoord, "point coordinate"),
-        (BuiltIn::CullDistance, "cull distances"),
-        (BuiltIn::BaseVertex, "base vertex"),
-        (BuiltIn::BaseInstance, "base instance"),
-    ] {
-        lacks(program.find_built_in(|it| it == built_in), what)?;
-    }
-    let is_class_test = |it: &Expression| {
-        matches!(
-            it,
-            Expression::Relational {
-                fun: RelationalFunction::IsNan | RelationalFunction::IsInf,
-                ..
-            }
-        )
-    };
-    lacks(program.find_expression(|_, it| is_class_test(it)), "test for NaN or infinity")
 }

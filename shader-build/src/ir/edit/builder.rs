@@ -209,6 +209,11 @@ impl<'a> Builder<'a> {
         size.map_or(value, |size| self.add(Expression::Splat { size, value }))
     }
 
+    pub fn splat_literal(&mut self, size: Option<VectorSize>, literal: Literal) -> Value {
+        let value = self.literal(literal);
+        self.splat(size, value)
+    }
+
     pub fn binary(&mut self, op: BinaryOperator, left: Value, right: Value) -> Value {
         self.add(Expression::Binary { op, left, right })
     }

@@ -18,4 +18,7 @@ pub use program::{Pass, Program, Scope, rewrite_expressions, when};
 pub use program::{apply, apply_to};
 pub use retype::retype;
 pub use search::{argument_span, first_value_of};
-pub use walk::{functions_mut, statements, visit_statements_mut};
+pub use walk::{
+    bindings, count_built_in, functions_mut, members, statements, types_holding, types_within,
+    visit_statements_mut,
+};

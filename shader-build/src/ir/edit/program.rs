@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use naga::compact::{KeepUnused, compact};
 use naga::valid::{Capabilities, FunctionInfo, ModuleInfo, ValidationFlags, Validator};
-use naga::{Expression, Function, Handle, Module, Statement, TypeInner};
+use naga::{Expression, Function, Handle, Module, Span, Statement, TypeInner};
 
 use super::builder::{Builder, Rewrite, rewrite};
 use crate::ir::marks::Marks;
@@ -118,6 +118,15 @@ impl<'a> Program<'a> {
         replace: impl FnMut(&mut Builder, &Expression) -> Option<Handle<Expression>>,
     ) -> Result<(), Refusal> {
         self.edit(|module, info| rewrite_expressions(module, info, replace))
+    }
+
+    /// The same, but only if a search has `found` something to replace.
+    pub fn replace_expressions_if(
+        &mut self,
+        found: Option<Span>,
+        replace: impl FnMut(&mut Builder, &Expression) -> Option<Handle<Expression>>,
+    ) -> Result<(), Refusal> {
+        found.map_or(Ok(()), |_| self.replace_expressions(replace))
     }
 
     /// Gives each statement to `replace`. See [`Rewrite::statement`].

@@ -3,7 +3,7 @@
 use naga::{Type, TypeInner};
 
 use super::program::Program;
-use super::walk::functions_mut;
+use super::walk::{functions_mut, members};
 use crate::ir::Refusal;
 
 impl Program<'_> {
@@ -50,13 +50,24 @@ impl Program<'_> {
         })
     }
 
+    /// As [`rename`](Self::rename), with the entry points too, for a target that reports their names.
+    pub fn rename_all(&mut self, replacement: fn(&str) -> Option<String>) -> Result<(), Refusal> {
+        self.rename(replacement)?;
+        for index in 0..self.module.entry_points.len() {
+            let Some(mut name) = replacement(&self.module.entry_points[index].name) else {
+                continue;
+            };
+            while self.module.entry_points.iter().any(|it| it.name == name) {
+                name.push('_');
+            }
+            self.module.to_mut().entry_points[index].name = name;
+        }
+        Ok(())
+    }
+
     fn names(&self) -> impl Iterator<Item = &String> {
         fn of_type(ty: &Type) -> impl Iterator<Item = &String> {
-            let members = match &ty.inner {
-                TypeInner::Struct { members, .. } => &members[..],
-                _ => &[],
-            };
-            ty.name.iter().chain(members.iter().flat_map(|it| &it.name))
+            ty.name.iter().chain(members(&ty.inner).iter().flat_map(|it| &it.name))
         }
         let module = self.module();
         let in_functions = self.scopes().map(|scope| scope.function).flat_map(|function| {

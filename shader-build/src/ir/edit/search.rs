@@ -38,6 +38,22 @@ impl Program<'_> {
         counts.sum()
     }
 
+    /// How many expressions `wanted` holds for, of those that have a use or a name. A writer gives
+    /// each such load or sample one statement, and leaves the others out.
+    pub fn count_values(&self, wanted: impl Fn(Scope, &Expression) -> bool) -> usize {
+        let counts = self.scopes().map(|scope @ Scope { function, info, .. }| {
+            let is_live = |it: Handle<Expression>| {
+                info[it].ref_count > 0 || function.named_expressions.contains_key(&it)
+            };
+            function
+                .expressions
+                .iter()
+                .filter(|(value, it)| wanted(scope, it) && is_live(*value))
+                .count()
+        });
+        counts.sum()
+    }
+
     /// Where the first thing with this mark is.
     pub fn find_mark(&self, mark: Mark) -> Option<Span> {
         self.marks.find(mark, &self.module)

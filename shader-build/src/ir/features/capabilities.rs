@@ -7,6 +7,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Va
 use naga::{AddressSpace, Binding, ImageClass, Module, ScalarKind, TypeInner, WithSpan};
 
 use crate::ir::Ir;
+use crate::ir::edit::bindings;
 
 type Invalid = Box<WithSpan<ValidationError>>;
 
@@ -61,9 +62,9 @@ fn declared(module: &Module) -> Capabilities {
     });
     let mut needed: Capabilities = types.chain(globals).collect();
     for entry_point in &module.entry_points {
-        super::for_each_binding(module, &entry_point.function, |binding, _, _| {
+        for (binding, _, _) in bindings(module, &entry_point.function) {
             needed |= of_binding(binding);
-        });
+        }
     }
     needed
 }

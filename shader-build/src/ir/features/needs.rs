@@ -14,7 +14,7 @@ use naga::{
 
 use super::Flag;
 use crate::ir::Program;
-use crate::ir::edit::statements;
+use crate::ir::edit::{bindings, statements};
 use crate::ir::marks::{Level, MarkedSample};
 use crate::model::settings::Version;
 
@@ -220,7 +220,7 @@ impl Walk<'_> {
 
     fn add_bindings(&self, needs: &mut Needs) {
         use BuiltIn::{NumSubgroups, SubgroupId, SubgroupInvocationId, SubgroupSize};
-        super::for_each_binding(self.module, self.function, |binding, ty, _| {
+        for (binding, ty, _) in bindings(self.module, self.function) {
             let flag = match *binding {
                 Binding::BuiltIn(BuiltIn::ViewIndex) => Flag::ViewId,
                 Binding::BuiltIn(BuiltIn::Barycentric { .. })
@@ -233,10 +233,10 @@ impl Walk<'_> {
                 _ if self.module.types[ty].inner.scalar_width() == Some(2) => {
                     Flag::NativeLowPrecision
                 }
-                _ => return,
+                _ => continue,
             };
             needs.add(flag, self.argument_span(Some(binding)));
-        });
+        }
     }
 
     fn add_writable_resources(&self, stage: ShaderStage, needs: &mut Needs) {

@@ -6,6 +6,7 @@ use naga::valid::{Capabilities as Caps, GlobalUse};
 use naga::{AddressSpace, ImageClass, ShaderStage, StorageAccess, StorageFormat, TypeInner};
 
 use crate::ir::Ir;
+use crate::ir::edit::bindings;
 use crate::model::needs::Feature;
 
 /// The features that naga knows of, each with the capabilities of which any one calls for it.
@@ -107,7 +108,7 @@ pub fn wgpu_features(ir: &Ir) -> BTreeSet<Feature> {
         }
     }
     for entry_point in &ir.module.entry_points {
-        super::for_each_binding(&ir.module, &entry_point.function, |binding, ty, is_output| {
+        for (binding, ty, is_output) in bindings(&ir.module, &entry_point.function) {
             let is_double = ir.module.types[ty].inner.scalar() == Some(naga::Scalar::F64);
             let is_view = *binding == naga::Binding::BuiltIn(naga::BuiltIn::ViewIndex);
             features.extend(match entry_point.stage {
@@ -119,7 +120,7 @@ pub fn wgpu_features(ir: &Ir) -> BTreeSet<Feature> {
                 }
                 _ => None,
             });
-        });
+        }
     }
     features
 }

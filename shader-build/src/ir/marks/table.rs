@@ -112,18 +112,3 @@ impl Marks {
         Err(Refusal::new(format!("{construct} cannot be written as {language}"), span))
     }
 }
-
-#[test]
-fn a_mark_follows_its_declaration_and_ends_with_it() {
-    let source = "var<private> Coherent_unused: f32; var<private> Cube_sky: f32;
-        @compute @workgroup_size(1) fn main() { Cube_sky = 1; }";
-    let ir = crate::ir::Ir::marked_by_names(naga::front::wgsl::parse_str(source).unwrap());
-    let mut module = ir.module;
-    assert!(ir.marks.allow_only(&[Mark::Cube], &module, "X").is_err());
-    naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
-    module.global_variables.iter_mut().for_each(|(_, it)| it.name = None);
-    assert!(ir.marks.allow_only(&[Mark::Cube], &module, "X").is_ok());
-    let refusal = ir.marks.allow_only(&[], &module, "X").unwrap_err();
-    assert_eq!(refusal.reason, "cube storage textures cannot be written as X");
-    assert!(source[refusal.span].contains("Cube_sky"));
-}

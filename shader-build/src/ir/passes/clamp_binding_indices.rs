@@ -8,10 +8,7 @@ pub fn clamp_binding_indices(program: &mut Program) -> Result<(), Refusal> {
     let applies = program.find_expression(|scope, it| {
         matches!(*it, Expression::Access { base, .. } if length(scope.module, scope.ty(base)).is_some())
     });
-    if applies.is_none() {
-        return Ok(());
-    }
-    program.replace_expressions(|b, old| {
+    program.replace_expressions_if(applies, |b, old| {
         let &Expression::Access { base, index } = old else { return None };
         let last = length(b.module, b.ty(base))? - 1;
         // A negative index becomes a large one.

@@ -20,10 +20,7 @@ pub fn clamp_indices(program: &mut Program) -> Result<(), Refusal> {
         Expression::ImageLoad { image, .. } => is_sampled(scope.ty(image)),
         _ => false,
     });
-    if applies.is_none() {
-        return Ok(());
-    }
-    program.replace_expressions(|b, old| match *old {
+    program.replace_expressions_if(applies, |b, old| match *old {
         Expression::Access { base, index } => {
             let index = unsigned(b, index);
             access(b, base, index)

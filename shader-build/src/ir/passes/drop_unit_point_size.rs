@@ -36,3 +36,25 @@ fn drop_from(function: &mut naga::Function, types: &mut naga::UniqueArena<Type>)
     }
     Some(())
 }
+
+#[test]
+fn only_a_size_of_one_is_dropped() {
+    let has_size = |size: &str| {
+        let source = format!(
+            "struct Out {{ @builtin(position) at: vec4f, @location(0) size: f32 }}
+             @vertex fn main(@location(0) at: vec4f) -> Out {{ return Out(at, {size}); }}"
+        );
+        let mut module = naga::front::wgsl::parse_str(&source).unwrap();
+        let handle = module.entry_points[0].function.result.as_ref().unwrap().ty;
+        let mut ty = module.types[handle].clone();
+        if let TypeInner::Struct { members, .. } = &mut ty.inner {
+            members[1].binding = Some(Binding::BuiltIn(BuiltIn::PointSize));
+        }
+        module.types.replace(handle, ty);
+        let ir = crate::ir::Ir::marked_by_names(module);
+        let mut program = Program::new(&ir);
+        drop_unit_point_size(&mut program).unwrap();
+        program.find_built_in(|it| it == BuiltIn::PointSize).is_some()
+    };
+    assert!(!has_size("1f") && has_size("2f"));
+}

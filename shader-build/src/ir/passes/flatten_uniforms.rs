@@ -11,7 +11,7 @@ use naga::{
 };
 
 use crate::ir::block_layout::Rules;
-use crate::ir::edit::{Builder, functions_mut, rewrite_expressions};
+use crate::ir::edit::{Builder, functions_mut, rewrite_expressions, types_holding};
 use crate::ir::{Program, Refusal};
 
 type Value = Handle<Expression>;
@@ -44,29 +44,15 @@ pub fn flatten_uniforms(program: &mut Program) -> Result<(), Refusal> {
 pub fn flatten_tight_uniforms(program: &mut Program) -> Result<(), Refusal> {
     let mut tight = None;
     flatten(program, AddressSpace::Uniform, |module, ty| {
-        tight.get_or_insert_with(|| find_types(module, is_tight))[ty.index()]
+        tight.get_or_insert_with(|| types_holding(module, |_, ty| is_tight(module, ty)))[ty.index()]
     })
 }
 
 /// Flattens immediates that hold 16-bit numbers, for which Vulkan has a feature of its own.
 pub fn flatten_narrow_immediates(program: &mut Program) -> Result<(), Refusal> {
     flatten(program, AddressSpace::Immediate, |module, ty| {
-        find_types(module, |_, ty| ty.scalar_width() == Some(2))[ty.index()]
+        types_holding(module, |_, ty| ty.scalar_width() == Some(2))[ty.index()]
     })
-}
-
-/// For each type, whether `wanted` holds for it or for a type in it.
-fn find_types(module: &Module, wanted: fn(&Module, &TypeInner) -> bool) -> Vec<bool> {
-    let mut found = Vec::<bool>::with_capacity(module.types.len());
-    for (_, ty) in module.types.iter() {
-        let is_inside = match &ty.inner {
-            TypeInner::Array { base, .. } => found[base.index()],
-            TypeInner::Struct { members, .. } => members.iter().any(|it| found[it.ty.index()]),
-            _ => false,
-        };
-        found.push(is_inside || wanted(module, &ty.inner));
-    }
-    found
 }
 
 fn is_tight(module: &Module, ty: &TypeInner) -> bool {

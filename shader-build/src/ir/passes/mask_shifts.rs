@@ -12,17 +12,13 @@ pub fn mask_shifts(program: &mut Program) -> Result<(), Refusal> {
         matches!(*it, Expression::Binary { op: ShiftLeft | ShiftRight, left, right }
             if needed_mask(scope.module, &scope.function.expressions, scope.ty(left), right).is_some())
     });
-    if applies.is_none() {
-        return Ok(());
-    }
-    program.replace_expressions(|b, old| {
+    program.replace_expressions_if(applies, |b, old| {
         let Expression::Binary { op: op @ (ShiftLeft | ShiftRight), left, right } = *old else {
             return None;
         };
         let mask = needed_mask(b.module, &b.function.expressions, b.ty(left), right)?;
         let (size, scalar) = b.ty(right).vector_size_and_scalar()?;
-        let mask = b.literal(Literal::new(mask, scalar)?);
-        let mask = b.splat(size, mask);
+        let mask = b.splat_literal(size, Literal::new(mask, scalar)?);
         let right = b.binary(And, right, mask);
         Some(b.binary(op, left, right))
     })

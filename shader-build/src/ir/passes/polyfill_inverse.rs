@@ -11,10 +11,8 @@ use crate::ir::{Program, Refusal};
 type Value = Handle<Expression>;
 
 pub fn polyfill_inverse(program: &mut Program) -> Result<(), Refusal> {
-    if program.find_expression(|_, it| operand(it).is_some()).is_none() {
-        return Ok(());
-    }
-    program.replace_expressions(|b, old| invert(b, operand(old)?))
+    let found = program.find_expression(|_, it| operand(it).is_some());
+    program.replace_expressions_if(found, |b, old| invert(b, operand(old)?))
 }
 
 fn operand(expression: &Expression) -> Option<Value> {

@@ -13,3 +13,12 @@ pub fn refuse_memory_barriers(program: &mut Program) -> Result<(), Refusal> {
     )
     .map_err(|refusal| refusal.help("put `barrier()` beside it, or use a barrier `WithGroupSync`"))
 }
+
+#[test]
+fn only_a_barrier_that_does_not_wait_is_refused() {
+    let mut module = naga::front::wgsl::parse_str("fn f() { storageBarrier(); }").unwrap();
+    assert!(crate::ir::edit::apply_to(&[refuse_memory_barriers], &module).is_ok());
+    let (_, function) = module.functions.iter_mut().next().unwrap();
+    function.body[0] = Statement::MemoryBarrier(naga::Barrier::STORAGE);
+    assert!(crate::ir::edit::apply_to(&[refuse_memory_barriers], &module).is_err());
+}

@@ -16,10 +16,7 @@ pub fn repack_bitcasts(program: &mut Program) -> Result<(), Refusal> {
         }
         _ => false,
     });
-    if found.is_none() {
-        return Ok(());
-    }
-    program.replace_expressions(|b, old| {
+    program.replace_expressions_if(found, |b, old| {
         let &Expression::Bitcast { expr, ty } = old else { return None };
         let [from, to] = shapes(b.ty(expr), &b.module.types[ty].inner)?;
         let expr = repack(b, expr, from, to);
@@ -58,4 +55,18 @@ fn repack(b: &mut Builder, value: Value, from: Shape, to: Shape) -> Value {
     });
     let components: Vec<_> = components.collect();
     if to.0.is_some() { b.compose(ty(to), components) } else { components[0] }
+}
+
+#[test]
+fn two_words_are_shifted_into_one() {
+    let source = "fn f(v: vec2u, wide: u64) { let cast_ = bitcast<vec2i>(v); }";
+    let mut module = naga::front::wgsl::parse_str(source).unwrap();
+    let (_, function) = module.functions.iter_mut().next().unwrap();
+    for (_, it) in function.expressions.iter_mut() {
+        if let Expression::Bitcast { ty, .. } = it {
+            *ty = function.arguments[1].ty;
+        }
+    }
+    let text = crate::ir::edit::apply_to(&[repack_bitcasts], &module).unwrap();
+    assert!(text.contains(".y >> 0u)) << 32u)"), "{text}");
 }

@@ -15,13 +15,13 @@ const SUFFIXES: &[&str] =
 const WORDS: &str = "gl GL webgl _webgl absoluteDifference addSaturate atomicLoad atomicStore average \
     averageRounded controlBarrier controlBarrierArrive controlBarrierWait countLeadingZeros \
     countTrailingZeros devicecoherent imageAtomicLoad imageAtomicStore int16BitsToHalf \
-    int64BitsToDouble nonprivate queuefamilycoherent shadercallcoherent subtractSaturate \
+    int64BitsToDouble naga_vs_first_vertex nonprivate queuefamilycoherent shadercallcoherent subtractSaturate \
     uint16BitsToHalf uint64BitsToDouble workgroupcoherent";
 
 /// GLSL ES allows 1,024 characters, and the writer spells out some with as many as eight.
 const MAX_LENGTH: usize = 120;
 
-pub fn avoid_reserved_names(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     program.rename(|name| {
         if let Some((end, _)) = name.char_indices().nth(MAX_LENGTH) {
             return Some(format!(
@@ -46,7 +46,7 @@ fn escaped(name: &str) -> Option<String> {
 fn a_name_of_any_kind_is_renamed() {
     let source = "struct GL_A { GL_B: f32 } struct user_GL_A { user_GL_B: f32 } const GL_ES = 1f;
         fn average(gl: GL_A, b: user_GL_A) -> f32 { let dotEXT = gl.GL_B * GL_ES; return dotEXT; }";
-    let text = crate::ir::edit::apply(&[avoid_reserved_names], source).unwrap();
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert!(text.contains("fn user_average(user_gl: user_GL_A, b: user_GL_A_1)"), "{text}");
     assert!(text.contains("let user_dotEXT = (user_gl.user_GL_B * user_GL_ES)"), "{text}");
 }

@@ -8,7 +8,7 @@ use naga::{Block, Expression, Literal, Scalar, Statement, TypeInner};
 
 use crate::ir::{Program, Refusal};
 
-pub fn continue_after_switches(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let applies = |it: &Statement| matches!(it, Statement::Switch { .. }) && continues(it);
     if program.find_statement(|_, it| applies(it)).is_none() {
         return Ok(());
@@ -59,7 +59,7 @@ fn it_leaves_one_switch_after_another() {
         switch a { default { switch a { case 0 { continue; } default {} } } }
         break;
     } }";
-    let text = crate::ir::edit::apply(&[continue_after_switches], source).unwrap();
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert!(text.contains("case 0: { { local = true; break; } }"), "{text}");
     assert!(text.contains("{ local_1 = true; break; }"), "{text}");
     assert!(

@@ -6,25 +6,21 @@ use naga::{Arena, Expression, Handle, Literal, Scalar};
 
 use crate::ir::{Program, Refusal};
 
-pub fn guard_division(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let applies = program.find_expression(|scope, it| {
         let found = operands(&scope.function.expressions, it);
         found.is_some_and(|(_, right)| {
             matches!(scope.ty(right).scalar(), Some(Scalar::I32 | Scalar::U32))
         })
     });
-    if applies.is_none() {
-        return Ok(());
-    }
-    program.replace_expressions(|b, old| {
+    program.replace_expressions_if(applies, |b, old| {
         let (left, right) = operands(&b.function.expressions, old)?;
         let (size, scalar @ (Scalar::I32 | Scalar::U32)) = b.ty(right).vector_size_and_scalar()?
         else {
             return None;
         };
         let mut equals = |value, literal| {
-            let literal = b.literal(literal);
-            let literal = b.splat(size, literal);
+            let literal = b.splat_literal(size, literal);
             b.binary(Equal, value, literal)
         };
         let mut is_bad = equals(right, Literal::zero(scalar)?);
@@ -34,8 +30,7 @@ pub fn guard_division(program: &mut Program) -> Result<(), Refusal> {
             let overflows = b.binary(And, is_least, by_minus_one);
             is_bad = b.binary(InclusiveOr, is_bad, overflows);
         }
-        let one = b.literal(Literal::one(scalar)?);
-        let one = b.splat(size, one);
+        let one = b.splat_literal(size, Literal::one(scalar)?);
         let right = b.select(is_bad, one, right);
         let Expression::Binary { op, .. } = *old else { return None };
         Some(b.binary(op, left, right))
@@ -57,7 +52,7 @@ fn operands(
 #[test]
 fn only_an_unknown_divisor_is_guarded() {
     let source = "fn f(a: u32, b: u32, c: vec2i) -> u32 { return a / b + a % 3 + u32((c / c).x); }";
-    let text = crate::ir::edit::apply(&[guard_division], source).unwrap();
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert!(text.contains("(a / select(b, 1u, (b == 0u)))") && text.contains("(a % 3u)"), "{text}");
     assert_eq!(text.matches("select").count(), 2);
 }

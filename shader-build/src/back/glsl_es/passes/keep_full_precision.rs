@@ -11,7 +11,7 @@ use naga::{
 use crate::ir::edit::functions_mut;
 use crate::ir::{Program, Refusal};
 
-pub fn keep_full_precision(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     if program.find_expression(|_, it| is_rounded(it)).is_some() {
         divide_bytes(program)?;
     }
@@ -78,10 +78,7 @@ fn divide_bytes(program: &mut Program) -> Result<(), Refusal> {
         };
         let size = VectorSize::Quad;
         let [down, largest, least] = [Literal::U32(24), Literal::F32(largest), Literal::F32(-1.0)]
-            .map(|literal| {
-                let value = b.literal(literal);
-                b.splat(Some(size), value)
-            });
+            .map(|literal| b.splat_literal(Some(size), literal));
         let up = [24, 16, 8, 0].map(|bits| b.literal(Literal::U32(bits)));
         let up = b.compose(naga::TypeInner::Vector { size, scalar: Scalar::U32 }, up.into());
         let word = b.splat(Some(size), arg);
@@ -97,7 +94,7 @@ fn divide_bytes(program: &mut Program) -> Result<(), Refusal> {
 #[test]
 fn a_narrow_result_gets_a_variable_and_bytes_are_divided() {
     let source = "fn f(x: u32) -> f32 { return f32(countOneBits(x) << 20) + unpack4x8unorm(x).y; }";
-    let text = crate::ir::edit::apply(&[keep_full_precision], source).unwrap();
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert!(
         text.contains("let wide = countOneBits(x);") && text.contains("/ vec4(255f)"),
         "{text}"

@@ -1,22 +1,30 @@
 //! Mends the count of a texture's layers. naga asks an image for the size of a level, and forgets
 //! that it has made a 1D array a 2D one.
 
-/// `symbol` names an arrayed texture or image.
-pub fn mend_layer_queries(text: &mut String, symbol: &str) {
-    for (function, level) in [("imageSize", ""), ("textureSize", ", 0")] {
-        for component in ["y", "z"] {
-            let written = format!("uint({function}({symbol}, 0).{component})");
-            if text.contains(&written) {
-                *text = text.replace(&written, &format!("uint({function}({symbol}{level}).z)"));
+use crate::back::patch::{Outcome, Patch, count, find};
+
+pub fn run(patch: &mut Patch) -> Outcome {
+    for function in ["imageSize", "textureSize"] {
+        let queries = find(patch.text, &format!("{function}($ ..).$"));
+        // A size starts with `x`.
+        for [_, _, level, component] in queries.exactly(count(patch.text, function))? {
+            if matches!(component, "y" | "z") {
+                patch.replace(component, "z");
+                patch.replace(level, if function == "imageSize" { "" } else { level });
             }
         }
     }
+    Ok(())
 }
 
 #[test]
 fn layers_are_always_the_third_component() {
-    let mut text =
-        "uint(imageSize(t, 0).z) uint(textureSize(t, 0).y) uvec2(textureSize(t, 0).xy)".to_owned();
-    mend_layer_queries(&mut text, "t");
-    assert_eq!(text, "uint(imageSize(t).z) uint(textureSize(t, 0).z) uvec2(textureSize(t, 0).xy)");
+    use crate::back::testing::{Writer, make_arrays};
+    let source = "@group(0) @binding(0) var a: texture_storage_2d_array<r32float, write>;
+        @group(0) @binding(1) var b: texture_1d<f32>;
+        @fragment fn main() -> @location(0) vec2u {
+            return textureDimensions(a) * textureNumLayers(a) * textureNumLevels(b);
+        }";
+    let edited = Writer::Glsl.edit_after(&[make_arrays], run, source);
+    edited.turns("0_fs, 0).z", "0_fs).z").turns("1_fs, 0).y", "1_fs, 0).z").keeps("0_fs).xy");
 }

@@ -1,42 +1,41 @@
-//! Asks for the subgroup extension where only its variables or its barrier are used, and keeps that
-//! barrier from waiting for the whole workgroup.
+//! naga asks for no subgroup extension where only its variables or its barrier are used, and makes
+//! that barrier wait for the whole workgroup.
 
-const EXTENSION: &str = "#extension GL_KHR_shader_subgroup_basic : require\n";
+use naga::BuiltIn::{NumSubgroups, SubgroupId, SubgroupInvocationId, SubgroupSize};
+use naga::Statement::{ControlBarrier, MemoryBarrier};
+use naga::{Barrier, Function};
 
-pub fn mend_subgroups(text: &mut String) {
-    if !["gl_Subgroup", "gl_NumSubgroups", "subgroupMemoryBarrier();"]
-        .iter()
-        .any(|it| text.contains(it))
+use crate::back::patch::{Outcome, Patch, count, find};
+use crate::ir::edit::count_built_in;
+
+const EXTENSION: &str = "#extension GL_KHR_shader_subgroup_basic : require";
+
+pub fn run(patch: &mut Patch, entry: &Function) -> Outcome {
+    let waits = patch.program.count_statements(|_, it| {
+        matches!(it, ControlBarrier(it) if *it & (Barrier::SUB_GROUP | Barrier::TEXTURE) == Barrier::SUB_GROUP)
+    });
+    for [_, wait] in find(patch.text, "subgroupMemoryBarrier(); barrier$();")
+        .only(|it| it[1] == "barrier")
+        .exactly(waits)?
     {
-        return;
+        patch.replace(wait, "subgroupBarrier");
     }
-    let mut mended = String::new();
-    let mut previous = "";
-    for line in text.lines() {
-        match (previous.trim(), line.trim()) {
-            ("subgroupMemoryBarrier();", "barrier();") => {
-                mended += &line.replace("barrier", "subgroupBarrier")
-            }
-            _ => mended += line,
-        }
-        mended.push('\n');
-        if line.starts_with("#version") && !text.contains(EXTENSION) {
-            mended += EXTENSION;
-        }
-        previous = line;
+    let has_barrier = patch.program.find_statement(|_, it| {
+        matches!(it, ControlBarrier(it) | MemoryBarrier(it) if it.contains(Barrier::SUB_GROUP))
+    });
+    let variables = [NumSubgroups, SubgroupId, SubgroupSize, SubgroupInvocationId];
+    let has_variable = variables.iter().any(|it| count_built_in(patch.module, entry, *it) > 0);
+    if (has_barrier.is_some() || has_variable) && count(patch.text, EXTENSION) == 0 {
+        let [version] = find(patch.text, "#version $ es").one()?;
+        patch.append(version, format!("\n{EXTENSION}"));
     }
-    *text = mended;
+    Ok(())
 }
 
 #[test]
 fn a_barrier_alone_gets_the_extension() {
-    let mut text =
-        "#version 310 es\n  subgroupMemoryBarrier();\n  barrier();\n  barrier();\n".to_owned();
-    mend_subgroups(&mut text);
-    assert_eq!(
-        text,
-        format!(
-            "#version 310 es\n{EXTENSION}  subgroupMemoryBarrier();\n  subgroupBarrier();\n  barrier();\n"
-        )
-    );
+    let source = "@compute @workgroup_size(1) fn main() { subgroupBarrier(); workgroupBarrier(); }";
+    let edit = |it: &mut Patch| run(it, &it.module.entry_points[0].function);
+    (crate::back::testing::Writer::Glsl.edit(edit, source).adds(EXTENSION))
+        .turns("Barrier(); barrier();", "subgroupBarrier(); memoryBarrierShared(); barrier();");
 }

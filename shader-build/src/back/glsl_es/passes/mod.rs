@@ -1,11 +1,8 @@
-//! Passes for the slips of naga's GLSL writer.
-//!
-//! Those that take a `Program` steer the writer round one. The rest edit its text, and touch only
-//! names that are GLSL's or the writer's own, which no user's name can equal.
+//! All that is done for GLSL ES, in order.
 
 mod avoid_reserved_names;
 mod continue_after_switches;
-mod declare_draw_parameters;
+pub mod declare_draw_parameters;
 mod guard_division;
 mod keep_full_precision;
 mod mend_gathers;
@@ -15,28 +12,91 @@ mod mend_subgroups;
 mod name_repeated_operands;
 mod narrow_image_access;
 mod pad_structs;
-mod pair_textures;
+pub mod pair_textures;
 mod rephrase_builtins;
 mod saturate_conversions;
 mod specialize_handle_arguments;
-mod trim_extensions;
+pub mod trim_extensions;
 mod write_marks;
 
-pub use avoid_reserved_names::avoid_reserved_names;
-pub use continue_after_switches::continue_after_switches;
-pub use declare_draw_parameters::{DRAW_PARAMETERS, declare_draw_parameters};
-pub use guard_division::guard_division;
-pub use keep_full_precision::keep_full_precision;
-pub use mend_gathers::mend_gathers;
-pub use mend_layer_queries::mend_layer_queries;
-pub use mend_sample_variables::mend_sample_variables;
-pub use mend_subgroups::mend_subgroups;
-pub use name_repeated_operands::name_repeated_operands;
-pub use narrow_image_access::narrow_image_access;
-pub use pad_structs::pad_structs;
-pub use pair_textures::{Pairs, pair_textures};
-pub use rephrase_builtins::rephrase_builtins;
-pub use saturate_conversions::saturate_conversions;
-pub use specialize_handle_arguments::specialize_handle_arguments;
-pub use trim_extensions::{extensions, trim_extensions};
-pub use write_marks::write_marks;
+use naga::{Function, GlobalVariable, Handle};
+
+use super::limits;
+use crate::back::job::Job;
+use crate::back::lower::{self, Lowering};
+use crate::back::patch;
+use crate::ir::Pass;
+use crate::ir::edit::when;
+use crate::ir::marks::Mark::{Coherent, Compared, Cube, Exchanged, Precise, Returned, Sample};
+use crate::ir::{Program, Refusal, passes as shared};
+use crate::model::problem::Problem;
+use crate::model::shader::Language;
+use crate::unit::Part;
+
+/// What all the entry points of a part share.
+pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> {
+    let is_wgsl = job.language == Language::Wgsl;
+    let passes = &[
+        // First, so that the others see its constants.
+        shared::bake_overrides,
+        shared::fill_samples,
+        // From here on, every operation on a texture names its global.
+        specialize_handle_arguments::run,
+        rephrase_builtins::run,
+        keep_full_precision::run,
+        shared::demote_discards,
+        continue_after_switches::run,
+        avoid_reserved_names::run,
+        // The writer's own checks need functions that GLSL ES lacks.
+        when(job.options.bounds_checks, shared::clamp_indices),
+        // WGSL defines these results, and the other languages leave them open as GLSL ES does.
+        when(is_wgsl, guard_division::run),
+        when(is_wgsl, shared::mask_shifts),
+        when(is_wgsl, saturate_conversions::run),
+    ];
+    let marks = &[Sample, Precise, Coherent, Cube, Returned, Exchanged, Compared];
+    let (name, capabilities) = ("GLSL ES", limits::CAPABILITIES);
+    let program =
+        lower::lower(part, job, &Lowering { name, language: name, capabilities, marks, passes })?;
+    lower::require_formats(&program, job, name).map(|()| program)
+}
+
+/// These depend on what one entry point uses.
+pub const FOR_AN_ENTRY_POINT: &[Pass] = &[
+    shared::refuse_layered_atomics,
+    narrow_image_access::run,
+    // A uniform buffer cannot hold a padded struct, so it stops using such types first.
+    shared::flatten_uniforms,
+    // Padding is about to become members, which a store of the whole would write.
+    shared::store_around_gaps,
+    pad_structs::run,
+    name_repeated_operands::run,
+    // It must see every value that the others add.
+    shared::spill_into_continuing,
+    limits::check,
+];
+
+/// Once the pairs of all the stages are known.
+pub fn for_a_stage(program: &mut Program, pairs: &pair_textures::Pairs) -> Result<(), Refusal> {
+    pair_textures::run(program, pairs)
+}
+
+/// `symbols` are the names that the writer gave to resources.
+pub fn mend(
+    text: String,
+    program: &Program,
+    entry: &Function,
+    symbols: &[(Handle<GlobalVariable>, String)],
+) -> Result<String, Refusal> {
+    let edits: patch::Edits = &[
+        &|it| write_marks::run(it, symbols),
+        &mend_layer_queries::run,
+        &|it| declare_draw_parameters::run(it, entry),
+        &mend_gathers::run,
+        &|it| mend_sample_variables::run(it, entry),
+        &|it| mend_subgroups::run(it, entry),
+        // Last, when every extension is there.
+        &trim_extensions::run,
+    ];
+    patch::run(text, program, edits)
+}

@@ -7,7 +7,7 @@ use naga::{Expression, Handle, ScalarKind, TypeInner};
 use crate::ir::edit::{Scope, functions_mut};
 use crate::ir::{Program, Refusal};
 
-pub fn name_repeated_operands(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let repeated: Vec<_> = program.scopes().map(repeated_operands).collect();
     if repeated.iter().all(Vec::is_empty) {
         return Ok(());
@@ -42,6 +42,6 @@ fn repeated_operands(scope: Scope) -> Vec<Handle<Expression>> {
 #[test]
 fn a_remainder_of_a_remainder_gets_a_variable() {
     let source = "fn f(a: f32, b: f32) -> f32 { return (a % b) % 2; }";
-    let text = crate::ir::edit::apply(&[name_repeated_operands], source).unwrap();
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert!(text.contains("let operand = (a % b); return (operand % 2f);"), "{text}");
 }

@@ -8,7 +8,7 @@ use naga::{ImageClass, StorageAccess, Type, TypeInner};
 
 use crate::ir::{Program, Refusal};
 
-pub fn narrow_image_access(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let module = program.module();
     let narrowed = module.global_variables.iter().filter_map(|(handle, global)| {
         let TypeInner::Image { dim, arrayed, class: ImageClass::Storage { format, access } } =
@@ -49,7 +49,7 @@ fn each_keeps_what_it_uses() {
         @group(0) @binding(0) var a: texture_storage_2d<rgba8unorm, read_write>;
         @group(0) @binding(1) var b: texture_storage_2d<rgba8unorm, read_write>;
         @compute @workgroup_size(1) fn main() { textureStore(b, vec2(0), textureLoad(a, vec2(0))); }";
-    let text = crate::ir::edit::apply(&[narrow_image_access], source).unwrap();
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert!(text.contains("a: texture_storage_2d<rgba8unorm,read>;"), "{text}");
     assert!(text.contains("b: texture_storage_2d<rgba8unorm,write>;"), "{text}");
 }

@@ -9,30 +9,19 @@ use naga::{
 };
 
 use crate::ir::block_layout::{Rules, round_up};
-use crate::ir::edit::{expression_operands, retype, rewrite_expressions};
+use crate::ir::edit::{expression_operands, retype, rewrite_expressions, types_within};
 use crate::ir::{Program, Refusal};
 
 /// For each member of a padded struct: its old index, or the type of the padding that it is.
 type Members = Vec<Result<u32, Handle<Type>>>;
 
-pub fn pad_structs(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let misfits = Rules::Std430.misfits(program.module());
     if misfits.is_empty() {
         return Ok(());
     }
     program.edit(|module, info| {
-        let mut in_buffer = vec![false; module.types.len()];
-        misfits.iter().for_each(|(_, ty)| in_buffer[ty.index()] = true);
-        for (handle, ty) in module.types.iter().rev() {
-            match &ty.inner {
-                _ if !in_buffer[handle.index()] => {}
-                TypeInner::Array { base, .. } => in_buffer[base.index()] = true,
-                TypeInner::Struct { members, .. } => {
-                    members.iter().for_each(|it| in_buffer[it.ty.index()] = true)
-                }
-                _ => {}
-            }
-        }
+        let in_buffer = types_within(module, misfits.iter().map(|(_, ty)| *ty));
         let (types, moved, padded) = pad_types(module, &in_buffer);
         let members_of = |ty: Option<Handle<Type>>| padded.get(&ty?);
         // The functions still speak of the old types here, so zeros of the new ones wait.
@@ -190,7 +179,7 @@ fn gaps_become_members() {
         @group(0) @binding(0) var<storage, read_write> items: array<Item>;
         fn f(x: f32) { items[0] = FIRST; let item = Item(x, items[1].b); items[2].a = item.b; }";
     let pass: crate::ir::Pass = |program| {
-        pad_structs(program)?;
+        run(program)?;
         assert!(Rules::Std430.misfits(program.module()).is_empty());
         Ok(())
     };

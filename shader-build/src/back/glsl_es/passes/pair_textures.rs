@@ -59,7 +59,7 @@ impl Pairs {
     }
 }
 
-pub fn pair_textures(program: &mut Program, pairs: &Pairs) -> Result<(), Refusal> {
+pub fn run(program: &mut Program, pairs: &Pairs) -> Result<(), Refusal> {
     // The pair that serves a use, if the texture as it was declared does not.
     let serving = |module: &Module, global: Handle<GlobalVariable>, wanted: Pair| {
         let all = pairs.of(wanted.texture);
@@ -160,7 +160,7 @@ fn a_depth_texture_used_both_ways_becomes_two() {
     let pass: crate::ir::Pass = |program| {
         let mut pairs = Pairs::default();
         pairs.collect(program);
-        pair_textures(program, &pairs)
+        run(program, &pairs)
     };
     let text = crate::ir::edit::apply(&[pass], source).unwrap();
     assert!(text.contains("@binding(0) var depth_1: texture_2d<f32>"), "{text}");

@@ -12,7 +12,7 @@ use naga::{Arena, Expression, Handle, ImageQuery, Literal, Scalar, VectorSize};
 use crate::ir::edit::Builder;
 use crate::ir::{Program, Refusal};
 
-pub fn rephrase_builtins(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let applies = program.find_expression(|scope, it| match *it {
         Expression::Math { fun: Abs, arg, .. } => scope.ty(arg).scalar() == Some(Scalar::U32),
         Expression::Math { fun, .. } => matches!(fun, Pack4xU8 | Pack4xU8Clamp),
@@ -21,17 +21,13 @@ pub fn rephrase_builtins(program: &mut Program) -> Result<(), Refusal> {
         }
         _ => false,
     });
-    if applies.is_none() {
-        return Ok(());
-    }
-    program.replace_expressions(|b, old| match *old {
+    program.replace_expressions_if(applies, |b, old| match *old {
         Expression::Math { fun: Abs, arg, .. } if b.ty(arg).scalar() == Some(Scalar::U32) => {
             Some(b.convert(arg, Scalar::U32))
         }
         Expression::Math { fun: fun @ (Pack4xU8 | Pack4xU8Clamp), mut arg, .. } => {
             if fun == Pack4xU8Clamp {
-                let most = b.literal(Literal::U32(255));
-                let most = b.splat(Some(VectorSize::Quad), most);
+                let most = b.splat_literal(Some(VectorSize::Quad), Literal::U32(255));
                 arg = b.math(Min, &[arg, most]);
             }
             let signed = b.convert(arg, Scalar::I32);
@@ -50,10 +46,8 @@ pub fn rephrase_builtins(program: &mut Program) -> Result<(), Refusal> {
             let size =
                 b.add(Expression::ImageQuery { image, query: ImageQuery::Size { level: None } });
             let size = b.convert(size, Scalar::F32);
-            let [half, one] = [0.5, 1.0].map(|value| {
-                let value = b.literal(Literal::F32(value));
-                b.splat(Some(VectorSize::Bi), value)
-            });
+            let [half, one] =
+                [0.5, 1.0].map(|value| b.splat_literal(Some(VectorSize::Bi), Literal::F32(value)));
             let low = b.binary(Divide, half, size);
             let high = b.binary(Subtract, one, low);
             let mut sample = old.clone();
@@ -89,7 +83,7 @@ fn none_of_them_is_left() {
     let source = "fn f(v: vec4u, t: texture_2d<f32>, s: sampler) -> u32 {
         return pack4xU8Clamp(abs(v)) + u32(textureSampleBaseClampToEdge(t, s, vec2(2.0)).x);
     }";
-    let text = crate::ir::edit::apply(&[rephrase_builtins], source).unwrap();
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert!(text.contains("pack4xI8(vec4<i32>(min(vec4<u32>(v), vec4(255u))))"), "{text}");
     assert!(text.contains("clamp(vec2(2f)") && !text.contains("ClampToEdge"), "{text}");
 }

@@ -5,21 +5,16 @@ use naga::{Expression, Literal, MathFunction, Scalar};
 
 use crate::ir::{Program, Refusal};
 
-pub fn saturate_conversions(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let applies = program.find_expression(|scope, it| match *it {
         Expression::As { expr, target } => range(scope.ty(expr).scalar(), target).is_some(),
         _ => false,
     });
-    if applies.is_none() {
-        return Ok(());
-    }
-    program.replace_expressions(|b, old| {
+    program.replace_expressions_if(applies, |b, old| {
         let Expression::As { expr, target } = *old else { return None };
         let (size, source) = b.ty(expr).vector_size_and_scalar()?;
-        let [least, most] = range(Some(source), target)?.map(|bound| {
-            let bound = b.literal(Literal::F32(bound));
-            b.splat(size, bound)
-        });
+        let [least, most] =
+            range(Some(source), target)?.map(|bound| b.splat_literal(size, Literal::F32(bound)));
         let clamped = b.math(MathFunction::Clamp, &[expr, least, most]);
         Some(b.convert(clamped, target))
     })
@@ -37,6 +32,6 @@ fn range(source: Option<Scalar>, target: Scalar) -> Option<[f32; 2]> {
 #[test]
 fn only_a_float_is_clamped() {
     let source = "fn f(x: f32, n: i32) -> u32 { return u32(x) + u32(n); }";
-    let text = crate::ir::edit::apply(&[saturate_conversions], source).unwrap();
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert!(text.contains("(u32(clamp(x, 0f, 4294967000f)) + u32(n))"), "{text}");
 }

@@ -16,7 +16,7 @@ const MAX_COPIES: usize = 4096;
 /// A function, and the global behind each argument that is a texture or a sampler.
 type Call = (Handle<Function>, Vec<Option<Handle<GlobalVariable>>>);
 
-pub fn specialize_handle_arguments(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let module = program.module();
     let takes_handle = |function: &Function| {
         function.arguments.iter().any(|argument| module.types[argument.ty].inner.is_handle())
@@ -113,7 +113,7 @@ fn each_texture_gets_a_copy_at_every_depth() {
         fn inner(t: texture_2d<f32>, level: i32) -> vec4f { return textureLoad(t, vec2(0), level); }
         fn outer(t: texture_2d<f32>) -> vec4f { return inner(t, 1); }
         @fragment fn main() -> @location(0) vec4f { return outer(a) + outer(b) + outer(a); }";
-    let text = crate::ir::edit::apply(&[specialize_handle_arguments], source).unwrap();
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert_eq!(text.matches("fn ").count(), 5, "{text}");
     assert!(
         text.contains("textureLoad(a,") && text.contains("textureLoad(b,") && !text.contains("t: ")

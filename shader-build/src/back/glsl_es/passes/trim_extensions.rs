@@ -1,6 +1,15 @@
 //! Stops requiring the extensions that a shader does not need. naga asks for some that are part of
 //! GLSL ES 3.2, and for every subgroup extension if any is used.
 
+use naga::GatherMode as Mode;
+use naga::Statement::{
+    self, SubgroupBallot, SubgroupBallotFindBit, SubgroupCollectiveOperation, SubgroupGather,
+};
+use naga::SubgroupOperation::{All, Any};
+
+use crate::back::patch::{Outcome, Patch, count, find};
+use crate::ir::Refusal;
+
 const PART_OF_320: &[&str] = &[
     "GL_EXT_texture_cube_map_array",
     "GL_OES_sample_variables",
@@ -8,46 +17,49 @@ const PART_OF_320: &[&str] = &[
     "GL_OES_texture_storage_multisample_2d_array",
 ];
 
-/// What follows `GL_KHR_shader_subgroup_`, and what follows `subgroup` in its functions.
-const SUBGROUP_FUNCTIONS: &[(&str, &[&str])] = &[
-    ("vote", &["All(", "Any("]),
-    (
-        "arithmetic",
-        &["Add(", "Mul(", "Min(", "Max(", "And(", "Or(", "Xor(", "Inclusive", "Exclusive"],
-    ),
-    ("ballot", &["Ballot", "Broadcast"]),
-    ("shuffle", &["Shuffle(", "ShuffleXor("]),
-    ("shuffle_relative", &["ShuffleUp(", "ShuffleDown("]),
-    ("quad", &["Quad"]),
-];
-
-pub fn trim_extensions(text: &mut String) {
-    let is_needless = |name: &&str| match name.strip_prefix("GL_KHR_shader_subgroup_") {
-        Some(part) => SUBGROUP_FUNCTIONS.iter().any(|(known, functions)| {
-            *known == part && !functions.iter().any(|it| text.contains(&format!("subgroup{it}")))
-        }),
-        None => text.starts_with("#version 320") && PART_OF_320.contains(name),
-    };
-    let needless = extensions(text).filter(is_needless);
-    let lines: Vec<_> = needless.map(|name| format!("#extension {name} : require\n")).collect();
-    for line in lines {
-        *text = text.replacen(&line, "", 1);
+pub fn run(patch: &mut Patch) -> Outcome {
+    for name in extensions(patch.text)? {
+        let is_needless = match name.strip_prefix("GL_KHR_shader_subgroup_") {
+            Some("basic") => false,
+            Some(part) => {
+                patch.program.find_statement(|_, it| subgroup_part(it) == Some(part)).is_none()
+            }
+            None => PART_OF_320.contains(&name) && count(patch.text, "#version 320") > 0,
+        };
+        if is_needless {
+            patch.remove_lines(name);
+        }
     }
+    Ok(())
+}
+
+/// What follows `GL_KHR_shader_subgroup_` in the extension that has the statement.
+fn subgroup_part(statement: &Statement) -> Option<&'static str> {
+    Some(match statement {
+        SubgroupCollectiveOperation { op: All | Any, .. } => "vote",
+        SubgroupCollectiveOperation { .. } => "arithmetic",
+        SubgroupBallot { .. } | SubgroupBallotFindBit { .. } => "ballot",
+        SubgroupGather { mode, .. } => match mode {
+            Mode::BroadcastFirst | Mode::Broadcast(_) => "ballot",
+            Mode::Shuffle(_) | Mode::ShuffleXor(_) => "shuffle",
+            Mode::ShuffleUp(_) | Mode::ShuffleDown(_) => "shuffle_relative",
+            Mode::QuadBroadcast(_) | Mode::QuadSwap(_) => "quad",
+        },
+        _ => return None,
+    })
 }
 
 /// The extensions that the text requires.
-pub fn extensions(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().skip(1).map_while(|line| line.strip_prefix("#extension ")?.split(' ').next())
+pub fn extensions(text: &str) -> Result<Vec<&str>, Refusal> {
+    let found = find(text, "#extension $ : require").exactly(count(text, "#extension"))?;
+    Ok(found.into_iter().map(|[_, name]| name).collect())
 }
 
 #[test]
 fn what_is_used_and_not_in_the_version_stays() {
-    let all = ["GL_OES_sample_variables", "GL_KHR_shader_subgroup_basic"]
-        .into_iter()
-        .chain(["GL_KHR_shader_subgroup_vote", "GL_KHR_shader_subgroup_quad"]);
-    let lines: String = all.map(|name| format!("#extension {name} : require\n")).collect();
-    let mut text = format!("#version 320 es\n{lines}bool b = subgroupAny(a);");
-    trim_extensions(&mut text);
-    let left: Vec<_> = extensions(&text).collect();
-    assert_eq!(left, ["GL_KHR_shader_subgroup_basic", "GL_KHR_shader_subgroup_vote"]);
+    let source =
+        "@fragment fn main(@builtin(sample_index) i: u32) { let any = subgroupAny(i > 0); }";
+    (crate::back::testing::Writer::Glsl.edit(run, source))
+        .turns("GL_OES_sample_variables", "320 es #extension GL_KHR_shader_subgroup_basic")
+        .turns("subgroup_quad", "subgroup_vote : require precision");
 }

@@ -8,7 +8,7 @@ use crate::back::patch::{Outcome, Patch, find};
 use crate::ir::marks::Mark;
 
 /// `symbols` are the names that the writer gave to textures, which it takes from their bindings.
-pub fn write_marks(patch: &mut Patch, symbols: &[(Handle<GlobalVariable>, String)]) -> Outcome {
+pub fn run(patch: &mut Patch, symbols: &[(Handle<GlobalVariable>, String)]) -> Outcome {
     marked::declare_precise(patch)?;
     for mark in [Mark::Coherent, Mark::Cube] {
         let images: Vec<_> = patch.program.marks.on(mark, &patch.module.global_variables).collect();
@@ -34,7 +34,7 @@ pub fn write_marks(patch: &mut Patch, symbols: &[(Handle<GlobalVariable>, String
 fn each_is_written() {
     let edit = |it: &mut Patch| {
         let sky = it.global("Cube_sky").unwrap();
-        write_marks(it, &[(sky, "_group_0_binding_0_cs".to_owned())])
+        run(it, &[(sky, "_group_0_binding_0_cs".to_owned())])
     };
     (crate::back::testing::Writer::Glsl.edit(edit, marked::KERNEL))
         .turns("{ float Precise_x", "{ precise float Precise_x")

@@ -6,9 +6,11 @@ use naga::{
     ShaderStage, Span, Statement, TypeInner,
 };
 
-use crate::ir::edit::Scope;
-use crate::ir::features::for_each_binding;
+use crate::back::lower;
+use crate::ir::edit::{Scope, bindings};
 use crate::ir::{Program, Refusal};
+use crate::model::problem::Problem;
+use crate::unit::Part;
 
 /// Of the 32 registers between stages, the position takes one.
 const LAST_VARYING: u32 = 30;
@@ -17,19 +19,30 @@ const MAX_INVOCATIONS: u64 = 1024;
 const MAX_WORKGROUP_BYTES: u64 = 32 << 10;
 const MAX_UNIFORM_BYTES: u32 = 64 << 10;
 
-pub fn check_limits(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     if check_module(program).is_ok() {
         return Ok(());
     }
     // A library may hold what this shader never calls.
-    program.edit(|module, _| naga::compact::compact(module, naga::compact::KeepUnused::No))?;
+    program.prune()?;
     check_module(program)
 }
 
-/// A refusal with no span is about the entry point itself.
-pub fn check_entry_point(program: &Program, index: usize) -> Result<(), Refusal> {
-    check_workgroup(program, index)?;
-    check_bindings(program, index)
+pub fn entry_points(part: &dyn Part, program: &Program) -> Result<(), Problem> {
+    (0..program.module().entry_points.len()).try_for_each(|index| {
+        let checked = check_workgroup(program, index).and_then(|()| check_bindings(program, index));
+        checked.map_err(|refusal| {
+            if refusal.span.is_defined() {
+                return lower::refuse(part, refusal);
+            }
+            // It is about the entry point itself.
+            let entry = lower::entry_points(part, program.module()).swap_remove(index);
+            let mut sources = part.entry_points().iter();
+            let source =
+                sources.find(|it| it.source_name == entry.source_name && it.stage == entry.stage);
+            Problem::new(refusal.reason).at(source.map(|it| it.place.clone()))
+        })
+    })
 }
 
 fn check_module(program: &Program) -> Result<(), Refusal> {
@@ -146,8 +159,7 @@ fn packed_size(module: &naga::Module, ty: naga::Handle<naga::Type>) -> u64 {
 fn check_bindings(program: &Program, index: usize) -> Result<(), Refusal> {
     let module = program.module();
     let entry = &module.entry_points[index];
-    let mut lacks = None;
-    for_each_binding(module, &entry.function, |binding, ty, is_output| {
+    for (binding, ty, is_output) in bindings(module, &entry.function) {
         let last = match (entry.stage, is_output) {
             (ShaderStage::Fragment, true) => 7,
             (ShaderStage::Vertex, false) => u32::MAX,
@@ -169,11 +181,17 @@ fn check_bindings(program: &Program, index: usize) -> Result<(), Refusal> {
             _ if module.types[ty].inner.scalar().is_some_and(|it| it.width == 8) => {
                 "64-bit inputs or outputs".to_owned()
             }
-            _ => return,
+            _ => continue,
         };
-        lacks.get_or_insert(construct);
-    });
-    lacks.map_or(Ok(()), |construct| {
-        Err(Refusal::new(format!("Direct3D has no {construct}"), Span::UNDEFINED))
-    })
+        return Err(Refusal::new(format!("Direct3D has no {construct}"), Span::UNDEFINED));
+    }
+    Ok(())
+}
+
+#[test]
+fn only_what_an_entry_point_reaches_is_refused() {
+    let source = "enable wgpu_f64; fn f(x: f64) -> f64 { return sqrt(x); } @compute @workgroup_size(1) fn main() {}";
+    assert!(crate::ir::edit::apply(&[run], source).is_ok());
+    let refusal = crate::ir::edit::apply(&[run], &source.replace("{}", "{ f(1); }")).unwrap_err();
+    assert_eq!(refusal.reason, "`sqrt` of 64-bit floats cannot be written as HLSL");
 }

@@ -22,19 +22,11 @@ enum Fix {
     SignExtend(Scalar),
     /// The most negative integer unpacks to a little below -1.
     AtLeastMinusOne(VectorSize),
-    /// A float to a 16-bit integer, which saturates.
-    Saturate {
-        float: Value,
-        size: Option<VectorSize>,
-        target: Scalar,
-    },
 }
 
-pub fn exact_results(program: &mut Program) -> Result<(), Refusal> {
-    if program.find_expression(|scope, it| fix(it, |value| scope.ty(value)).is_some()).is_none() {
-        return Ok(());
-    }
-    program.replace_expressions(|b, old| {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
+    let found = program.find_expression(|scope, it| fix(it, |value| scope.ty(value)).is_some());
+    program.replace_expressions_if(found, |b, old| {
         let fix = fix(old, |value| b.ty(value))?;
         Some(apply(b, old, fix))
     })
@@ -68,19 +60,11 @@ fn fix<'a>(expression: &Expression, ty: impl Fn(Value) -> &'a TypeInner) -> Opti
         Expression::Derivative { axis: DerivativeAxis::Width, ctrl, expr } => {
             ty(expr).scalar().filter(|_| ctrl != DerivativeControl::None).map(Fix::Convert)
         }
-        Expression::As { expr: float, target: target @ (Scalar::I16 | Scalar::U16) } => {
-            let (size, source) = ty(float).vector_size_and_scalar()?;
-            (source.kind == ScalarKind::Float).then_some(Fix::Saturate { float, size, target })
-        }
         _ => None,
     }
 }
 
 fn apply(b: &mut Builder, old: &Expression, fix: Fix) -> Value {
-    let constant = |b: &mut Builder, size, literal| {
-        let value = b.literal(literal);
-        b.splat(size, value)
-    };
     match fix {
         Fix::Convert(scalar) => {
             let result = b.add(old.clone());
@@ -92,15 +76,15 @@ fn apply(b: &mut Builder, old: &Expression, fix: Fix) -> Value {
             b.convert(result, scalar)
         }
         Fix::AtLeastMinusOne(size) => {
-            let operands = [b.add(old.clone()), constant(b, Some(size), Literal::F32(-1.0))];
+            let operands = [b.add(old.clone()), b.splat_literal(Some(size), Literal::F32(-1.0))];
             b.math(F::Max, &operands)
         }
-        Fix::Saturate { float, size, target } => {
-            let range = if target == Scalar::I16 { [-0x8000, 0x7fff] } else { [0, 0xffff] };
-            let [low, high] = range.map(|bound| constant(b, size, Literal::I32(bound)));
-            let wide = b.convert(float, Scalar::I32);
-            let clamped = b.math(F::Clamp, &[wide, low, high]);
-            b.convert(clamped, target)
-        }
     }
+}
+
+#[test]
+fn a_wide_sign_is_converted_and_an_unpacked_value_is_raised() {
+    let source = "fn f(a: i64, b: u32) -> f32 { return f32(sign(a)) + unpack2x16snorm(b).x; }";
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
+    assert!(text.contains("i64(sign(a))") && text.contains("(b), vec2(-1f))"), "{text}");
 }

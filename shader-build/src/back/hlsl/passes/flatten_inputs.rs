@@ -11,7 +11,7 @@ use naga::{
 
 use crate::ir::{Program, Refusal};
 
-pub fn flatten_inputs(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let module = program.module();
     let entries = (0..module.entry_points.len())
         .filter(|i| needs_flattening(module, &module.entry_points[*i]));
@@ -91,7 +91,7 @@ fn add_argument(function: &mut Function, argument: FunctionArgument) -> Handle<E
 fn a_computed_input_leaves_its_struct() {
     let source = "struct In { @builtin(num_workgroups) count: vec3u }
         @compute @workgroup_size(1) fn main(input: In) {}";
-    let text = crate::ir::edit::apply(&[flatten_inputs], source).unwrap();
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert!(
         text.contains("fn main(@builtin(num_workgroups) count: vec3<u32>) { main_body(In(count));"),
         "{text}"

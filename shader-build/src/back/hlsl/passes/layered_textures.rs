@@ -1,51 +1,78 @@
-//! Mends the two texture types that WGSL lacks: 1D arrays and multisampled arrays.
+//! Mends naga's text for the two texture types that WGSL lacks: 1D arrays and multisampled arrays.
 
-use naga::{ImageDimension, TypeInner};
+use naga::ImageDimension::D1;
+use naga::{Statement, TypeInner};
 
-use super::Listing;
-use super::text::{Edits, end_of, line_at, operand_end, word_at, word_starts};
+use crate::back::patch::{Outcome, Patch, expect, find, words};
 
-pub fn layered_textures(listing: &mut Listing) {
-    let is_layered = |ty: &TypeInner| match *ty {
-        TypeInner::Image { dim, arrayed, class } => {
-            arrayed && (dim == ImageDimension::D1 || class.is_multisampled())
+pub fn run(patch: &mut Patch) -> Outcome {
+    let is_multisampled = |ty: &TypeInner| matches!(ty, TypeInner::Image { arrayed: true, class, .. } if class.is_multisampled());
+    if patch.program.find_type(is_multisampled).is_some() {
+        // naga has the two words of the name the wrong way round. Helpers and parameters have it too.
+        let types = &patch.module.types;
+        let globals = patch.module.global_variables.iter().map(|(_, it)| &types[it.ty].inner);
+        let globals = globals.filter(|it| is_multisampled(it) || matches!(it, TypeInner::BindingArray { base, .. } if is_multisampled(&types[*base].inner)));
+        let declared = find::<0>(patch.text, "Texture2DArrayMS<$> $ ..: register").count();
+        expect("Texture2DArrayMS", declared, globals.count())?;
+        for name in words(patch.text).filter(|it| *it == "Texture2DArrayMS") {
+            patch.replace(name, "Texture2DMSArray");
         }
-        _ => false,
-    };
-    if listing.count_types(is_layered) == 0 {
-        return;
     }
-    listing.text = listing.text.replace("Texture2DArrayMS<", "Texture2DMSArray<");
-    let mut edits = Edits::new();
-    mend_queries(&listing.text, &mut edits);
-    mend_stores(&listing.text, &mut edits);
-    listing.apply(edits);
+    if patch.program.find_type(is_1d_array).is_none() {
+        return Ok(());
+    }
+    mend_queries(patch)?;
+    // naga writes every store to a layer as `image[int3(coordinate, layer)] = texel`.
+    let stores = patch.program.count_statements(|scope, it| {
+        matches!(*it, Statement::ImageStore { image, .. } if is_1d_array(scope.ty(image)))
+    });
+    let found = find(patch.text, ".. [int3$(..)] =").only(|it| {
+        words(it[1]).next().and_then(|name| patch.type_of(name)).is_some_and(is_1d_array)
+    });
+    for [_, _, vector] in found.exactly(stores)? {
+        patch.replace(vector, "int2");
+    }
+    Ok(())
+}
+
+fn is_1d_array(ty: &TypeInner) -> bool {
+    matches!(ty, TypeInner::Image { dim: D1, arrayed: true, .. })
 }
 
 /// naga asks a 1D array for its layers as if it were 2D, and for its levels as if it had no layers.
-fn mend_queries(text: &str, edits: &mut Edits) {
-    for at in text.match_indices("\nuint Naga").map(|(at, _)| at + "\nuint ".len()) {
-        let (arguments, answer) = match word_at(text, at) {
-            "NagaRWNumLayers1DArray" => ("ret.x, ret.y", 'y'),
-            "NagaNumLayers1DArray" | "NagaDepthNumLayers1DArray" => ("0, ret.x, ret.y, ret.z", 'y'),
-            "NagaNumLevels1DArray" | "NagaDepthNumLevels1DArray" => ("0, ret.x, ret.y, ret.z", 'z'),
-            _ => continue,
-        };
-        let tail = end_of(text, at, "GetDimensions(")..end_of(text, at, "\n}\n");
-        edits.push((tail, format!("{arguments});\n    return ret.{answer};\n}}\n")));
-    }
-}
-
-/// naga writes every store to a layer as `image[int3(coordinate, layer)] = texel`.
-fn mend_stores(text: &str, edits: &mut Edits) {
-    let images =
-        word_starts(text, "RWTexture1DArray<").map(|at| word_at(text, end_of(text, at, "> ")));
-    let images: Vec<_> = images.collect();
-    for (at, _) in text.match_indices("[int3(") {
-        let line = text[line_at(text, at)].trim_start();
-        let is_store = text[operand_end(text, at + 1, b"")..].starts_with("] = ");
-        if is_store && images.contains(&word_at(line, 0)) {
-            edits.push((at + 4..at + 5, "2".to_owned()));
+fn mend_queries(patch: &mut Patch) -> Outcome {
+    let query = |name| match name {
+        "NagaRWNumLayers1DArray" => Some(("ret.x, ret.y", "y")),
+        "NagaNumLayers1DArray" | "NagaDepthNumLayers1DArray" => {
+            Some(("0, ret.x, ret.y, ret.z", "y"))
+        }
+        "NagaNumLevels1DArray" | "NagaDepthNumLevels1DArray" => {
+            Some(("0, ret.x, ret.y, ret.z", "z"))
+        }
+        _ => None,
+    };
+    let helpers = find(patch.text, "uint Naga$").only(|[_, name]| query(name).is_some()).count();
+    let found =
+        find(patch.text, "uint Naga$(..) { uint4 ret; tex.GetDimensions(..); return ret.$;");
+    for [_, name, _, arguments, answer] in
+        found.only(|it| query(it[1]).is_some()).exactly(helpers)?
+    {
+        if let Some(new) = query(name) {
+            patch.replace(arguments, new.0);
+            patch.replace(answer, new.1);
         }
     }
+    Ok(())
+}
+
+#[test]
+fn a_1d_array_has_two_coordinates_and_a_multisampled_one_its_name() {
+    use crate::back::testing::{Writer, make_arrays};
+    let source = "@group(0) @binding(0) var to: texture_storage_1d<r32uint, write>;
+        @group(0) @binding(1) var given: texture_1d<f32>;
+        @group(0) @binding(2) var depth: texture_depth_multisampled_2d;
+        fn f(i: i32) { textureStore(to, i, vec4(textureNumLevels(given))); }";
+    (Writer::Hlsl.edit_after(&[make_arrays], run, source).turns("[int3(i, i)]", "[int2(i, i)]"))
+        .turns("ret.w); return ret.z;", "(0, ret.x, ret.y, ret.z); return ret.y;")
+        .turns("2DArrayMS<", "2DMSArray<");
 }

@@ -1,104 +1,96 @@
 //! Lays vertex outputs and fragment inputs out so that any two link, from whichever files.
 //!
-//! Direct3D links stages by register, and DXC packs registers in the order of declaration. So the
-//! position comes first and location `n` is register `n + 1`, with fillers for the gaps. A filler
-//! must have the type of what the other stage puts there, so all are `float4`, and integers cross
-//! as their bits.
+//! Direct3D links stages by register, and DXC packs registers in the order of declaration. naga
+//! leaves no gaps and puts the position last. Here the position comes first and location `n` is
+//! register `n + 1`, with fillers for the gaps. A filler must have the type of what the other stage
+//! puts there, so all are `float4`, and integers cross as their bits.
 
-use std::fmt::Write;
-use std::ops::Range;
+use naga::{
+    ArraySize, Binding, BuiltIn, EarlyDepthTest, EntryPoint, ShaderStage, Statement, TypeInner,
+};
 
-use naga::{ArraySize, Binding, BuiltIn, EarlyDepthTest, ShaderStage, TypeInner};
-
-use super::Listing;
-use super::text::{Edits, end_of, word_at, word_starts};
-use crate::ir::features::for_each_binding;
+use crate::back::patch::{Outcome, Patch, count, expect, find, operand_after};
+use crate::ir::Refusal;
+use crate::ir::edit::{bindings, statements};
 
 /// One line of a struct that naga wrote for an entry point.
-struct Member<'a> {
-    /// Each with a space after it.
-    modifiers: &'a str,
-    ty: &'a str,
-    name: &'a str,
-    semantic: &'a str,
+struct Member<'t> {
+    /// Its modifiers, each with a space after it.
+    modifiers: &'t str,
+    ty: &'t str,
+    name: &'t str,
+    semantic: &'t str,
 }
 
-struct Interface<'a> {
-    name: &'a str,
-    body: Range<usize>,
-    members: Vec<Member<'a>>,
+/// Such a struct, and its entry point.
+struct Interface<'t> {
+    entry: &'t EntryPoint,
+    name: &'t str,
+    body: &'t str,
+    members: Vec<Member<'t>>,
+    parameters: &'t str,
+    /// The body of the entry point.
+    code: &'t str,
 }
 
-pub fn link_varyings(listing: &mut Listing) {
-    let (text, module) = (&listing.text, listing.module);
+pub fn run(patch: &mut Patch) -> Outcome {
     // A mesh shader links by name and type, and has no fillers.
-    let mut is_packed = module.entry_points.iter().any(|it| it.stage == ShaderStage::Mesh);
-    for entry in &module.entry_points {
-        for_each_binding(module, &entry.function, |binding, _, _| {
-            is_packed |= matches!(binding, Binding::Location { per_primitive: true, .. });
-        });
-    }
-    let mut edits = Edits::new();
-    // Structs, functions and entry points are all in one order, so each search goes on from the last.
-    let mut searched = 0;
-    for (distances, outputs) in distances(listing).zip(interfaces(text, "struct VertexOutput_")) {
-        let function =
-            next_function(text, &format!("\n{} ", outputs.name), &outputs, &mut searched);
-        lay_out_outputs(text, function, &outputs, distances, is_packed, &mut edits);
-    }
-    let fragment_shaders = module.entry_points.iter().filter(|it| {
-        !is_packed && it.stage == ShaderStage::Fragment && !it.function.arguments.is_empty()
+    let is_packed = patch.module.entry_points.iter().any(|entry| {
+        let is_per_primitive = |it: (&Binding, _, _)| {
+            matches!(it, (&Binding::Location { per_primitive: true, .. }, ..))
+        };
+        entry.stage == ShaderStage::Mesh
+            || bindings(patch.module, &entry.function).any(is_per_primitive)
     });
-    searched = 0;
-    for (entry, inputs) in fragment_shaders.zip(interfaces(text, "struct FragmentInput_")) {
-        let function = next_function(text, &format!("({} ", inputs.name), &inputs, &mut searched);
-        lay_out_inputs(text, function, &inputs, entry.early_depth_test, &mut edits);
+    let returns_struct = |it: &EntryPoint| {
+        it.stage == ShaderStage::Vertex && it.function.result.iter().any(|it| it.binding.is_none())
+    };
+    for outputs in
+        interfaces(patch, "VertexOutput_$", "VertexOutput_$ $(..) .. {..}", returns_struct)?
+    {
+        lay_out_outputs(patch, &outputs, is_packed)?;
     }
-    listing.apply(edits);
+    let has_inputs = |it: &EntryPoint| {
+        !is_packed && it.stage == ShaderStage::Fragment && !it.function.arguments.is_empty()
+    };
+    for inputs in interfaces(patch, "FragmentInput_$", "$(FragmentInput_$ $) .. {..}", has_inputs)?
+    {
+        lay_out_inputs(patch, &inputs)?;
+    }
+    Ok(())
 }
 
-/// The rest of the function whose header holds `header`.
-fn next_function(
-    text: &str,
-    header: &str,
-    interface: &Interface,
-    searched: &mut usize,
-) -> Range<usize> {
-    let start = end_of(text, interface.body.end.max(*searched), header);
-    *searched = end_of(text, start, "\n}\n");
-    start..*searched
-}
-
-fn interfaces<'a>(text: &'a str, opening: &'a str) -> impl Iterator<Item = Interface<'a>> {
-    text.match_indices(opening).map(|(at, _)| {
-        let body = end_of(text, at, "\n")..end_of(text, at, "};") - 2;
-        let members = text[body.clone()].lines().filter_map(|line| {
-            let (declaration, semantic) =
-                line.trim_start().trim_end_matches(';').split_once(" : ")?;
-            let (front, name) = declaration.rsplit_once(' ')?;
-            let (modifiers, ty) = front.split_at(front.rfind(' ').map_or(0, |space| space + 1));
-            Some(Member { modifiers, ty, name, semantic })
+/// `function` captures the names of the struct and of the entry point in either order, then the
+/// parameters, the semantic and the body.
+fn interfaces<'t>(
+    patch: &Patch<'t>,
+    name: &str,
+    function: &str,
+    wanted: impl Fn(&EntryPoint) -> bool,
+) -> Result<Vec<Interface<'t>>, Refusal> {
+    let entries: Vec<_> = patch.module.entry_points.iter().filter(|it| wanted(it)).collect();
+    if entries.is_empty() {
+        return Ok(Vec::new());
+    }
+    // A struct of the module's own may be called `VertexOutput_1`, and a function may return it.
+    let is_own =
+        |name: &str| name.strip_prefix("VertexOutput_").is_some_and(|it| it.parse::<u32>().is_ok());
+    let structs = find(patch.text, &format!("struct {name} {{..}};")).only(|it| !is_own(it[1]));
+    let structs = structs.exactly(entries.len())?;
+    let functions = find(patch.text, function).only(|it| !is_own(it[1]));
+    // Entry points, their structs and their functions are all in one order.
+    let all = entries.iter().zip(structs).zip(functions.exactly(entries.len())?);
+    let interfaces = all.map(|((entry, [_, name, body]), [_, _, _, parameters, _, code])| {
+        let lines = find(body, ".. $ $ : $;").exactly(count(body, ";"))?.into_iter();
+        let members = lines.map(|[all, _, ty, name, semantic]| Member {
+            modifiers: patch.through(all, &ty[..0]),
+            ty,
+            name,
+            semantic,
         });
-        Interface { name: word_at(text, at + "struct ".len()), members: members.collect(), body }
-    })
-}
-
-/// How many clip and cull distances each vertex shader that returns a struct has.
-fn distances<'a>(listing: &Listing<'a>) -> impl Iterator<Item = [u32; 2]> + 'a {
-    let types = &listing.module.types;
-    let vertex_shaders =
-        listing.module.entry_points.iter().filter(|it| it.stage == ShaderStage::Vertex);
-    vertex_shaders.filter_map(|entry| {
-        let result = entry.function.result.as_ref()?;
-        let TypeInner::Struct { members, .. } = &types[result.ty].inner else { return None };
-        Some([BuiltIn::ClipDistances, BuiltIn::CullDistance].map(|wanted| {
-            let member = members.iter().find(|it| it.binding == Some(Binding::BuiltIn(wanted)));
-            match member.map(|member| &types[member.ty].inner) {
-                Some(TypeInner::Array { size: ArraySize::Constant(length), .. }) => length.get(),
-                _ => 0,
-            }
-        }))
-    })
+        Ok(Interface { entry, name, body, members: members.collect(), parameters, code })
+    });
+    interfaces.collect()
 }
 
 /// What stands at one place of the new struct.
@@ -128,16 +120,13 @@ impl Interface<'_> {
         rows
     }
 
-    fn declare(&self, row: &Row, body: &mut String) {
-        let (member, ty) = match *row {
+    fn declare(&self, row: &Row) -> String {
+        let (Member { modifiers, name, semantic, .. }, ty) = match *row {
             Row::Widened(index) => (&self.members[index], "float4"),
             Row::Kept(index) => (&self.members[index], self.members[index].ty),
-            Row::Filler(at) => {
-                _ = writeln!(body, "    float4 naga_unused{at} : LOC{at};");
-                return;
-            }
+            Row::Filler(at) => return format!("float4 naga_unused{at} : LOC{at};"),
         };
-        _ = writeln!(body, "    {}{ty} {} : {};", member.modifiers, member.name, member.semantic);
+        format!("{modifiers}{ty} {name} : {semantic};")
     }
 }
 
@@ -177,76 +166,83 @@ impl Member<'_> {
     }
 }
 
-fn lay_out_outputs(
-    text: &str,
-    function: Range<usize>,
-    outputs: &Interface,
-    [clip, cull]: [u32; 2],
-    is_packed: bool,
-    edits: &mut Edits,
-) {
-    let rows = match is_packed {
-        true => (0..outputs.members.len()).map(Row::Kept).collect(),
-        false => outputs.rows(),
-    };
-    let mut body = String::new();
-    for row in &rows {
-        let member = if let Row::Kept(index) = row { outputs.members.get(*index) } else { None };
-        match member {
-            Some(it) if it.semantic == "SV_ClipDistance" => declare_distances(it, clip, &mut body),
-            Some(it) if it.semantic == "SV_CullDistance" => declare_distances(it, cull, &mut body),
-            _ => outputs.declare(row, &mut body),
-        }
-    }
-    edits.push((outputs.body.clone(), body));
-    for (at, _) in text[function.clone()].match_indices(&format!("const {} ", outputs.name)) {
-        let at = function.start + at;
-        let list = end_of(text, at, "{ ")..end_of(text, at, " };") - 3;
-        let values: Vec<_> = text[list.clone()].split(", ").collect();
+fn lay_out_outputs(patch: &mut Patch, outputs: &Interface, is_packed: bool) -> Outcome {
+    let (module, function, members) = (patch.module, &outputs.entry.function, &outputs.members);
+    let rows = if is_packed { (0..members.len()).map(Row::Kept).collect() } else { outputs.rows() };
+    let lines = rows.iter().flat_map(|row| {
+        let (built_in, semantic) = match row {
+            &Row::Kept(it) if members[it].semantic == "SV_ClipDistance" => {
+                (BuiltIn::ClipDistances, members[it].semantic)
+            }
+            &Row::Kept(it) if members[it].semantic == "SV_CullDistance" => {
+                (BuiltIn::CullDistance, members[it].semantic)
+            }
+            _ => return vec![outputs.declare(row)],
+        };
+        let ty = bindings(module, function).find(|it| *it.0 == Binding::BuiltIn(built_in));
+        let count = match ty.map(|it| &module.types[it.1].inner) {
+            Some(TypeInner::Array { size: ArraySize::Constant(length), .. }) => length.get(),
+            _ => 0,
+        };
+        // Four distances a register. An initializer list spreads the array over them.
+        let line = |at| {
+            format!("float{} naga_{semantic}{at} : {semantic}{at};", u32::min(count - 4 * at, 4))
+        };
+        (0..count.div_ceil(4)).map(line).collect()
+    });
+    patch.replace(outputs.body, lines.collect::<Vec<_>>().join("\n    "));
+    let returns = statements(&function.body).filter(|it| matches!(it.0, Statement::Return { .. }));
+    for [_, _, list] in find(outputs.code, &format!("const {} $ = {{..}};", outputs.name))
+        .exactly(returns.count())?
+    {
+        let values: Vec<_> = list.split(", ").collect();
+        expect("a returned member", values.len(), members.len())?;
         let values = rows.iter().map(|row| match *row {
-            Row::Widened(index) => outputs.members[index].widen(values[index]),
+            Row::Widened(index) => members[index].widen(values[index]),
             Row::Kept(index) => values[index].to_owned(),
             Row::Filler(_) => "(float4)0".to_owned(),
         });
-        edits.push((list, values.collect::<Vec<_>>().join(", ")));
+        patch.replace(list, values.collect::<Vec<_>>().join(", "));
     }
+    Ok(())
 }
 
-/// Four distances a register. An initializer list spreads the array over them.
-fn declare_distances(member: &Member, count: u32, body: &mut String) {
-    for register in 0..count.div_ceil(4) {
-        let (size, semantic) = ((count - 4 * register).min(4), member.semantic);
-        _ = writeln!(body, "    float{size} naga_{semantic}{register} : {semantic}{register};");
-    }
-}
-
-fn lay_out_inputs(
-    text: &str,
-    function: Range<usize>,
-    inputs: &Interface,
-    depth_test: Option<EarlyDepthTest>,
-    edits: &mut Edits,
-) {
-    let mut body = String::new();
+fn lay_out_inputs(patch: &mut Patch, inputs: &Interface) -> Outcome {
+    let mut lines: Vec<_> = inputs.rows().iter().map(|row| inputs.declare(row)).collect();
     let has_position = inputs.members.iter().any(|it| it.semantic == "SV_Position");
     if !has_position && inputs.members.iter().any(|it| it.location().is_some()) {
         // Conservative depth allows no other interpolation of the position.
-        let is_conservative = matches!(depth_test, Some(EarlyDepthTest::Allow { .. }));
+        let is_conservative =
+            matches!(inputs.entry.early_depth_test, Some(EarlyDepthTest::Allow { .. }));
         let modifiers = if is_conservative { "noperspective centroid " } else { "" };
-        _ = writeln!(body, "    {modifiers}float4 naga_position : SV_Position;");
+        lines.insert(0, format!("{modifiers}float4 naga_position : SV_Position;"));
     }
-    inputs.rows().iter().for_each(|row| inputs.declare(row, &mut body));
-    edits.push((inputs.body.clone(), body));
-
-    let access = format!("{}.", word_at(text, function.start));
-    for start in word_starts(&text[function.clone()], &access).map(|at| function.start + at) {
-        let name = word_at(text, start + access.len());
+    patch.replace(inputs.body, lines.join("\n    "));
+    let reads = find(inputs.code, &format!("{}.$", inputs.parameters));
+    for [mut value, name] in reads.exactly(count(inputs.code, inputs.parameters))? {
         let is_located = |it: &&Member| it.name == name && it.location().is_some();
         let Some(member) = inputs.members.iter().find(is_located) else { continue };
-        let value = match text[..start].strip_suffix("GetAttributeAtVertex(") {
-            Some(before) => before.len()..end_of(text, start, ")"),
-            None => start..start + access.len() + name.len(),
-        };
-        edits.push((value.clone(), member.narrow(&text[value])));
+        if let Some(before) = patch.before(value).strip_suffix("GetAttributeAtVertex(") {
+            let rest = operand_after(patch.after(value), &[]);
+            value = patch.through(patch.after(before), &patch.after(rest)[..1]);
+        }
+        patch.replace(value, member.narrow(value));
     }
+    Ok(())
+}
+
+#[test]
+fn a_location_is_a_register() {
+    let source = "enable clip_distances;
+        struct Out { @location(1) @interpolate(flat) id: u32, @builtin(clip_distances) c: array<f32, 5>, @builtin(position) p: vec4f }
+        @vertex fn vs() -> Out { return Out(); }
+        @fragment fn fs(@location(1) @interpolate(flat) n: u32) {}";
+    (crate::back::testing::Writer::Hlsl.edit(run, source))
+        .turns(
+            "_vs { nointerpolation uint",
+            "_vs { float4 p : SV_Position; float4 naga_unused0 : LOC0; noin",
+        )
+        .adds("float4 naga_SV_ClipDistance0 : SV_ClipDistance0; float1 naga_SV_ClipDistance1")
+        .adds(".p, (float4)0, float4(asfloat((uint1)")
+        .turns("= fragmentinput_fs.n", "= (uint)asuint(fragmentinput_fs.n");
 }

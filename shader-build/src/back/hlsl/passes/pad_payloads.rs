@@ -1,28 +1,29 @@
-//! Adds a word to a task payload that has one member. DXC cannot pass such a struct to a function:
-//! it fails its own validation, or crashes.
+//! Adds a word to a task payload that has one member. DXC cannot pass such a struct to a function,
+//! as naga's text does: it fails its own validation, or crashes.
 
-use naga::{AddressSpace, TypeInner};
+use naga::AddressSpace;
 
-use super::Listing;
-use super::text::{Edits, end_of, word_at, word_starts};
+use super::declarations::structs;
+use crate::back::patch::{Outcome, Patch};
+use crate::ir::edit::members;
 
-pub fn pad_payloads(listing: &mut Listing) {
-    let (text, module) = (&listing.text, listing.module);
-    let globals = module.global_variables.iter().map(|(_, global)| global);
-    let shared = globals
-        .filter(|it| matches!(it.space, AddressSpace::WorkGroup | AddressSpace::TaskPayload));
-
-    let starts = word_starts(text, "groupshared ").map(|at| end_of(text, at, " "));
-    let mut edits = Edits::new();
-    for (global, start) in shared.zip(starts) {
-        let TypeInner::Struct { members, .. } = &module.types[global.ty].inner else { continue };
-        if global.space == AddressSpace::TaskPayload && members.len() == 1 {
-            let body = end_of(text, 0, &format!("struct {} {{", word_at(text, start)));
-            let end = end_of(text, body, "\n};") - "};".len();
-            edits.push((end..end, "    uint naga_padding;\n".to_owned()));
+pub fn run(patch: &mut Patch) -> Outcome {
+    let payloads =
+        patch.module.global_variables.iter().filter(|it| it.1.space == AddressSpace::TaskPayload);
+    let mut types: Vec<_> = payloads.map(|it| it.1.ty).collect();
+    types.retain(|it| members(&patch.module.types[*it].inner).len() == 1);
+    if !types.is_empty() {
+        for (_, body) in structs(patch)?.into_iter().filter(|it| types.contains(&it.0)) {
+            patch.append(body, "\n    uint naga_padding;");
         }
     }
-    edits.sort_by_key(|(range, _)| range.start);
-    edits.dedup();
-    listing.apply(edits);
+    Ok(())
+}
+
+#[test]
+fn a_lone_member_gets_another() {
+    let source = "enable wgpu_mesh_shader; struct One { a: u32 } var<task_payload> one: One;";
+    crate::back::testing::Writer::Hlsl
+        .edit(run, source)
+        .turns("uint a; };", "uint a; uint naga_padding; };");
 }

@@ -1,63 +1,67 @@
 //! Puts samplers in `s` registers. naga reaches them through a heap and a buffer of indices.
 
+use std::collections::HashSet;
+
 use naga::TypeInner;
+use naga::back::hlsl::BindingMap;
 
-use super::Listing;
-use super::text::{
-    Edits, brackets, end_of, line_at, operand_end, word_at, word_before, word_starts,
-};
+use super::declarations::{brackets, register};
+use crate::back::patch::{Outcome, Patch, count, find};
+use crate::ir::edit::types_holding;
 
-pub fn plain_samplers(listing: &mut Listing) {
-    let (text, module) = (&listing.text, listing.module);
-    let mut edits = Edits::new();
-    let mut searched = None;
-    let mut has_arrays = false;
-    for (_, global) in module.global_variables.iter() {
-        let (ty, length) = match module.types[global.ty].inner {
-            TypeInner::BindingArray { base, size } => (base, brackets(size)),
-            _ => (global.ty, String::new()),
+pub fn declare(patch: &mut Patch, registers: &BindingMap) -> Outcome {
+    let (text, module, globals) = (patch.text, patch.module, &patch.module.global_variables);
+    let is_sampler = types_holding(module, |_, ty| matches!(ty, TypeInner::Sampler { .. }));
+    let samplers: Vec<_> = globals.iter().filter(|it| is_sampler[it.1.ty.index()]).collect();
+    if samplers.is_empty() {
+        return Ok(());
+    }
+    let groups: HashSet<_> = samplers.iter().map(|it| it.1.binding.map(|it| it.group)).collect();
+    let heaps = find(text, "naga$[2048]: register(").exactly(2)?;
+    let indices = find(text, "StructuredBuffer<uint> nagaGroup$").exactly(groups.len())?;
+    heaps.into_iter().chain(indices).for_each(|[all]| patch.remove_lines(all));
+    let sampler =
+        |name| patch.global(name).map(|it| &globals[it]).filter(|it| is_sampler[it.ty.index()]);
+    let found = find(text, "static const $ $ = ..;")
+        .only(|it| sampler(it[2]).is_some())
+        .exactly(samplers.len())?;
+    let found: Vec<_> =
+        found.into_iter().filter_map(|[all, _, name]| Some((all, name, sampler(name)?))).collect();
+    for (all, name, global) in found {
+        let compares = patch.type_of(name) == Some(&TypeInner::Sampler { comparison: true });
+        let ty = if compares { "SamplerComparisonState" } else { "SamplerState" };
+        let length = match module.types[global.ty].inner {
+            TypeInner::BindingArray { size, .. } => brackets(size),
+            _ => String::new(),
         };
-        let TypeInner::Sampler { comparison } = module.types[ty].inner else { continue };
-        // The heaps come first. Each sampler is then the next constant, after its group's indices.
-        let from = searched.unwrap_or_else(|| {
-            let heaps = line_at(text, end_of(text, 0, " nagaSamplerHeap["));
-            let heaps = heaps.start..line_at(text, heaps.end).end;
-            edits.push((heaps.clone(), String::new()));
-            heaps.end
-        });
-        let line = line_at(text, end_of(text, from, "static const "));
-        let previous = line_at(text, line.start - 1);
-        if text[previous.clone()].starts_with("StructuredBuffer<uint> nagaGroup") {
-            edits.push((previous, String::new()));
-        }
-        let name = word_before(text, end_of(text, line.start, " =") - 2);
-        let ty = if comparison { "SamplerComparisonState" } else { "SamplerState" };
-        let register = listing.register('s', global);
-        searched = Some(line.end);
-        has_arrays |= !length.is_empty();
-        edits.push((line, format!("{ty} {name}{length} : {register};\n")));
+        patch.replace(all, format!("{ty} {name}{length} : {};", register(registers, 's', global)));
     }
-    listing.apply(edits);
-    if has_arrays {
-        index_arrays(listing);
-    }
+    Ok(())
 }
 
 /// `heap[indices[name + i]]` becomes `name[i]`. A `NonUniformResourceIndex(…)` stays around `i`.
-fn index_arrays(listing: &mut Listing) {
-    let text = &listing.text;
-    let mut edits = Edits::new();
-    for heap in ["nagaSamplerHeap[", "nagaComparisonSamplerHeap["] {
-        for start in word_starts(text, heap) {
-            let indices = end_of(text, start, "nagaGroup") - "nagaGroup".len();
-            let base = end_of(text, indices, "[");
-            let (name, end) = (word_at(text, base), operand_end(text, base, b""));
-            edits.extend([
-                (start..start + heap.len(), format!("{name}[")),
-                (indices..end_of(text, base, " + "), String::new()),
-                (end..end + 1, String::new()),
-            ]);
-        }
+pub fn index(patch: &mut Patch) -> Outcome {
+    let uses = find(patch.text, "naga$[..]").only(|it| it[1].ends_with("SamplerHeap"));
+    for [_, heap, inside] in uses.exactly(count(patch.text, "nagaGroup$"))? {
+        let [all, _, name, index] = find(inside, "nagaGroup$[$ + ..]").one()?;
+        patch.replace(heap, name);
+        patch.replace(all, index);
     }
-    listing.apply(edits);
+    Ok(())
+}
+
+#[test]
+fn no_heap_is_left() {
+    let source = "enable wgpu_binding_array; @group(0) @binding(0) var one: sampler_comparison;
+        @group(1) @binding(0) var many: binding_array<sampler, 2>;
+        fn f(t: texture_2d<f32>, i: u32) -> vec4f { return textureSample(t, many[i], vec2(0)); }";
+    let edits = |it: &mut Patch| {
+        let declare = |it: &mut Patch| declare(it, &BindingMap::new());
+        let text = crate::back::patch::run(it.text.to_owned(), it.program, &[&declare, &index])?;
+        it.replace(it.text, text);
+        Ok(())
+    };
+    (crate::back::testing::Writer::Hlsl.edit(edits, source))
+        .turns("Heap", "SamplerComparisonState one : register(s0, space0); SamplerState many[2] :")
+        .turns("nagaGroup", "many[NonUniformResourceIndex(i)]");
 }

@@ -4,20 +4,19 @@
 //! In the IR such a buffer becomes a storage buffer, so naga writes each load with its byte
 //! offset. In the text it becomes a `cbuffer` of `uint4` again, with a function for each load.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Write;
 
-use naga::{
-    AddressSpace, GlobalVariable, Handle, Module, StorageAccess, Type, TypeInner, VectorSize,
-};
+use naga::back::hlsl::BindingMap;
+use naga::{AddressSpace, Handle, Module, StorageAccess, Type, TypeInner, VectorSize};
 
-use super::Listing;
-use super::text::{Edits, end_of, word_starts};
+use super::declarations::{buffers, calls, register};
+use crate::back::patch::{Outcome, Patch};
 use crate::ir::{Program, Refusal};
 
 const REGISTER_SIZE: u32 = 16;
 
-pub fn load_raw_uniforms(program: &mut Program) -> Result<(), Refusal> {
+pub fn load(program: &mut Program) -> Result<(), Refusal> {
     let (module, mixed) = (program.module(), super::one_orientation::mixed_globals(program));
     let raw = module.global_variables.iter().filter(|(handle, global)| {
         global.space == AddressSpace::Uniform
@@ -58,40 +57,45 @@ fn is_packed_alike(module: &Module, ty: Handle<Type>) -> bool {
     }
 }
 
-pub fn declare_raw_uniforms(listing: &mut Listing) {
-    let uniforms = listing.source.global_variables.iter().map(|(_, global)| global);
-    let uniforms: BTreeSet<_> =
-        uniforms.filter(|it| it.space == AddressSpace::Uniform).map(identity).collect();
-    let was_uniform = |global| uniforms.contains(&identity(global));
-    let (text, module) = (&listing.text, listing.module);
-    let mut edits = Edits::new();
-    for (global, line, name) in listing.byte_buffers().filter(|(global, ..)| was_uniform(global)) {
+/// `source` is the module before any pass.
+pub fn declare(patch: &mut Patch, source: &Module, registers: &BindingMap) -> Outcome {
+    let (module, before) = (patch.module, &source.global_variables);
+    // A binding may be shared and a name may have changed, but a declaration keeps its span.
+    let uniforms = before.iter().filter(|it| it.1.space == AddressSpace::Uniform);
+    let uniforms: HashSet<_> = uniforms.map(|it| before.get_span(it.0).to_range()).collect();
+    let raw = buffers(patch, |handle, it| {
+        it.space != AddressSpace::Uniform
+            && uniforms.contains(&module.global_variables.get_span(handle).to_range())
+    })?;
+    if raw.is_empty() {
+        return Ok(());
+    }
+    let mut loaded = HashMap::<_, BTreeSet<_>>::new();
+    for [_, name, method, generic, _] in calls(patch, &raw, "Load")? {
+        let ty = if generic.is_empty() {
+            method.replace("Load", "uint")
+        } else {
+            generic.replace(['<', '>'], "")
+        };
+        patch.replace(patch.through(name, generic), format!("naga_{ty}_of_{name}"));
+        loaded.entry(name).or_default().insert(ty);
+    }
+    for (global, all, name) in raw {
         let length = module.types[global.ty].inner.size(module.to_ctx()).div_ceil(REGISTER_SIZE);
-        let (register, last) = (listing.register('b', global), length - 1);
+        let (register, last) = (register(registers, 'b', global), length - 1);
         let mut declaration = format!(
             "cbuffer {name} : {register} {{ uint4 {name}[{length}]; }}
 uint naga_word_{name}(uint naga_at) {{ return {name}[min(naga_at / 16u, {last}u)][naga_at / 4u % 4u]; }}
 "
         );
-        let (method, mut types) = (format!("{name}.Load"), BTreeSet::new());
-        for start in word_starts(text, &method) {
-            let open = end_of(text, start, "(") - 1;
-            let ty = match &text[start + method.len()..open] {
-                generic if generic.starts_with('<') => generic.trim_matches(['<', '>']).to_owned(),
-                count => format!("uint{count}"),
-            };
-            edits.push((start..open, format!("naga_{ty}_of_{name}")));
-            types.insert(ty);
-        }
-        types.iter().for_each(|ty| define_load(name, ty, &mut declaration));
-        edits.push((line, declaration));
+        loaded
+            .get(name)
+            .into_iter()
+            .flatten()
+            .for_each(|ty| define_load(name, ty, &mut declaration));
+        patch.replace(all, declaration.trim_end());
     }
-    listing.apply(edits);
-}
-
-/// What no pass changes. The binding alone may be shared.
-fn identity(global: &GlobalVariable) -> (Option<naga::ResourceBinding>, &str) {
-    (global.binding, super::reserved_names::unescaped(global.name.as_deref().unwrap_or_default()))
+    Ok(())
 }
 
 fn define_load(buffer: &str, ty: &str, text: &mut String) {
@@ -118,10 +122,23 @@ fn only_a_layout_that_hlsl_would_change_is_read_raw() {
         let source = format!(
             "enable f16; struct S {{ {members} }} @group(0) @binding(0) var<uniform> u: S;"
         );
-        crate::ir::edit::apply(&[load_raw_uniforms], &source).unwrap().contains("var<storage")
+        crate::ir::edit::apply(&[load], &source).unwrap().contains("var<storage")
     };
     assert!(!is_raw("a: f32, b: vec3f, c: mat3x3f, d: array<vec4u, 2>"));
     assert!(is_raw("a: mat3x2f"));
     assert!(is_raw("a: f16, b: f32"));
     assert!(is_raw("@location(0) a: f32, @location(1) b: vec2f"));
+}
+
+#[test]
+fn a_load_becomes_a_function() {
+    let source = "@group(0) @binding(0) var<uniform> u: mat2x2f; fn f() -> vec2f { return u[1]; }";
+    let module = naga::front::wgsl::parse_str(source).unwrap();
+    (crate::back::testing::Writer::Hlsl.edit_after(
+        &[load],
+        |it| declare(it, &module, &BindingMap::new()),
+        source,
+    ))
+    .turns("ByteAddressBuffer u", "cbuffer u : register(b0, space0) { uint4 u[1]; }")
+    .turns("u.Load2(8)", "asfloat(naga_uint2_of_u(8))");
 }

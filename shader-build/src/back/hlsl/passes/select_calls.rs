@@ -2,60 +2,34 @@
 //!
 //! naga writes `?:` in its own helpers too, and never with an operand that has an effect.
 
-use super::Listing;
-use super::text::{Edits, operand_end};
+use crate::back::patch::{Outcome, Patch, count, find, operand_after, operand_before};
 
-pub fn select_calls(listing: &mut Listing) {
-    let text = &listing.text;
-    let mut edits = Edits::new();
-    for (question, _) in text.match_indices('?') {
-        let start = condition_start(text, question);
-        let colon = operand_end(text, question, b":");
-        let end = operand_end(text, colon, b",;");
-        if text[..start].ends_with('(') && text[end..].starts_with(')') && is_group(text, start - 1)
-        {
-            edits.push((start - 1..start - 1, "select".to_owned()));
-        } else {
-            edits.extend([(start..start, "select(".to_owned()), (end..end, ")".to_owned())]);
+pub fn run(patch: &mut Patch) -> Outcome {
+    for [all, accept] in find(patch.text, "? .. :").exactly(count(patch.text, "?"))? {
+        let condition = operand_before(patch.before(all).trim_end());
+        let reject = operand_after(patch.after(all), &[',', ';']);
+        // A parenthesis that only groups can become the call's.
+        let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        match patch.before(condition).strip_suffix('(') {
+            Some(before) if !before.ends_with(is_name) && patch.after(reject).starts_with(')') => {
+                patch.append(before, "select");
+            }
+            _ => {
+                patch.prepend(condition, "select(");
+                patch.append(reject, ")");
+            }
         }
-        edits.extend([question, colon].map(|at| (at - 1..at + 1, ",".to_owned())));
+        patch.replace(patch.through(patch.after(condition), &all[..1]), ",");
+        patch.replace(patch.through(patch.after(accept), all), ",");
     }
-    listing.apply(edits);
-}
-
-/// Whether the parenthesis at `open` only groups, and is no call's.
-fn is_group(text: &str, open: usize) -> bool {
-    super::text::word_before(text, open).is_empty()
-}
-
-fn condition_start(text: &str, question: usize) -> usize {
-    let mut depth = 0;
-    for at in (1..question).rev() {
-        let before = &text.as_bytes()[..at];
-        let opens_operand =
-            || [&b", "[..], b" = ", b" return "].iter().any(|boundary| before.ends_with(boundary));
-        match before[at - 1] {
-            b')' | b']' => depth += 1,
-            b'(' | b'[' if depth == 0 => return at,
-            b'(' | b'[' => depth -= 1,
-            b' ' if depth == 0 && opens_operand() => return at,
-            _ => {}
-        }
-    }
-    0
+    Ok(())
 }
 
 #[test]
 fn every_form_becomes_a_call() {
-    for (text, expected) in [
-        (
-            " x = ((a ? b : c) ? f(d, e) : (g ? h : i)).y;",
-            " x = select(select(a, b, c), f(d, e), select(g, h, i)).y;",
-        ),
-        (" return v >= 0 ? v : -v;", " return select(v >= 0, v, -v);"),
-        (" int d = (l == 1) ? 1 : r;", " int d = select((l == 1), 1, r);"),
-        (" f(a ? b : c); g(x, a ? b : c, y);", " f(select(a, b, c)); g(x, select(a, b, c), y);"),
-    ] {
-        assert_eq!(super::text::edit(select_calls, text), expected);
-    }
+    let source = "fn f(a: bool, b: i32) -> i32 { return select(abs(b), b % b, select(a, !a, a)); }";
+    (crate::back::testing::Writer::Hlsl.edit(run, source))
+        .turns("?", "select(select(a, !(a), a), naga_mod(b, b), naga_abs(b));")
+        .adds("return select(val >= 0, val, asint(-asuint(val)));")
+        .adds("| (rhs == 0)), 1, rhs);");
 }

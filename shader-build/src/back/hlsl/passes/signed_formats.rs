@@ -5,7 +5,7 @@ use naga::{ImageClass, StorageFormat, Type, TypeInner};
 
 use crate::ir::{Program, Refusal};
 
-pub fn signed_formats(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let changes = program.module().types.iter().filter_map(|(handle, ty)| {
         let TypeInner::Image { dim, arrayed, class: ImageClass::Storage { format, access } } =
             ty.inner
@@ -29,4 +29,11 @@ pub fn signed_formats(program: &mut Program) -> Result<(), Refusal> {
     program.edit(|module, _| {
         changes.into_iter().for_each(|(handle, ty)| module.types.replace(handle, ty))
     })
+}
+
+#[test]
+fn two_channels_become_four() {
+    let source = "@group(0) @binding(0) var t: texture_storage_2d<rg32uint, write>;";
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
+    assert!(text.contains("<rgba32uint,write>"), "{text}");
 }

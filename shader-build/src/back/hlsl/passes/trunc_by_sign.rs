@@ -4,17 +4,14 @@ use naga::{BinaryOperator, Expression, Literal, MathFunction};
 
 use crate::ir::{Program, Refusal};
 
-pub fn trunc_by_sign(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let is_trunc =
         |it: &Expression| matches!(it, Expression::Math { fun: MathFunction::Trunc, .. });
-    if program.find_expression(|_, it| is_trunc(it)).is_none() {
-        return Ok(());
-    }
-    program.replace_expressions(|b, old| {
+    let found = program.find_expression(|_, it| is_trunc(it));
+    program.replace_expressions_if(found, |b, old| {
         let &Expression::Math { fun: MathFunction::Trunc, arg, .. } = old else { return None };
         let (size, scalar) = b.ty(arg).vector_size_and_scalar()?;
-        let zero = b.literal(Literal::zero(scalar)?);
-        let zero = b.splat(size, zero);
+        let zero = b.splat_literal(size, Literal::zero(scalar)?);
         let is_negative = b.binary(BinaryOperator::Less, arg, zero);
         let [up, down] = [MathFunction::Ceil, MathFunction::Floor].map(|fun| b.math(fun, &[arg]));
         Some(b.select(is_negative, up, down))
@@ -24,6 +21,6 @@ pub fn trunc_by_sign(program: &mut Program) -> Result<(), Refusal> {
 #[test]
 fn no_trunc_is_left() {
     let source = "fn f(x: vec2f) -> vec2f { return trunc(x); }";
-    let text = crate::ir::edit::apply(&[trunc_by_sign], source).unwrap();
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert!(text.contains("select(floor(x), ceil(x), (x < vec2(0f)))"), "{text}");
 }

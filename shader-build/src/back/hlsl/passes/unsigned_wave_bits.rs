@@ -10,7 +10,7 @@ use crate::ir::{Program, Refusal};
 
 type Value = Handle<Expression>;
 
-pub fn unsigned_wave_bits(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let mut wanted = HashSet::new();
     for (index, scope) in program.scopes().enumerate() {
         for (statement, _) in statements(&scope.function.body) {
@@ -75,7 +75,7 @@ impl Rewrite for Unsigned {
 #[test]
 fn the_operand_is_unsigned_and_the_result_is_signed_again() {
     let source = "fn f(x: vec2i) -> vec2i { return subgroupOr(x) + subgroupMax(x); }";
-    let text = crate::ir::edit::apply(&[unsigned_wave_bits], source).unwrap();
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert!(text.contains("subgroupOr(bitcast<vec2<u32>>(x))"), "{text}");
     assert!(text.contains("subgroupMax(x)"), "{text}");
 }

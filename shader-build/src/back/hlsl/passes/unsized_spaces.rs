@@ -4,39 +4,43 @@
 //! register, and the group as the space.
 
 use naga::ArraySize::Dynamic;
-use naga::TypeInner;
+use naga::back::hlsl::BindingMap;
+use naga::{GlobalVariable, TypeInner};
 
-use super::Listing;
-use super::text::{Edits, end_of, word_at, word_before};
-
-const CLAUSE: &str = "[] : register(";
+use super::{buffer_arrays, declarations};
+use crate::back::patch::{Outcome, Patch, find};
 
 /// The space of the unsized array that has `rank` others before it in its group.
 pub fn unsized_space(group: u32, rank: u32) -> u32 {
     1000 * (rank + 1) + group
 }
 
-pub fn unsized_spaces(listing: &mut Listing) {
-    let globals =
-        listing.module.global_variables.iter().map(|(_, it)| &listing.module.types[it.ty].inner);
-    // An array of buffers is disguised, with a stride of 1.
-    let count = globals
-        .filter(|ty| {
-            matches!(
-                ty,
-                TypeInner::BindingArray { size: Dynamic, .. }
-                    | TypeInner::Array { size: Dynamic, stride: 1, .. }
-            )
-        })
-        .count();
-    let text = &listing.text;
-    let edits = text.match_indices(CLAUSE).take(count).filter_map(|(at, _)| {
-        let start = at + CLAUSE.len() + 1;
-        let end = end_of(text, start, ")") - 1;
-        let rank = word_at(text, start).parse().ok()?;
-        let group = word_before(text, end).strip_prefix("space").unwrap_or("0").parse().ok()?;
-        Some((start..end, format!("0, space{}", unsized_space(group, rank))))
-    });
-    let edits: Edits = edits.collect();
-    listing.apply(edits);
+pub fn run(patch: &mut Patch, registers: &BindingMap) -> Outcome {
+    let (module, globals) = (patch.module, &patch.module.global_variables);
+    let is_unsized = |it: &GlobalVariable| {
+        matches!(module.types[it.ty].inner, TypeInner::BindingArray { size: Dynamic, .. })
+            || buffer_arrays::length(module, it) == Some(Dynamic)
+    };
+    let found = find(patch.text, "$[] : register(..)").only(|it| patch.global(it[1]).is_some());
+    for [_, name, clause] in found.exactly(globals.iter().filter(|it| is_unsized(it.1)).count())? {
+        let target = patch
+            .global(name)
+            .map(|it| declarations::target(registers, &globals[it]))
+            .unwrap_or_default();
+        patch.replace(
+            &clause[1..],
+            format!("0, space{}", unsized_space(target.space.into(), target.register)),
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn an_array_with_no_length_starts_a_space() {
+    let source = "enable wgpu_binding_array; @group(2) @binding(1) var many: binding_array<texture_2d<f32>>;";
+    let target = naga::back::hlsl::BindTarget { space: 2, register: 1, ..Default::default() };
+    let registers = [(naga::ResourceBinding { group: 2, binding: 1 }, target)].into();
+    crate::back::testing::Writer::Hlsl
+        .edit(|it| run(it, &registers), source)
+        .turns("(t1, space2)", "(t0, space2002)");
 }

@@ -11,7 +11,7 @@ use crate::ir::{Program, Refusal};
 
 type Value = Handle<Expression>;
 
-pub fn wide_atomics(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     if !program.module().types.iter().any(|(_, ty)| wide(&ty.inner).is_some()) {
         return Ok(());
     }
@@ -70,4 +70,12 @@ impl Rewrite for WideAtomics {
             _ => b.push(old),
         }
     }
+}
+
+#[test]
+fn a_load_and_a_store_are_operations() {
+    let source = "@group(0) @binding(0) var<storage, read_write> a: atomic<u64>;
+        fn f() { atomicStore(&a, atomicLoad(&a)); }";
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
+    assert!(text.contains("atomicOr((&a), 0lu)") && text.contains("atomicExchange("), "{text}");
 }

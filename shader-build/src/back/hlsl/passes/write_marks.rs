@@ -7,7 +7,7 @@ use crate::back::marked::{self, SampleCall};
 use crate::back::patch::{Outcome, Patch, find, words};
 use crate::ir::marks::{Level, Mark};
 
-pub fn write_marks(patch: &mut Patch) -> Outcome {
+pub fn run(patch: &mut Patch) -> Outcome {
     marked::write_samples(patch, |it| Ok(sample(it)))?;
     marked::declare_precise(patch)?;
     for mark in [Mark::Coherent, Mark::TexelBuffer] {
@@ -34,18 +34,14 @@ pub fn write_marks(patch: &mut Patch) -> Outcome {
 
 /// A load that is used is a statement of its own, and a cast drops the level from its coordinate.
 fn drop_levels(patch: &mut Patch) -> Outcome {
-    let span = |global| patch.module.global_variables.get_span(global);
-    let loads = patch.program.scopes().flat_map(|scope| {
-        scope.function.expressions.iter().filter_map(move |(value, it)| match *it {
-            Expression::ImageLoad { image, level: Some(_), .. }
-                if scope.info[value].ref_count > 0 =>
-            {
-                scope.function.originating_global(image)
-            }
-            _ => None,
-        })
+    let loads = patch.program.count_values(|scope, it| {
+        let &Expression::ImageLoad { image, level: Some(_), .. } = it else { return false };
+        let span = scope
+            .function
+            .originating_global(image)
+            .map(|it| scope.module.global_variables.get_span(it));
+        span.is_some_and(|it| patch.program.marks.has(Mark::TexelBuffer, it))
     });
-    let loads = loads.filter(|it| patch.program.marks.has(Mark::TexelBuffer, span(*it))).count();
     let found = find(patch.text, "= .. .Load(int2$")
         .only(|it| words(it[1]).next().is_some_and(|name| patch.has(Mark::TexelBuffer, name)));
     for [_, _, coordinate] in found.exactly(loads)? {
@@ -61,7 +57,7 @@ fn sample(it: &SampleCall) -> String {
             return it.call("CalculateLevelOfDetailUnclamped", &[Some(it.coordinate)]);
         }
         Level::Auto => ("", ""),
-        Level::Zero => ("Level", "0.0f"),
+        Level::Zero => ("Level", "0.0"),
         Level::Exact => ("Level", &*it.level),
         Level::Bias => ("Bias", &*it.level),
         Level::Gradient => ("Grad", &*it.level),
@@ -78,7 +74,7 @@ fn sample(it: &SampleCall) -> String {
 
 #[test]
 fn each_is_written() {
-    let edit = |source| crate::back::testing::Writer::Hlsl.edit(write_marks, source);
+    let edit = |source| crate::back::testing::Writer::Hlsl.edit(run, source);
     edit(marked::SAMPLE).turns("t.SampleCmp(s, p, z)", "{ return t.SampleCmpBias(s, p, z, b); }");
     (edit(marked::KERNEL).turns("{ float Precise_x", "{ precise float Precise_x"))
         .turns("Exchanged_texel", "InterlockedExchange(counts[(int(1)).xx], 7u, _e");

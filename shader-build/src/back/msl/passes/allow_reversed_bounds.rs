@@ -8,24 +8,19 @@ use naga::{Arena, Expression, Handle, Literal, MathFunction, Module};
 use crate::ir::edit::known_range;
 use crate::ir::{Program, Refusal};
 
-pub fn allow_reversed_bounds(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let applies = program.find_expression(|scope, it| {
         doubtful(scope.module, &scope.function.expressions, it).is_some()
     });
-    if applies.is_none() {
-        return Ok(());
-    }
-    program.replace_expressions(|b, old| {
+    program.replace_expressions_if(applies, |b, old| {
         let (fun, [value, low, high]) = doubtful(b.module, &b.function.expressions, old)?;
         if fun == Clamp {
             let raised = b.math(Max, &[value, low]);
             return Some(b.math(Min, &[raised, high]));
         }
         let (size, scalar) = b.ty(value).vector_size_and_scalar()?;
-        let [two, three] = [Literal::new(2, scalar)?, Literal::new(3, scalar)?].map(|it| {
-            let it = b.literal(it);
-            b.splat(size, it)
-        });
+        let [two, three] = [Literal::new(2, scalar)?, Literal::new(3, scalar)?]
+            .map(|it| b.splat_literal(size, it));
         let [gone, whole] = [value, high].map(|it| b.binary(Subtract, it, low));
         let share = b.binary(Divide, gone, whole);
         let share = b.math(Saturate, &[share]);
@@ -55,7 +50,7 @@ fn doubtful(
 #[test]
 fn bounds_that_plainly_rise_stay() {
     let source = "fn f(a: f32, b: f32) -> f32 { return clamp(a, 0, 1) + clamp(a, b, 1) + smoothstep(1, 0, a); }";
-    let text = crate::ir::edit::apply(&[allow_reversed_bounds], source).unwrap();
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert!(text.contains("clamp(a, 0f, 1f) + min(max(a, b), 1f)"), "{text}");
     assert!(!text.contains("smoothstep"), "{text}");
 }

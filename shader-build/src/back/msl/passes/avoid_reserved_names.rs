@@ -24,20 +24,8 @@ const WORDS: &str = "HUGE_VALBF INT16_MAX INT16_MIN INT32_MAX INT32_MIN INT64_MA
     char8_t co_await co_return co_yield coherent concept consteval constinit intptr_t \
     is_function_constant_defined nullptr_t offsetof requires simd typeof uintptr_t";
 
-pub fn avoid_reserved_names(program: &mut Program) -> Result<(), Refusal> {
-    program.rename(escaped)?;
-    if program.module().entry_points.iter().all(|it| escaped(&it.name).is_none()) {
-        return Ok(());
-    }
-    program.edit(|module, _| {
-        for index in 0..module.entry_points.len() {
-            let Some(mut name) = escaped(&module.entry_points[index].name) else { continue };
-            while module.entry_points.iter().any(|it| it.name == name) {
-                name.push('_');
-            }
-            module.entry_points[index].name = name;
-        }
-    })
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
+    program.rename_all(escaped)
 }
 
 fn escaped(name: &str) -> Option<String> {

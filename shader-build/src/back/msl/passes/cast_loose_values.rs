@@ -24,14 +24,11 @@ enum Cast {
     Choices(Scalar),
 }
 
-pub fn cast_loose_values(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let applies = program.find_expression(|scope, it| {
         needed_cast(&scope.function.expressions, |it| scope.ty(it), it).is_some()
     });
-    if applies.is_none() {
-        return Ok(());
-    }
-    program.replace_expressions(|b, old| {
+    program.replace_expressions_if(applies, |b, old| {
         match (needed_cast(&b.function.expressions, |it| b.ty(it), old)?, old) {
             (Cast::Widened(scalar), &Expression::Math { fun, arg, .. }) => {
                 let wide = b.convert(arg, Scalar { width: 4, ..scalar });
@@ -91,6 +88,6 @@ fn needed_cast<'a>(
 fn only_what_is_promoted_or_bare_is_cast() {
     let source = "enable wgpu_int16;
         fn f(a: u16, v: vec2<u16>, w: vec4u) -> u32 { return u32(a + a) + u32((v + v).x) + pack4xU8(w); }";
-    let text = crate::ir::edit::apply(&[cast_loose_values], source).unwrap();
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert!(text.contains("u32(u16((a + a))) + u32((v + v).x)) + u32(pack4xU8(w))"), "{text}");
 }

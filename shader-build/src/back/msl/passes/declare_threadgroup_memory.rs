@@ -4,77 +4,53 @@
 //! Before Metal 3.0 a matrix has no constructor for threadgroup memory, so a variable that holds one
 //! cannot be declared. There it is a reference to an array of vectors that is large enough.
 
-use std::collections::HashSet;
+use naga::{AddressSpace, ShaderStage, TypeInner};
 
+use super::signatures::signatures;
+use crate::back::patch::{Outcome, Patch, expect, find};
+use crate::ir::edit::types_holding;
 use crate::model::settings::Version;
 
-pub fn declare_threadgroup_memory(text: &mut String, version: Version) {
-    if !text.contains(" threadgroup ") {
-        return;
+pub fn run(patch: &mut Patch, version: Version) -> Outcome {
+    let globals = &patch.module.global_variables;
+    if globals.fetch_if(|it| it.space == AddressSpace::WorkGroup).is_none() {
+        return Ok(());
     }
-    let holders = (version < Version(3, 0)).then(|| holders_of_matrices(text));
-    super::edit_signatures(text, |signature| {
-        for parameter in signature.parameters.extract_if(.., |it| it.starts_with("threadgroup ")) {
-            let declaration = parameter.replacen(" const&", "&", 1).replacen('&', "", 1);
-            match declaration.split(' ').collect::<Vec<_>>()[..] {
-                [_, ty, name] if holders.as_ref().is_some_and(|it| has_matrix(ty, it)) => {
-                    let room = format!("naga_room_for_{name}");
-                    signature.prologue.extend([
-                        format!("threadgroup metal::float4 {room}[(sizeof({ty}) + 15) / 16];"),
-                        format!("threadgroup {ty}& {name} = *reinterpret_cast<threadgroup {ty}*>({room});"),
-                    ]);
-                }
-                _ => signature.prologue.push(declaration + ";"),
-            }
+    let has_matrix = types_holding(patch.module, |_, ty| matches!(ty, TypeInner::Matrix { .. }));
+    // naga declares those of a mesh shader itself.
+    for signature in signatures(patch)?.iter().filter(|it| it.stage != ShaderStage::Mesh) {
+        let (moved, kept): (Vec<_>, Vec<_>) =
+            signature.parameters().partition(|it| it.starts_with("threadgroup "));
+        let used = signature.used_globals(patch).filter(|it| it.space == AddressSpace::WorkGroup);
+        expect("threadgroup", moved.len(), used.count())?;
+        if !moved.is_empty() {
+            patch.replace(signature.list, kept.join("\n, "));
         }
-    });
-}
-
-/// The structs, arrays among them, and the aliases that have a matrix in them at any depth.
-fn holders_of_matrices(text: &str) -> HashSet<String> {
-    let (mut holders, mut open) = (HashSet::new(), None);
-    for line in text.lines() {
-        let holder = match line.split_whitespace().collect::<Vec<_>>()[..] {
-            ["struct", name, "{"] => {
-                open = Some(name);
-                None
-            }
-            ["};"] => open.take().and(None),
-            ["typedef", ty, name] if has_matrix(ty, &holders) => Some(name.trim_end_matches(';')),
-            [ty, ..] => open.filter(|_| has_matrix(ty, &holders)),
-            [] => None,
-        };
-        holders.extend(holder.map(str::to_owned));
+        for parameter in moved {
+            let [_, ty, name] = find(parameter, "threadgroup ..& $").one()?;
+            let (ty, room) = (ty.trim_end_matches(" const"), format!("naga_room_for_{name}"));
+            let has_matrix = patch.global(name).is_none_or(|it| has_matrix[globals[it].ty.index()]);
+            let declaration = match has_matrix && version < Version(3, 0) {
+                true => format!(
+                    "threadgroup metal::float4 {room}[(sizeof({ty}) + 15) / 16];
+    threadgroup {ty}& {name} = *reinterpret_cast<threadgroup {ty}*>({room});"
+                ),
+                false => format!("threadgroup {ty} {name};"),
+            };
+            signature.start_body_with(patch, declaration);
+        }
     }
-    holders
-}
-
-fn has_matrix(ty: &str, holders: &HashSet<String>) -> bool {
-    let shape = ty.strip_prefix("metal::float").or(ty.strip_prefix("metal::half"));
-    shape.is_some_and(|it| it.contains('x')) || holders.contains(ty)
+    Ok(())
 }
 
 #[test]
 fn a_kernel_declares_it_and_a_helper_still_takes_it() {
-    let helper = "void f(\n    threadgroup Tile& tile\n) {\n}\n";
-    let mut text =
-        format!("{helper}kernel void k(\n  threadgroup Tile& tile\n, uint i [[a]]\n) {{\n}}\n");
-    declare_threadgroup_memory(&mut text, Version(1, 2));
-    assert_eq!(
-        text,
-        format!("{helper}kernel void k(\n  uint i [[a]]\n) {{\n    threadgroup Tile tile;\n}}\n")
-    );
-}
-
-#[test]
-fn no_matrix_is_constructed_before_version_3() {
-    let declared = |version| {
-        let mut text =
-            "struct Bone {\n    metal::half2x2 m;\n};\nstruct Bones {\n    Bone inner[2];\n};\n\
-                        kernel void k(\n  threadgroup Bones& all\n) {\n}\n"
-                .to_owned();
-        declare_threadgroup_memory(&mut text, version);
-        text.contains("threadgroup Bones all;")
-    };
-    assert!(declared(Version(3, 0)) && !declared(Version(2, 4)));
+    let source = "struct Bone { m: mat2x2f } var<workgroup> all: Bone; fn f() { all.m[0].x = 1; }
+        @compute @workgroup_size(1) fn k() { f(); }";
+    let edit = |version| crate::back::testing::Writer::Msl.edit(|it| run(it, version), source);
+    edit(Version(3, 0))
+        .turns(", threadgroup Bone&", "{ threadgroup Bone all")
+        .keeps("f( threadgroup Bone&");
+    edit(Version(2, 4))
+        .turns(", threadgroup Bone&", "*reinterpret_cast<threadgroup Bone*>(naga_room_for_all");
 }

@@ -1,60 +1,47 @@
-//! Puts a fence before and after each change to a read-write texture. Without one, Metal may
-//! reorder a thread's own reads and writes.
+//! Puts a fence before and after each change to a read-write texture. naga writes none, and Metal
+//! may then reorder a thread's own reads and writes.
 
-use std::collections::HashSet;
-use std::fmt::Write;
+use naga::{ImageClass, Statement, StorageAccess, TypeInner};
 
-const READ_AND_WRITTEN: &str = "metal::access::read_write>";
+use crate::back::patch::{Outcome, Patch, find, words};
 
-pub fn fence_textures(text: &mut String) {
-    let names = text.match_indices(READ_AND_WRITTEN).map(|(at, found)| {
-        identifier(text[at + found.len()..].trim_start_matches(['>', '*', ' ']))
-    });
-    let names: HashSet<_> = names.collect();
-    if names.is_empty() {
-        return;
+pub fn run(patch: &mut Patch) -> Outcome {
+    let is_both = |ty: &TypeInner| {
+        matches!(ty, TypeInner::Image { class: ImageClass::Storage { access, .. }, .. }
+            if access.contains(StorageAccess::LOAD | StorageAccess::STORE))
+    };
+    if patch.program.find_type(is_both).is_none() {
+        return Ok(());
     }
-    let mut fenced = String::with_capacity(text.len());
-    for line in text.lines() {
-        let changed = receiver(line, ".write(").or_else(|| receiver(line, ".atomic_"));
-        let fence = changed.filter(|it| names.contains(identifier(it))).map(|texture| {
-            let indent = &line[..line.len() - line.trim_start().len()];
-            match names.contains(texture) {
-                true => format!("{indent}{texture}.fence();\n"),
-                // An element of a binding array is constant, and `fence` is not.
-                false => {
-                    format!("{indent}{{ auto naga_texture = {texture}; naga_texture.fence(); }}\n")
-                }
-            }
+    for (pattern, is_atomic) in [(".. .write(..);", false), (".. .atomic_$(..);", true)] {
+        let changes = patch.program.count_statements(|scope, it| match *it {
+            Statement::ImageStore { image, .. } => !is_atomic && is_both(scope.ty(image)),
+            Statement::ImageAtomic { image, .. } => is_atomic && is_both(scope.ty(image)),
+            _ => false,
         });
-        let fence = fence.unwrap_or_default();
-        _ = write!(fenced, "{fence}{line}\n{fence}");
+        let found = find(patch.text, pattern).only(|it| {
+            words(it[1]).next().and_then(|name| patch.type_of(name)).is_some_and(is_both)
+        });
+        for [all, texture] in found.exactly(changes)? {
+            let fence = match texture.contains('[') {
+                // An element of a binding array is constant, and `fence` is not.
+                true => format!("{{ auto naga_texture = {texture}; naga_texture.fence(); }}"),
+                false => format!("{texture}.fence();"),
+            };
+            patch.replace(all, [&fence, all, &fence].join(&format!("\n{}", patch.indent(all))));
+        }
     }
-    *text = fenced;
-}
-
-/// The texture of a statement that calls `method`, and perhaps gives the result a name.
-fn receiver<'a>(line: &'a str, method: &str) -> Option<&'a str> {
-    let before = line.split_once(method)?.0;
-    Some(before.split_once(" = ").map_or(before, |(_, value)| value).trim_start())
-}
-
-fn identifier(text: &str) -> &str {
-    &text[..text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len())]
+    Ok(())
 }
 
 #[test]
 fn only_a_texture_that_is_read_and_written_is_fenced() {
-    let head = "  metal::texture2d<float, metal::access::read_write> both\n\
-                , constant W<metal::texture2d<float, metal::access::read_write>>* many\n\
-                , metal::texture2d<float, metal::access::write> out\n";
-    let body = "both.write(v, p);\nfloat4 w = both.read(p);\nout.write(w, p);\nmany[i].inner.write(w, p);\n";
-    let mut text = format!("{head}{body}");
-    fence_textures(&mut text);
-    let copied = "{ auto naga_texture = many[i].inner; naga_texture.fence(); }\n";
-    let expected = format!(
-        "both.fence();\nboth.write(v, p);\nboth.fence();\nfloat4 w = both.read(p);\nout.write(w, p);\n\
-         {copied}many[i].inner.write(w, p);\n{copied}"
-    );
-    assert_eq!(text[head.len()..], expected);
+    let source = "enable wgpu_binding_array; alias Both = texture_storage_1d<r32uint, read_write>;
+        @group(0) @binding(0) var both: Both;
+        @group(0) @binding(1) var many: binding_array<Both, 2>;
+        @group(0) @binding(2) var once: texture_storage_1d<r32uint, write>;
+        fn f(i: u32, v: vec4u) { textureStore(once, i, v); textureStore(many[i], i, v); textureStore(both, i, v); }";
+    (crate::back::testing::Writer::Msl.edit(run, source).keeps("{ once.write("))
+        .adds("both.fence(); both.write(v, uint(i)); both.fence();")
+        .adds("naga_texture = many[i].inner; naga_texture.fence(); } many[i].inner.write(");
 }

@@ -1,4 +1,5 @@
 //! Moves the resources of each group out of the entry points' parameters, into one argument buffer.
+//! naga has no such buffers.
 //!
 //! Its struct has a member for every resource of the group, used or not, so that its layout is the
 //! same in every function. A group with no resources has no argument buffer.
@@ -8,57 +9,54 @@ use std::fmt::Write;
 
 use shader_runtime::SlotClass;
 
-pub struct Group {
-    /// The index of its buffer.
-    pub index: u32,
-    /// In the order of their ids.
-    pub arguments: Vec<Argument>,
-}
+use super::signatures::signatures;
+use crate::back::msl::slots::{Argument, Group};
+use crate::back::patch::{Outcome, Patch, expect, find};
 
-/// A parameter, by the attribute that it has now.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Argument {
-    pub class: SlotClass,
-    pub index: u32,
-}
+/// Its type and its name.
+type Parameter<'t> = [&'t str; 2];
 
-struct Parameter {
-    ty: String,
-    name: String,
-}
-
-pub fn gather_argument_buffers(text: &mut String, groups: &[Group]) {
+pub fn run(patch: &mut Patch, groups: &[Group]) -> Outcome {
     if groups.is_empty() {
-        return;
+        return Ok(());
     }
-    let mut anywhere = HashMap::new();
-    super::edit_signatures(text, |signature| {
-        for (argument, parameter) in signature.parameters.iter().filter_map(|it| parse(it)) {
-            anywhere.entry(argument).or_insert(parameter);
-        }
-    });
+    let signatures = signatures(patch)?;
+    // Of two declarations of a binding, the first.
+    let anywhere: HashMap<_, _> =
+        signatures.iter().rev().flat_map(|it| it.parameters().filter_map(parse)).collect();
+    let is_gathered =
+        |it: &(Argument, Parameter)| groups.iter().any(|group| group.arguments.contains(&it.0));
     // The members of each struct so far, with its group.
     let mut structs: Vec<(u32, String)> = Vec::new();
-    super::edit_signatures(text, |signature| {
+    for signature in &signatures {
+        let own: HashMap<_, _> =
+            signature.parameters().filter_map(parse).filter(is_gathered).collect();
+        let resources = signature.used_globals(patch).filter(|it| it.binding.is_some());
+        let is_external =
+            |ty: naga::Handle<naga::Type>| patch.module.types[ty].inner.is_external_image();
+        expect(
+            "a resource",
+            own.len(),
+            resources.map(|it| if is_external(it.ty) { 4 } else { 1 }).sum(),
+        )?;
+        let kept = signature.parameters().filter(|it| !parse(it).as_ref().is_some_and(is_gathered));
+        let mut parameters: Vec<_> = kept.map(str::to_owned).collect();
         for Group { index, arguments } in groups {
-            let parameters = signature.parameters.iter().filter_map(|it| parse(it));
-            let own: HashMap<_, _> = parameters.filter(|(it, _)| arguments.contains(it)).collect();
-            if own.is_empty() {
+            if !arguments.iter().any(|it| own.contains_key(it)) {
                 continue;
             }
-            signature
-                .parameters
-                .retain(|it| parse(it).is_none_or(|(it, _)| !own.contains_key(&it)));
             let mut members = String::new();
             for (id, argument) in arguments.iter().enumerate() {
                 let member = own.get(argument).or(anywhere.get(argument));
-                let member =
-                    member.map_or_else(|| placeholder(argument.class, id), Parameter::member);
+                let member = member.map_or_else(|| placeholder(argument.class, id), as_member);
                 _ = writeln!(members, "    {member} [[id({id})]];");
-                signature.prologue.extend(own.get(argument).map(|Parameter { ty, name }| {
+                if let Some([ty, name]) = own.get(argument) {
                     let star = if ty.ends_with('&') { "*" } else { "" };
-                    format!("{ty} {name} = {star}group{index}.{name};")
-                }));
+                    signature.start_body_with(
+                        patch,
+                        format!("{ty} {name} = {star}group{index}.{name};"),
+                    );
+                }
             }
             // Entry points differ only where a binding has two declarations.
             let forms: Vec<_> = structs.iter().filter(|(group, _)| group == index).collect();
@@ -68,29 +66,26 @@ pub fn gather_argument_buffers(text: &mut String, groups: &[Group]) {
                 form => format!("Group{index}Form{form}"),
             };
             if known.is_none() {
-                _ = writeln!(signature.before, "struct {name} {{\n{members}}};");
+                patch.prepend(signature.head, format!("struct {name} {{\n{members}}};\n"));
                 structs.push((*index, members));
             }
-            signature.parameters.push(format!("constant {name}& group{index} [[buffer({index})]]"));
+            parameters.push(format!("constant {name}& group{index} [[buffer({index})]]"));
         }
-    });
+        patch.replace(signature.list, parameters.join("\n, "));
+    }
+    Ok(())
 }
 
-fn parse(parameter: &str) -> Option<(Argument, Parameter)> {
-    let (declaration, attribute) = parameter.strip_suffix(")]]")?.split_once(" [[")?;
-    let (class, index) = attribute.split_once('(')?;
-    let argument = Argument { class: SlotClass::from_name(class)?, index: index.parse().ok()? };
-    let (ty, name) = declaration.rsplit_once(' ')?;
-    Some((argument, Parameter { ty: ty.to_owned(), name: name.to_owned() }))
+fn parse(parameter: &str) -> Option<(Argument, Parameter<'_>)> {
+    let [_, ty, name, class, index] = find(parameter, ".. $ [[$($)]]").one().ok()?;
+    Some((Argument { class: SlotClass::from_name(class)?, index: index.parse().ok()? }, [ty, name]))
 }
 
-impl Parameter {
-    /// A reference becomes a pointer, which is not `const` for the entry points that write.
-    fn member(&self) -> String {
-        match self.ty.strip_suffix('&') {
-            Some(pointee) => format!("{}* {}", pointee.trim_end_matches(" const"), self.name),
-            None => format!("{} {}", self.ty, self.name),
-        }
+/// A reference becomes a pointer, which is not `const` for the entry points that write.
+fn as_member([ty, name]: &Parameter) -> String {
+    match ty.strip_suffix('&') {
+        Some(pointee) => format!("{}* {name}", pointee.trim_end_matches(" const")),
+        None => format!("{ty} {name}"),
     }
 }
 
@@ -105,23 +100,13 @@ fn placeholder(class: SlotClass, id: usize) -> String {
 
 #[test]
 fn a_group_becomes_one_parameter_and_an_unused_one_none() {
-    let mut text = "kernel void k(\n  device Cells const& cells [[buffer(31)]]\n\
-                    , constant float& gain [[buffer(0)]]\n) {\n}\n"
-        .to_owned();
+    let source = "@group(1) @binding(31) var<storage> cells: u32;
+        @compute @workgroup_size(1) fn k() { let first = cells; }";
     let argument = |class, index| Argument { class, index };
     let arguments = vec![argument(SlotClass::Sampler, 0), argument(SlotClass::Buffer, 31)];
     let unused = Group { index: 2, arguments: vec![argument(SlotClass::Texture, 0)] };
-    gather_argument_buffers(&mut text, &[Group { index: 1, arguments }, unused]);
-    let expected = "struct Group1 {
-    metal::sampler unused0 [[id(0)]];
-    device Cells* cells [[id(1)]];
-};
-kernel void k(
-  constant float& gain [[buffer(0)]]
-, constant Group1& group1 [[buffer(1)]]
-) {
-    device Cells const& cells = *group1.cells;
-}
-";
-    assert_eq!(text, expected);
+    let groups = [Group { index: 1, arguments }, unused];
+    (crate::back::testing::Writer::Msl.edit(|it| run(it, &groups), source))
+        .adds("struct Group1 { metal::sampler unused0 [[id(0)]]; device uint* cells [[id(1)]]; };")
+        .turns("cells [[buffer(31)]]", "k( constant Group1& group1 [[buffer(1)]] ) { device uint const& cells = *group1.cells;");
 }

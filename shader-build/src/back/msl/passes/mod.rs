@@ -1,12 +1,10 @@
-//! Passes for Metal. Those over the IR keep a shader clear of what C++ and Metal leave undefined.
-//! Those over emitted text are for what the IR cannot say.
-//!
-//! The latter rely on two habits of naga's writer: a parameter of an entry point has a line to itself,
-//! and no name that it takes from the user ends in a digit without an underscore before it.
+//! All that is done for Metal, in order.
 
 mod allow_reversed_bounds;
 mod avoid_reserved_names;
 mod cast_loose_values;
+mod check_limits;
+pub mod clamp_beside_binding_arrays;
 mod count_whole_elements;
 mod declare_threadgroup_memory;
 mod fence_textures;
@@ -19,59 +17,79 @@ mod refuse_overlapping_vectors;
 mod remove_empty_inputs;
 mod separate_attributes;
 mod shift_left_unsigned;
+mod signatures;
 mod spell_out_level_zero;
-mod widen_short_conversions;
 mod wrap_products;
 mod write_marks;
 
-use std::fmt::Write;
+use super::slots::Plan;
+use crate::back::job::Job;
+use crate::back::lower::{self, Lowering};
+use crate::back::patch;
+use crate::ir::edit::when;
+use crate::ir::marks::Mark::{Cube, Exchanged, Precise, Returned, Sample, TexelBuffer};
+use crate::ir::{Program, Refusal, passes as shared};
+use crate::model::problem::Problem;
+use crate::model::settings::Version;
+use crate::unit::Part;
 
-pub use allow_reversed_bounds::allow_reversed_bounds;
-pub use avoid_reserved_names::avoid_reserved_names;
-pub use cast_loose_values::cast_loose_values;
-pub use count_whole_elements::count_whole_elements;
-pub use declare_threadgroup_memory::declare_threadgroup_memory;
-pub use fence_textures::fence_textures;
-pub use gather_argument_buffers::{Argument, Group, gather_argument_buffers};
-pub use name_atomic_coordinates::name_atomic_coordinates;
-pub use name_barycentrics::name_barycentrics;
-pub use place_buffer_sizes::place_buffer_sizes;
-pub use raise_negative_layers::raise_negative_layers;
-pub use refuse_overlapping_vectors::refuse_overlapping_vectors;
-pub use remove_empty_inputs::remove_empty_inputs;
-pub use separate_attributes::separate_attributes;
-pub use shift_left_unsigned::shift_left_unsigned;
-pub use spell_out_level_zero::spell_out_level_zero;
-pub use widen_short_conversions::widen_short_conversions;
-pub use wrap_products::wrap_products;
-pub use write_marks::write_marks;
-
-/// The head of an entry point, and what a pass puts around it.
-#[derive(Default)]
-struct Signature {
-    /// Declarations that go before it.
-    before: String,
-    parameters: Vec<String>,
-    /// The first statements of its body.
-    prologue: Vec<String>,
+pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> {
+    let passes = &[
+        // First, so that the others see its constants.
+        shared::bake_overrides,
+        shared::polyfill_inverse,
+        shared::declare_cooperative_types,
+        shared::widen_half_decomposition,
+        shared::widen_short_conversions,
+        shared::copy_pointer_arguments,
+        // The copies are stores too.
+        shared::store_around_padding,
+        shared::refuse_layered_atomics,
+        name_atomic_coordinates::run,
+        shared::refuse_memory_barriers,
+        check_limits::run,
+        refuse_overlapping_vectors::run,
+        spell_out_level_zero::run,
+        raise_negative_layers::run,
+        allow_reversed_bounds::run,
+        shared::mask_shifts,
+        shift_left_unsigned::run,
+        wrap_products::run,
+        // The passes before it make values that need a cast.
+        cast_loose_values::run,
+        avoid_reserved_names::run,
+        // It compares names as they will be written.
+        shared::keep_types_visible,
+        // Last, so that it sees every index.
+        when(job.options.bounds_checks, clamp_beside_binding_arrays::run),
+    ];
+    let capabilities = naga::back::msl::supported_capabilities();
+    let marks = &[Sample, Precise, Cube, TexelBuffer, Returned, Exchanged];
+    lower::lower(
+        part,
+        job,
+        &Lowering { name: "Metal", language: "MSL", capabilities, marks, passes },
+    )
 }
 
-fn edit_signatures(text: &mut String, mut edit: impl FnMut(&mut Signature)) {
-    let mut edited = String::with_capacity(text.len());
-    let mut lines = text.lines();
-    while let Some(line) = lines.next() {
-        let starts = ["vertex ", "fragment ", "kernel ", "[["];
-        if !(line.ends_with('(') && starts.iter().any(|start| line.starts_with(start))) {
-            edited.extend([line, "\n"]);
-            continue;
-        }
-        let parameters = lines.by_ref().take_while(|line| !line.starts_with(')'));
-        let parameters = parameters.map(|line| line.trim_start_matches([',', ' ']).to_owned());
-        let mut signature = Signature { parameters: parameters.collect(), ..Signature::default() };
-        edit(&mut signature);
-        let (before, parameters) = (signature.before, signature.parameters.join("\n, "));
-        _ = writeln!(edited, "{before}{line}\n  {parameters}\n) {{");
-        signature.prologue.iter().for_each(|statement| edited.extend(["    ", statement, "\n"]));
-    }
-    *text = edited;
+pub fn mend(
+    text: String,
+    program: &Program,
+    plan: &Plan,
+    version: Version,
+) -> Result<String, Refusal> {
+    let edits: patch::Edits = &[
+        // While an atomic is still a statement that starts with its texture.
+        &fence_textures::run,
+        &write_marks::run,
+        &count_whole_elements::run,
+        &remove_empty_inputs::run,
+        &name_barycentrics::run,
+        &separate_attributes::run,
+        &|it| place_buffer_sizes::run(it, |binding| plan.size_word(binding)),
+        &|it| declare_threadgroup_memory::run(it, version),
+        // Last, as it copies the types of the parameters.
+        &|it| gather_argument_buffers::run(it, &plan.argument_buffers()),
+    ];
+    patch::run(text, program, edits)
 }

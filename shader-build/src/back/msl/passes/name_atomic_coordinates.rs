@@ -6,7 +6,7 @@ use naga::{Expression, Statement};
 use crate::ir::edit::{functions_mut, statements};
 use crate::ir::{Program, Refusal};
 
-pub fn name_atomic_coordinates(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     if program.find_statement(|_, it| matches!(it, Statement::ImageAtomic { .. })).is_none() {
         return Ok(());
     }
@@ -23,4 +23,12 @@ pub fn name_atomic_coordinates(program: &mut Program) -> Result<(), Refusal> {
             }
         }
     })
+}
+
+#[test]
+fn a_sum_gets_a_name() {
+    let source = "@group(0) @binding(0) var t: texture_storage_2d<r32uint, atomic>;
+        fn f(p: vec2u) { textureAtomicAdd(t, p + p, 1u); }";
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
+    assert!(text.contains("let texel = (p + p);"), "{text}");
 }

@@ -4,19 +4,26 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-const HEAD: &str = "struct _mslBufferSizes {\n";
+use naga::ResourceBinding;
 
-/// `word` is given the index of a global variable. A size with no word is of an unused buffer.
-pub fn place_buffer_sizes(text: &mut String, word: impl Fn(usize) -> Option<u32>) {
-    let Some(start) = text.find(HEAD).map(|at| at + HEAD.len()) else { return };
-    let Some(end) = text[start..].find("};").map(|length| start + length) else { return };
+use crate::back::patch::{Outcome, Patch, find, words};
+
+/// A buffer with no `word` is unused.
+pub fn run(patch: &mut Patch, word: impl Fn(ResourceBinding) -> Option<u32>) -> Outcome {
+    let (types, globals) = (&patch.module.types, patch.module.global_variables.iter());
+    let sized: Vec<_> =
+        globals.filter(|it| types[it.1.ty].inner.needs_host_buffer_byte_size(types)).collect();
+    if sized.is_empty() {
+        return Ok(());
+    }
+    let [_, old] = find(patch.text, "struct _mslBufferSizes {..}").one()?;
     let mut members = BTreeMap::<u32, Vec<(&str, u32)>>::new();
-    for member in text[start..end].lines().map(str::trim) {
-        // `uint size3;` or `uint size3[8];`
-        let mut numbers =
-            member.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok());
-        let at = numbers.next().and_then(|global: u32| word(global as usize));
-        members.entry(at.unwrap_or(0)).or_default().push((member, numbers.next().unwrap_or(1)));
+    for ((handle, global), [all, name, length]) in
+        sized.iter().zip(find(old, "uint size$ ..;").exactly(sized.len())?)
+    {
+        find::<0>(name, &format!("size{}", handle.index())).one()?;
+        let length = words(length).find_map(|it| it.parse().ok()).unwrap_or(1);
+        members.entry(global.binding.and_then(&word).unwrap_or(0)).or_default().push((all, length));
     }
     let (mut body, mut next) = (String::new(), 0);
     for (at, aliases) in members {
@@ -29,14 +36,18 @@ pub fn place_buffer_sizes(text: &mut String, word: impl Fn(usize) -> Option<u32>
             ref several => writeln!(body, "    union {{ {} }};", several.join(" ")),
         };
     }
-    text.replace_range(start..end, &body);
+    patch.replace(old, body.trim());
+    Ok(())
 }
 
 #[test]
 fn sizes_move_to_their_words() {
-    let mut text = format!("{HEAD}    uint size0;\n    uint size1[2];\n    uint size2;\n}};\n");
-    place_buffer_sizes(&mut text, |global| Some([5, 1, 5][global]));
-    let body =
-        "uint unused0[1]; uint size1[2]; uint unused3[2]; union { uint size0; uint size2; }; };";
-    assert_eq!(text[HEAD.len()..].split_whitespace().collect::<Vec<_>>().join(" "), body);
+    let source = "enable wgpu_binding_array; struct S { all: array<u32> }
+        @group(0) @binding(5) var<storage> a: S;
+        @group(0) @binding(1) var<storage> b: binding_array<S, 2>;
+        @group(1) @binding(5) var<storage> c: S;";
+    crate::back::testing::Writer::Msl.edit(|it| run(it, |it| Some(it.binding)), source).turns(
+        "uint size0; uint size1[2]; uint size2;",
+        "uint unused0[1]; uint size1[2]; uint unused3[2]; union { uint size0; uint size2; };",
+    );
 }

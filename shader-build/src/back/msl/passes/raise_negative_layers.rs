@@ -6,15 +6,12 @@ use naga::{Arena, Expression, Handle, Literal, MathFunction, Module, Scalar, Typ
 use crate::ir::edit::known_range;
 use crate::ir::{Program, Refusal};
 
-pub fn raise_negative_layers(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let applies = program.find_expression(|scope, it| {
         matches!(*it, Expression::ImageSample { array_index: Some(layer), .. }
             if may_be_negative(scope.module, &scope.function.expressions, layer, scope.ty(layer)))
     });
-    if applies.is_none() {
-        return Ok(());
-    }
-    program.replace_expressions(|b, old| {
+    program.replace_expressions_if(applies, |b, old| {
         let mut sample = old.clone();
         let Expression::ImageSample { array_index: Some(layer), .. } = &mut sample else {
             return None;
@@ -42,6 +39,6 @@ fn only_a_signed_layer_is_raised() {
     let source = "fn f(t: texture_2d_array<f32>, s: sampler, p: vec2f, i: i32, u: u32) -> vec4f {
         return textureSampleLevel(t, s, p, i, 0) + textureSampleLevel(t, s, p, u, 0);
     }";
-    let text = crate::ir::edit::apply(&[raise_negative_layers], source).unwrap();
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert!(text.contains("p, max(i, 0i), ") && text.contains("p, u, "), "{text}");
 }

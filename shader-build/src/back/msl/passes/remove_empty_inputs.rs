@@ -1,25 +1,32 @@
 //! Removes the struct with no members that naga declares for an entry point whose inputs are all
 //! built in.
 
-pub fn remove_empty_inputs(text: &mut String) {
-    const TAIL: &str = " {\n};\n";
-    let ends: Vec<_> = text.match_indices(TAIL).map(|(at, _)| at).collect();
-    for end in ends.into_iter().rev() {
-        let start = text[..end].rfind('\n').map_or(0, |at| at + 1);
-        // A mesh shader's output types are named in its signature, members or none.
-        if text[start..end]
-            .strip_prefix("struct ")
-            .is_some_and(|name| name.rfind("Input") > name.rfind("Output"))
-        {
-            text.replace_range(start..end + TAIL.len(), "");
-        }
+use naga::{Binding, BuiltIn};
+
+use crate::back::patch::{Outcome, Patch, find};
+use crate::ir::edit::bindings;
+
+pub fn run(patch: &mut Patch) -> Outcome {
+    let is_member = |it: &_| {
+        matches!(it, &Binding::Location { .. } | &Binding::BuiltIn(BuiltIn::Barycentric { .. }))
+    };
+    let empty = patch.module.entry_points.iter().filter(|it| !it.function.arguments.is_empty());
+    let empty = empty.filter(|it| {
+        bindings(patch.module, &it.function).all(|(it, _, is_output)| is_output || !is_member(it))
+    });
+    // A mesh shader's output types are named in its signature, members or none.
+    let found =
+        find(patch.text, "struct $ { };").only(|[_, it]| it.rfind("Input") > it.rfind("Output"));
+    for [all, _] in found.exactly(empty.count())? {
+        patch.remove_lines(all);
     }
+    Ok(())
 }
 
 #[test]
 fn only_an_empty_input_goes() {
-    let kept = "struct vInput {\n    float x;\n};\nstruct mPrimitiveOutput {\n};\n";
-    let mut text = format!("struct kInput {{\n}};\n{kept}");
-    remove_empty_inputs(&mut text);
-    assert_eq!(text, kept);
+    let source =
+        "@fragment fn a(@location(0) x: f32) {} @fragment fn b(@builtin(position) p: vec4f) {}";
+    let edited = crate::back::testing::Writer::Msl.edit(run, source);
+    edited.turns("struct bInput { };", "} fragment void b(").keeps("struct aInput {");
 }

@@ -6,15 +6,12 @@ use naga::{Expression, Scalar, ScalarKind};
 
 use crate::ir::{Program, Refusal};
 
-pub fn shift_left_unsigned(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let applies = program.find_expression(|scope, it| {
         matches!(*it, Expression::Binary { op: ShiftLeft, left, .. }
             if scope.ty(left).scalar_kind() == Some(ScalarKind::Sint))
     });
-    if applies.is_none() {
-        return Ok(());
-    }
-    program.replace_expressions(|b, old| {
+    program.replace_expressions_if(applies, |b, old| {
         let Expression::Binary { op: ShiftLeft, left, right } = *old else { return None };
         let signed = b.ty(left).scalar().filter(|it| it.kind == ScalarKind::Sint)?;
         let unsigned = b.convert(left, Scalar { kind: ScalarKind::Uint, ..signed });
@@ -26,6 +23,6 @@ pub fn shift_left_unsigned(program: &mut Program) -> Result<(), Refusal> {
 #[test]
 fn a_shift_to_the_right_keeps_its_sign() {
     let source = "fn f(a: i32) -> i32 { return (a << 2) + (a >> 2); }";
-    let text = crate::ir::edit::apply(&[shift_left_unsigned], source).unwrap();
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert!(text.contains("i32((u32(a) << 2u)) + (a >> 2u)"), "{text}");
 }

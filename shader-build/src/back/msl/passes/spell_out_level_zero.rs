@@ -5,7 +5,7 @@ use naga::{Expression, ImageDimension, Literal, SampleLevel, TypeInner};
 
 use crate::ir::{Program, Refusal};
 
-pub fn spell_out_level_zero(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let applies = |sample: &Expression, is_1d: &dyn Fn(_) -> bool| {
         matches!(*sample, Expression::ImageSample {
             image, level: SampleLevel::Zero, gather: None, clamp_to_edge: false, ..
@@ -30,6 +30,6 @@ fn a_comparison_gets_its_level() {
     let source = "fn f(t: texture_depth_2d, s: sampler_comparison) -> f32 {
         return textureSampleCompareLevel(t, s, vec2(0.5), 0.25);
     }";
-    let text = crate::ir::edit::apply(&[spell_out_level_zero], source).unwrap();
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert!(text.contains("0.25f, 0f)"), "{text}");
 }

@@ -5,7 +5,7 @@ use naga::{BinaryOperator, Expression, MathFunction, Scalar, ScalarKind, TypeInn
 
 use crate::ir::{Program, Refusal};
 
-pub fn wrap_products(program: &mut Program) -> Result<(), Refusal> {
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let applies = program.find_expression(|scope, it| match *it {
         Expression::Binary { op: BinaryOperator::Multiply, left, right } => {
             is_promoted(scope.ty(left)) && is_promoted(scope.ty(right))
@@ -15,10 +15,7 @@ pub fn wrap_products(program: &mut Program) -> Result<(), Refusal> {
         }
         _ => false,
     });
-    if applies.is_none() {
-        return Ok(());
-    }
-    program.replace_expressions(|b, old| {
+    program.replace_expressions_if(applies, |b, old| {
         let operands = match *old {
             Expression::Binary { op: BinaryOperator::Multiply, left, right }
                 if is_promoted(b.ty(left)) && is_promoted(b.ty(right)) =>
@@ -53,7 +50,7 @@ fn wrapping(scalar: Scalar) -> Option<Scalar> {
 fn products_that_cannot_overflow_stay() {
     let source = "enable wgpu_int16;
         fn f(a: vec2i, b: vec2u, c: u16) -> u32 { return u32(dot(a, a)) + dot(b, b) + u32(c * c); }";
-    let text = crate::ir::edit::apply(&[wrap_products], source).unwrap();
+    let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert!(text.contains("i32(dot(vec2<u32>(a), vec2<u32>(a)))) + dot(b, b)"), "{text}");
     assert!(text.contains("u16((u32(c) * u32(c)))"), "{text}");
 }

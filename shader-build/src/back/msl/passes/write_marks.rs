@@ -11,7 +11,7 @@ use crate::ir::marks::{Level, Mark};
 /// Metal cannot say this of one value. Its default is to reorder and to fuse.
 const PRECISE: &str = "\n#pragma METAL fp math_mode(safe)\n#pragma METAL fp contract(off)";
 
-pub fn write_marks(patch: &mut Patch) -> Outcome {
+pub fn run(patch: &mut Patch) -> Outcome {
     marked::write_samples(patch, sample)?;
     if patch.program.find_mark(Mark::Precise).is_some() {
         let [last_include] = find(patch.text, "#include <simd/simd.h>").one()?;
@@ -82,7 +82,7 @@ fn sample(it: &SampleCall) -> Result<String, Refusal> {
 
 #[test]
 fn each_is_written() {
-    let edit = |source| crate::back::testing::Writer::Msl.edit(write_marks, source);
+    let edit = |source| crate::back::testing::Writer::Msl.edit(run, source);
     edit(marked::SAMPLE).turns("(s, p, z)", "return t.sample_compare(s, p, z, metal::bias(b));");
     (edit(marked::KERNEL).turns("simd.h> using", "contract(off) using"))
         .turns("texture2d_array<", "texturecube<")

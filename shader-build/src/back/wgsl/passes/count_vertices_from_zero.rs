@@ -7,28 +7,28 @@ use naga::{Binding, BuiltIn, Expression, Literal, Span};
 
 use crate::ir::{Program, Refusal};
 
-/// `hlsl` is the source's text, if it is HLSL.
-pub fn count_vertices_from_zero(program: &mut Program, hlsl: Option<&str>) -> Result<(), Refusal> {
-    let reads = |built_in| program.find_built_in(|it| it == built_in).is_some();
-    if !reads(BuiltIn::BaseVertex) && !reads(BuiltIn::BaseInstance) {
-        return Ok(());
-    }
-    // A source that asks for one by name must get its real value.
+/// Whether an HLSL source leaves the start of a draw unnamed. One that names it must get its real value.
+pub fn suits(hlsl: &str) -> bool {
+    let text = hlsl.to_lowercase();
     let names = [
         "sv_startvertexlocation",
         "sv_startinstancelocation",
         "\"basevertex\"",
         "\"baseinstance\"",
     ];
-    if hlsl.map(str::to_lowercase).is_none_or(|text| names.iter().any(|it| text.contains(it))) {
-        return Ok(());
-    }
+    !names.iter().any(|it| text.contains(it))
+}
+
+pub fn run(program: &mut Program) -> Result<(), Refusal> {
+    let reads = |built_in| program.find_built_in(|it| it == built_in).is_some();
     if reads(BuiltIn::BaseInstance) {
         let reason = "`SV_InstanceID` counts from 0 in Direct3D, and WGSL can count only from the \
                       draw's first instance";
         let help = "take the instance's number from a vertex attribute, or build `wgsl` apart from \
                     `hlsl` and `dxil`";
         return Err(Refusal::new(reason, Span::UNDEFINED).help(help));
+    } else if !reads(BuiltIn::BaseVertex) {
+        return Ok(());
     }
     program.edit(|module, _| {
         for entry in &mut module.entry_points {
@@ -49,4 +49,19 @@ pub fn count_vertices_from_zero(program: &mut Program, hlsl: Option<&str>) -> Re
             }
         }
     })
+}
+
+#[test]
+fn the_first_vertex_becomes_zero() {
+    let source = "@vertex fn main(@location(0) first: u32, @builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
+        return vec4(f32(i - first));
+    }";
+    let mut module = naga::front::wgsl::parse_str(source).unwrap();
+    module.entry_points[0].function.arguments[0].binding =
+        Some(Binding::BuiltIn(BuiltIn::BaseVertex));
+    let text = crate::ir::edit::apply_to(&[run], &module).unwrap();
+    assert!(
+        text.contains("main(@builtin(vertex_index) i: u32)") && text.contains("(i - 0u)"),
+        "{text}"
+    );
 }

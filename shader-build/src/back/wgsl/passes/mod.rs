@@ -1,5 +1,37 @@
-//! Passes that only WGSL needs.
+//! All that is done for WGSL that naga writes, in order.
 
+mod allow_derivatives;
+mod check_limits;
 mod count_vertices_from_zero;
+mod spell_largest_float;
 
-pub use count_vertices_from_zero::count_vertices_from_zero;
+use crate::back::job::Job;
+use crate::back::lower::{self, Lowering};
+use crate::back::patch;
+use crate::ir::edit::when;
+use crate::ir::{Program, Refusal, passes as shared};
+use crate::model::problem::Problem;
+use crate::unit::Part;
+
+pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> {
+    let counts_from_zero = part.hlsl().is_some_and(|it| count_vertices_from_zero::suits(it.text()));
+    let passes = &[
+        shared::polyfill_inverse,
+        shared::drop_unit_point_size,
+        shared::repack_bitcasts,
+        shared::refuse_memory_barriers,
+        // wgpu ends a discarded invocation on Vulkan.
+        shared::demote_discards,
+        when(counts_from_zero, count_vertices_from_zero::run),
+        // Last, as the others remove some of what it refuses.
+        check_limits::run,
+    ];
+    let capabilities = naga::back::wgsl::supported_capabilities();
+    let target = Lowering { name: "WGSL", language: "WGSL", capabilities, marks: &[], passes };
+    let program = lower::lower(part, job, &target)?;
+    lower::require_formats(&program, job, target.name).map(|()| program)
+}
+
+pub fn mend(text: String, program: &Program) -> Result<String, Refusal> {
+    patch::run(text, program, &[&spell_largest_float::run, &allow_derivatives::run])
+}

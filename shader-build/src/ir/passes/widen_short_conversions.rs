@@ -1,5 +1,5 @@
 //! Converts a float to a 16-bit integer by way of a 32-bit one, clamped to the narrow range.
-//! naga's Metal writer panics at the direct conversion.
+//! naga's Metal writer panics at the direct conversion, and its HLSL does not saturate.
 
 use naga::{Expression, Literal, MathFunction, Scalar, ScalarKind};
 
@@ -10,10 +10,7 @@ pub fn widen_short_conversions(program: &mut Program) -> Result<(), Refusal> {
         matches!(*it, Expression::As { expr, target: Scalar::I16 | Scalar::U16 }
             if scope.ty(expr).scalar_kind() == Some(ScalarKind::Float))
     });
-    if applies.is_none() {
-        return Ok(());
-    }
-    program.replace_expressions(|b, old| {
+    program.replace_expressions_if(applies, |b, old| {
         let Expression::As { expr, target } = *old else { return None };
         let (size, Scalar { kind: ScalarKind::Float, .. }) = b.ty(expr).vector_size_and_scalar()?
         else {
@@ -24,10 +21,7 @@ pub fn widen_short_conversions(program: &mut Program) -> Result<(), Refusal> {
             Scalar::U16 => [0, u16::MAX.into()],
             _ => return None,
         };
-        let [low, high] = range.map(|end| {
-            let end = b.literal(Literal::I32(end));
-            b.splat(size, end)
-        });
+        let [low, high] = range.map(|end| b.splat_literal(size, Literal::I32(end)));
         let wide = b.convert(expr, Scalar::I32);
         let clamped = b.math(MathFunction::Clamp, &[wide, low, high]);
         Some(b.convert(clamped, target))

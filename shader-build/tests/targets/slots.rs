@@ -72,7 +72,9 @@ fn an_imported_group_has_the_same_slots_everywhere() {
             let [large, small] = [large, small].map(|slots| {
                 let shared =
                     slots.into_iter().filter(|it| it.resource.is_some_and(|(it, _)| it == group));
-                shared.map(|slot| Slot { symbol: None, ..slot }).collect::<Vec<_>>()
+                let mut shared: Vec<Slot> = shared.collect();
+                shared.iter_mut().for_each(|slot| slot.symbol = None);
+                shared
             });
             assert!(small.len() >= 4);
             assert_eq!(large, small, "group {group} in {target}");

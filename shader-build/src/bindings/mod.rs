@@ -52,7 +52,8 @@ pub fn generate(request: &Request) -> Generated {
     }
     let (plan, errors) = plan::Plan::new(&shaders);
     warnings.extend(plan.shaders.iter().flat_map(|shader| {
-        shader.wgpu.warnings.iter().map(|warning| (shader.index, warning.clone()))
+        let sizes = shader.entries.iter().flat_map(|entry| &entry.size_warning);
+        shader.wgpu.warnings.iter().chain(sizes).map(|warning| (shader.index, warning.clone()))
     }));
     Generated { files: write::files(&plan, request), errors, warnings }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use shader_runtime::ResourceKind;
 
 macro_rules! features {
     ($($feature:ident = $name:literal,)*) => {
@@ -71,6 +72,20 @@ features! {
     UniformBufferBindingArrays = "UNIFORM_BUFFER_BINDING_ARRAYS",
     VertexAttribute64bit = "VERTEX_ATTRIBUTE_64BIT",
     VertexWritableStorage = "VERTEX_WRITABLE_STORAGE",
+}
+
+impl Feature {
+    /// What a layout needs for a binding array of `kind`.
+    pub(crate) fn for_array_of(kind: ResourceKind) -> &'static [Self] {
+        use {Feature::*, ResourceKind::*};
+        match kind {
+            UniformBuffer => &[BufferBindingArray],
+            StorageBuffer(_) => &[BufferBindingArray, StorageResourceBindingArray],
+            StorageTexture(_) => &[TextureBindingArray, StorageResourceBindingArray],
+            AccelerationStructure { .. } => &[AccelerationStructureBindingArray],
+            _ => &[TextureBindingArray],
+        }
+    }
 }
 
 impl fmt::Display for Feature {

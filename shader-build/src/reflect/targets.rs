@@ -11,7 +11,7 @@ use shader_runtime::{ResourceKind, Scalar, SlotRole, Target};
 
 use super::merge;
 use super::variants::union;
-use crate::model::interface::{Declaration, Interface, Resource, Type};
+use crate::model::interface::{Declaration, Immediates, Interface, Resource, Type};
 use crate::model::problem::Problem;
 use crate::model::shader::Slot;
 use crate::model::words::Kind;
@@ -222,14 +222,22 @@ fn compare(
     }
 }
 
-/// Gives the resources of `own` the groups and bindings that they have in `all`.
+/// Says of each resource of `own` what `all` does: its group and binding, or that it is immediates.
 pub fn renumber(own: &mut Interface, all: &Interface) {
     let found: Vec<_> = own.resources.iter().map(|it| counterpart(all, own, it)).collect();
-    for (resource, found) in own.resources.iter_mut().zip(found) {
-        if let Some(Counterpart::Resource(index) | Counterpart::SamplerOf(index)) = found {
-            (resource.group, resource.binding) =
-                (all.resources[index].group, all.resources[index].binding);
+    for (mut resource, found) in std::mem::take(&mut own.resources).into_iter().zip(found) {
+        match found {
+            Some(Counterpart::Resource(index) | Counterpart::SamplerOf(index)) => {
+                (resource.group, resource.binding) =
+                    (all.resources[index].group, all.resources[index].binding);
+            }
+            Some(Counterpart::Immediates(index)) if let Some(ty) = resource.ty.clone() => {
+                own.immediates.push(Immediates { ty, ..all.immediates[index].clone() });
+                continue;
+            }
+            _ => {}
         }
+        own.resources.push(resource);
     }
     own.resources.sort_by_key(|it| (it.group, it.binding));
 }
@@ -248,5 +256,95 @@ pub fn renumber_slot(slot: &mut Slot, own: &Interface, all: &Interface) {
             (slot.role, slot.resource) = (SlotRole::Immediates, None)
         }
         None => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shader_runtime::SlotClass;
+
+    use super::*;
+
+    /// The test kit links another build of this crate, so the interface crosses over as bytes.
+    fn interface(declarations: &str) -> Interface {
+        let source = format!("{declarations}\n@compute @workgroup_size(1) fn main() {{}}");
+        let built = test_kit::Project::new().file("shaders/a.wgsl", source).build().assert_ok();
+        postcard::from_bytes(&postcard::to_stdvec(&built.shaders[0].interface).unwrap()).unwrap()
+    }
+
+    fn united(vulkan: &Interface, direct3d: &Interface) -> Result<Interface, Vec<Problem>> {
+        unite(&[
+            Reading { target: Target::Dxil, is_nominal: true, interface: direct3d },
+            Reading { target: Target::Spirv, is_nominal: false, interface: vulkan },
+        ])
+    }
+
+    #[test]
+    fn nominal_bindings_give_way_and_their_slots_follow() {
+        let vulkan = interface(
+            "var<immediate> push: f32;
+             @group(0) @binding(1) var other: sampler;
+             @group(2) @binding(7) var linear: sampler;",
+        );
+        let mut direct3d = interface(
+            "@group(0) @binding(0) var linear: sampler;
+             @group(0) @binding(1) var extra: sampler;
+             @group(0) @binding(2) var<uniform> push: f32;",
+        );
+        let all = united(&vulkan, &direct3d).unwrap();
+        let places = |it: &Interface| {
+            Vec::from_iter(
+                it.resources
+                    .iter()
+                    .map(|it| format!("{} {}.{}", it.declaration.name, it.group, it.binding)),
+            )
+        };
+        assert_eq!(places(&all), ["other 0.1", "extra 0.2", "linear 2.7"]);
+        let slots = [0, 1, 2].map(|binding| {
+            let (role, class, resource) =
+                (SlotRole::Resource, SlotClass::Sampler, Some((0, binding)));
+            let mut slot = Slot {
+                name: String::new(),
+                role,
+                resource,
+                class,
+                space: 0,
+                index: 0,
+                symbol: None,
+            };
+            renumber_slot(&mut slot, &direct3d, &all);
+            (slot.role, slot.resource)
+        });
+        let (resource, immediates) = (SlotRole::Resource, SlotRole::Immediates);
+        assert_eq!(slots, [(resource, Some((2, 7))), (resource, Some((0, 2))), (immediates, None)]);
+        renumber(&mut direct3d, &all);
+        assert_eq!(places(&direct3d), ["extra 0.2", "linear 2.7"]);
+        assert_eq!(direct3d.immediates[0].declaration.name, "push");
+    }
+
+    #[test]
+    fn a_member_that_lies_elsewhere_is_named_with_both_targets() {
+        let with = |members: &str| {
+            interface(&format!(
+                "struct In {{ {members} }} struct S {{ inner: In }} @group(0) @binding(0) var<storage> s: S;"
+            ))
+        };
+        for (members, expected) in [
+            (
+                "pad: vec4f, count: u32",
+                "`s.inner.count` is at byte 0 for spirv, but at byte 16 for dxil",
+            ),
+            ("count: f32", "`s.inner.count` is `u32` for spirv, but `f32` for dxil"),
+            (
+                "count: u32, more: u32",
+                "`s.inner.more` is missing for spirv, but at byte 4 for dxil",
+            ),
+        ] {
+            assert_eq!(
+                united(&with("count: u32"), &with(members)).unwrap_err()[0].message,
+                expected
+            );
+        }
+        united(&with("count: u32"), &with("@size(16) count: u32")).unwrap();
     }
 }

@@ -87,6 +87,7 @@ impl Report {
     }
 
     /// Changes when its description or any of its artifacts does.
+    #[doc(hidden)]
     pub fn outputs_digest(&self) -> Hash {
         let hashes =
             self.record.outputs.iter().map(|(_, seen)| seen.hash).chain([self.record.digest]);

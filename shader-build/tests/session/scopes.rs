@@ -141,3 +141,18 @@ fn an_error_that_one_targets_defines_bring_costs_only_that_target() {
     assert_eq!((built.error().target, built.compiled, built.failed), (Some(Target::Msl), 1, 1));
     assert_eq!(with_flag("const BROKEN: u32 = 1.5;").error().target, None);
 }
+
+#[test]
+fn a_workgroup_size_that_differs_by_target_is_no_rust_constant() {
+    let source = "@compute @workgroup_size(constants::N) fn main() {}";
+    for (table, is_constant) in [("", true), ("target.msl.defines.N = 22", false)] {
+        let built = project(table).file("shaders/sky.wgsl", source).bindings().assert_ok();
+        let rust = std::fs::read_to_string(built.out_dir.join("shader-build/shaders.rs")).unwrap();
+        assert_eq!(rust.contains("WORKGROUP_SIZE"), is_constant);
+        assert_eq!(
+            built.rendered().contains("[22, 1, 1] for msl, but [11, 1, 1] for hlsl"),
+            !is_constant
+        );
+        assert!(rust.contains("&[[11, 1, 1]]"));
+    }
+}

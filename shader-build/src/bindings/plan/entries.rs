@@ -2,7 +2,9 @@
 
 use super::Plan;
 use crate::bindings::ident::{Scope, camel, ident, is_like_a_group};
-use crate::model::interface::Type;
+use crate::model::interface::{EntryPoint, Type};
+use crate::model::problem::Problem;
+use crate::model::shader::Shader;
 
 /// The values of a shader's module that have fixed names.
 const OUR_VALUES: &[&str] = &[
@@ -28,6 +30,8 @@ pub struct EntryPlan {
     pub vertex_buffers: Vec<(usize, bool)>,
     /// Whether it reads a vertex input that no vertex format can hold.
     pub lacks_vertex_format: bool,
+    /// Set if its workgroups have one size for one target, and another for another.
+    pub size_warning: Option<Problem>,
     /// The type of its immediates.
     pub immediates: Option<Type>,
     /// Places in [`Plan::groups`], by index, each with whether any other reading of it would do.
@@ -64,7 +68,33 @@ pub fn name(plan: &mut Plan) {
                 immediates.only_for.as_ref().is_none_or(|it| it.contains(&entry.declaration.name))
             });
             let immediates = immediates.map(|immediates| immediates.ty.clone());
-            shader.entries.push(EntryPlan { function, marker, immediates, ..EntryPlan::default() });
+            let size_warning = size_warning(shader.shader, entry);
+            shader.entries.push(EntryPlan {
+                function,
+                marker,
+                immediates,
+                size_warning,
+                ..EntryPlan::default()
+            });
         }
     }
+}
+
+fn size_warning(shader: &Shader, entry: &EntryPoint) -> Option<Problem> {
+    let name = &entry.declaration.name;
+    shader.variants.iter().find_map(|variant| {
+        let mut sizes = variant.artifacts.iter().filter_map(|&index| {
+            let artifact = &shader.artifacts[index];
+            let mut built = artifact.usage.entry_points.iter();
+            let built = built.find(|it| it.stage == entry.stage && it.source_name == *name)?;
+            Some((artifact.target, built.workgroup_size))
+        });
+        let (first, size) = sizes.next()?;
+        let (second, other) = sizes.find(|(_, other)| *other != size)?;
+        let message = format!(
+            "the workgroups of `{name}` are {size:?} for {first}, but {other:?} for {second}"
+        );
+        let problem = Problem::new(message).at(entry.declaration.place.clone());
+        Some(problem.note("so the bindings have no `WORKGROUP_SIZE` for it"))
+    })
 }

@@ -11,7 +11,8 @@ use super::obstacles::obstacle;
 use super::{EntryPlan, GroupItem, ShaderPlan, locations};
 use crate::bindings::data::min_binding_size;
 use crate::model::interface::{Declaration, EntryPoint, Resource, Varying};
-use crate::model::needs::{Feature, Limit};
+use crate::model::needs::Feature;
+use crate::model::needs::Limit::{self, *};
 use crate::model::problem::Problem;
 
 #[derive(Default)]
@@ -89,40 +90,33 @@ impl WgpuPlan {
         }
         for (resource, sampler) in group.resources.iter().zip(&group.sampler_bindings) {
             let (cause, last) = (&resource.declaration, sampler.unwrap_or(resource.binding));
-            self.need(Limit::BindGroups, u64::from(group.index) + 1, cause);
-            self.need(Limit::BindingsPerBindGroup, u64::from(last) + 1, cause);
+            self.need(BindGroups, u64::from(group.index) + 1, cause);
+            self.need(BindingsPerBindGroup, u64::from(last) + 1, cause);
             self.add_features(resource);
         }
         for resource in shader.interface.resources.iter().filter(|it| it.group == group.index) {
             let size = resource.ty.as_ref().map_or(0, |ty| min_binding_size(&shader.interface, ty));
             let limit = match resource.kind {
-                ResourceKind::UniformBuffer => Limit::UniformBufferBindingSize,
-                _ => Limit::StorageBufferBindingSize,
+                ResourceKind::UniformBuffer => UniformBufferBindingSize,
+                _ => StorageBufferBindingSize,
             };
             self.need(limit, size, &resource.declaration);
-            self.need(Limit::BufferSize, size, &resource.declaration);
+            self.need(BufferSize, size, &resource.declaration);
         }
     }
 
     /// What the layout needs, whether or not a function uses the resource.
     fn add_features(&mut self, resource: &Resource) {
-        const STORAGE_ARRAY: Feature = Feature::StorageResourceBindingArray;
-        let (access, array_features): (_, &[_]) = match resource.kind {
-            ResourceKind::UniformBuffer => (Access::Read, &[Feature::BufferBindingArray]),
-            ResourceKind::StorageBuffer(access) => {
-                (access, &[Feature::BufferBindingArray, STORAGE_ARRAY])
-            }
+        let access = match resource.kind {
+            ResourceKind::StorageBuffer(access) => access,
             ResourceKind::StorageTexture(texture) => {
                 self.requirements.features.extend(storage_features(texture));
-                (texture.access, &[Feature::TextureBindingArray, STORAGE_ARRAY])
+                texture.access
             }
-            ResourceKind::AccelerationStructure { .. } => {
-                (Access::Read, &[Feature::AccelerationStructureBindingArray])
-            }
-            _ => (Access::Read, &[Feature::TextureBindingArray]),
+            _ => Access::Read,
         };
         if resource.count != Count::One {
-            self.requirements.features.extend(array_features);
+            self.requirements.features.extend(Feature::for_array_of(resource.kind));
         }
         if access != Access::Read && resource.visibility.contains(Stage::Vertex) {
             self.requirements.features.extend([Feature::VertexWritableStorage]);
@@ -139,8 +133,8 @@ impl WgpuPlan {
                 costs(resource, stage).into_iter().map(move |cost| (Some(stage), cost))
             });
             let dynamic = resource.dynamic_offset.then_some(match resource.kind {
-                ResourceKind::UniformBuffer => Limit::DynamicUniformBuffers,
-                _ => Limit::DynamicStorageBuffers,
+                ResourceKind::UniformBuffer => DynamicUniformBuffers,
+                _ => DynamicStorageBuffers,
             });
             for (stage, (limit, count)) in per_stage.chain(dynamic.map(|it| (None, (it, 1)))) {
                 let total = totals.entry((stage, limit)).or_default();
@@ -163,29 +157,25 @@ impl WgpuPlan {
         match point.stage {
             Stage::Vertex => {
                 let buffers = entry.vertex_buffers.len() as u64;
-                self.need(Limit::VertexBuffers, buffers, cause);
+                self.need(VertexBuffers, buffers, cause);
                 // Metal has vertex buffers and bound ones in one table.
                 let resources = groups.iter().flat_map(|group| &group.resources);
                 let seen = resources.filter(|it| it.visibility.contains(Stage::Vertex));
                 let bound = seen
                     .flat_map(|it| costs(it, Stage::Vertex))
-                    .filter(|it| it.0 == Limit::BuffersAndAccelerationStructures);
-                self.need(
-                    Limit::BuffersAndAccelerationStructures,
-                    buffers + bound.count() as u64,
-                    cause,
-                );
+                    .filter(|it| it.0 == BuffersAndAccelerationStructures);
+                self.need(BuffersAndAccelerationStructures, buffers + bound.count() as u64, cause);
                 for input in inputs {
-                    self.need(Limit::VertexAttributes, end(input), &input.declaration);
+                    self.need(VertexAttributes, end(input), &input.declaration);
                     if input.scalar == Scalar::F64 {
                         self.requirements.features.extend([Feature::VertexAttribute64bit]);
                     }
                 }
-                let limit = Limit::InterStageShaderVariables;
+                let limit = InterStageShaderVariables;
                 outputs.iter().for_each(|it| self.need(limit, end(it), &it.declaration));
             }
             Stage::Fragment => {
-                let limit = Limit::ColorAttachments;
+                let limit = ColorAttachments;
                 outputs.iter().for_each(|it| self.need(limit, end(it), &it.declaration));
             }
             Stage::Compute => {
@@ -196,19 +186,19 @@ impl WgpuPlan {
                 {
                     let [x, y, z] = size.map(u64::from);
                     let all = x.saturating_mul(y).saturating_mul(z);
-                    self.need(Limit::ComputeInvocationsPerWorkgroup, all, cause);
-                    self.need(Limit::ComputeWorkgroupSizeX, x, cause);
-                    self.need(Limit::ComputeWorkgroupSizeY, y, cause);
-                    self.need(Limit::ComputeWorkgroupSizeZ, z, cause);
+                    self.need(ComputeInvocationsPerWorkgroup, all, cause);
+                    self.need(ComputeWorkgroupSizeX, x, cause);
+                    self.need(ComputeWorkgroupSizeY, y, cause);
+                    self.need(ComputeWorkgroupSizeZ, z, cause);
                 }
                 let memory = interface.workgroup_memory.into();
-                self.need(Limit::ComputeWorkgroupStorageSize, memory, cause);
+                self.need(ComputeWorkgroupStorageSize, memory, cause);
             }
             _ => {}
         }
         for immediates in &interface.immediates {
             let size = shader.immediate_size(&immediates.ty);
-            self.need(Limit::ImmediateSize, size, &immediates.declaration);
+            self.need(ImmediateSize, size, &immediates.declaration);
             self.requirements.features.extend([Feature::Immediates]);
         }
     }
@@ -224,55 +214,45 @@ fn costs(resource: &Resource, stage: Stage) -> Vec<(Limit, u32)> {
     };
     let limits = match (resource.kind, length, stage) {
         (Kind::Sampler(_), Some(_), _) => {
-            vec![Limit::BindingArrayElements, Limit::BindingArraySamplerElements]
+            vec![BindingArrayElements, BindingArraySamplerElements]
         }
-        (Kind::CombinedSampler(..), Some(_), _) => vec![
-            Limit::BindingArrayElements,
-            Limit::BindingArrayElements,
-            Limit::BindingArraySamplerElements,
-        ],
+        (Kind::CombinedSampler(..), Some(_), _) => {
+            vec![BindingArrayElements, BindingArrayElements, BindingArraySamplerElements]
+        }
         (Kind::AccelerationStructure { .. }, Some(_), _) => {
-            vec![Limit::BindingArrayElements, Limit::BindingArrayAccelerationStructureElements]
+            vec![BindingArrayElements, BindingArrayAccelerationStructureElements]
         }
-        (_, Some(_), _) => vec![Limit::BindingArrayElements],
+        (_, Some(_), _) => vec![BindingArrayElements],
         (Kind::UniformBuffer, ..) => {
-            vec![Limit::UniformBuffers, Limit::BuffersAndAccelerationStructures]
+            vec![UniformBuffers, BuffersAndAccelerationStructures]
         }
         (Kind::StorageBuffer(_), _, Stage::Vertex) => {
-            vec![
-                Limit::StorageBuffers,
-                Limit::BuffersAndAccelerationStructures,
-                Limit::StorageBuffersInVertexStage,
-            ]
+            vec![StorageBuffers, BuffersAndAccelerationStructures, StorageBuffersInVertexStage]
         }
         (Kind::StorageBuffer(_), _, Stage::Fragment) => {
-            vec![
-                Limit::StorageBuffers,
-                Limit::BuffersAndAccelerationStructures,
-                Limit::StorageBuffersInFragmentStage,
-            ]
+            vec![StorageBuffers, BuffersAndAccelerationStructures, StorageBuffersInFragmentStage]
         }
         (Kind::StorageBuffer(_), ..) => {
-            vec![Limit::StorageBuffers, Limit::BuffersAndAccelerationStructures]
+            vec![StorageBuffers, BuffersAndAccelerationStructures]
         }
         (Kind::StorageTexture(_), _, Stage::Vertex) => {
-            vec![Limit::StorageTextures, Limit::StorageTexturesInVertexStage]
+            vec![StorageTextures, StorageTexturesInVertexStage]
         }
         (Kind::StorageTexture(_), _, Stage::Fragment) => {
-            vec![Limit::StorageTextures, Limit::StorageTexturesInFragmentStage]
+            vec![StorageTextures, StorageTexturesInFragmentStage]
         }
-        (Kind::StorageTexture(_), ..) => vec![Limit::StorageTextures],
-        (Kind::Sampler(_), ..) => vec![Limit::Samplers],
-        (Kind::CombinedSampler(..), ..) => vec![Limit::SampledTextures, Limit::Samplers],
+        (Kind::StorageTexture(_), ..) => vec![StorageTextures],
+        (Kind::Sampler(_), ..) => vec![Samplers],
+        (Kind::CombinedSampler(..), ..) => vec![SampledTextures, Samplers],
         (Kind::ExternalTexture, ..) => [
-            &[Limit::SampledTextures; 4][..],
-            &[Limit::Samplers, Limit::UniformBuffers, Limit::BuffersAndAccelerationStructures],
+            &[SampledTextures; 4][..],
+            &[Samplers, UniformBuffers, BuffersAndAccelerationStructures],
         ]
         .concat(),
         (Kind::AccelerationStructure { .. }, ..) => {
-            vec![Limit::AccelerationStructures, Limit::BuffersAndAccelerationStructures]
+            vec![AccelerationStructures, BuffersAndAccelerationStructures]
         }
-        _ => vec![Limit::SampledTextures],
+        _ => vec![SampledTextures],
     };
     limits.into_iter().map(|limit| (limit, length.unwrap_or(1))).collect()
 }

@@ -75,6 +75,7 @@ impl Entry<'_> {
         code.line("#[derive(Clone, Copy, Debug)]");
         code.line(format!("pub enum {marker} {{}}"));
         if let [size] = workgroup_sizes(self.shader.shader, self.point)[..]
+            && self.names.size_warning.is_none()
             && self.point.workgroup_size_overrides.iter().all(Option::is_none)
         {
             code.gap();

@@ -103,7 +103,11 @@ pub fn workgroup_sizes(shader: &Shader, point: &EntryPoint) -> Vec<[u32; 3]> {
         return Vec::new();
     }
     let sizes = shader.variants.iter().map(|variant| {
-        let usages = variant.artifacts.iter().map(|&index| &shader.artifacts[index].usage);
+        // Where targets differ, wgpu's comes first, since its pipelines work dispatches out by this.
+        let mut artifacts =
+            Vec::from_iter(variant.artifacts.iter().map(|&it| &shader.artifacts[it]));
+        artifacts.sort_by_key(|it| !matches!(it.target, Target::Wgsl | Target::SpirvWgpu));
+        let usages = artifacts.iter().map(|artifact| &artifact.usage);
         let built =
             usages.flat_map(|usage| &usage.entry_points).find(|built| is_same(built, point));
         built.map_or(point.workgroup_size, |built| built.workgroup_size)

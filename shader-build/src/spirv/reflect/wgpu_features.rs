@@ -86,17 +86,9 @@ pub fn of_interface(interface: &Interface) -> Vec<Feature> {
 }
 
 fn of_resource(resource: &Resource) -> Vec<Feature> {
-    let mut features = match (resource.count, resource.kind) {
-        (Count::One, _) => vec![],
-        (_, Kind::UniformBuffer) => vec![Feature::BufferBindingArray],
-        (_, Kind::StorageBuffer(_)) => {
-            vec![Feature::BufferBindingArray, Feature::StorageResourceBindingArray]
-        }
-        (_, Kind::StorageTexture(_)) => {
-            vec![Feature::TextureBindingArray, Feature::StorageResourceBindingArray]
-        }
-        (_, Kind::AccelerationStructure { .. }) => vec![Feature::AccelerationStructureBindingArray],
-        _ => vec![Feature::TextureBindingArray],
+    let mut features = match resource.count {
+        Count::One => Vec::new(),
+        _ => Feature::for_array_of(resource.kind).to_vec(),
     };
     match resource.kind {
         Kind::AccelerationStructure { .. } => features.push(Feature::ExperimentalRayQuery),

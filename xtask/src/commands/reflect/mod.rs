@@ -88,9 +88,12 @@ pub fn run(
 /// HLSL's buffers are laid out by its targets, so a survey of them all may show offsets that no
 /// build has. Such a shader is shown with its own targets.
 fn keep_own_layouts(survey: &mut Outcome, as_set: Outcome) {
-    let interface = |report: &Report| report.shader().map(|shader| shader.interface);
+    let layouts = |report: &Report| {
+        let members = report.shader()?.interface.structs.into_iter().flat_map(|it| it.members);
+        Some(Vec::from_iter(members.map(|it| (it.offset, it.ty))))
+    };
     for (surveyed, own) in survey.reports.iter_mut().zip(as_set.reports) {
-        if interface(&own).is_some_and(|own| Some(own) != interface(surveyed)) {
+        if layouts(&own).is_some_and(|own| Some(own) != layouts(surveyed)) {
             *surveyed = own;
             let message = format!(
                 "the buffers of `{}` are laid out otherwise once it has `hlsl` or `dxil`, so only \

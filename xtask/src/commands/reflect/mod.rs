@@ -89,8 +89,10 @@ pub fn run(
 /// build has. Such a shader is shown with its own targets.
 fn keep_own_layouts(survey: &mut Outcome, as_set: Outcome) {
     let layouts = |report: &Report| {
-        let members = report.shader()?.interface.structs.into_iter().flat_map(|it| it.members);
-        Some(Vec::from_iter(members.map(|it| (it.offset, it.ty))))
+        let interface = report.shader()?.interface;
+        let members = interface.structs.into_iter().flat_map(|it| it.members);
+        let buffers = interface.resources.into_iter().filter_map(|it| Some((0, it.ty?)));
+        Some(Vec::from_iter(members.map(|it| (it.offset, it.ty)).chain(buffers)))
     };
     for (surveyed, own) in survey.reports.iter_mut().zip(as_set.reports) {
         if layouts(&own).is_some_and(|own| Some(own) != layouts(surveyed)) {

@@ -1,7 +1,8 @@
-//! What the repository promises: its manual is true, and its API and stored formats hold.
+//! What the repository promises: its manual is true, and its API, layers and stored formats hold.
 
 mod api;
 mod formats;
+mod layers;
 mod manual;
 
 use std::path::{Path, PathBuf};

@@ -10,7 +10,7 @@ pub fn define<'a>(
 ) -> Option<Problem> {
     let meant = defines.into_iter().filter(|it| is_near(asked, it) && is_unused(it)).min()?;
     let message = format!("no define is called `{asked}`, and the define `{meant}` is never used");
-    Some(Problem::new(message).help(format!("did you mean `{meant}`?")))
+    Some(Problem::new(message).help(format!("write `{meant}` here, or call the define `{asked}`")))
 }
 
 /// One slip of the hand apart, or another case. `LOD1` and `LOD2` are meant to differ.

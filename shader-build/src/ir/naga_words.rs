@@ -9,9 +9,11 @@ use naga::valid::{
     Disalignment, EntryPointError, ExpressionError, FunctionError, GlobalUse, GlobalVariableError,
     TypeFlags, VaryingError,
 };
+use naga::{ImageDimension, UnaryOperator};
 
 /// An error told in the source's terms.
 pub struct Retold {
+    /// It names values and types as naga does, for a front end to replace or for [`tidy`] to drop.
     pub message: String,
     pub help: Option<&'static str>,
 }
@@ -31,32 +33,104 @@ pub fn retell(error: &(dyn Error + 'static)) -> Option<Retold> {
         of_entry_point(error)?
     } else if let Some(error) = error.downcast_ref() {
         of_varying(error)?
+    } else if let Some(error) = error.downcast_ref() {
+        of_expression(error)?
     } else {
-        match (error.downcast_ref(), error.downcast_ref()) {
-            (Some(ExpressionError::InvalidImageClass(_)), _) => {
-                ("this function does not take a texture of that kind".into(), None)
-            }
-            (Some(ExpressionError::ComparisonSamplingMismatch { .. }), _) => (
-                "the texture, the sampler and the function do not agree on whether to compare"
-                    .into(),
-                Some(
-                    "a comparison takes a depth texture and a comparison sampler, and no other function takes that sampler",
-                ),
-            ),
-            (_, Some(FunctionError::ConflictingSwitchCase(_))) => {
-                ("two cases of a `switch` have the same value".into(), None)
-            }
-            _ => return None,
-        }
+        of_function(error.downcast_ref()?)?
     };
     Some(Retold { message, help })
+}
+
+fn of_expression(error: &ExpressionError) -> Option<(String, Option<&'static str>)> {
+    use ExpressionError as E;
+    let convert = Some("convert one side, as in `f32(n)`, `vec3(v, 0)` or `v.xy`");
+    Some(match *error {
+        E::InvalidImageClass(_) => {
+            ("this function does not take a texture of that kind".into(), None)
+        }
+        E::ComparisonSamplingMismatch { .. } => (
+            "the texture, the sampler and the function do not agree on whether to compare".into(),
+            Some(
+                "a comparison takes a depth texture and a comparison sampler, and no other function takes that sampler",
+            ),
+        ),
+        E::InvalidIndexType(index) => (
+            format!("the index {index:?} is no integer"),
+            Some("convert it with `u32(…)` or `i32(…)`"),
+        ),
+        E::InvalidBinaryOperandTypes { op, lhs_expr, ref lhs_type, rhs_expr, ref rhs_type } => (
+            format!(
+                "`{}` does not take the left side {lhs_expr:?} of type {lhs_type:?} with the right side {rhs_expr:?} of type {rhs_type:?}",
+                naga::back::binary_operation_str(op)
+            ),
+            convert,
+        ),
+        E::InvalidUnaryOperandType(op, operand) => {
+            let (sign, takes) = match op {
+                UnaryOperator::Negate => ("-", "signed integers and floats"),
+                UnaryOperator::LogicalNot => ("!", "booleans"),
+                UnaryOperator::BitwiseNot => ("~", "integers"),
+            };
+            (format!("`{sign}` takes only {takes}, and not the value {operand:?}"), None)
+        }
+        E::InvalidImageCoordinateType(dimension, value) => (
+            format!("the coordinate {value:?} does not fit {}", texture_and_width(dimension)),
+            Some("a sample takes floats, and a load or a store takes integers"),
+        ),
+        E::InvalidSampleLevelGradientType(dimension, value) => {
+            (format!("the gradient {value:?} does not fit {}", texture_and_width(dimension)), None)
+        }
+        E::InvalidSampleOffset(dimension, value) => (
+            format!("the offset {value:?} does not fit {}", texture_and_width(dimension)),
+            Some("an offset is a constant of signed integers"),
+        ),
+        E::ExpectedImageType(ty) => (format!("a texture is needed, and not the type {ty:?}"), None),
+        E::ExpectedSamplerType(ty) => {
+            (format!("a sampler is needed, and not the type {ty:?}"), None)
+        }
+        _ => return None,
+    })
+}
+
+fn texture_and_width(dimension: ImageDimension) -> &'static str {
+    match dimension {
+        ImageDimension::D1 => "a 1D texture, which takes a scalar",
+        ImageDimension::D2 => "a 2D texture, which takes 2 components",
+        ImageDimension::D3 => "a 3D texture, which takes 3 components",
+        ImageDimension::Cube => "a cube texture, which takes 3 components",
+    }
+}
+
+fn of_function(error: &FunctionError) -> Option<(String, Option<&'static str>)> {
+    Some(match *error {
+        FunctionError::ConflictingSwitchCase(_) => {
+            ("two cases of a `switch` have the same value".into(), None)
+        }
+        FunctionError::InvalidReturnType { expression: None, expected_ty: Some(ty) } => (
+            format!("it can end without a value, and must return the type {ty:?}"),
+            Some("end every path through it, also one that no `if` takes, in `return` and a value"),
+        ),
+        FunctionError::InvalidStorePointer(place) => (
+            format!("the variable {place:?} is read-only"),
+            Some("to write to a buffer, declare it as `var<storage, read_write>`"),
+        ),
+        _ => return None,
+    })
 }
 
 fn of_variable(error: &GlobalVariableError) -> Option<(String, Option<&'static str>)> {
     let aligned = Some(
         "write `@align(16)` or `@size(16)` before the member, give an array elements of 16 bytes, or use `var<storage>`",
     );
+    let no_layout = || {
+        let message = "it holds a type that has no layout in a buffer, such as `bool`";
+        (message.into(), Some("store a `u32` in place of a `bool`"))
+    };
     Some(match *error {
+        GlobalVariableError::InvalidBinding => (
+            "buffers, textures and samplers need a group and a binding, and no other variable has them".into(),
+            Some("a resource is declared as in `@group(0) @binding(0) var<uniform> scale: f32;`"),
+        ),
         GlobalVariableError::Alignment(_, _, ref cause) => match *cause {
             Disalignment::ArrayStride { stride, alignment } => (
                 format!(
@@ -76,10 +150,7 @@ fn of_variable(error: &GlobalVariableError) -> Option<(String, Option<&'static s
                 ),
                 aligned,
             ),
-            Disalignment::NonHostShareable => (
-                "it holds a type that has no layout in a buffer, such as `bool`".into(),
-                Some("store a `u32` in place of a `bool`"),
-            ),
+            Disalignment::NonHostShareable => no_layout(),
             _ => return None,
         },
         GlobalVariableError::MissingTypeFlags { required, seen } => match required - seen {
@@ -91,6 +162,7 @@ fn of_variable(error: &GlobalVariableError) -> Option<(String, Option<&'static s
                 "its address space cannot hold an atomic, or an array with no fixed length".into(),
                 Some("use `var<storage, read_write>` or `var<workgroup>`"),
             ),
+            missing if missing.contains(TypeFlags::HOST_SHAREABLE) && seen.contains(TypeFlags::DATA) => no_layout(),
             _ => ("its address space cannot hold its type".into(), None),
         },
         _ => return None,
@@ -130,6 +202,14 @@ fn of_varying(error: &VaryingError) -> Option<(String, Option<&'static str>)> {
         VaryingError::InvalidBuiltInStage(it) => (format!("this stage has no `{}` there", name(it)), None),
         VaryingError::InvalidBuiltInType(it, _) => (format!("`{}` cannot have this type", name(it)), None),
         VaryingError::DuplicateBuiltIn(it) => (format!("`{}` is there twice", name(it)), None),
+        VaryingError::BindingCollision { location } => (
+            format!("two of its inputs, or two of its outputs, are at location {location}"),
+            Some("give each of them a location of its own"),
+        ),
+        VaryingError::MissingBinding | VaryingError::MemberMissingBinding(_) => (
+            "an input or an output has neither a location nor a built-in value".into(),
+            Some("write `@location(…)` or `@builtin(…)` before each, or before each member of its struct"),
+        ),
         VaryingError::InvalidMultiDimensionalSubgroupBuiltIn => (
             "wgpu has `subgroup_id` and `subgroup_invocation_id` only in a workgroup of one dimension".into(),
             Some("write `@workgroup_size(64)` for `@workgroup_size(8, 8)`, and work the coordinates out from `local_invocation_index`"),

@@ -31,7 +31,8 @@ impl Refusal {
         let span = error.spans().last().map_or(Span::UNDEFINED, |(span, _)| *span);
         match naga_words::causes(error.as_inner()).find_map(naga_words::retell) {
             Some(retold) => {
-                Self { help: retold.help.map(Into::into), ..Self::new(retold.message, span) }
+                let reason = naga_words::tidy(&retold.message);
+                Self { help: retold.help.map(Into::into), ..Self::new(reason, span) }
             }
             None => {
                 let cause = naga_words::causes(error.as_inner()).last().unwrap_or(error);

@@ -117,7 +117,19 @@ fn a_condition_near_an_unused_define_is_warned_of() {
         crate::project(&source, &[]).settings(&settings).build().assert_ok().rendered()
     };
     let shown = warnings("@if(FGO) let a = 1;", "FOG = true");
-    assert!(shown.contains("a.wgsl:2:5") && shown.contains("did you mean `FOG`?"), "{shown}");
+    assert!(shown.contains("a.wgsl:2:5") && shown.contains("write `FOG` here"), "{shown}");
     assert_eq!(warnings("@if(FGO) let a = 1; @if(FOG) let b = 1;", "FOG = true"), "");
     assert_eq!(warnings("@if(LOD2) let a = 1; @if(SKY) let b = 1;", "LOD1 = true, FOG = true"), "");
+}
+
+#[test]
+fn a_define_that_nearly_names_an_override_is_warned_of() {
+    let said = |more: &str, defines: &str| {
+        let source = format!("override exposure = 1.0; {more} {}", crate::MAIN);
+        let project = crate::project(&source, &[]).settings(&format!("defines = {{ {defines} }}"));
+        project.build().rendered()
+    };
+    assert!(said("", "exposrue = 2").contains("the define `exposrue` is never used"));
+    assert_eq!(said("", "exposure = 2, other = 1"), "");
+    assert_eq!(said("override exposures = 1;", "exposures = 2"), "");
 }

@@ -54,6 +54,36 @@ fn validation_errors_quote_the_code_and_no_handles() {
 }
 
 #[test]
+fn everyday_mistakes_are_told_plainly_with_a_help() {
+    let texture =
+        "@group(0) @binding(0) var t: texture_2d<f32>; @group(0) @binding(1) var s: sampler;";
+    for (source, message, help) in [
+        ("fn f(a: u32) -> u32 { if a > 1 { return 1; } }", "end without a value", "every path"),
+        ("fn f(v: vec2f) { var x = 1.0; _ = v[x]; }", "the index `x` is no integer", "`u32(…)`"),
+        (
+            "fn f(v: vec3f) { var m = mat2x2f(); _ = m * v; }",
+            "`*` does not take the left side `m` of type `mat2x2<f32>` with the right side `v`",
+            "convert",
+        ),
+        ("var<uniform> u: f32;", "need a group and a binding", "@binding(0)"),
+        (
+            &format!("{texture} fn f(u: vec3f) {{ _ = textureSampleLevel(t, s, u, 0); }}"),
+            "the coordinate `u` does not fit a 2D texture",
+            "floats",
+        ),
+        (
+            "@group(0) @binding(0) var<storage> p: u32; fn f() { p = 1; }",
+            "`p` is read-only",
+            "read_write",
+        ),
+        ("@fragment fn f(@location(0) a: f32, @location(0) b: f32) {}", "at location 0", "its own"),
+        ("@group(0) @binding(0) var<uniform> b: bool;", "no layout in a buffer", "`u32`"),
+    ] {
+        assert_error(&build(&format!("{MAIN}\n{source}")), &["a.wgsl:2:", message, "help:", help]);
+    }
+}
+
+#[test]
 fn naga_oil_is_named_with_the_way_to_convert() {
     for (line, help) in [
         ("#import bevy_pbr::mesh", "import package::"),

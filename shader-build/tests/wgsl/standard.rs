@@ -101,6 +101,23 @@ fn what_wgpu_cannot_take_is_refused_with_the_way_round() {
 }
 
 #[test]
+fn a_call_that_wgpu_could_not_evaluate_with_its_overrides_is_refused_at_once() {
+    for (name, declaration) in [
+        ("bitcast", "override b = bitcast<u32>(a);"),
+        ("smoothstep", "override b = smoothstep(0.0, 8.0, a);"),
+        ("ldexp", "var<private> b = ldexp(a, 2);"),
+        ("mix", "var<private> b = mix(vec2(a), vec2(1.0), 0.5);"),
+        ("quantizeToF16", "override b = quantizeToF16(a);"),
+        ("pack2x16float", "var<workgroup> b: array<u32, pack2x16float(vec2(a))>;"),
+        ("determinant", "override b = determinant(mat2x2(a, 0, 0, a));"),
+    ] {
+        let source = format!("override a = 4.0; {MAIN}\n{declaration}");
+        let built = project(&source, &[]).settings(r#"targets = ["wgsl"]"#).build();
+        assert_error(&built, &["a.wgsl:2:", &format!("`{name}` cannot take an override"), "help:"]);
+    }
+}
+
+#[test]
 fn no_message_has_the_words_of_the_ir() {
     let texture =
         "@group(0) @binding(0) var t: texture_2d<u32>; @group(0) @binding(1) var s: sampler;";

@@ -78,7 +78,7 @@ pub fn of_validator(error: &WithSpan<ValidationError>, index: &Index) -> Problem
     let causes = causes.filter(|it| !it.ends_with("varying error"));
     let mut causes: Vec<_> = causes.map(|cause| wording.plain(&cause)).collect();
     let help = retold.as_ref().and_then(|it| it.help);
-    causes.extend(retold.map(|it| it.message));
+    causes.extend(retold.map(|it| wording.plain(&it.message)));
     let mut problem = help.into_iter().fold(Problem::new(causes.join(": ")), Problem::help);
     if let ValidationError::EntryPoint { name, source: EntryPointError::Argument(at, _), .. } =
         error.as_inner()
@@ -233,7 +233,10 @@ impl Wording<'_> {
             return Some(module.to_ctx().type_to_string(module.types.iter().nth(handle)?.0));
         }
         let expressions = self.function.map_or(&module.global_expressions, |it| &it.expressions);
-        let (handle, expression) = expressions.iter().nth(handle)?;
+        let (handle, mut expression) = expressions.iter().nth(handle)?;
+        if let Expression::Load { pointer } = *expression {
+            expression = &expressions[pointer];
+        }
         if let (Expression::LocalVariable(local), Some(function)) = (expression, self.function) {
             return function.local_variables[*local].name.clone();
         }

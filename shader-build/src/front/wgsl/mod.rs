@@ -16,6 +16,7 @@ mod imports;
 mod limits;
 mod linked;
 mod outline;
+mod overrides;
 pub mod resemblance;
 mod restate;
 mod syntax;
@@ -45,6 +46,7 @@ pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
     let mut linked = link(input)?;
     let (ir, interface) = analyse(&mut linked, input.defines)
         .map_err(|problem| linked::with_imports(problem, &linked.files))?;
+    linked.warnings.extend(overrides::misspelt_defines(&interface, &linked, input.defines));
     let entry_points = ir.module.entry_points.iter().zip(&interface.entry_points);
     let entry_points = entry_points.map(|(in_module, reflected)| PartEntryPoint {
         source_name: reflected.declaration.name.clone(),
@@ -97,6 +99,7 @@ fn analyse(linked: &mut Linked, defines: &Defines) -> Result<(Ir, Interface), Pr
     }
     let mut ir = crate::ir::features::validate(module)
         .map_err(|error| errors::of_validator(&error, &index))?;
+    overrides::check_calls(&ir.module, index.linked)?;
 
     let mut interface = reflect::ir::reflect(&ir, &index)?;
     interface.constants.extend(untyped::constants(&ir.module, &index));

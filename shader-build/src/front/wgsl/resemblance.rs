@@ -22,6 +22,7 @@ pub fn find(text: &str) -> Option<(Problem, Range<usize>)> {
         let after_attributes = tokens.skip_attributes(index);
         let found = match tokens.text_of(after_attributes) {
             "fn" => in_function(tokens, index, after_attributes),
+            "[" => old_stage(tokens, after_attributes),
             _ => (index..after_attributes).find_map(|at| run_on_stage(tokens, at)),
         };
         if let Some((problem, at)) = found {
@@ -31,6 +32,28 @@ pub fn find(text: &str) -> Option<(Problem, Range<usize>)> {
     }
     let open = list.iter().find(|token| token.kind == Kind::OpenComment)?;
     Some((Problem::new("this comment never ends"), open.span()))
+}
+
+/// Whether an attribute is nearly a stage. That is a slip even in a file that is meant to be imported.
+pub fn has_misspelt_stage(text: &str) -> bool {
+    let list = tokens::scan(text);
+    let tokens = Tokens { text, list: &list };
+    let names = (0..list.len()).filter(|at| tokens.is(*at, b'@')).map(|at| tokens.text_of(at + 1));
+    names.filter(|name| !STAGE_ATTRIBUTES.contains(name)).any(|name| {
+        let is_near = |stage: &&str| strsim::osa_distance(&name.to_lowercase(), stage) <= 2;
+        name == "stage" || STAGE_ATTRIBUTES[..3].iter().any(is_near)
+    })
+}
+
+/// `[[stage(fragment)]]`, as WGSL was written before 2022.
+fn old_stage(tokens: Tokens, at: usize) -> Option<(Problem, Range<usize>)> {
+    let inside =
+        (at + 2..tokens.list.len()).take_while(|it| !matches!(tokens.text_of(*it), "[" | "]"));
+    let stage =
+        inside.filter(|_| tokens.is(at + 1, b'[')).find(|it| tokens.text_of(*it) == "stage")?;
+    let problem = Problem::new("`[[stage(…)]]` is the syntax of an early draft of WGSL")
+        .help("write `@fragment` for `[[stage(fragment)]]`, `@location(0)` for `[[location(0)]]`, and so on");
+    Some((problem, stage..stage + 1))
 }
 
 /// A stage that runs into what follows, as in `@fragmentfn` or before a no-break space.

@@ -14,7 +14,7 @@
 //! | a function whose end cannot be reached | a [`return`](returns) there |
 //! | `@diagnostic` on a statement | the [same on its function](diagnostics) |
 //! | vectors and built-in functions of overrides | the same of variables that hold the overrides |
-//! | a signed lane, `subgroupElect()`, `frexp` of `f16`, `a--b` | an equal expression |
+//! | a signed lane, `subgroupElect()`, `frexp` of `f16`, `mix` of overrides, `a--b` | an equal expression |
 //!
 //! All else stays token for token. That includes whatever is invalid or not understood here, so
 //! naga still finds and reports mistakes, at the user's own tokens.

@@ -1,6 +1,6 @@
 //! Calls of constructors, of built-in functions and of the shader's own.
 
-use naga::Scalar;
+use naga::{Scalar, ScalarKind};
 
 use super::expressions::{Outcome, passed_on};
 use super::{Call, Operand, Phase, Trust, Walk};
@@ -200,6 +200,12 @@ impl<'a> Walk<'a> {
             {
                 let (at, name) = (whole.tokens.start, self.frexp_for(ty));
                 self.edits.replace(at..at + 1, Snippet::new(name));
+            }
+            if let ("mix", Phase::Override, None) = (name, result.phase, self.function)
+                && matches!(result.ty, Type::Lanes(1, scalar) if scalar.kind == ScalarKind::Float)
+                && let Ok(arguments) = arguments.try_into()
+            {
+                self.spell_out_mix(whole, arguments);
             }
             return result;
         }

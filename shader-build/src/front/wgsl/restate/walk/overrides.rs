@@ -35,6 +35,15 @@ impl Walk<'_> {
         }
     }
 
+    /// Outside a function, `mix(a, b, t)` of scalars becomes the sum that defines it.
+    pub(super) fn spell_out_mix(&mut self, whole: &Expression, [a, b, t]: &[Expression; 3]) {
+        let pieces = [(a, ") * (1 - ("), (t, ")) + ("), (b, ") * ("), (t, "))")];
+        let sum = pieces.into_iter().fold(Snippet::new("(("), |text, (argument, after)| {
+            text.keep(argument.tokens.clone()).text(after)
+        });
+        self.edits.replace(whole.tokens.clone(), sum);
+    }
+
     /// Outside a function, `vec3(v, 1)` becomes `vec3(v.x, v.y, 1)`.
     pub(super) fn spell_out_lanes(&mut self, arguments: &[Expression], operands: &[Operand]) {
         for (argument, operand) in arguments.iter().zip(operands) {

@@ -68,6 +68,11 @@ pub fn sign_of_a_shader(language: Language, text: &str) -> Option<Range<usize>> 
     }
 }
 
+/// Whether `text` was meant to have an entry point, even if a shader imports it.
+pub fn has_misspelt_stage(language: Language, text: &str) -> bool {
+    language == Language::Wgsl && wgsl::resemblance::has_misspelt_stage(text)
+}
+
 /// For a file with no entry point: what went wrong, if it seems meant to have one.
 pub fn lost_entry_point(language: Language, input: &Input) -> Option<Problem> {
     let (path, source) = (&input.file.path, input.reader.bytes(&input.file.path).ok()??);
@@ -112,6 +117,14 @@ pub fn compile(
         match compile_file(language, files, &Input { file, ..*input }) {
             Ok(unit) => units.push(unit),
             Err(found) => problems.extend(found),
+        }
+    }
+    #[cfg(feature = "spirv-in")]
+    if let (Language::Glsl | Language::Hlsl, [first, ..]) = (language, &mut problems[..]) {
+        // A line that is left out by mistake may well be the cause.
+        for warning in preprocess::warnings(input) {
+            let place = warning.labels.into_iter().next().map(|(place, _)| place);
+            first.labels.extend(place.map(|place| (place, warning.message)));
         }
     }
     if !problems.is_empty() {

@@ -62,8 +62,11 @@ pub fn without_extension(path: &str) -> &str {
 /// Headers, and what other tools call their shaders.
 const OTHER_EXTENSIONS: &[&str] = &[
     "glsli", "hlsli", "fx", "slang", "shader", "vs", "fs", "gs", "ps", "vsh", "fsh", "gsh", "psh",
-    "vrt", "frg", "vertex", "fragment", "pixel", "compute", "geometry", "tcs", "tes",
+    "vrt", "frg", "vertex", "fragment", "pixel", "compute", "geometry", "tcs", "tes", "cs", "csh",
+    "vp", "fp", "gp", "hs", "ds", "vshader", "fshader", "glslv", "glslf", "usf",
 ];
+/// Those of them that C#, Haskell and others have too.
+const SHARED_EXTENSIONS: &[&str] = &["cs", "hs", "ds"];
 const MISTYPED_EXTENSIONS: &[&str] = &["wgsl", "wesl", "hlsl", "glsl", "vert", "frag", "comp"];
 
 /// The likely language of a file whose name is nearly a shader's.
@@ -80,4 +83,12 @@ pub fn language_of_near_miss(file_name: &str) -> Option<Language> {
         _ => classify(&format!("x.vert.{}", MISTYPED_EXTENSIONS.iter().find(is_slip)?))?.1,
     };
     (language != Language::Spirv).then_some(language)
+}
+
+/// Whether a file that has a `main` is still no shader: its extension is also another language's,
+/// and it has nothing that only GLSL or HLSL has.
+pub fn is_other_language(file_name: &str, text: &str) -> bool {
+    let extension = file_name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+    SHARED_EXTENSIONS.contains(&extension.as_str())
+        && !["#version", "[numthreads(", "SV_", "gl_"].iter().any(|sign| text.contains(sign))
 }

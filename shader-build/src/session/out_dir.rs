@@ -22,6 +22,9 @@ use crate::model::problem::Problem;
 use crate::model::source::is_absent;
 use crate::model::stamp::Stamp;
 
+/// A disk writes whole blocks, whose sizes are multiples of this.
+const SECTOR: usize = 512;
+
 /// Holds the folder's lock, so builds into one folder take turns.
 pub struct OutDir {
     pub path: PathBuf,
@@ -145,8 +148,11 @@ impl OutDir {
         if let Some(now) = self.check(file.path, &Seen { hash: file.hash, stamp: None }) {
             return Ok(Step::Keep(file.path, now));
         }
-        // A power cut leaves a file short or full of zeros, and neither is anybody's work.
-        let is_wreck = |old: Vec<u8>| file.bytes.starts_with(&old) || old.iter().all(|it| *it == 0);
+        // A power cut leaves a file full of zeros, or cut at a sector. Any other cut is an edit.
+        let is_wreck = |old: Vec<u8>| {
+            (old.len().is_multiple_of(SECTOR) && file.bytes.starts_with(&old))
+                || old.iter().all(|it| *it == 0)
+        };
         if self.is_owned
             || (is_plain_file && !written.is_empty() && fs::read(&path).is_ok_and(is_wreck))
         {

@@ -193,12 +193,18 @@ impl Outcome {
         distinct.map(|(roots, path)| roots.resolve(path)).collect()
     }
 
+    /// The outside compilers that it depends on, their wrapper scripts, and what those read.
+    #[doc(hidden)]
+    pub fn tool_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.tools.iter().flat_map(|(_, files)| files)
+    }
+
     /// The paths of which a change could change this build, for a build system to watch. They all
     /// exist: the files of the settings, the sources and the compilers, the folders that were searched
     /// for shaders, and the nearest folder above each file that was looked for and not found.
     pub fn dependencies(&self) -> BTreeSet<PathBuf> {
-        let tools = self.tools.iter().flat_map(|(_, files)| files);
         let probed = self.probed_paths();
+        let tools = self.tool_files();
         let paths =
             probed.iter().chain(tools).chain(&self.listed).map(|it| crate::config::absolute(it));
         paths.filter_map(|path| Some(path.ancestors().find(|it| it.exists())?.to_owned())).collect()

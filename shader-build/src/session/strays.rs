@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use super::choose;
 use super::context::Context;
 use super::discover::Candidate;
+use super::file_names::is_other_language;
 use super::origin::real;
 use super::report::Report;
 use crate::front;
@@ -51,7 +52,12 @@ pub fn warn(
     let mut unowned = Vec::new();
     for (candidate, file, index) in suspects {
         let (reader, path) = (context.reader(candidate), &file.1.path);
-        if imported.contains(&real(&candidate.roots.resolve(path))) {
+        let source = reader.bytes(path).ok().flatten();
+        let text = source.as_ref().map_or("", |it| it.text());
+        let is_imported = imported.contains(&real(&candidate.roots.resolve(path)));
+        if (is_imported && !front::has_misspelt_stage(file.0, text))
+            || is_other_language(&path.relative, text)
+        {
             continue;
         }
         let Some(mut problem) = choose::resemblance(context, candidate, file, &reader) else {
@@ -61,7 +67,7 @@ pub fn warn(
         problem.message = format!("{shown} looks like a shader, but is not built: {cause}");
         if !has_shaders {
             problem = problem.note("no other file is a shader either");
-        } else if context.project.manifest.is_some() {
+        } else if context.project.manifest.is_some() && !is_imported {
             problem = problem.note(
                 "no shader imports it; if it is not meant to be built, list it under `exclude`",
             );

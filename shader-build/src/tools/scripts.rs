@@ -18,7 +18,7 @@ const MAX_FILES: usize = 32;
 /// Scripts that another reads or passes to an interpreter, and which need not be executable.
 const EXTENSIONS: &[&str] = &["sh", "bash", "bat", "cmd", "ps1", "py"];
 
-/// A program and, if it is a script, the programs and scripts that it names.
+/// A program and, if it is a script, the programs and scripts that it names and the files that it reads.
 pub struct Chain {
     pub files: Vec<PathBuf>,
     /// Of those files that are scripts.
@@ -31,7 +31,9 @@ pub fn follow(tool: Tool, program: PathBuf) -> Chain {
     while let Some(file) = chain.files.get(next).filter(|_| next < MAX_FILES) {
         next += 1;
         let Some(text) = script_text(file) else { continue };
-        for named in named_files(tool, file, &String::from_utf8_lossy(&text)) {
+        let script = fs::canonicalize(file).unwrap_or_else(|_| file.clone());
+        let lossy = String::from_utf8_lossy(&text);
+        for named in [read_files(&script, &lossy), named_files(tool, &script, &lossy)].concat() {
             if !chain.files.contains(&named) {
                 chain.files.push(named);
             }
@@ -50,10 +52,49 @@ fn script_text(path: &Path) -> Option<Vec<u8>> {
     file.read_to_end(&mut text).ok().map(|_| text)
 }
 
+/// The files that the script reads with `.`, `source` or `call`, and those that it gives to a program
+/// as `@file`. They may have any name.
+fn read_files(script: &Path, text: &str) -> Vec<PathBuf> {
+    let commands = text.split(['\n', ';', '&', '|']).map(words);
+    let read = commands.flat_map(|words| {
+        let is_reader = |word: &str| {
+            [".", "source", "call", "@call"].iter().any(|it| word.eq_ignore_ascii_case(it))
+        };
+        let sourced = words.windows(2).filter(|it| is_reader(&it[0])).map(|it| it[1].as_str());
+        let listed = words.iter().filter_map(|word| word.strip_prefix('@'));
+        sourced.chain(listed).map(str::to_owned).collect::<Vec<_>>()
+    });
+    let resolve = |word: String| {
+        let whole = expand(&word, text).unwrap_or_else(|| word.clone());
+        // What starts the path is most likely the script's own folder, as in `$(dirname "$0")/flags`.
+        let under = match word.starts_with('$') {
+            true => word.rsplit([')', '}']).next()?.split_once('/').map_or("", |it| it.1),
+            false => word.trim_start_matches("%~dp0").trim_start_matches('\\'),
+        };
+        let whole = Some(PathBuf::from(whole)).filter(|it| it.is_absolute());
+        whole.into_iter().chain([script.with_file_name(under)]).find(|it| it.is_file())
+    };
+    read.filter_map(resolve).collect()
+}
+
+/// The words of a command, without their quotes. What is in brackets stays in one word.
+fn words(command: &str) -> Vec<String> {
+    let (mut words, mut is_quoted, mut depth) = (vec![String::new()], false, 0);
+    for letter in command.chars() {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        match letter {
+            '"' | '\'' => is_quoted ^= depth <= 0,
+            _ if letter.is_whitespace() && !is_quoted && depth <= 0 => words.push(String::new()),
+            _ => words.last_mut().into_iter().for_each(|word| word.push(letter)),
+        }
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
 /// Only a shell could tell for sure. This finds a whole path, also after a variable, a name beside
 /// the script, and the compiler's name on `PATH`.
 fn named_files(tool: Tool, script: &Path, text: &str) -> Vec<PathBuf> {
-    let script = fs::canonicalize(script).unwrap_or_else(|_| script.to_owned());
     let on_path: Vec<_> = env::var_os("PATH").iter().flat_map(env::split_paths).collect();
     let own_name = tool.name().to_lowercase();
     let quoted = text.lines().flat_map(|line| line.split(['"', '\'']));
@@ -94,4 +135,25 @@ fn expand(word: &str, script: &str) -> Option<String> {
     });
     let value = assigned.map(str::to_owned).or_else(|| env::var(name).ok())?;
     Some(value + rest.trim_start_matches(['}', '%']))
+}
+
+#[test]
+fn a_file_that_is_read_is_followed_and_one_that_is_written_is_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let (script, flags) = (folder.path().join("wrapper"), folder.path().join("my flags.env"));
+    fs::write(&flags, "OPTION=-DA").unwrap();
+    let follows = |line: &str| {
+        fs::write(&script, line).unwrap();
+        follow(Tool::Glslang, script.clone()).texts.contains(&b"OPTION=-DA".to_vec())
+    };
+    for line in [
+        &format!("[ -n \"$A\" ] && . '{}'", flags.display()),
+        "source \"$(dirname \"$0\")/my flags.env\"",
+        "here=$(dirname \"$0\")\nif true; then . \"$here/my flags.env\"; fi",
+        "@call \"%~dp0my flags.env\"\r\n",
+        "exec compiler @\"${0%/*}/my flags.env\" \"$@\"",
+    ] {
+        assert!(follows(line), "{line}");
+    }
+    assert!(!follows("call compiler %* > \"%~dp0my flags.env\""));
 }

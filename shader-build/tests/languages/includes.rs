@@ -215,5 +215,14 @@ fn a_name_that_is_near_an_unused_define_is_warned_of() {
     project.file("shaders/b.frag.hlsl", "#include \"b.h\"\nfloat main() : SV_Target { return 1; }");
     let built = project.file("shaders/b.h", "\n#ifdef FGO\n#endif").build().assert_ok();
     assert_eq!(position(&built.diagnostics[0]), ("b.h", 2, 8));
-    assert!(built.rendered().contains("did you mean `FOG`?"));
+    assert!(built.rendered().contains("write `FOG` here"));
+}
+
+#[test]
+#[ignore = "needs DXC"]
+fn an_entry_point_that_a_misspelt_define_leaves_out_is_explained() {
+    let source = "#ifdef FGO\n[shader(\"pixel\")] float4 ps() : SV_Target { return 1; }\n#endif";
+    let project = Project::new().file("shaders/a.hlsl", source);
+    let said = project.settings("defines = { FOG = true }").build().error().to_string();
+    assert!(said.contains("the define `FOG` is never used"), "{said}");
 }

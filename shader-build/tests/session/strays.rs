@@ -17,7 +17,8 @@ fn lost_shaders() -> Vec<(&'static str, String, &'static str)> {
         ("a.wgsl", with("@fragmnet"), "did you mean `fragment`"),
         ("a.wesl", with("@Fragment"), "did you mean `fragment`"),
         ("a.wgsl", with("@stage(fragment)"), "`@stage` is no stage"),
-        ("a.wgsl", with("[[stage(fragment)]]"), "`main` has no stage"),
+        ("a.wgsl", with("[[stage(fragment)]]"), "early draft"),
+        ("a.wgsl", "[[workgroup_size(1), stage(compute)]] fn step() {}".into(), "early draft"),
         ("a.wgsl", with("").replace("main", "paint"), "`paint` has no stage"),
         ("a.wgsl", "@workgroup_size(1) fn step() {}".into(), "and no stage"),
         ("a.frag.wgsl", "fn paint() {}".into(), "its name has a stage"),
@@ -30,6 +31,9 @@ fn lost_shaders() -> Vec<(&'static str, String, &'static str)> {
         ("a.hlsl", "#include \"body.h\"".into(), "cannot find `body.h`"),
         ("a.glsl", GLSL.into(), "its name is not a shader's"),
         ("a.fs", GLSL.into(), "its name is not a shader's"),
+        ("a.cs", GLSL.into(), "its name is not a shader's"),
+        ("a.csh", GLSL.into(), "its name is not a shader's"),
+        ("a.fp", GLSL.into(), "its name is not a shader's"),
         ("a.frga", GLSL.into(), "its name is not a shader's"),
         ("a.fx", PIXEL.into(), "its name is not a shader's"),
         ("a.wgls", fragment(1), "its name is not a shader's"),
@@ -69,6 +73,7 @@ fn libraries_headers_and_backups_are_not_warned_of() {
         ("e.wgsl~", &fragment(1)),
         ("f.wgsl.bak", &fragment(1)),
         ("notes.txt", GLSL),
+        ("Tool.cs", "using System;\nvoid Main() {}\nclass A(int a) : B {}"),
     ] {
         project.file(&format!("shaders/{name}"), text);
     }
@@ -89,6 +94,17 @@ fn one_that_a_shader_includes_is_not_warned_of_until_none_does() {
 
     let built = project.file("shaders/b.wgsl", "@vertx fn main() {}").build();
     assert!(built.rendered().contains("b.wgsl looks like a shader"), "{}", built.rendered());
+}
+
+#[test]
+fn a_misspelt_stage_is_warned_of_even_in_a_file_that_is_imported() {
+    let project =
+        Project::new().file("shaders/a.wgsl", format!("import package::b::K;\n{}", fragment("K")));
+    let said = |rest: &str| {
+        project.file("shaders/b.wgsl", format!("const K = 1.0; {rest}")).build().rendered()
+    };
+    assert!(said("@fragmnet fn paint() {}").contains("did you mean `fragment`"));
+    assert_eq!(said("@must_use fn main() -> f32 { return K; }"), "");
 }
 
 #[test]

@@ -71,6 +71,21 @@ fn an_edit_to_an_artifact_or_the_manifest_is_kept_until_the_user_removes_it() {
 }
 
 #[test]
+fn an_artifact_that_is_cut_at_a_sector_is_written_again_and_any_other_cut_is_an_edit() {
+    let constants: String = (0..60).map(|it| format!("const NUMBER_{it} = {it};")).collect();
+    let project = package(0).file("shaders/a.wgsl", constants + &fragment(1));
+    build(&project, &["shaders"]).exits(0);
+    let path = "out/wgsl/a.wgsl";
+    let whole = read(&project, path);
+    for wreck in ["", &whole[..512], &"\0".repeat(700)] {
+        build(&project.file(path, wreck), &["shaders"]).exits(0);
+        assert_eq!(read(&project, path), whole);
+    }
+    build(&project.file(path, &whole[..700]), &["shaders"]).exits(1);
+    assert_eq!(read(&project, path), whole[..700]);
+}
+
+#[test]
 #[cfg_attr(windows, ignore = "Wine makes no symbolic links")]
 fn a_link_of_the_users_is_neither_replaced_nor_removed() {
     let project = package(1);

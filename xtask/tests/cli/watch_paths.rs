@@ -176,3 +176,28 @@ fn a_patched_library_and_the_workspaces_defaults_are_followed() {
     project.file("Cargo.toml", root(101));
     daemon.builds("sky", 101);
 }
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs glslang"]
+fn an_edit_to_a_compilers_wrapper_or_to_what_it_reads_rebuilds() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let source = "#version 450\nlayout(location = 0) out float o; void main() { o = A + B; }";
+    let project = package(0).file("shaders/a.frag", source).file("tools/flags.env", "A=100");
+    let wrap = |b: u32| {
+        let start = "#!/bin/sh\n. \"$(dirname \"$0\")/flags.env\"\n";
+        project.file("tools/wrapper", format!("{start}exec glslang -DA=$A -DB={b} \"$@\""));
+    };
+    wrap(1);
+    let wrapper = project.path("tools/wrapper");
+    fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755)).unwrap();
+    let mut watch = Daemon::command(&project);
+    let daemon =
+        Daemon::spawn(&project, watch.arg("--targets=wgsl").env("SHADER_GLSLANG", wrapper));
+    daemon.builds("a", 101);
+    wrap(2);
+    daemon.builds("a", 102);
+    project.file("tools/flags.env", "A=200");
+    daemon.builds("a", 202);
+}

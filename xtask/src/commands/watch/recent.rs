@@ -62,6 +62,7 @@ impl Recent {
                     reader.and_modify(|it| *it = None).or_insert(Some((member, index)));
                 }
             }
+            self.readers.extend(outcome.tool_files().map(|path| (absolute(path), None)));
         }
     }
 }

@@ -9,6 +9,7 @@ use shader_runtime::ResourceKind;
 use super::job::Job;
 use crate::ir::edit::{argument_span, first_value_of};
 use crate::ir::marks::Mark;
+use crate::ir::workgroups::Flattened;
 use crate::ir::{Pass, Program, Refusal};
 use crate::model::interface::Resource;
 use crate::model::problem::Problem;
@@ -72,7 +73,9 @@ fn check_capabilities(
 /// Where the module first needs any of `capabilities`. It validates again, so it is for errors.
 pub fn first_use(module: &Module, capabilities: Capabilities) -> Option<Span> {
     let flags = ValidationFlags::all() - ValidationFlags::CONTROL_FLOW_UNIFORMITY;
-    let error = Validator::new(flags, Capabilities::all() - capabilities).validate(module).err()?;
+    let mut flat = module.clone();
+    _ = Flattened::new(&mut flat);
+    let error = Validator::new(flags, Capabilities::all() - capabilities).validate(&flat).err()?;
     let narrower = match error.as_inner() {
         ValidationError::Type { handle, .. } => Some(first_value_of(module, *handle)),
         ValidationError::EntryPoint {

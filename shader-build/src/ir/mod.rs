@@ -24,6 +24,7 @@ pub mod naga_words;
 pub mod passes;
 mod refusal;
 mod valid;
+pub mod workgroups;
 
 pub use edit::{Pass, Program};
 pub use refusal::Refusal;

@@ -102,3 +102,13 @@ fn a_level_that_cannot_be_checked_needs_a_robust_context() {
     assert_eq!(features(source, "bounds-checks = false"), [""; 0]);
     assert_eq!(features(&source.replace("i32(x)", "0"), ""), [""; 0]);
 }
+
+#[test]
+#[ignore = "needs glslang"]
+fn a_struct_with_gaps_may_lie_in_a_buffer_and_between_stages() {
+    let source = "struct Corner { @size(32) @location(0) shade: f32, @builtin(position) at: vec4f }
+        @group(0) @binding(0) var<storage> corners: array<Corner>;
+        @vertex fn place(@builtin(vertex_index) i: u32) -> Corner { return corners[i]; }
+        @fragment fn paint(it: Corner) -> @location(0) vec4f { return it.shade * corners[0].at; }";
+    crate::assert_none(&crate::faults(&built(source, "").assert_ok()));
+}

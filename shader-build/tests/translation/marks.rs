@@ -103,3 +103,24 @@ fn a_texel_atomic_gives_what_was_there() {
         .has(GlslEs, &["= imageAtomicCompSwap(", "2u, 3u"])
         .refuses(Msl, 5, "compare-and-exchange");
 }
+
+#[test]
+#[ignore = "needs glslang and DXC"]
+fn a_texel_atomic_that_a_discard_holds_back_still_has_a_result() {
+    let source = "RWTexture2D<uint> counts : register(u0);
+        float4 main(float v : V) : SV_Target {
+            if (v < 0) discard;
+            uint a, b;
+            InterlockedAdd(counts[uint2(0, 0)], 1, a);
+            InterlockedCompareExchange(counts[uint2(1, 1)], 1, a, b);
+            return float4(a, b, ddx(v), 1);
+        }";
+    let project = Project::new().file("a.frag.hlsl", source);
+    let built = build_file(project.path("a.frag.hlsl"), &[GlslEs, Hlsl]);
+    let shader = Translated::new(built).everywhere();
+    let text = shader.text(GlslEs);
+    for atomic in ["= imageAtomicAdd(", "= imageAtomicCompSwap("] {
+        let before = &text[..text.find(atomic).expect(&text)];
+        assert!(before.rsplit(';').next().unwrap().starts_with(" if (!("), "{text}");
+    }
+}

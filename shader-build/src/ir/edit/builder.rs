@@ -182,6 +182,13 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Takes back the last statement of the block.
+    pub fn pop(&mut self) -> Option<Statement> {
+        let last = self.block.last()?.clone();
+        self.block.cull(self.block.len() - 1..);
+        Some(last)
+    }
+
     /// What `build` pushes, as a block of its own.
     pub fn block(&mut self, build: impl FnOnce(&mut Self)) -> Block {
         let outer = mem::take(&mut self.block);

@@ -9,6 +9,7 @@ mod rename;
 mod retype;
 mod search;
 mod walk;
+mod wrap;
 
 pub use builder::{Builder, Rewrite, is_result, rewrite};
 pub use known_range::known_range;
@@ -22,3 +23,4 @@ pub use walk::{
     bindings, count_built_in, functions_mut, members, statements, types_holding, types_within,
     visit_statements_mut,
 };
+pub use wrap::wrap_entry_point;

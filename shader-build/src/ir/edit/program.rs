@@ -8,6 +8,7 @@ use naga::{Expression, Function, Handle, Module, Span, Statement, TypeInner};
 
 use super::builder::{Builder, Rewrite, rewrite};
 use crate::ir::marks::Marks;
+use crate::ir::workgroups::Flattened;
 use crate::ir::{Ir, Refusal};
 
 /// A transformation of naga's IR, or a check that only refuses.
@@ -94,7 +95,9 @@ impl<'a> Program<'a> {
         change: impl FnOnce(&mut Module, &ModuleInfo) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
         change(self.module.to_mut(), &self.info)?;
+        let flattened = Flattened::new(self.module.to_mut());
         let info = Validator::new(self.rules, Capabilities::all()).validate(&self.module);
+        flattened.restore(self.module.to_mut());
         self.info = Cow::Owned(info.map_err(|error| Refusal::invalid(&error))?);
         Ok(())
     }

@@ -6,16 +6,19 @@ use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
 use naga::proc::ConstantEvaluatorError;
 use naga::{Module, Span};
 
+use crate::ir::workgroups::Flattened;
 use crate::ir::{Program, Refusal};
 
 pub fn bake_overrides(program: &mut Program) -> Result<(), Refusal> {
     if program.module.overrides.is_empty() {
         return Ok(());
     }
+    let flattened = Flattened::new(program.module.to_mut());
     let (module, info) =
         process_overrides(&program.module, &program.info, None, &Default::default())
             .map_err(|error| explain(&program.module, error))?;
     let (mut module, info) = (module.into_owned(), info.into_owned());
+    flattened.restore(&mut module);
     // They stay only as the lengths of arrays, where naga's writers resolve them.
     if !module.types.iter().any(|(_, ty)| has_pending_length(&ty.inner)) {
         module.overrides.clear();

@@ -15,12 +15,20 @@ use naga::{
 };
 
 use crate::ir::edit::{Builder, Rewrite, functions_mut, rewrite, statements};
+use crate::ir::marks::Mark;
 use crate::ir::{Program, Refusal};
 
 type Value = Handle<Expression>;
 
 pub fn demote_discards(program: &mut Program) -> Result<(), Refusal> {
     let Some(plans) = plan(program) else { return Ok(()) };
+    let functions = &program.module().functions;
+    let texel_results =
+        [Mark::Returned, Mark::Exchanged, Mark::Compared].into_iter().flat_map(|mark| {
+            let marked = program.marks.on(mark, functions);
+            marked.filter_map(move |it| Some((it, (mark, functions[it].result.as_ref()?.ty))))
+        });
+    let texel_results = texel_results.collect();
     program.edit(|module, info| {
         let ty = Type { name: None, inner: TypeInner::Scalar(Scalar::BOOL) };
         let flag = GlobalVariable {
@@ -38,7 +46,8 @@ pub fn demote_discards(program: &mut Program) -> Result<(), Refusal> {
             }
         }
         let functions = module.functions.len();
-        rewrite(module, info, &mut Demote { plans, functions, flag, results: HashMap::new() });
+        let results = HashMap::new();
+        rewrite(module, info, &mut Demote { plans, functions, flag, texel_results, results });
     })
 }
 
@@ -200,6 +209,8 @@ struct Demote {
     /// How many of the plans are not of entry points.
     functions: usize,
     flag: Handle<GlobalVariable>,
+    /// The functions whose calls stand for the result of the texel atomic just before them.
+    texel_results: HashMap<Handle<Function>, (Mark, Handle<Type>)>,
     /// By the load that stands for it: an atomic's result, and the variable that carries it out of
     /// its `if`.
     results: HashMap<Value, (Value, Value)>,
@@ -220,7 +231,11 @@ impl Demote {
 
 impl Rewrite for Demote {
     fn expression(&mut self, b: &mut Builder, old: &Expression) -> Option<Value> {
-        let &Expression::AtomicResult { ty, .. } = old else { return None };
+        let ty = match *old {
+            Expression::AtomicResult { ty, .. } => ty,
+            Expression::CallResult(function) => self.texel_results.get(&function)?.1,
+            _ => return None,
+        };
         if !self.plans[b.scope()].is_guarded {
             return None;
         }
@@ -261,6 +276,23 @@ impl Rewrite for Demote {
                 let atomic = Statement::Atomic { pointer, fun, value, result: Some(result) };
                 let keep = Statement::Store { pointer: kept, value: result };
                 self.unless_discarded(b, vec![atomic, keep]);
+                b.push(Statement::Emit(Range::new_from_bounds(load, load)));
+            }
+            Statement::Call { function, arguments, result: Some(load) }
+                if self.texel_results.contains_key(&function) =>
+            {
+                let (result, kept) = self.results[&load];
+                // The two become one statement, so the call joins the atomic in its `if`.
+                let mut guarded = b.pop();
+                if self.texel_results[&function].0 == Mark::Compared {
+                    b.push(Statement::Store { pointer: kept, value: arguments[0] });
+                }
+                if let Some(Statement::If { accept, .. }) = &mut guarded {
+                    let call = Statement::Call { function, arguments, result: Some(result) };
+                    let keep = Statement::Store { pointer: kept, value: result };
+                    accept.extend_block(Block::from_vec(vec![call, keep]));
+                }
+                guarded.into_iter().for_each(|it| b.push(it));
                 b.push(Statement::Emit(Range::new_from_bounds(load, load)));
             }
             Statement::Atomic { .. }

@@ -106,8 +106,8 @@ fn troublesome(module: &Draft, early: &EarlyValues, instruction: &Instruction) -
         BitFieldInsert => (2, any_pair(2, &overruns)?),
         // Compilers fold this, unless it is of a specialization constant: `1.0 / float(TAPS - 1)`.
         ConvertSToF | ConvertUToF => (0, is_all_early()),
-        // naga cannot convert a constant of 64 bits, as the count of a shift must be.
-        UConvert | SConvert => {
+        // naga cannot convert a constant of 64 bits.
+        UConvert | SConvert | FConvert | ConvertFToS | ConvertFToU => {
             (0, module.scalar(module.type_of(instruction.args[0])).width == 8 && is_all_early())
         }
         // naga writes this one with no argument, which browsers refuse.

@@ -186,8 +186,12 @@ fn lift_by(
         problem.help(format!("if `spirv-val` takes it, {DO_WITHOUT}"))
     })?;
     ir_passes.iter().for_each(|pass| pass(&mut read));
+    let flattened = crate::ir::workgroups::Flattened::new(&mut read.ir);
     match validate(read.ir) {
-        Ok(ir) => Ok(Lifted { ir: Ir { marks: read.marks, ..ir }, places }),
+        Ok(mut ir) => {
+            flattened.restore(&mut ir.module);
+            Ok(Lifted { ir: Ir { marks: read.marks, ..ir }, places })
+        }
         Err(invalid) => {
             let cause = crate::ir::Refusal::invalid(&invalid).reason;
             let place = invalid.spans().filter_map(|(span, _)| places.locate(*span)).last();

@@ -4,6 +4,7 @@ mod avoid_reserved_names;
 mod continue_after_switches;
 pub mod declare_draw_parameters;
 mod guard_division;
+mod index_before_swizzles;
 mod keep_full_precision;
 mod mend_gathers;
 mod mend_layer_queries;
@@ -17,6 +18,7 @@ mod rephrase_builtins;
 mod saturate_conversions;
 mod specialize_handle_arguments;
 pub mod trim_extensions;
+mod unshare_varyings;
 mod write_marks;
 
 use naga::{Function, GlobalVariable, Handle};
@@ -49,6 +51,8 @@ pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> 
         avoid_reserved_names::run,
         // The writer's own checks need functions that GLSL ES lacks.
         when(job.options.bounds_checks, shared::clamp_indices),
+        // The index is within the swizzle by now.
+        index_before_swizzles::run,
         // WGSL defines these results, and the other languages leave them open as GLSL ES does.
         when(is_wgsl, guard_division::run),
         when(is_wgsl, shared::mask_shifts),
@@ -69,6 +73,7 @@ pub const FOR_AN_ENTRY_POINT: &[Pass] = &[
     shared::flatten_uniforms,
     // Padding is about to become members, which a store of the whole would write.
     shared::store_around_gaps,
+    unshare_varyings::run,
     pad_structs::run,
     name_repeated_operands::run,
     // It must see every value that the others add.

@@ -21,6 +21,7 @@ mod signed_formats;
 mod trunc_by_sign;
 mod unsigned_wave_bits;
 mod unsized_spaces;
+mod unwrap_conversions;
 mod whole_matrices;
 mod wide_atomics;
 mod write_marks;
@@ -36,6 +37,7 @@ use crate::back::patch;
 use crate::ir::Ir;
 use crate::ir::edit::when;
 use crate::ir::marks::Mark;
+use crate::ir::workgroups::refuse_subgroup_numbers;
 use crate::ir::{Program, Refusal, passes as shared};
 use crate::model::problem::Problem;
 use crate::unit::Part;
@@ -58,6 +60,7 @@ pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> 
         shared::drop_unit_point_size,
         // Before any pass replaces the operation that the user wrote.
         check_limits::run,
+        |it: &mut Program| refuse_subgroup_numbers(it.module(), "Direct3D"),
         shared::spill_into_continuing,
         shared::widen_half_decomposition,
         trunc_by_sign::run,
@@ -120,6 +123,7 @@ pub fn mend(
         &write_marks::run,
         // These see all that the others have added.
         &float_suffixes::run,
+        &unwrap_conversions::run,
         &|it| if uses_short_values { short_types::require(it) } else { Ok(()) },
         &|it| if has_short_types && !uses_short_values { short_types::widen(it) } else { Ok(()) },
     ];

@@ -9,6 +9,7 @@ use crate::back::job::Job;
 use crate::back::lower::{self, Lowering};
 use crate::back::patch;
 use crate::ir::edit::when;
+use crate::ir::workgroups::refuse_subgroup_numbers;
 use crate::ir::{Program, Refusal, passes as shared};
 use crate::model::problem::Problem;
 use crate::unit::Part;
@@ -23,6 +24,7 @@ pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> 
         // wgpu ends a discarded invocation on Vulkan.
         shared::demote_discards,
         when(counts_from_zero, count_vertices_from_zero::run),
+        |it: &mut Program| refuse_subgroup_numbers(it.module(), "wgpu"),
         // Last, as the others remove some of what it refuses.
         check_limits::run,
     ];

@@ -118,7 +118,7 @@ fn retype(module: &mut Draft, id: Id, mut global: Global, has_atomics: bool) -> 
     let mut buffer = Buffer { is_array: length.is_some(), has_atomics, stored: None };
     if shape.natural.is_none() {
         let mut names = Vec::new();
-        let record = Builder::new(module, rules, &mut names).block(&shape)?;
+        let record = Builder::new(module, rules, &shape, &mut names).block()?;
         module.names.extend(names);
         global.ty =
             length.map_or(record.ty, |length| module.intern(Type::Array(record.ty, length)));

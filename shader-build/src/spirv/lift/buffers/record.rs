@@ -49,19 +49,28 @@ pub struct Builder<'a> {
     names: &'a mut Vec<(Id, String)>,
     /// What divides every address that the record can have.
     max_alignment: u32,
+    /// The whole buffer, and where in it the record lies. For that of an array's elements, it is
+    /// where the last one does.
+    place: (&'a Shape, u32),
     slots: Vec<Slot>,
     members: Vec<Member>,
     layout: Layout,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(module: &'a Draft, rules: Rules, names: &'a mut Vec<(Id, String)>) -> Self {
+    pub fn new(
+        module: &'a Draft,
+        rules: Rules,
+        buffer: &'a Shape,
+        names: &'a mut Vec<(Id, String)>,
+    ) -> Self {
         let layout = Layout { size: 0, alignment: 1 };
         Self {
             module,
             rules,
             names,
             max_alignment: 32,
+            place: (buffer, 0),
             slots: Vec::new(),
             members: Vec::new(),
             layout,
@@ -69,7 +78,8 @@ impl<'a> Builder<'a> {
     }
 
     /// The record of a whole buffer.
-    pub fn block(mut self, shape: &Shape) -> Result<Rc<Record>> {
+    pub fn block(mut self) -> Result<Rc<Record>> {
+        let shape = self.place.0;
         self.spread(shape, "", 0, u32::MAX)?;
         let name = self.module.name(shape.ty).to_owned();
         Ok(self.finish(name))
@@ -94,7 +104,9 @@ impl<'a> Builder<'a> {
     }
 
     fn fit(&self, shape: &Shape, offset: u32, limit: u32, max_alignment: u32) -> Option<Layout> {
-        let layout = shape.layout_at(self.module, offset, self.rules)?;
+        let layout = shape.layout_at(self.module, offset, self.rules);
+        // Padding would follow it at once.
+        let layout = layout.filter(|_| !shape.is_wide_triple(self.module))?;
         (layout.alignment <= max_alignment && offset + layout.size <= limit).then_some(layout)
     }
 
@@ -134,7 +146,7 @@ impl<'a> Builder<'a> {
                 let last = offset + stride * (length.unwrap_or(1) - 1);
                 let room = limit.saturating_sub(last).min(stride);
                 let (list, ty, alignment) =
-                    self.list(shape.ty, element, name, offset, stride, room)?;
+                    self.list(shape.ty, element, name, [offset, last], stride, room)?;
                 let ty = self.module.intern(Type::Array(ty, length.map(|it| self.module.uint(it))));
                 self.push(
                     name,
@@ -153,7 +165,7 @@ impl<'a> Builder<'a> {
         of: Id,
         element: &Shape,
         name: &str,
-        offset: u32,
+        [offset, last]: [u32; 2],
         stride: u32,
         room: u32,
     ) -> Result<(List, Id, u32)> {
@@ -162,8 +174,12 @@ impl<'a> Builder<'a> {
         if let Some(layout) = whole.filter(|layout| layout.stride() == stride && room == stride) {
             return Ok((List { of, stride, element: None }, element.ty, layout.alignment));
         }
-        let mut inner =
-            Builder { max_alignment, ..Builder::new(self.module, self.rules, self.names) };
+        let place = (self.place.0, self.place.1.saturating_add(last));
+        let mut inner = Builder {
+            max_alignment,
+            place,
+            ..Builder::new(self.module, self.rules, place.0, self.names)
+        };
         match element.kind {
             Kind::Struct(_) => inner.spread(element, "", 0, room)?,
             _ => inner.add(element, "value", 0, room)?,
@@ -202,26 +218,37 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
+    /// The scalar, and its width, that the buffer packs into a `gap` at the end of an array's last
+    /// element. The usual padding of 32 bits could stand only for one of 32 bits.
+    fn guest(&self, offset: u32, gap: u32) -> Option<(Id, u32)> {
+        let (buffer, start) = self.place;
+        let ty = (gap < 16).then(|| buffer.scalar_at(start.saturating_add(offset)))??;
+        let width = u32::from(self.module.scalar(ty).width);
+        let fits = width <= gap.min(self.max_alignment) && offset.is_multiple_of(width);
+        (width != 4 && fits).then_some((ty, width))
+    }
+
     fn pad(&mut self, until: u32) -> Result {
         let module = self.module;
         while self.layout.size < until {
             let (offset, gap) = (self.layout.size, until - self.layout.size);
-            let (ty, size, alignment) =
-                if gap >= 16 && offset.is_multiple_of(16) && !self.rules.allows_arrays {
-                    (module.numeric(Scalar::U32, 4), 16, 16)
-                } else if gap >= 64 && offset.is_multiple_of(16) {
-                    let width = if self.rules.is_uniform { 16 } else { 4 };
-                    let element = module.numeric(Scalar::U32, width / 4);
-                    (
-                        module.intern(Type::Array(element, Some(module.uint(gap / width)))),
-                        gap - gap % width,
-                        width,
-                    )
-                } else if gap >= 4 && offset.is_multiple_of(4) && self.max_alignment >= 4 {
-                    (module.numeric(Scalar::U32, 1), 4, 4)
-                } else {
-                    (module.numeric(Scalar::F16, 1), 2, 2)
-                };
+            let (ty, size, alignment) = if let Some((ty, width)) = self.guest(offset, gap) {
+                (ty, width, width)
+            } else if gap >= 16 && offset.is_multiple_of(16) && !self.rules.allows_arrays {
+                (module.numeric(Scalar::U32, 4), 16, 16)
+            } else if gap >= 64 && offset.is_multiple_of(16) {
+                let width = if self.rules.is_uniform { 16 } else { 4 };
+                let element = module.numeric(Scalar::U32, width / 4);
+                (
+                    module.intern(Type::Array(element, Some(module.uint(gap / width)))),
+                    gap - gap % width,
+                    width,
+                )
+            } else if gap >= 4 && offset.is_multiple_of(4) && self.max_alignment >= 4 {
+                (module.numeric(Scalar::U32, 1), 4, 4)
+            } else {
+                (module.numeric(Scalar::F16, 1), 2, 2)
+            };
             self.push(
                 &format!("padding_at_{offset}_"),
                 offset,

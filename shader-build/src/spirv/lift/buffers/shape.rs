@@ -74,6 +74,27 @@ impl Shape {
         }
     }
 
+    /// The type of the scalar that starts `offset` bytes into it.
+    pub fn scalar_at(&self, offset: u32) -> Option<Id> {
+        match self.kind {
+            Kind::Scalar => (offset == 0).then_some(self.ty),
+            Kind::Sequence { ref element, length, stride } => element
+                .scalar_at(offset % stride)
+                .filter(|_| length.is_none_or(|it| offset / stride < it)),
+            Kind::Struct(ref fields) => {
+                let field =
+                    fields.iter().filter(|it| it.offset <= offset).max_by_key(|it| it.offset)?;
+                field.shape.scalar_at(offset - field.offset)
+            }
+            Kind::Transposed(ref rows) => rows.scalar_at(offset),
+        }
+    }
+
+    /// Whether it is three 64-bit integers. Metal lets nothing lie in the place of a fourth.
+    pub fn is_wide_triple(&self, module: &Draft) -> bool {
+        matches!(module.ty(self.ty), Type::Vector(naga::Scalar::I64 | naga::Scalar::U64, 3))
+    }
+
     /// Its layout, if it can stand as it is at `offset` in something else.
     pub fn layout_at(&self, module: &Draft, offset: u32, rules: Rules) -> Option<Layout> {
         let is_numeric = matches!(module.ty(self.ty), Type::Scalar(_) | Type::Vector(..));
@@ -176,6 +197,12 @@ impl Reader<'_> {
     }
 
     fn natural_struct(&self, fields: &[Field]) -> Option<Layout> {
+        let crowds = |[field, next]: &[Field; 2]| {
+            field.shape.is_wide_triple(self.module) && next.offset < field.offset + 32
+        };
+        if fields.array_windows().any(crowds) {
+            return None;
+        }
         let mut whole = Layout { size: 0, alignment: 1 };
         for field in fields {
             let layout = field.shape.layout_at(self.module, field.offset, self.rules)?;

@@ -26,7 +26,13 @@ pub fn run(artifact: &Artifact, direct3d: &Mutex<Worker>) -> Outcome {
         push_counted(&mut request, &buffer.words);
     }
     let request: Vec<_> = request.iter().map(u32::to_string).collect();
-    direct3d.lock().unwrap().ask(&request.join(" "))
+    match direct3d.lock().unwrap().ask(&request.join(" ")) {
+        // DXC was given the option for 16-bit types, and removed every such value as dead.
+        Outcome::Failed(said) if said.contains("Unhandled global flags 0x800000.") => {
+            Outcome::Refused(format!("{DRIVER_LACKS}the flag UseNativeLowPrecision"))
+        }
+        outcome => outcome,
+    }
 }
 
 /// For a result that no other leg gives: lays it at vkd3d's door, if that is known to get this DXIL wrong.

@@ -8,12 +8,29 @@ use super::worker::Worker;
 use super::{Artifact, DRIVER_LACKS, Outcome};
 
 pub fn run(artifact: &Artifact, vulkan: &Mutex<Worker>) -> Outcome {
+    run_at("-O3", artifact, vulkan)
+}
+
+/// For a result that no other leg gives. The optimizer of SPIR-V in DXC folds some `select`s of
+/// constant vectors to zero, so what counts then is the result without it.
+pub fn second_look(artifact: &Artifact, vulkan: &Mutex<Worker>) -> Outcome {
+    run_at("-O0", artifact, vulkan)
+}
+
+/// Whether DXC's validator has refused what its own optimizer made of valid HLSL: a `phi` between a
+/// buffer's handle and itself, after it unrolled a loop.
+pub fn is_stray_handle(said: &str) -> bool {
+    said.contains("Resource handle should returned by createHandle")
+        && said.contains("= phi %dx.types.Handle")
+}
+
+fn run_at(level: &str, artifact: &Artifact, vulkan: &Mutex<Worker>) -> Outcome {
     let mut dispatch = artifact.by_slots();
     let profile = artifact.entry.profile.as_ref().expect("an HLSL entry point has a profile");
     let mut dxc = Command::new("dxc");
     dxc.args(["-spirv", "-fspv-target-env=vulkan1.2", "-fvk-use-dx-layout", "-no-warnings"]);
     // DXC's check of its SPIR-V refuses some of Direct3D's layouts.
-    dxc.args(["-Vd", "-T", profile, "-E", &dispatch.entry]);
+    dxc.args(["-Vd", level, "-T", profile, "-E", &dispatch.entry]);
     if dispatch.features.iter().any(|name| name == "NativeLowPrecision") {
         dxc.arg("-enable-16bit-types");
     }

@@ -193,14 +193,19 @@ impl Harness {
             let threads: Vec<_> = threads.collect();
             threads.into_iter().map(|it| it.join().expect("a leg has its tools")).collect()
         });
-        if let Some(dxil) = legs.iter().position(|leg| *leg == Leg::Dxil) {
-            for (index, artifact) in build.artifacts(Target::Dxil).iter().enumerate() {
-                let found = &by_leg[dxil][index];
+        // `hlsl` goes first, as `dxil` may then agree with it.
+        for leg in [Leg::Hlsl, Leg::Dxil] {
+            let Some(own) = legs.iter().position(|it| *it == leg) else { continue };
+            for (index, artifact) in build.artifacts(leg.target()).iter().enumerate() {
+                let found = &by_leg[own][index];
                 let is_alone = by_leg.iter().filter(|it| it[index] == *found).count() == 1;
                 if let (Outcome::Ran(_), true, Ok(artifact)) = (found, is_alone, artifact)
-                    && let Some(outcome) = dxil::second_look(artifact)
+                    && let Some(outcome) = match leg {
+                        Leg::Hlsl => Some(hlsl::second_look(artifact, &self.vulkan)),
+                        _ => dxil::second_look(artifact),
+                    }
                 {
-                    by_leg[dxil][index] = outcome;
+                    by_leg[own][index] = outcome;
                 }
             }
         }
@@ -232,6 +237,12 @@ fn if_valid(artifacts: &[&Artifact], run: impl Fn(&Artifact) -> Outcome) -> Vec<
     let verdicts = test_kit::validate_all(artifacts.iter().map(|it| &it.file));
     let judged = artifacts.iter().zip(verdicts);
     judged
-        .map(|(artifact, verdict)| verdict.map_or_else(Outcome::Failed, |()| run(artifact)))
+        .map(|(artifact, verdict)| match verdict {
+            Ok(()) => run(artifact),
+            Err(said) if artifact.file.target == Target::Hlsl && hlsl::is_stray_handle(&said) => {
+                Outcome::Refused(format!("{DRIVER_LACKS}a DXC that can unroll this loop"))
+            }
+            Err(said) => Outcome::Failed(said),
+        })
         .collect()
 }

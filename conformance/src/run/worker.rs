@@ -54,7 +54,7 @@ impl Worker {
         // Each shader runs once, so Mesa's time to optimise it or to store it would be wasted.
         command.env("GALLIVM_PERF", "nopt").env("MESA_SHADER_CACHE_DISABLE", "true");
         // Otherwise vkd3d does not say why it fails.
-        command.env("VKD3D_DEBUG", "warn");
+        command.env("VKD3D_DEBUG", "err").env("VKD3D_SHADER_DEBUG", "warn");
         Self { command, process: None }
     }
 

@@ -59,6 +59,17 @@ fn largest_size(ty: &Type) -> u32 {
     }
 }
 
+fn has_oblong_matrix_array(ty: &Type) -> bool {
+    match ty {
+        Type::Array(element, _) => match **element {
+            Type::Matrix(_, count, width) => count != width,
+            _ => has_oblong_matrix_array(element),
+        },
+        Type::Struct(_, members) => members.iter().any(has_oblong_matrix_array),
+        _ => false,
+    }
+}
+
 impl Generator<'_> {
     fn any_type(&mut self, depth: u32) -> Type {
         let scalar = pick(self.random, &self.scalars);
@@ -167,6 +178,10 @@ layout(binding = 2, {third}) uniform Constants {{\nuint zero;\n{constants}}} con
             format!("results.words[{line}] = {};", it.word(&value, scalar))
         };
         match self.random.u8(..6) {
+            // DXC's DXIL mixes up the elements of such a copy from a constant buffer, so it is refused.
+            0 | 1 if self.language == Language::Hlsl && has_oblong_matrix_array(&ty) => {
+                format!("results.m{member}{to} = stored.m{member}{from};")
+            }
             0 | 1 => format!("results.m{member}{to} = {source}{from};"),
             2 => {
                 let copy = self.declaration(&ty, &format!("v{line}"));

@@ -93,7 +93,9 @@ const GROUPS: &[Group] = &[
     ]),
     Group("fh", "234", SAME, &["faceForward({tn}, {tn}, {~tn})"]),
     Group("fh", "234", Range::products, &[
-        "mix({tn}, {~tn}, {t1})", "({tvn} * {tv})", "({~tv} * {tnv})", "({tvn} * {t2v})[1]",
+        "mix({tn}, {~tn}, {t1})", "({tvn} * {tv})", "({~tv} * {tnv})",
+        // Mesa gives the product of two transposes the wrong type, so one side is a sum.
+        "({tvn} * ({t2v} + {#t2v}()))[1]",
         "({t2n} * {~t1})[0]", "({t1} * {t3n})[2]", "({t2n} + {~t2n})[1]", "({t2n} - {t2n})[0]",
     ]),
     Group("fh", "3", Range::products, &["cross({t3}, {~t3})", "cross({t3}, {t3})"]),

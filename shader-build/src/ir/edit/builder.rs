@@ -13,8 +13,7 @@ use naga::{
 };
 
 use super::operands::{expression_operands, statement_operands};
-
-type Value = Handle<Expression>;
+use super::values::{Value, Values};
 
 /// What a pass does to each function. The operands that it is shown are already the new ones.
 pub trait Rewrite {
@@ -135,19 +134,14 @@ impl<'a> Builder<'a> {
         *block = mem::replace(&mut self.block, outer);
     }
 
-    /// The type that an operand had before this rewrite. What the pass itself added has none.
+    pub fn values(&self) -> Values<'_> {
+        let (module, arena) = (&*self.module, &self.function.expressions);
+        Values { module, arena, info: self.info, origins: Some(&self.origins) }
+    }
+
+    /// The type that an operand had before this rewrite.
     pub fn ty(&self, operand: Value) -> &TypeInner {
-        self.resolution(operand).inner_with(&self.module.types)
-    }
-
-    /// As [`ty`](Self::ty), for a type that is in the module, as every struct is.
-    pub fn named_type(&self, operand: Value) -> Option<Handle<Type>> {
-        self.resolution(operand).handle()
-    }
-
-    fn resolution(&self, operand: Value) -> &naga::proc::TypeResolution {
-        let origin = self.origins[operand.index()].expect("an operand stands for an expression");
-        &self.info[origin].ty
+        self.values().ty(operand)
     }
 
     /// The function's position in `Program::scopes`.

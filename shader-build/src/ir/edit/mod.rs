@@ -2,23 +2,23 @@
 //! and a way to rewrite its functions.
 
 mod builder;
-mod known_range;
 mod operands;
 mod program;
 mod rename;
 mod retype;
 mod search;
+mod values;
 mod walk;
 mod wrap;
 
 pub use builder::{Builder, Rewrite, is_result, rewrite};
-pub use known_range::known_range;
 pub use operands::{expression_operands, statement_operands};
 pub use program::{Pass, Program, Scope, rewrite_expressions, when};
 #[cfg(test)]
 pub use program::{apply, apply_to};
 pub use retype::retype;
 pub use search::{argument_span, first_value_of};
+pub use values::{Value, Values};
 pub use walk::{
     bindings, count_built_in, functions_mut, members, statements, types_holding, types_within,
     visit_statements_mut,

@@ -4,11 +4,11 @@
 //! listed here.
 
 use naga::{
-    AtomicFunction, Expression, GatherMode, Handle, HitObjectFunction, ImageQuery,
-    RayPipelineFunction, RayQueryFunction, SampleLevel, Statement,
+    AtomicFunction, Expression, GatherMode, HitObjectFunction, ImageQuery, RayPipelineFunction,
+    RayQueryFunction, SampleLevel, Statement,
 };
 
-type Value = Handle<Expression>;
+use super::values::Value;
 
 /// Calls `visit` on each operand, whether it is a value or an optional one.
 macro_rules! each {

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 
 use naga::compact::{KeepUnused, compact};
 use naga::valid::{Capabilities, FunctionInfo, ModuleInfo, ValidationFlags, Validator};
-use naga::{Expression, Function, Handle, Module, Span, Statement, TypeInner};
+use naga::{Expression, Function, Module, Statement, TypeInner};
 
 use super::builder::{Builder, Rewrite, rewrite};
+use super::values::{Value, Values};
+use super::walk::statements;
 use crate::ir::marks::Marks;
 use crate::ir::workgroups::Flattened;
 use crate::ir::{Ir, Refusal};
@@ -37,8 +39,13 @@ pub struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub fn ty(&self, expression: Handle<Expression>) -> &'a TypeInner {
-        self.info[expression].ty.inner_with(&self.module.types)
+    pub fn values(&self) -> Values<'a> {
+        let Self { module, function, info } = *self;
+        Values { module, arena: &function.expressions, info, origins: None }
+    }
+
+    pub fn ty(&self, value: Value) -> &'a TypeInner {
+        self.values().ty(value)
     }
 }
 
@@ -115,27 +122,26 @@ impl<'a> Program<'a> {
         alone.prune().map(|()| alone)
     }
 
-    /// Replaces each expression for which `replace` builds another. See [`Rewrite::expression`].
-    pub fn replace_expressions(
+    /// Replaces each expression for which `plan` gives a way to build another. If there is none, the
+    /// module is not copied.
+    pub fn replace_expressions<Build: FnOnce(&mut Builder) -> Value>(
         &mut self,
-        replace: impl FnMut(&mut Builder, &Expression) -> Option<Handle<Expression>>,
+        plan: impl Fn(Values, &Expression) -> Option<Build>,
     ) -> Result<(), Refusal> {
-        self.edit(|module, info| rewrite_expressions(module, info, replace))
+        let applies = |it: Values| it.arena.iter().any(|(_, old)| plan(it, old).is_some());
+        if !self.scopes().any(|scope| applies(scope.values())) {
+            return Ok(());
+        }
+        self.edit(|module, info| {
+            rewrite_expressions(module, info, |b, old| Some(plan(b.values(), old)?(b)))
+        })
     }
 
-    /// The same, but only if a search has `found` something to replace.
-    pub fn replace_expressions_if(
-        &mut self,
-        found: Option<Span>,
-        replace: impl FnMut(&mut Builder, &Expression) -> Option<Handle<Expression>>,
-    ) -> Result<(), Refusal> {
-        found.map_or(Ok(()), |_| self.replace_expressions(replace))
-    }
-
-    /// Gives each statement to `replace`. See [`Rewrite::statement`].
+    /// Gives `replace` each statement that `wanted` holds for. See [`Rewrite::statement`].
     pub fn replace_statements(
         &mut self,
-        replace: impl FnMut(&mut Builder, Statement),
+        wanted: impl Fn(Values, &Statement) -> bool,
+        mut replace: impl FnMut(&mut Builder, Statement),
     ) -> Result<(), Refusal> {
         struct Statements<F>(F);
         impl<F: FnMut(&mut Builder, Statement)> Rewrite for Statements<F> {
@@ -143,19 +149,27 @@ impl<'a> Program<'a> {
                 self.0(b, old);
             }
         }
-        self.edit(|module, info| rewrite(module, info, &mut Statements(replace)))
+        let applies =
+            |it: Scope| statements(&it.function.body).any(|old| wanted(it.values(), old.0));
+        if !self.scopes().any(applies) {
+            return Ok(());
+        }
+        let each = |b: &mut Builder, old| {
+            if wanted(b.values(), &old) { replace(b, old) } else { b.push(old) }
+        };
+        self.edit(|module, info| rewrite(module, info, &mut Statements(each)))
     }
 }
 
-/// [`Program::replace_expressions`], as one step of a larger edit.
+/// Replaces each expression for which `replace` builds another, as one step of a larger edit.
 pub fn rewrite_expressions(
     module: &mut Module,
     info: &ModuleInfo,
-    replace: impl FnMut(&mut Builder, &Expression) -> Option<Handle<Expression>>,
+    replace: impl FnMut(&mut Builder, &Expression) -> Option<Value>,
 ) {
     struct Expressions<F>(F);
-    impl<F: FnMut(&mut Builder, &Expression) -> Option<Handle<Expression>>> Rewrite for Expressions<F> {
-        fn expression(&mut self, b: &mut Builder, old: &Expression) -> Option<Handle<Expression>> {
+    impl<F: FnMut(&mut Builder, &Expression) -> Option<Value>> Rewrite for Expressions<F> {
+        fn expression(&mut self, b: &mut Builder, old: &Expression) -> Option<Value> {
             self.0(b, old)
         }
     }

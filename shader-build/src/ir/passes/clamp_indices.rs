@@ -1,41 +1,77 @@
 //! Keeps each index and texel in range, for a writer that has no bounds checks of its own.
 
 use naga::BinaryOperator::{Add, Subtract};
+use naga::ImageClass::{Depth, Sampled};
 use naga::MathFunction::{Log2, Max, Min};
 use naga::proc::IndexableLength;
-use naga::{
-    ArraySize, Expression, Handle, ImageClass, ImageQuery, Literal, Module, Scalar, TypeInner,
-    VectorSize,
-};
+use naga::{ArraySize, Expression, ImageQuery, Literal, Scalar, TypeInner, VectorSize};
 
-use crate::ir::edit::Builder;
+use crate::ir::edit::{Builder, Value, Values};
 use crate::ir::{Program, Refusal};
 
-type Value = Handle<Expression>;
-
 pub fn clamp_indices(program: &mut Program) -> Result<(), Refusal> {
-    let applies = program.find_expression(|scope, it| match *it {
-        Expression::Access { .. } => true,
-        Expression::AccessIndex { base, .. } => has_no_length(scope.module, scope.ty(base)),
-        Expression::ImageLoad { image, .. } => is_sampled(scope.ty(image)),
-        _ => false,
-    });
-    program.replace_expressions_if(applies, |b, old| match *old {
-        Expression::Access { base, index } => {
-            let index = unsigned(b, index);
-            access(b, base, index)
-        }
-        Expression::AccessIndex { base, index }
-            if index > 0 && has_no_length(b.module, b.ty(base)) =>
-        {
+    // Even a constant index may lie past the end of an array that has no length.
+    program.replace_expressions(|values, old| {
+        let Expression::AccessIndex { base, index: index @ 1.. } = *old else { return None };
+        let TypeInner::Array { size: ArraySize::Dynamic, .. } = indexed(values, base) else {
+            return None;
+        };
+        Some(move |b: &mut Builder| {
             let index = b.literal(Literal::U32(index));
-            access(b, base, index)
-        }
+            b.add(Expression::Access { base, index })
+        })
+    })?;
+    clamp_accesses(program, |_| true)?;
+    clamp_texels(program)
+}
+
+/// For a writer that checks all but binding arrays.
+pub fn clamp_binding_indices(program: &mut Program) -> Result<(), Refusal> {
+    clamp_accesses(program, |ty| matches!(ty, TypeInner::BindingArray { .. }))
+}
+
+fn clamp_accesses(program: &mut Program, wanted: fn(&TypeInner) -> bool) -> Result<(), Refusal> {
+    program.replace_expressions(|values, old| {
+        let Expression::Access { base, index } = *old else { return None };
+        let length = match *indexed(values, base) {
+            ref ty if !wanted(ty) => return None,
+            TypeInner::BindingArray { size: ArraySize::Dynamic, .. } => return None,
+            TypeInner::BindingArray { size, .. } => size.resolve(values.module.to_ctx()).ok()?,
+            _ => values.ty(base).indexable_length_resolved(values.module).ok()?,
+        };
+        Some(move |b: &mut Builder| {
+            let index = unsigned(b, index);
+            let index = if let IndexableLength::Known(length) = length {
+                let last = b.literal(Literal::U32(length - 1));
+                b.math(Min, &[index, last])
+            } else {
+                let (length, one) =
+                    (b.add(Expression::ArrayLength(base)), b.literal(Literal::U32(1)));
+                below(b, index, length, one)
+            };
+            b.add(Expression::Access { base, index })
+        })
+    })
+}
+
+fn indexed(values: Values<'_>, base: Value) -> &TypeInner {
+    match *values.ty(base) {
+        TypeInner::Pointer { base, .. } => &values.module.types[base].inner,
+        ref value => value,
+    }
+}
+
+fn clamp_texels(program: &mut Program) -> Result<(), Refusal> {
+    program.replace_expressions(|values, old| {
+        let Expression::ImageLoad { image, coordinate, array_index, sample, level } = *old else {
+            return None;
+        };
         // A storage texture gives zeros out of range by itself.
-        Expression::ImageLoad { image, coordinate, array_index, sample, level }
-            if is_sampled(b.ty(image)) =>
-        {
-            let (size, _) = b.ty(coordinate).vector_size_and_scalar()?;
+        let TypeInner::Image { class: Sampled { .. } | Depth { .. }, .. } = values.ty(image) else {
+            return None;
+        };
+        let (size, _) = values.shape(coordinate)?;
+        Some(move |b: &mut Builder| {
             let level = level.map(|level| possible_level(b, image, level, size));
             let extent = b.add(Expression::ImageQuery { image, query: ImageQuery::Size { level } });
             let one = b.literal(Literal::U32(1));
@@ -47,33 +83,9 @@ pub fn clamp_indices(program: &mut Program) -> Result<(), Refusal> {
                 let layer = unsigned(b, layer);
                 below(b, layer, layers, one)
             });
-            Some(b.add(Expression::ImageLoad { image, coordinate, array_index, sample, level }))
-        }
-        _ => None,
+            b.add(Expression::ImageLoad { image, coordinate, array_index, sample, level })
+        })
     })
-}
-
-fn access(b: &mut Builder, base: Value, index: Value) -> Option<Value> {
-    let pointee = match *b.ty(base) {
-        TypeInner::Pointer { base, .. } => &b.module.types[base].inner,
-        ref value => value,
-    };
-    let length = match *pointee {
-        TypeInner::BindingArray { size: ArraySize::Dynamic, .. } => return None,
-        TypeInner::BindingArray { size, .. } => size.resolve(b.module.to_ctx()).ok()?,
-        _ => b.ty(base).indexable_length_resolved(b.module).ok()?,
-    };
-    let index = match length {
-        IndexableLength::Known(length) => {
-            let last = b.literal(Literal::U32(length - 1));
-            b.math(Min, &[index, last])
-        }
-        IndexableLength::Dynamic => {
-            let (length, one) = (b.add(Expression::ArrayLength(base)), b.literal(Literal::U32(1)));
-            below(b, index, length, one)
-        }
-    };
-    Some(b.add(Expression::Access { base, index }))
 }
 
 /// No higher than a texture of this size can have. How many levels it does have cannot be asked.
@@ -102,18 +114,6 @@ fn unsigned(b: &mut Builder, value: Value) -> Value {
     if b.ty(value).scalar() == Some(Scalar::U32) { value } else { b.convert(value, Scalar::U32) }
 }
 
-fn has_no_length(module: &Module, ty: &TypeInner) -> bool {
-    matches!(*ty, TypeInner::Pointer { base, .. }
-        if matches!(module.types[base].inner, TypeInner::Array { size: ArraySize::Dynamic, .. }))
-}
-
-fn is_sampled(ty: &TypeInner) -> bool {
-    matches!(
-        ty,
-        TypeInner::Image { class: ImageClass::Sampled { .. } | ImageClass::Depth { .. }, .. }
-    )
-}
-
 #[test]
 fn arrays_and_texels_are_clamped() {
     let source = "
@@ -123,4 +123,14 @@ fn arrays_and_texels_are_clamped() {
     let text = crate::ir::edit::apply(&[clamp_indices], source).unwrap();
     assert!(text.contains("rows[min(u32(i), (arrayLength((&rows)) - 1u))][min(j, 3u)]"), "{text}");
     assert!(text.contains("textureDimensions(t, 0i)"), "{text}");
+}
+
+#[test]
+fn only_an_array_with_a_length_is_clamped() {
+    let source = "enable wgpu_binding_array;
+        @group(0) @binding(0) var few: binding_array<texture_2d<f32>, 4>;
+        @group(0) @binding(1) var many: binding_array<texture_2d<f32>>;
+        fn f(i: i32) -> vec2u { return textureDimensions(few[i]) + textureDimensions(many[i]); }";
+    let text = crate::ir::edit::apply(&[clamp_binding_indices], source).unwrap();
+    assert!(text.contains("few[min(u32(i), 3u)]") && text.contains("many[i]"), "{text}");
 }

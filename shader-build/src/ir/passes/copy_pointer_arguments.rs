@@ -8,30 +8,21 @@ use naga::{
     AddressSpace, Expression, GlobalVariable, MemoryDecorations, Span, Statement, TypeInner,
 };
 
+use crate::ir::edit::{Value, Values};
 use crate::ir::{Program, Refusal};
 
 pub fn copy_pointer_arguments(program: &mut Program) -> Result<(), Refusal> {
-    let is_part =
-        |it: &Expression| matches!(it, Expression::Access { .. } | Expression::AccessIndex { .. });
-    let applies = program.find_statement(|scope, it| {
-        let Statement::Call { arguments, .. } = it else { return false };
-        arguments.iter().any(|&it| {
-            is_part(&scope.function.expressions[it]) && scope.ty(it).pointer_space().is_some()
-        })
-    });
-    if applies.is_none() {
-        return Ok(());
-    }
-    program.replace_statements(|b, mut statement| {
+    let is_part = |values: Values, it: Value| {
+        matches!(values.arena[it], Expression::Access { .. } | Expression::AccessIndex { .. })
+            && values.ty(it).pointer_space().is_some()
+    };
+    let passes_part = |values: Values, it: &Statement| matches!(it, Statement::Call { arguments, .. } if arguments.iter().any(|it| is_part(values, *it)));
+    program.replace_statements(passes_part, |b, mut statement| {
         let mut copies = Vec::new();
         if let Statement::Call { arguments, .. } = &mut statement {
             for argument in arguments {
-                let (ty, space) = match b
-                    .ty(*argument)
-                    .canonical_form(&b.module.types)
-                    .unwrap_or_else(|| b.ty(*argument).clone())
-                {
-                    _ if !is_part(&b.function.expressions[*argument]) => continue,
+                let (ty, space) = match *b.ty(*argument) {
+                    _ if !is_part(b.values(), *argument) => continue,
                     TypeInner::Pointer { base, space } => (base, space),
                     TypeInner::ValuePointer { size: None, scalar, space } => {
                         (b.add_type(TypeInner::Scalar(scalar)), space)

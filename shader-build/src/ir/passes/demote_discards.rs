@@ -14,11 +14,9 @@ use naga::{
     Type, TypeInner, UnaryOperator,
 };
 
-use crate::ir::edit::{Builder, Rewrite, functions_mut, rewrite, statements};
+use crate::ir::edit::{Builder, Rewrite, Value, functions_mut, rewrite, statements};
 use crate::ir::marks::Mark;
 use crate::ir::{Program, Refusal};
-
-type Value = Handle<Expression>;
 
 pub fn demote_discards(program: &mut Program) -> Result<(), Refusal> {
     let Some(plans) = plan(program) else { return Ok(()) };

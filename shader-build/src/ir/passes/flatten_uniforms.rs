@@ -11,10 +11,8 @@ use naga::{
 };
 
 use crate::ir::block_layout::Rules;
-use crate::ir::edit::{Builder, functions_mut, rewrite_expressions, types_holding};
+use crate::ir::edit::{Builder, Value, functions_mut, rewrite_expressions, types_holding};
 use crate::ir::{Program, Refusal};
-
-type Value = Handle<Expression>;
 
 /// More than any driver binds.
 const MAX_SIZE: u32 = 1 << 20;

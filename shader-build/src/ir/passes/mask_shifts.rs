@@ -2,39 +2,31 @@
 //! larger amount undefined.
 
 use naga::BinaryOperator::{And, ShiftLeft, ShiftRight};
-use naga::{Arena, Expression, Handle, Literal, Module, TypeInner};
+use naga::{Expression, Literal};
 
-use crate::ir::edit::known_range;
+use crate::ir::edit::Builder;
 use crate::ir::{Program, Refusal};
 
 pub fn mask_shifts(program: &mut Program) -> Result<(), Refusal> {
-    let applies = program.find_expression(|scope, it| {
-        matches!(*it, Expression::Binary { op: ShiftLeft | ShiftRight, left, right }
-            if needed_mask(scope.module, &scope.function.expressions, scope.ty(left), right).is_some())
-    });
-    program.replace_expressions_if(applies, |b, old| {
+    program.replace_expressions(|values, old| {
         let Expression::Binary { op: op @ (ShiftLeft | ShiftRight), left, right } = *old else {
             return None;
         };
-        let mask = needed_mask(b.module, &b.function.expressions, b.ty(left), right)?;
-        let (size, scalar) = b.ty(right).vector_size_and_scalar()?;
-        let mask = b.splat_literal(size, Literal::new(mask, scalar)?);
-        let right = b.binary(And, right, mask);
-        Some(b.binary(op, left, right))
+        let mask = 8 * values.ty(left).scalar_width()? - 1;
+        let bound = if let Expression::Binary { op: And, right: own, .. } = values.arena[right] {
+            own
+        } else {
+            right
+        };
+        let may_be_greater = values.range(bound).is_none_or(|it| *it.end() > mask.into());
+        let (size, scalar) = values.shape(right)?;
+        let mask = Literal::new(mask, scalar)?;
+        may_be_greater.then_some(move |b: &mut Builder| {
+            let mask = b.splat_literal(size, mask);
+            let right = b.binary(And, right, mask);
+            b.binary(op, left, right)
+        })
     })
-}
-
-/// The greatest amount that is defined, unless `amount` is plainly no greater.
-fn needed_mask(
-    module: &Module,
-    arena: &Arena<Expression>,
-    shifted: &TypeInner,
-    amount: Handle<Expression>,
-) -> Option<u8> {
-    let mask = 8 * shifted.scalar_width()? - 1;
-    let bound =
-        if let Expression::Binary { op: And, right, .. } = arena[amount] { right } else { amount };
-    known_range(module, arena, bound).is_none_or(|it| *it.end() > mask.into()).then_some(mask)
 }
 
 #[test]

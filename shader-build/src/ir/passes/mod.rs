@@ -5,7 +5,6 @@
 //! serves: each target lists the passes that it needs.
 
 mod bake_overrides;
-mod clamp_binding_indices;
 mod clamp_indices;
 mod copy_pointer_arguments;
 mod declare_cooperative_types;
@@ -25,8 +24,7 @@ mod widen_half_decomposition;
 mod widen_short_conversions;
 
 pub use bake_overrides::bake_overrides;
-pub use clamp_binding_indices::clamp_binding_indices;
-pub use clamp_indices::clamp_indices;
+pub use clamp_indices::{clamp_binding_indices, clamp_indices};
 pub use copy_pointer_arguments::copy_pointer_arguments;
 pub use declare_cooperative_types::{declare_cooperative_types, find_cooperative_matrix};
 pub use demote_discards::{demote_discards, derives_after_discard};

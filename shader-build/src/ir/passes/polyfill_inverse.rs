@@ -3,29 +3,22 @@
 use std::collections::HashMap;
 
 use naga::BinaryOperator::{Add, Divide, Multiply, Subtract};
-use naga::{Expression, Handle, Literal, MathFunction, TypeInner, UnaryOperator};
+use naga::{Expression, Literal, MathFunction, TypeInner, UnaryOperator, VectorSize};
 
-use crate::ir::edit::Builder;
+use crate::ir::edit::{Builder, Value};
 use crate::ir::{Program, Refusal};
 
-type Value = Handle<Expression>;
-
 pub fn polyfill_inverse(program: &mut Program) -> Result<(), Refusal> {
-    let found = program.find_expression(|_, it| operand(it).is_some());
-    program.replace_expressions_if(found, |b, old| invert(b, operand(old)?))
+    program.replace_expressions(|values, old| {
+        let Expression::Math { fun: MathFunction::Inverse, arg, .. } = *old else { return None };
+        let TypeInner::Matrix { columns, scalar, .. } = *values.ty(arg) else { return None };
+        let one = Literal::one(scalar)?;
+        Some(move |b: &mut Builder| invert(b, arg, columns, one))
+    })
 }
 
-fn operand(expression: &Expression) -> Option<Value> {
-    match *expression {
-        Expression::Math { fun: MathFunction::Inverse, arg, .. } => Some(arg),
-        _ => None,
-    }
-}
-
-fn invert(b: &mut Builder, matrix: Value) -> Option<Value> {
-    let ty @ TypeInner::Matrix { columns: size, scalar, .. } = b.ty(matrix).clone() else {
-        return None;
-    };
+fn invert(b: &mut Builder, matrix: Value, size: VectorSize, one: Literal) -> Value {
+    let (ty, scalar) = (b.ty(matrix).clone(), one.scalar());
     let all = (1 << size as u32) - 1;
     let mut minors = Minors { matrix, known: HashMap::new() };
     let columns = (0..size as u32).map(|column| {
@@ -43,9 +36,9 @@ fn invert(b: &mut Builder, matrix: Value) -> Option<Value> {
     let columns = columns.collect();
     let adjugate = b.compose(ty, columns);
     let determinant = minors.determinant(b, all, all);
-    let one = b.literal(Literal::one(scalar)?);
+    let one = b.literal(one);
     let scale = b.binary(Divide, one, determinant);
-    Some(b.binary(Multiply, adjugate, scale))
+    b.binary(Multiply, adjugate, scale)
 }
 
 /// The determinants of a matrix's square parts, each built once.

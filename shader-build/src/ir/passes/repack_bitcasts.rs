@@ -1,33 +1,25 @@
 //! Writes a bitcast that changes the width of integers as shifts. naga can do so only for `f16`.
 
 use naga::BinaryOperator::{InclusiveOr, ShiftLeft, ShiftRight};
-use naga::{Expression, Handle, Literal, Scalar, ScalarKind, TypeInner, VectorSize};
+use naga::{Expression, Literal, Scalar, ScalarKind, TypeInner, VectorSize};
 
-use crate::ir::edit::Builder;
+use crate::ir::edit::{Builder, Value};
 use crate::ir::{Program, Refusal};
 
-type Value = Handle<Expression>;
 type Shape = (Option<VectorSize>, Scalar);
 
 pub fn repack_bitcasts(program: &mut Program) -> Result<(), Refusal> {
-    let found = program.find_expression(|scope, it| match *it {
-        Expression::Bitcast { expr, ty } => {
-            shapes(scope.ty(expr), &scope.module.types[ty].inner).is_some()
-        }
-        _ => false,
-    });
-    program.replace_expressions_if(found, |b, old| {
-        let &Expression::Bitcast { expr, ty } = old else { return None };
-        let [from, to] = shapes(b.ty(expr), &b.module.types[ty].inner)?;
-        let expr = repack(b, expr, from, to);
-        Some(b.add(Expression::Bitcast { expr, ty }))
+    program.replace_expressions(|values, old| {
+        let Expression::Bitcast { expr, ty } = *old else { return None };
+        let (from, to) =
+            (values.shape(expr)?, values.module.types[ty].inner.vector_size_and_scalar()?);
+        let is_known = |half: Shape, word: Shape| half.1 == Scalar::F16 && word.1.width == 4;
+        let is_lacking = from.1.width != to.1.width && !is_known(from, to) && !is_known(to, from);
+        is_lacking.then_some(move |b: &mut Builder| {
+            let expr = repack(b, expr, from, to);
+            b.add(Expression::Bitcast { expr, ty })
+        })
     })
-}
-
-fn shapes(from: &TypeInner, to: &TypeInner) -> Option<[Shape; 2]> {
-    let (from, to) = (from.vector_size_and_scalar()?, to.vector_size_and_scalar()?);
-    let is_known = |half: Shape, word: Shape| half.1 == Scalar::F16 && word.1.width == 4;
-    (from.1.width != to.1.width && !is_known(from, to) && !is_known(to, from)).then_some([from, to])
 }
 
 /// The bits of `value` as unsigned integers of the shape `to`.

@@ -7,14 +7,12 @@
 use std::collections::{HashMap, HashSet};
 
 use naga::proc::TypeResolution;
-use naga::{Block, Expression, Handle, Range, Statement};
+use naga::{Block, Expression, Range, Statement};
 
 use crate::ir::edit::{
-    Builder, Rewrite, Scope, expression_operands, rewrite, statement_operands, statements,
+    Builder, Rewrite, Scope, Value, expression_operands, rewrite, statement_operands, statements,
 };
 use crate::ir::{Program, Refusal};
-
-type Value = Handle<Expression>;
 
 pub fn spill_into_continuing(program: &mut Program) -> Result<(), Refusal> {
     let mut wanted = HashMap::new();

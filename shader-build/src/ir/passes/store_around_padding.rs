@@ -7,10 +7,8 @@ use naga::{
     TypeInner, VectorSize,
 };
 
-use crate::ir::edit::Builder;
+use crate::ir::edit::{Builder, Value, Values};
 use crate::ir::{Program, Refusal};
-
-type Value = Handle<Expression>;
 
 /// For a language in which only the gaps between a struct's members may be written.
 pub fn store_around_gaps(program: &mut Program) -> Result<(), Refusal> {
@@ -34,22 +32,15 @@ fn split_stores(program: &mut Program, follows_three: bool) -> Result<(), Refusa
     for (_, ty) in module.types.iter() {
         padding.in_type.push(padding.is_in(module, &ty.inner));
     }
-    let splits = |module: &Module, pointer: &TypeInner, value: &TypeInner| {
-        matches!(pointer.pointer_space(), Some(AddressSpace::Storage { .. }))
-            && padding.is_in(module, value)
+    let splits = |values: Values, it: &Statement| {
+        let Statement::Store { pointer, value } = *it else { return false };
+        matches!(values.ty(pointer).pointer_space(), Some(AddressSpace::Storage { .. }))
+            && padding.is_in(values.module, values.ty(value))
     };
-    let applies = program.find_statement(|scope, it| {
-        matches!(*it, Statement::Store { pointer, value } if splits(module, scope.ty(pointer), scope.ty(value)))
-    });
-    if applies.is_none() {
-        return Ok(());
-    }
-    program.replace_statements(|b, old| match old {
-        Statement::Store { pointer, value } if splits(b.module, b.ty(pointer), b.ty(value)) => {
-            let ty = b.ty(value).clone();
-            padding.store(b, pointer, value, &ty);
+    program.replace_statements(splits, |b, old| {
+        if let Statement::Store { pointer, value } = old {
+            padding.store(b, pointer, value, &b.ty(value).clone());
         }
-        old => b.push(old),
     })
 }
 

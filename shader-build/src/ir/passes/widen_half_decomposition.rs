@@ -1,36 +1,34 @@
 //! Does `modf` and `frexp` of 16-bit floats in 32 bits, where the result is the same. naga's
 //! helpers for them take only `float`, and its 16-bit exponent is invalid in SPIR-V.
 
-use naga::{Expression, MathFunction, PredeclaredType, Scalar};
+use naga::MathFunction::{Frexp, Modf};
+use naga::{Expression, PredeclaredType, Scalar};
 
+use crate::ir::edit::Builder;
 use crate::ir::{Program, Refusal};
 
 pub fn widen_half_decomposition(program: &mut Program) -> Result<(), Refusal> {
     if !program.module().special_types.predeclared_types.keys().any(is_half) {
         return Ok(());
     }
-    program.replace_expressions(|b, old| {
-        let &Expression::Math {
-            fun: fun @ (MathFunction::Modf | MathFunction::Frexp), arg, ..
-        } = old
-        else {
-            return None;
-        };
-        let (size, Scalar::F16) = b.ty(arg).vector_size_and_scalar()? else { return None };
-        let [ty, _] = [Scalar::F16, Scalar::F32].map(|scalar| {
-            b.module.generate_predeclared_type(match fun {
-                MathFunction::Modf => PredeclaredType::ModfResult { size, scalar },
-                _ => PredeclaredType::FrexpResult { size, scalar },
-            })
-        });
-        let wide = b.convert(arg, Scalar::F32);
-        let parts = b.math(fun, &[wide]);
-        let [fraction, other] = [0, 1].map(|member| b.index(parts, member));
-        // naga gives the exponent the width of the fraction.
-        let other =
-            b.convert(other, if fun == MathFunction::Modf { Scalar::F16 } else { Scalar::I16 });
-        let components = vec![b.convert(fraction, Scalar::F16), other];
-        Some(b.add(Expression::Compose { ty, components }))
+    program.replace_expressions(|values, old| {
+        let Expression::Math { fun: fun @ (Modf | Frexp), arg, .. } = *old else { return None };
+        let (size, Scalar::F16) = values.shape(arg)? else { return None };
+        Some(move |b: &mut Builder| {
+            let [ty, _] = [Scalar::F16, Scalar::F32].map(|scalar| {
+                b.module.generate_predeclared_type(match fun {
+                    Modf => PredeclaredType::ModfResult { size, scalar },
+                    _ => PredeclaredType::FrexpResult { size, scalar },
+                })
+            });
+            let wide = b.convert(arg, Scalar::F32);
+            let parts = b.math(fun, &[wide]);
+            let [fraction, other] = [0, 1].map(|member| b.index(parts, member));
+            // naga gives the exponent the width of the fraction.
+            let other = b.convert(other, if fun == Modf { Scalar::F16 } else { Scalar::I16 });
+            let components = vec![b.convert(fraction, Scalar::F16), other];
+            b.add(Expression::Compose { ty, components })
+        })
     })?;
     program.edit(|module, _| module.special_types.predeclared_types.retain(|it, _| !is_half(it)))
 }

@@ -3,28 +3,24 @@
 
 use naga::{Expression, Literal, MathFunction, Scalar, ScalarKind};
 
+use crate::ir::edit::Builder;
 use crate::ir::{Program, Refusal};
 
 pub fn widen_short_conversions(program: &mut Program) -> Result<(), Refusal> {
-    let applies = program.find_expression(|scope, it| {
-        matches!(*it, Expression::As { expr, target: Scalar::I16 | Scalar::U16 }
-            if scope.ty(expr).scalar_kind() == Some(ScalarKind::Float))
-    });
-    program.replace_expressions_if(applies, |b, old| {
+    program.replace_expressions(|values, old| {
         let Expression::As { expr, target } = *old else { return None };
-        let (size, Scalar { kind: ScalarKind::Float, .. }) = b.ty(expr).vector_size_and_scalar()?
-        else {
-            return None;
-        };
+        let (size, _) = values.shape(expr).filter(|it| it.1.kind == ScalarKind::Float)?;
         let range: [i32; 2] = match target {
             Scalar::I16 => [i16::MIN.into(), i16::MAX.into()],
             Scalar::U16 => [0, u16::MAX.into()],
             _ => return None,
         };
-        let [low, high] = range.map(|end| b.splat_literal(size, Literal::I32(end)));
-        let wide = b.convert(expr, Scalar::I32);
-        let clamped = b.math(MathFunction::Clamp, &[wide, low, high]);
-        Some(b.convert(clamped, target))
+        Some(move |b: &mut Builder| {
+            let [low, high] = range.map(|end| b.splat_literal(size, Literal::I32(end)));
+            let wide = b.convert(expr, Scalar::I32);
+            let clamped = b.math(MathFunction::Clamp, &[wide, low, high]);
+            b.convert(clamped, target)
+        })
     })
 }
 

@@ -6,29 +6,26 @@
 
 use naga::{Block, Expression, Literal, Scalar, Statement, TypeInner};
 
+use crate::ir::edit::Builder;
 use crate::ir::{Program, Refusal};
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let applies = |it: &Statement| matches!(it, Statement::Switch { .. }) && continues(it);
-    if program.find_statement(|_, it| applies(it)).is_none() {
-        return Ok(());
-    }
     // An inner `switch` comes first, and leaves its `continue` to the outer one.
-    program.replace_statements(|b, mut statement| {
-        if !applies(&statement) {
-            return b.push(statement);
-        }
-        let ty = b.add_type(TypeInner::Scalar(Scalar::BOOL));
-        let pointer = b.local(ty);
-        let [clear, set] = [false, true]
-            .map(|it| Statement::Store { pointer, value: b.literal(Literal::Bool(it)) });
-        replace_continues(&mut statement, &Block::from_vec(vec![set, Statement::Break]));
-        b.push(clear);
-        b.push(statement);
-        let condition = b.add(Expression::Load { pointer });
-        let accept = b.block(|b| b.push(Statement::Continue));
-        b.push(Statement::If { condition, accept, reject: Block::new() });
-    })
+    program.replace_statements(|_, it| applies(it), take_out)
+}
+
+fn take_out(b: &mut Builder, mut statement: Statement) {
+    let ty = b.add_type(TypeInner::Scalar(Scalar::BOOL));
+    let pointer = b.local(ty);
+    let [clear, set] =
+        [false, true].map(|it| Statement::Store { pointer, value: b.literal(Literal::Bool(it)) });
+    replace_continues(&mut statement, &Block::from_vec(vec![set, Statement::Break]));
+    b.push(clear);
+    b.push(statement);
+    let condition = b.add(Expression::Load { pointer });
+    let accept = b.block(|b| b.push(Statement::Continue));
+    b.push(Statement::If { condition, accept, reject: Block::new() });
 }
 
 /// Whether it holds a `continue` of a loop around it.

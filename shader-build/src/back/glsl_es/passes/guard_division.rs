@@ -2,51 +2,43 @@
 //! of -1 under the least integer, counts as 1.
 
 use naga::BinaryOperator::{And, Divide, Equal, InclusiveOr, Modulo};
-use naga::{Arena, Expression, Handle, Literal, Scalar};
+use naga::{Expression, Literal, Scalar};
 
+use crate::ir::edit::Builder;
 use crate::ir::{Program, Refusal};
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
-    let applies = program.find_expression(|scope, it| {
-        let found = operands(&scope.function.expressions, it);
-        found.is_some_and(|(_, right)| {
-            matches!(scope.ty(right).scalar(), Some(Scalar::I32 | Scalar::U32))
-        })
-    });
-    program.replace_expressions_if(applies, |b, old| {
-        let (left, right) = operands(&b.function.expressions, old)?;
-        let (size, scalar @ (Scalar::I32 | Scalar::U32)) = b.ty(right).vector_size_and_scalar()?
-        else {
+    program.replace_expressions(|values, old| {
+        let Expression::Binary { op: op @ (Divide | Modulo), left, right } = *old else {
             return None;
         };
-        let mut equals = |value, literal| {
-            let literal = b.splat_literal(size, literal);
-            b.binary(Equal, value, literal)
+        let (size, scalar @ (Scalar::I32 | Scalar::U32)) = values.shape(right)? else {
+            return None;
         };
-        let mut is_bad = equals(right, Literal::zero(scalar)?);
-        if scalar == Scalar::I32 {
-            let (is_least, by_minus_one) =
-                (equals(left, Literal::I32(i32::MIN)), equals(right, Literal::I32(-1)));
-            let overflows = b.binary(And, is_least, by_minus_one);
-            is_bad = b.binary(InclusiveOr, is_bad, overflows);
-        }
-        let one = b.splat_literal(size, Literal::one(scalar)?);
-        let right = b.select(is_bad, one, right);
-        let Expression::Binary { op, .. } = *old else { return None };
-        Some(b.binary(op, left, right))
+        let (zero, one) = (Literal::zero(scalar)?, Literal::one(scalar)?);
+        let divisor =
+            if let Expression::Splat { value, .. } = values.arena[right] { value } else { right };
+        let is_positive = matches!(
+            values.arena[divisor],
+            Expression::Literal(Literal::U32(1..) | Literal::I32(1..))
+        );
+        (!is_positive).then_some(move |b: &mut Builder| {
+            let mut equals = |value, literal| {
+                let literal = b.splat_literal(size, literal);
+                b.binary(Equal, value, literal)
+            };
+            let mut is_bad = equals(right, zero);
+            if scalar == Scalar::I32 {
+                let (is_least, by_minus_one) =
+                    (equals(left, Literal::I32(i32::MIN)), equals(right, Literal::I32(-1)));
+                let overflows = b.binary(And, is_least, by_minus_one);
+                is_bad = b.binary(InclusiveOr, is_bad, overflows);
+            }
+            let one = b.splat_literal(size, one);
+            let right = b.select(is_bad, one, right);
+            b.binary(op, left, right)
+        })
     })
-}
-
-/// The operands of a division, unless its divisor is plainly positive.
-fn operands(
-    arena: &Arena<Expression>,
-    expression: &Expression,
-) -> Option<(Handle<Expression>, Handle<Expression>)> {
-    let &Expression::Binary { op: Divide | Modulo, left, right } = expression else { return None };
-    let divisor = if let Expression::Splat { value, .. } = arena[right] { value } else { right };
-    let is_safe =
-        matches!(arena[divisor], Expression::Literal(Literal::U32(1..) | Literal::I32(1..)));
-    (!is_safe).then_some((left, right))
 }
 
 #[test]

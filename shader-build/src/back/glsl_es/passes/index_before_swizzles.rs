@@ -3,24 +3,27 @@
 
 use naga::{Expression, Literal, Scalar, TypeInner};
 
+use crate::ir::edit::Builder;
 use crate::ir::{Program, Refusal};
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
-    let is_swizzle = |it: &Expression| matches!(it, Expression::Swizzle { .. });
-    let found = program.find_expression(|scope, it| {
-        matches!(*it, Expression::Access { base, .. } if is_swizzle(&scope.function.expressions[base]))
-    });
-    program.replace_expressions_if(found, |b, old| {
-        let &Expression::Access { mut base, mut index } = old else { return None };
-        let whole = base;
-        while let Expression::Swizzle { size, vector, pattern } = b.function.expressions[base] {
-            let lanes =
-                pattern[..size as usize].iter().map(|it| b.literal(Literal::U32(*it as u32)));
-            let lanes = lanes.collect();
-            let lanes = b.compose(TypeInner::Vector { size, scalar: Scalar::U32 }, lanes);
-            (base, index) = (vector, b.add(Expression::Access { base: lanes, index }));
-        }
-        (base != whole).then(|| b.add(Expression::Access { base, index }))
+    program.replace_expressions(|values, old| {
+        let Expression::Access { mut base, mut index } = *old else { return None };
+        matches!(values.arena[base], Expression::Swizzle { .. }).then_some(
+            move |b: &mut Builder| {
+                while let Expression::Swizzle { size, vector, pattern } =
+                    b.function.expressions[base]
+                {
+                    let lanes = pattern[..size as usize]
+                        .iter()
+                        .map(|it| b.literal(Literal::U32(*it as u32)));
+                    let lanes = lanes.collect();
+                    let lanes = b.compose(TypeInner::Vector { size, scalar: Scalar::U32 }, lanes);
+                    (base, index) = (vector, b.add(Expression::Access { base: lanes, index }));
+                }
+                b.add(Expression::Access { base, index })
+            },
+        )
     })
 }
 

@@ -4,23 +4,14 @@
 //! `bitCount(x) << 20` is zero. A variable in between has the file's precision, which is `highp`.
 //! A constant has no precision at all, and Mesa gives 16 bits to a bit field of one.
 
-use naga::{
-    Arena, BinaryOperator, Expression, Literal, MathFunction as F, Scalar, Statement, VectorSize,
-};
+use naga::{BinaryOperator, Expression, Literal, MathFunction as F, Scalar, Statement, VectorSize};
 
-use crate::ir::edit::functions_mut;
+use crate::ir::edit::{Builder, functions_mut};
 use crate::ir::{Program, Refusal};
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
-    if program.find_expression(|_, it| is_rounded(it)).is_some() {
-        divide_bytes(program)?;
-    }
-    if program
-        .find_expression(|scope, it| lacks_precision(&scope.function.expressions, it))
-        .is_some()
-    {
-        store_bit_fields(program)?;
-    }
+    divide_bytes(program)?;
+    store_bit_fields(program)?;
     if program.find_expression(|_, it| is_narrow(it)).is_none() {
         return Ok(());
     }
@@ -40,54 +31,47 @@ fn is_narrow(expression: &Expression) -> bool {
         || matches!(fun, F::QuantizeToF16 | F::CountLeadingZeros | F::CountTrailingZeros)
 }
 
-/// Whether the result itself may have only 16 bits.
-fn is_rounded(expression: &Expression) -> bool {
-    matches!(expression, Expression::Math { fun: F::Unpack4x8unorm | F::Unpack4x8snorm, .. })
-}
-
-/// Whether it takes its precision from an operand that the driver may find to be a constant.
-fn lacks_precision(arena: &Arena<Expression>, expression: &Expression) -> bool {
-    use F::{ExtractBits, InsertBits};
-    let Expression::Math { fun, arg, .. } = *expression else { return false };
-    matches!(fun, ExtractBits | InsertBits)
-        && !matches!(arena[arg], Expression::Load { .. } | Expression::FunctionArgument(_))
-}
-
+/// These take their precision from an operand that the driver may find to be a constant.
 fn store_bit_fields(program: &mut Program) -> Result<(), Refusal> {
-    program.replace_expressions(|b, old| {
-        let mut new = old.clone();
-        let Expression::Math { arg, .. } = &mut new else { return None };
-        if !lacks_precision(&b.function.expressions, old) {
-            return None;
-        }
-        let ty = b.add_type(b.ty(*arg).clone());
-        let pointer = b.local(ty);
-        b.push(Statement::Store { pointer, value: *arg });
-        *arg = b.add(Expression::Load { pointer });
-        Some(b.add(new))
+    program.replace_expressions(|values, old| {
+        let Expression::Math { fun, arg, arg1, arg2, arg3 } = *old else { return None };
+        let has_precision =
+            matches!(values.arena[arg], Expression::Load { .. } | Expression::FunctionArgument(_));
+        let applies = matches!(fun, F::ExtractBits | F::InsertBits) && !has_precision;
+        applies.then_some(move |b: &mut Builder| {
+            let ty = b.add_type(b.ty(arg).clone());
+            let pointer = b.local(ty);
+            b.push(Statement::Store { pointer, value: arg });
+            let arg = b.add(Expression::Load { pointer });
+            b.add(Expression::Math { fun, arg, arg1, arg2, arg3 })
+        })
     })
 }
 
+/// Here the result itself may have only 16 bits.
 fn divide_bytes(program: &mut Program) -> Result<(), Refusal> {
-    program.replace_expressions(|b, old| {
+    program.replace_expressions(|_, old| {
         let Expression::Math { fun, arg, .. } = *old else { return None };
         let (scalar, largest) = match fun {
             F::Unpack4x8unorm => (Scalar::U32, 255.0),
             F::Unpack4x8snorm => (Scalar::I32, 127.0),
             _ => return None,
         };
-        let size = VectorSize::Quad;
-        let [down, largest, least] = [Literal::U32(24), Literal::F32(largest), Literal::F32(-1.0)]
-            .map(|literal| b.splat_literal(Some(size), literal));
-        let up = [24, 16, 8, 0].map(|bits| b.literal(Literal::U32(bits)));
-        let up = b.compose(naga::TypeInner::Vector { size, scalar: Scalar::U32 }, up.into());
-        let word = b.splat(Some(size), arg);
-        let bytes = b.binary(BinaryOperator::ShiftLeft, word, up);
-        let bytes = b.convert(bytes, scalar);
-        let bytes = b.binary(BinaryOperator::ShiftRight, bytes, down);
-        let bytes = b.convert(bytes, Scalar::F32);
-        let unit = b.binary(BinaryOperator::Divide, bytes, largest);
-        Some(if scalar == Scalar::I32 { b.math(F::Max, &[unit, least]) } else { unit })
+        Some(move |b: &mut Builder| {
+            let size = VectorSize::Quad;
+            let [down, largest, least] =
+                [Literal::U32(24), Literal::F32(largest), Literal::F32(-1.0)]
+                    .map(|literal| b.splat_literal(Some(size), literal));
+            let up = [24, 16, 8, 0].map(|bits| b.literal(Literal::U32(bits)));
+            let up = b.compose(naga::TypeInner::Vector { size, scalar: Scalar::U32 }, up.into());
+            let word = b.splat(Some(size), arg);
+            let bytes = b.binary(BinaryOperator::ShiftLeft, word, up);
+            let bytes = b.convert(bytes, scalar);
+            let bytes = b.binary(BinaryOperator::ShiftRight, bytes, down);
+            let bytes = b.convert(bytes, Scalar::F32);
+            let unit = b.binary(BinaryOperator::Divide, bytes, largest);
+            if scalar == Scalar::I32 { b.math(F::Max, &[unit, least]) } else { unit }
+        })
     })
 }
 

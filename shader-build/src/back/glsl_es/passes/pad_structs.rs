@@ -30,7 +30,7 @@ pub fn run(program: &mut Program) -> Result<(), Refusal> {
             Expression::AccessIndex { base, index } => {
                 let ty = match *b.ty(base) {
                     TypeInner::Pointer { base, .. } => Some(base),
-                    _ => b.named_type(base),
+                    _ => b.values().resolution(base).handle(),
                 };
                 let index = members_of(ty)?.iter().position(|it| *it == Ok(index))?;
                 Some(b.index(base, index as u32))

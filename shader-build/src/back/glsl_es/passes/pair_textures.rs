@@ -4,14 +4,15 @@
 //!
 //! It needs [`specialize_handle_arguments`](super::specialize_handle_arguments) first.
 
+use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 
 use naga::{
-    Expression, GlobalVariable, Handle, ImageClass, Module, ResourceBinding, SampleLevel, Scalar,
+    Expression, GlobalVariable, Handle, ImageClass, ResourceBinding, SampleLevel, Scalar,
     ScalarKind, TypeInner,
 };
 
-use crate::ir::edit::Builder;
+use crate::ir::edit::{Builder, Values};
 use crate::ir::{Program, Refusal};
 
 /// A texture and a sampler, by their bindings.
@@ -33,8 +34,7 @@ impl Pairs {
             let expressions = &scope.function.expressions;
             let uses =
                 expressions.iter().filter(|(_, it)| !matches!(it, Expression::ImageQuery { .. }));
-            self.0
-                .extend(uses.filter_map(|(_, it)| Some(pair_of(scope.module, expressions, it)?.1)));
+            self.0.extend(uses.filter_map(|(_, it)| Some(pair_of(scope.values(), it)?.1)));
         }
     }
 
@@ -60,65 +60,50 @@ impl Pairs {
 }
 
 pub fn run(program: &mut Program, pairs: &Pairs) -> Result<(), Refusal> {
-    // The pair that serves a use, if the texture as it was declared does not.
-    let serving = |module: &Module, global: Handle<GlobalVariable>, wanted: Pair| {
+    let copies = &RefCell::new(HashMap::new());
+    program.replace_expressions(|values, old| {
+        let (global, wanted) = pair_of(values, old)?;
         let all = pairs.of(wanted.texture);
         let position = all.iter().position(|it| *it == wanted).unwrap_or(0);
-        let is_depth = matches!(
-            module.types[module.global_variables[global].ty].inner,
-            TypeInner::Image { class: ImageClass::Depth { .. }, .. }
-        );
+        let ty = &values.module.types[values.module.global_variables[global].ty].inner;
+        let is_depth = matches!(ty, TypeInner::Image { class: ImageClass::Depth { .. }, .. });
         let as_float = is_depth && !all.get(position).is_some_and(|it| it.compares);
-        (position > 0 || as_float).then_some((Pairs::binding(wanted.texture, position), as_float))
-    };
-    let applies = program.find_expression(|scope, it| {
-        let found = pair_of(scope.module, &scope.function.expressions, it);
-        found.is_some_and(|(global, pair)| serving(scope.module, global, pair).is_some())
-    });
-    if applies.is_none() {
-        return Ok(());
-    }
-    let mut globals = HashMap::new();
-    program.replace_expressions(|b, old| {
-        let (global, pair) = pair_of(b.module, &b.function.expressions, old)?;
-        let (binding, as_float) = serving(b.module, global, pair)?;
-        let copy = *globals
-            .entry((global, binding))
-            .or_insert_with(|| declare(b, global, binding, as_float));
-        let copy = b.add(Expression::GlobalVariable(copy));
-        let mut new = old.clone();
-        let is_one_value = match &mut new {
-            Expression::ImageSample { image, gather, level, .. } => {
-                *image = copy;
-                if let (SampleLevel::Exact(level), true) = (level, as_float) {
-                    *level = b.convert(*level, Scalar::F32);
+        let (binding, mut new) = (Pairs::binding(wanted.texture, position), old.clone());
+        // The texture as it was declared serves any other use.
+        (position > 0 || as_float).then_some(move |b: &mut Builder| {
+            let declared = || declare(b, global, binding, as_float);
+            let copy = *copies.borrow_mut().entry((global, binding)).or_insert_with(declared);
+            let copy = b.add(Expression::GlobalVariable(copy));
+            let is_one_value = match &mut new {
+                Expression::ImageSample { image, gather, level, .. } => {
+                    *image = copy;
+                    if let (SampleLevel::Exact(level), true) = (level, as_float) {
+                        *level = b.convert(*level, Scalar::F32);
+                    }
+                    gather.is_none()
                 }
-                gather.is_none()
-            }
-            Expression::ImageLoad { image, .. } | Expression::ImageQuery { image, .. } => {
-                *image = copy;
-                matches!(old, Expression::ImageLoad { .. })
-            }
-            _ => return None,
-        };
-        let value = b.add(new);
-        Some(if as_float && is_one_value { b.index(value, 0) } else { value })
+                Expression::ImageLoad { image, .. } | Expression::ImageQuery { image, .. } => {
+                    *image = copy;
+                    matches!(new, Expression::ImageLoad { .. })
+                }
+                _ => false,
+            };
+            let value = b.add(new);
+            if as_float && is_one_value { b.index(value, 0) } else { value }
+        })
     })
 }
 
 /// The sampled texture that an expression works on, and how.
-fn pair_of(
-    module: &Module,
-    expressions: &naga::Arena<Expression>,
-    expression: &Expression,
-) -> Option<(Handle<GlobalVariable>, Pair)> {
-    let global = |value| match expressions[value] {
+fn pair_of(values: Values, expression: &Expression) -> Option<(Handle<GlobalVariable>, Pair)> {
+    let globals = &values.module.global_variables;
+    let global = |value| match values.arena[value] {
         Expression::GlobalVariable(global) => Some(global),
         _ => None,
     };
     let (image, sampler, compares) = match *expression {
         Expression::ImageSample { image, sampler, depth_ref, .. } => {
-            (image, module.global_variables[global(sampler)?].binding, depth_ref.is_some())
+            (image, globals[global(sampler)?].binding, depth_ref.is_some())
         }
         Expression::ImageLoad { image, .. } | Expression::ImageQuery { image, .. } => {
             (image, None, false)
@@ -126,7 +111,7 @@ fn pair_of(
         _ => return None,
     };
     let image = global(image)?;
-    Some((image, Pair { texture: module.global_variables[image].binding?, compares, sampler }))
+    Some((image, Pair { texture: globals[image].binding?, compares, sampler }))
 }
 
 fn declare(

@@ -7,42 +7,42 @@
 
 use naga::BinaryOperator::{Divide, Subtract};
 use naga::MathFunction::{Abs, Clamp, Min, Pack4xI8, Pack4xU8, Pack4xU8Clamp};
-use naga::{Arena, Expression, Handle, ImageQuery, Literal, Scalar, VectorSize};
+use naga::{Arena, Expression, ImageQuery, Literal, Scalar, VectorSize};
 
-use crate::ir::edit::Builder;
+use crate::ir::edit::{Builder, Value};
 use crate::ir::{Program, Refusal};
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
-    let applies = program.find_expression(|scope, it| match *it {
-        Expression::Math { fun: Abs, arg, .. } => scope.ty(arg).scalar() == Some(Scalar::U32),
-        Expression::Math { fun, .. } => matches!(fun, Pack4xU8 | Pack4xU8Clamp),
-        Expression::ImageSample { clamp_to_edge, offset, .. } => {
-            clamp_to_edge || offset.is_some_and(|it| has_splat(&scope.function.expressions, it))
-        }
-        _ => false,
-    });
-    program.replace_expressions_if(applies, |b, old| match *old {
-        Expression::Math { fun: Abs, arg, .. } if b.ty(arg).scalar() == Some(Scalar::U32) => {
-            Some(b.convert(arg, Scalar::U32))
-        }
-        Expression::Math { fun: fun @ (Pack4xU8 | Pack4xU8Clamp), mut arg, .. } => {
+    program.run(&[skip_unsigned_abs, pack_as_signed, clamp_to_edge, spell_out_offsets])
+}
+
+fn skip_unsigned_abs(program: &mut Program) -> Result<(), Refusal> {
+    program.replace_expressions(|values, old| {
+        let Expression::Math { fun: Abs, arg, .. } = *old else { return None };
+        let is_unsigned = values.ty(arg).scalar() == Some(Scalar::U32);
+        is_unsigned.then_some(move |b: &mut Builder| b.convert(arg, Scalar::U32))
+    })
+}
+
+fn pack_as_signed(program: &mut Program) -> Result<(), Refusal> {
+    program.replace_expressions(|_, old| {
+        let Expression::Math { fun, mut arg, .. } = *old else { return None };
+        matches!(fun, Pack4xU8 | Pack4xU8Clamp).then_some(move |b: &mut Builder| {
             if fun == Pack4xU8Clamp {
                 let most = b.splat_literal(Some(VectorSize::Quad), Literal::U32(255));
                 arg = b.math(Min, &[arg, most]);
             }
             let signed = b.convert(arg, Scalar::I32);
-            Some(b.math(Pack4xI8, &[signed]))
-        }
-        Expression::ImageSample { offset: Some(vector), .. } => {
-            let (ty, components) = (b.ty(vector).clone(), scalars(b, vector));
-            let mut sample = old.clone();
-            if let Expression::ImageSample { offset, .. } = &mut sample {
-                *offset =
-                    Some(if components.len() > 1 { b.compose(ty, components) } else { vector });
-            }
-            Some(b.add(sample))
-        }
-        Expression::ImageSample { image, clamp_to_edge: true, .. } => {
+            b.math(Pack4xI8, &[signed])
+        })
+    })
+}
+
+fn clamp_to_edge(program: &mut Program) -> Result<(), Refusal> {
+    program.replace_expressions(|_, old| {
+        let Expression::ImageSample { image, clamp_to_edge: true, .. } = *old else { return None };
+        let mut sample = old.clone();
+        Some(move |b: &mut Builder| {
             let size =
                 b.add(Expression::ImageQuery { image, query: ImageQuery::Size { level: None } });
             let size = b.convert(size, Scalar::F32);
@@ -50,31 +50,37 @@ pub fn run(program: &mut Program) -> Result<(), Refusal> {
                 [0.5, 1.0].map(|value| b.splat_literal(Some(VectorSize::Bi), Literal::F32(value)));
             let low = b.binary(Divide, half, size);
             let high = b.binary(Subtract, one, low);
-            let mut sample = old.clone();
             if let Expression::ImageSample { coordinate, clamp_to_edge, .. } = &mut sample {
                 (*coordinate, *clamp_to_edge) = (b.math(Clamp, &[*coordinate, low, high]), false);
             }
-            Some(b.add(sample))
-        }
-        _ => None,
+            b.add(sample)
+        })
     })
 }
 
-fn has_splat(arena: &Arena<Expression>, value: Handle<Expression>) -> bool {
-    match &arena[value] {
-        Expression::Compose { components, .. } => components.iter().any(|&it| has_splat(arena, it)),
-        other => matches!(other, Expression::Splat { .. }),
-    }
+fn spell_out_offsets(program: &mut Program) -> Result<(), Refusal> {
+    program.replace_expressions(|values, old| {
+        let Expression::ImageSample { offset: Some(vector), .. } = *old else { return None };
+        let ((components, has_splat), mut sample) = (scalars(values.arena, vector), old.clone());
+        has_splat.then_some(move |b: &mut Builder| {
+            if let Expression::ImageSample { offset, .. } = &mut sample {
+                *offset = Some(b.compose(b.ty(vector).clone(), components));
+            }
+            b.add(sample)
+        })
+    })
 }
 
-/// The components of a constant vector, with each splat spelt out.
-fn scalars(b: &Builder, vector: Handle<Expression>) -> Vec<Handle<Expression>> {
-    match &b.function.expressions[vector] {
-        Expression::Splat { size, value } => vec![*value; *size as usize],
+/// The components of a constant vector, with each splat spelt out, and whether it had one.
+fn scalars(arena: &Arena<Expression>, vector: Value) -> (Vec<Value>, bool) {
+    match &arena[vector] {
+        Expression::Splat { size, value } => (vec![*value; *size as usize], true),
         Expression::Compose { components, .. } => {
-            components.iter().flat_map(|&it| scalars(b, it)).collect()
+            let (parts, splats): (Vec<_>, Vec<_>) =
+                components.iter().map(|&it| scalars(arena, it)).unzip();
+            (parts.concat(), splats.contains(&true))
         }
-        _ => vec![vector],
+        _ => (vec![vector], false),
     }
 }
 

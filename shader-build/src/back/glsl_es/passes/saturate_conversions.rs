@@ -3,30 +3,25 @@
 
 use naga::{Expression, Literal, MathFunction, Scalar};
 
+use crate::ir::edit::Builder;
 use crate::ir::{Program, Refusal};
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
-    let applies = program.find_expression(|scope, it| match *it {
-        Expression::As { expr, target } => range(scope.ty(expr).scalar(), target).is_some(),
-        _ => false,
-    });
-    program.replace_expressions_if(applies, |b, old| {
+    program.replace_expressions(|values, old| {
         let Expression::As { expr, target } = *old else { return None };
-        let (size, source) = b.ty(expr).vector_size_and_scalar()?;
-        let [least, most] =
-            range(Some(source), target)?.map(|bound| b.splat_literal(size, Literal::F32(bound)));
-        let clamped = b.math(MathFunction::Clamp, &[expr, least, most]);
-        Some(b.convert(clamped, target))
+        let (size, Scalar::F32) = values.shape(expr)? else { return None };
+        // The least and the greatest float that the integer holds.
+        let range = match target {
+            Scalar::I32 => [i32::MIN as f32, (i32::MAX as f32).next_down()],
+            Scalar::U32 => [0.0, (u32::MAX as f32).next_down()],
+            _ => return None,
+        };
+        Some(move |b: &mut Builder| {
+            let [least, most] = range.map(|bound| b.splat_literal(size, Literal::F32(bound)));
+            let clamped = b.math(MathFunction::Clamp, &[expr, least, most]);
+            b.convert(clamped, target)
+        })
     })
-}
-
-/// The least and the greatest float that the integer holds.
-fn range(source: Option<Scalar>, target: Scalar) -> Option<[f32; 2]> {
-    match (source?, target) {
-        (Scalar::F32, Scalar::I32) => Some([i32::MIN as f32, (i32::MAX as f32).next_down()]),
-        (Scalar::F32, Scalar::U32) => Some([0.0, (u32::MAX as f32).next_down()]),
-        _ => None,
-    }
 }
 
 #[test]

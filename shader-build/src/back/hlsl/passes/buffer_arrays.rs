@@ -10,6 +10,7 @@ use naga::{
 
 use super::declarations::{brackets, buffers, calls};
 use crate::back::patch::{Outcome, Patch, expect, operand_after};
+use crate::ir::edit::Builder;
 use crate::ir::{Program, Refusal};
 
 fn arrays(module: &Module) -> impl Iterator<Item = Handle<Type>> {
@@ -35,12 +36,15 @@ pub fn disguise(program: &mut Program) -> Result<(), Refusal> {
         return Err(Refusal::new(reason, span).help("keep the length in the buffer"));
     }
     // The writer would add a constant index to the address as a bare number.
-    program.replace_expressions(|b, old| {
+    program.replace_expressions(|values, old| {
         let &Expression::AccessIndex { base, index } = old else { return None };
-        let Expression::GlobalVariable(global) = b.function.expressions[base] else { return None };
-        types.iter().find(|it| **it == b.module.global_variables[global].ty)?;
-        let index = b.literal(Literal::U32(index));
-        Some(b.add(Expression::Access { base, index }))
+        let Expression::GlobalVariable(global) = values.arena[base] else { return None };
+        types.contains(&values.module.global_variables[global].ty).then_some(
+            move |b: &mut Builder| {
+                let index = b.literal(Literal::U32(index));
+                b.add(Expression::Access { base, index })
+            },
+        )
     })?;
     let arena = &mut program.module.to_mut().types;
     for ty in types {

@@ -7,14 +7,12 @@
 use std::collections::HashSet;
 
 use naga::{
-    AddressSpace, BinaryOperator, Block, Expression, Handle, Literal, Statement, StorageAccess,
+    AddressSpace, BinaryOperator, Block, Expression, Literal, Statement, StorageAccess,
     UnaryOperator,
 };
 
 use crate::ir::Program;
-use crate::ir::edit::{Scope, expression_operands, is_result, statements};
-
-type Value = Handle<Expression>;
+use crate::ir::edit::{Scope, Value, expression_operands, is_result, statements};
 
 pub fn may_loop_for_ever(program: &Program) -> bool {
     let found = program.find_statement(|scope, statement| {

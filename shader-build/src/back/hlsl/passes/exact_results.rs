@@ -5,14 +5,12 @@
 //! larger expression. A conversion around the result settles both.
 
 use naga::{
-    BinaryOperator, DerivativeAxis, DerivativeControl, Expression, Handle, Literal,
-    MathFunction as F, Scalar, ScalarKind, TypeInner, VectorSize,
+    BinaryOperator, DerivativeAxis, DerivativeControl, Expression, Literal, MathFunction as F,
+    Scalar, ScalarKind, VectorSize,
 };
 
-use crate::ir::edit::Builder;
+use crate::ir::edit::{Builder, Value, Values};
 use crate::ir::{Program, Refusal};
-
-type Value = Handle<Expression>;
 
 enum Fix {
     Convert(Scalar),
@@ -25,26 +23,25 @@ enum Fix {
 }
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
-    let found = program.find_expression(|scope, it| fix(it, |value| scope.ty(value)).is_some());
-    program.replace_expressions_if(found, |b, old| {
-        let fix = fix(old, |value| b.ty(value))?;
-        Some(apply(b, old, fix))
+    program.replace_expressions(|values, old| {
+        let (fix, old) = (fix(values, old)?, old.clone());
+        Some(move |b: &mut Builder| apply(b, &old, fix))
     })
 }
 
-fn fix<'a>(expression: &Expression, ty: impl Fn(Value) -> &'a TypeInner) -> Option<Fix> {
-    let odd_width =
-        |value| ty(value).vector_size_and_scalar().map(|it| it.1).filter(|it| it.width != 4);
+fn fix(values: Values, expression: &Expression) -> Option<Fix> {
+    let scalar = |value| values.shape(value).map(|it| it.1);
+    let odd_width = |value| scalar(value).filter(|it| it.width != 4);
     match *expression {
         Expression::Math { fun, arg, .. } => match fun {
             F::Unpack2x16snorm => Some(Fix::AtLeastMinusOne(VectorSize::Bi)),
             F::Unpack4x8snorm => Some(Fix::AtLeastMinusOne(VectorSize::Quad)),
             F::Pack4xU8 | F::Pack4xU8Clamp => Some(Fix::Convert(Scalar::U32)),
             F::Abs => {
-                let unsigned = ty(arg).scalar().filter(|it| it.kind == ScalarKind::Uint);
+                let unsigned = scalar(arg).filter(|it| it.kind == ScalarKind::Uint);
                 unsigned.map(|scalar| Fix::Skip(arg, scalar))
             }
-            F::Atanh => ty(arg).scalar().map(Fix::Convert),
+            F::Atanh => scalar(arg).map(Fix::Convert),
             F::FirstLeadingBit | F::FirstTrailingBit => odd_width(arg).map(Fix::SignExtend),
             F::Asinh | F::Acosh | F::Sign | F::Ldexp | F::CountOneBits => {
                 odd_width(arg).map(Fix::Convert)
@@ -58,7 +55,7 @@ fn fix<'a>(expression: &Expression, ty: impl Fn(Value) -> &'a TypeInner) -> Opti
             ..
         } => odd_width(left).map(Fix::Convert),
         Expression::Derivative { axis: DerivativeAxis::Width, ctrl, expr } => {
-            ty(expr).scalar().filter(|_| ctrl != DerivativeControl::None).map(Fix::Convert)
+            scalar(expr).filter(|_| ctrl != DerivativeControl::None).map(Fix::Convert)
         }
         _ => None,
     }

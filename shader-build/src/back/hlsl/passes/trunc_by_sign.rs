@@ -2,19 +2,21 @@
 
 use naga::{BinaryOperator, Expression, Literal, MathFunction};
 
+use crate::ir::edit::Builder;
 use crate::ir::{Program, Refusal};
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
-    let is_trunc =
-        |it: &Expression| matches!(it, Expression::Math { fun: MathFunction::Trunc, .. });
-    let found = program.find_expression(|_, it| is_trunc(it));
-    program.replace_expressions_if(found, |b, old| {
-        let &Expression::Math { fun: MathFunction::Trunc, arg, .. } = old else { return None };
-        let (size, scalar) = b.ty(arg).vector_size_and_scalar()?;
-        let zero = b.splat_literal(size, Literal::zero(scalar)?);
-        let is_negative = b.binary(BinaryOperator::Less, arg, zero);
-        let [up, down] = [MathFunction::Ceil, MathFunction::Floor].map(|fun| b.math(fun, &[arg]));
-        Some(b.select(is_negative, up, down))
+    program.replace_expressions(|values, old| {
+        let Expression::Math { fun: MathFunction::Trunc, arg, .. } = *old else { return None };
+        let (size, scalar) = values.shape(arg)?;
+        let zero = Literal::zero(scalar)?;
+        Some(move |b: &mut Builder| {
+            let zero = b.splat_literal(size, zero);
+            let is_negative = b.binary(BinaryOperator::Less, arg, zero);
+            let [up, down] =
+                [MathFunction::Ceil, MathFunction::Floor].map(|fun| b.math(fun, &[arg]));
+            b.select(is_negative, up, down)
+        })
     })
 }
 

@@ -5,10 +5,8 @@ use std::collections::{HashMap, HashSet};
 use naga::SubgroupOperation::{And, Or, Xor};
 use naga::{Expression, Handle, Range, ScalarKind, Statement, Type, TypeInner};
 
-use crate::ir::edit::{Builder, Rewrite, rewrite, statements};
+use crate::ir::edit::{Builder, Rewrite, Value, rewrite, statements};
 use crate::ir::{Program, Refusal};
-
-type Value = Handle<Expression>;
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let mut wanted = HashSet::new();

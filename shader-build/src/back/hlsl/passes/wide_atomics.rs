@@ -2,14 +2,11 @@
 //! addition. naga would use the 32-bit methods for the first, and write `--1` for the second.
 
 use naga::{
-    AtomicFunction, BinaryOperator, Expression, Handle, Literal, Module, Scalar, Statement,
-    TypeInner,
+    AtomicFunction, BinaryOperator, Expression, Literal, Module, Scalar, Statement, TypeInner,
 };
 
-use crate::ir::edit::{Builder, Rewrite, rewrite};
+use crate::ir::edit::{Builder, Rewrite, Value, rewrite};
 use crate::ir::{Program, Refusal};
-
-type Value = Handle<Expression>;
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
     if !program.module().types.iter().any(|(_, ty)| wide(&ty.inner).is_some()) {

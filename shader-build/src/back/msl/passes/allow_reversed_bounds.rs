@@ -3,48 +3,36 @@
 
 use naga::BinaryOperator::{Divide, Multiply, Subtract};
 use naga::MathFunction::{Clamp, Max, Min, Saturate, SmoothStep};
-use naga::{Arena, Expression, Handle, Literal, MathFunction, Module};
+use naga::{Expression, Literal};
 
-use crate::ir::edit::known_range;
+use crate::ir::edit::Builder;
 use crate::ir::{Program, Refusal};
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
-    let applies = program.find_expression(|scope, it| {
-        doubtful(scope.module, &scope.function.expressions, it).is_some()
-    });
-    program.replace_expressions_if(applies, |b, old| {
-        let (fun, [value, low, high]) = doubtful(b.module, &b.function.expressions, old)?;
-        if fun == Clamp {
-            let raised = b.math(Max, &[value, low]);
-            return Some(b.math(Min, &[raised, high]));
-        }
-        let (size, scalar) = b.ty(value).vector_size_and_scalar()?;
-        let [two, three] = [Literal::new(2, scalar)?, Literal::new(3, scalar)?]
-            .map(|it| b.splat_literal(size, it));
-        let [gone, whole] = [value, high].map(|it| b.binary(Subtract, it, low));
-        let share = b.binary(Divide, gone, whole);
-        let share = b.math(Saturate, &[share]);
-        let [square, double] = [share, two].map(|it| b.binary(Multiply, it, share));
-        let rest = b.binary(Subtract, three, double);
-        Some(b.binary(Multiply, square, rest))
+    program.replace_expressions(|values, old| {
+        let (is_clamp, value, low, high) = match *old {
+            Expression::Math { fun: Clamp, arg, arg1, arg2, .. } => (true, arg, arg1?, arg2?),
+            Expression::Math { fun: SmoothStep, arg, arg1, arg2, .. } => (false, arg2?, arg, arg1?),
+            _ => return None,
+        };
+        let ranges = values.range(low).zip(values.range(high));
+        let may_be_reversed = ranges.is_none_or(|(low, high)| low.end() >= high.start());
+        let (size, scalar) = values.shape(value)?;
+        let factors = [Literal::new(2, scalar)?, Literal::new(3, scalar)?];
+        may_be_reversed.then_some(move |b: &mut Builder| {
+            if is_clamp {
+                let raised = b.math(Max, &[value, low]);
+                return b.math(Min, &[raised, high]);
+            }
+            let [two, three] = factors.map(|it| b.splat_literal(size, it));
+            let [gone, whole] = [value, high].map(|it| b.binary(Subtract, it, low));
+            let share = b.binary(Divide, gone, whole);
+            let share = b.math(Saturate, &[share]);
+            let [square, double] = [share, two].map(|it| b.binary(Multiply, it, share));
+            let rest = b.binary(Subtract, three, double);
+            b.binary(Multiply, square, rest)
+        })
     })
-}
-
-/// The function, its value and its two bounds, if those may be out of order.
-fn doubtful(
-    module: &Module,
-    arena: &Arena<Expression>,
-    expression: &Expression,
-) -> Option<(MathFunction, [Handle<Expression>; 3])> {
-    let (fun, operands @ [_, low, high]) = match *expression {
-        Expression::Math { fun: Clamp, arg, arg1, arg2, .. } => (Clamp, [arg, arg1?, arg2?]),
-        Expression::Math { fun: SmoothStep, arg, arg1, arg2, .. } => {
-            (SmoothStep, [arg2?, arg, arg1?])
-        }
-        _ => return None,
-    };
-    let ranges = known_range(module, arena, low).zip(known_range(module, arena, high));
-    ranges.is_none_or(|(low, high)| low.end() >= high.start()).then_some((fun, operands))
 }
 
 #[test]

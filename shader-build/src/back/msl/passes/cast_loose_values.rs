@@ -9,11 +9,10 @@ use naga::BinaryOperator as Op;
 use naga::MathFunction::{
     Degrees, FirstLeadingBit, FirstTrailingBit, Pack4xU8, Pack4xU8Clamp, Radians,
 };
-use naga::{Arena, Expression, Handle, Scalar, TypeInner, UnaryOperator, VectorSize};
+use naga::{Expression, Scalar, TypeInner, UnaryOperator, VectorSize};
 
+use crate::ir::edit::{Builder, Value, Values};
 use crate::ir::{Program, Refusal};
-
-type Value = Handle<Expression>;
 
 enum Cast {
     /// The result is cast to this.
@@ -25,33 +24,28 @@ enum Cast {
 }
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
-    let applies = program.find_expression(|scope, it| {
-        needed_cast(&scope.function.expressions, |it| scope.ty(it), it).is_some()
-    });
-    program.replace_expressions_if(applies, |b, old| {
-        match (needed_cast(&b.function.expressions, |it| b.ty(it), old)?, old) {
-            (Cast::Widened(scalar), &Expression::Math { fun, arg, .. }) => {
+    program.replace_expressions(|values, old| {
+        let (cast, old) = (needed_cast(values, old)?, old.clone());
+        Some(move |b: &mut Builder| match (cast, old) {
+            (Cast::Widened(scalar), Expression::Math { fun, arg, .. }) => {
                 let wide = b.convert(arg, Scalar { width: 4, ..scalar });
                 let result = b.math(fun, &[wide]);
-                Some(b.convert(result, scalar))
+                b.convert(result, scalar)
             }
-            (Cast::Choices(scalar), &Expression::Select { condition, accept, reject }) => {
+            (Cast::Choices(scalar), Expression::Select { condition, accept, reject }) => {
                 let [accept, reject] = [accept, reject].map(|it| b.convert(it, scalar));
-                Some(b.select(condition, accept, reject))
+                b.select(condition, accept, reject)
             }
-            (Cast::Result(scalar) | Cast::Widened(scalar) | Cast::Choices(scalar), _) => {
-                let result = b.add(old.clone());
-                Some(b.convert(result, scalar))
+            (Cast::Result(scalar) | Cast::Widened(scalar) | Cast::Choices(scalar), old) => {
+                let result = b.add(old);
+                b.convert(result, scalar)
             }
-        }
+        })
     })
 }
 
-fn needed_cast<'a>(
-    arena: &Arena<Expression>,
-    ty: impl Fn(Value) -> &'a TypeInner,
-    expression: &Expression,
-) -> Option<Cast> {
+fn needed_cast(values: Values, expression: &Expression) -> Option<Cast> {
+    let ty = |value| values.ty(value);
     let promoted = |value| match *ty(value) {
         TypeInner::Scalar(it @ (Scalar::I16 | Scalar::U16 | Scalar::BOOL)) => Some(it),
         _ => None,
@@ -73,7 +67,7 @@ fn needed_cast<'a>(
             ..
         } => narrow(arg).map(Cast::Widened),
         Expression::Select { condition, accept, reject } => {
-            let is_member = |it: Value| matches!(arena[it], Expression::AccessIndex { base, .. } if matches!(ty(base), TypeInner::Struct { .. }));
+            let is_member = |it: Value| matches!(values.arena[it], Expression::AccessIndex { base, .. } if matches!(ty(base), TypeInner::Struct { .. }));
             let TypeInner::Vector { size: VectorSize::Tri, scalar } = *ty(accept) else {
                 return None;
             };

@@ -1,37 +1,25 @@
 //! Samples the first layer of an array texture where the layer is negative. Metal takes the layer as
 //! unsigned, and would sample the last.
 
-use naga::{Arena, Expression, Handle, Literal, MathFunction, Module, Scalar, TypeInner};
+use naga::{Expression, Literal, MathFunction, Scalar};
 
-use crate::ir::edit::known_range;
+use crate::ir::edit::Builder;
 use crate::ir::{Program, Refusal};
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
-    let applies = program.find_expression(|scope, it| {
-        matches!(*it, Expression::ImageSample { array_index: Some(layer), .. }
-            if may_be_negative(scope.module, &scope.function.expressions, layer, scope.ty(layer)))
-    });
-    program.replace_expressions_if(applies, |b, old| {
+    program.replace_expressions(|values, old| {
+        let Expression::ImageSample { array_index: Some(layer), .. } = *old else { return None };
+        let may_be_negative = values.ty(layer).scalar() == Some(Scalar::I32)
+            && values.range(layer).is_none_or(|it| *it.start() < 0.0);
         let mut sample = old.clone();
-        let Expression::ImageSample { array_index: Some(layer), .. } = &mut sample else {
-            return None;
-        };
-        if may_be_negative(b.module, &b.function.expressions, *layer, b.ty(*layer)) {
+        may_be_negative.then_some(move |b: &mut Builder| {
             let zero = b.literal(Literal::I32(0));
-            *layer = b.math(MathFunction::Max, &[*layer, zero]);
-        }
-        Some(b.add(sample))
+            if let Expression::ImageSample { array_index, .. } = &mut sample {
+                *array_index = Some(b.math(MathFunction::Max, &[layer, zero]));
+            }
+            b.add(sample)
+        })
     })
-}
-
-fn may_be_negative(
-    module: &Module,
-    arena: &Arena<Expression>,
-    layer: Handle<Expression>,
-    ty: &TypeInner,
-) -> bool {
-    ty.scalar() == Some(Scalar::I32)
-        && known_range(module, arena, layer).is_none_or(|it| *it.start() < 0.0)
 }
 
 #[test]

@@ -4,19 +4,18 @@
 use naga::BinaryOperator::ShiftLeft;
 use naga::{Expression, Scalar, ScalarKind};
 
+use crate::ir::edit::Builder;
 use crate::ir::{Program, Refusal};
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
-    let applies = program.find_expression(|scope, it| {
-        matches!(*it, Expression::Binary { op: ShiftLeft, left, .. }
-            if scope.ty(left).scalar_kind() == Some(ScalarKind::Sint))
-    });
-    program.replace_expressions_if(applies, |b, old| {
+    program.replace_expressions(|values, old| {
         let Expression::Binary { op: ShiftLeft, left, right } = *old else { return None };
-        let signed = b.ty(left).scalar().filter(|it| it.kind == ScalarKind::Sint)?;
-        let unsigned = b.convert(left, Scalar { kind: ScalarKind::Uint, ..signed });
-        let shifted = b.binary(ShiftLeft, unsigned, right);
-        Some(b.convert(shifted, signed))
+        let signed = values.ty(left).scalar().filter(|it| it.kind == ScalarKind::Sint)?;
+        Some(move |b: &mut Builder| {
+            let unsigned = b.convert(left, Scalar { kind: ScalarKind::Uint, ..signed });
+            let shifted = b.binary(ShiftLeft, unsigned, right);
+            b.convert(shifted, signed)
+        })
     })
 }
 

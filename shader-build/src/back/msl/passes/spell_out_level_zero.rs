@@ -3,26 +3,28 @@
 
 use naga::{Expression, ImageDimension, Literal, SampleLevel, TypeInner};
 
+use crate::ir::edit::{Builder, Values};
 use crate::ir::{Program, Refusal};
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
-    let applies = |sample: &Expression, is_1d: &dyn Fn(_) -> bool| {
-        matches!(*sample, Expression::ImageSample {
-            image, level: SampleLevel::Zero, gather: None, clamp_to_edge: false, ..
-        } if !is_1d(image))
+    let plan = |values: Values, old: &Expression| {
+        let Expression::ImageSample { image, level, gather, clamp_to_edge, .. } = *old else {
+            return None;
+        };
+        let is_1d = matches!(values.ty(image), TypeInner::Image { dim: ImageDimension::D1, .. });
+        let mut sample = old.clone();
+        let applies = level == SampleLevel::Zero && gather.is_none() && !clamp_to_edge && !is_1d;
+        applies.then_some(move |b: &mut Builder| {
+            if let Expression::ImageSample { level, .. } = &mut sample {
+                *level = SampleLevel::Exact(b.literal(Literal::F32(0.0)));
+            }
+            b.add(sample)
+        })
     };
-    let is_1d = |ty: &TypeInner| matches!(ty, TypeInner::Image { dim: ImageDimension::D1, .. });
-    if program.find_expression(|scope, it| applies(it, &|image| is_1d(scope.ty(image)))).is_none() {
-        return Ok(());
+    if program.find_expression(|scope, it| plan(scope.values(), it).is_some()).is_some() {
+        program.leave_wgsl_rules();
     }
-    program.leave_wgsl_rules();
-    program.replace_expressions(|b, old| {
-        let mut sample = applies(old, &|image| is_1d(b.ty(image))).then(|| old.clone())?;
-        if let Expression::ImageSample { level, .. } = &mut sample {
-            *level = SampleLevel::Exact(b.literal(Literal::F32(0.0)));
-        }
-        Some(b.add(sample))
-    })
+    program.replace_expressions(plan)
 }
 
 #[test]

@@ -1,49 +1,35 @@
 //! Multiplies as unsigned numbers of at least 32 bits where C++ would overflow an `int`: in the dot
 //! product of integers, and in the product of 16-bit scalars, which it promotes.
 
-use naga::{BinaryOperator, Expression, MathFunction, Scalar, ScalarKind, TypeInner};
+use naga::BinaryOperator::Multiply;
+use naga::{Expression, MathFunction, Scalar, ScalarKind, TypeInner};
 
+use crate::ir::edit::Builder;
 use crate::ir::{Program, Refusal};
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
-    let applies = program.find_expression(|scope, it| match *it {
-        Expression::Binary { op: BinaryOperator::Multiply, left, right } => {
-            is_promoted(scope.ty(left)) && is_promoted(scope.ty(right))
-        }
-        Expression::Math { fun: MathFunction::Dot, arg, .. } => {
-            scope.ty(arg).scalar().and_then(wrapping).is_some()
-        }
-        _ => false,
-    });
-    program.replace_expressions_if(applies, |b, old| {
-        let operands = match *old {
-            Expression::Binary { op: BinaryOperator::Multiply, left, right }
-                if is_promoted(b.ty(left)) && is_promoted(b.ty(right)) =>
-            {
-                [left, right]
-            }
-            Expression::Math { fun: MathFunction::Dot, arg, arg1, .. } => [arg, arg1?],
+    program.replace_expressions(|values, old| {
+        let is_promoted =
+            |it| matches!(values.ty(it), TypeInner::Scalar(Scalar::I16 | Scalar::U16));
+        let (operands, is_dot) = match *old {
+            Expression::Binary { op: Multiply, left, right } => ([left, right], false),
+            Expression::Math { fun: MathFunction::Dot, arg, arg1, .. } => ([arg, arg1?], true),
             _ => return None,
         };
-        let scalar = b.ty(operands[0]).scalar()?;
-        let wide = wrapping(scalar)?;
-        let [left, right] = operands.map(|it| b.convert(it, wide));
-        let product = match old {
-            Expression::Binary { .. } => b.binary(BinaryOperator::Multiply, left, right),
-            _ => b.math(MathFunction::Dot, &[left, right]),
-        };
-        Some(b.convert(product, scalar))
+        let scalar = values.ty(operands[0]).scalar().filter(|it| it.kind != ScalarKind::Float)?;
+        let wide = Scalar { kind: ScalarKind::Uint, width: scalar.width.max(4) };
+        let may_overflow =
+            if is_dot { wide != scalar } else { operands.into_iter().all(is_promoted) };
+        may_overflow.then_some(move |b: &mut Builder| {
+            let [left, right] = operands.map(|it| b.convert(it, wide));
+            let product = if is_dot {
+                b.math(MathFunction::Dot, &[left, right])
+            } else {
+                b.binary(Multiply, left, right)
+            };
+            b.convert(product, scalar)
+        })
     })
-}
-
-fn is_promoted(ty: &TypeInner) -> bool {
-    matches!(ty, TypeInner::Scalar(Scalar::I16 | Scalar::U16))
-}
-
-/// The type in which an integer's products wrap, unless that is its own.
-fn wrapping(scalar: Scalar) -> Option<Scalar> {
-    let wide = Scalar { kind: ScalarKind::Uint, width: scalar.width.max(4) };
-    (scalar.kind != ScalarKind::Float && wide != scalar).then_some(wide)
 }
 
 #[test]

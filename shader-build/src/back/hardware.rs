@@ -196,12 +196,9 @@ impl<'a> Check<'a> {
     }
 
     fn refuse(&self, message: String, site: Site) -> Problem {
-        let first_entry =
-            || self.parts().find_map(|it| Some((it, it.entry_points().first()?.place.clone())));
-        match site.or_else(first_entry) {
-            Some((part, place)) => {
-                Problem { imported_by: part.imported_by(&place), ..Problem::new(message).at(place) }
-            }
+        let (part, place) = site.unzip();
+        match part.or_else(|| self.parts().next()) {
+            Some(part) => lower::blame(part, Problem::new(message), place),
             None => Problem::new(message),
         }
     }

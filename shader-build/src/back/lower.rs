@@ -14,6 +14,7 @@ use crate::ir::{Pass, Program, Refusal};
 use crate::model::interface::Resource;
 use crate::model::problem::Problem;
 use crate::model::shader::ArtifactEntryPoint;
+use crate::model::source::Place;
 use crate::unit::{Part, PartEntryPoint};
 
 const STAGE_VALUES: Capabilities = Capabilities::CLIP_DISTANCES
@@ -92,10 +93,15 @@ pub fn first_use(module: &Module, capabilities: Capabilities) -> Option<Span> {
 /// Puts a refusal at the user's line or, where the IR has lost that, at the first entry point.
 pub fn refuse(part: &dyn Part, refusal: Refusal) -> Problem {
     let place = refusal.span.is_defined().then(|| part.locate(refusal.span)).flatten();
+    let problem = blame(part, Problem::new(refusal.reason), place);
+    refusal.help.into_iter().fold(problem, Problem::help)
+}
+
+/// Puts a problem at `place`, with the imports that lead there, or else at the first entry point.
+pub fn blame(part: &dyn Part, problem: Problem, place: Option<Place>) -> Problem {
     let place = place.or_else(|| Some(part.entry_points().first()?.place.clone()));
     let imported_by = place.as_ref().map(|place| part.imported_by(place)).unwrap_or_default();
-    let problem = Problem { imported_by, ..Problem::new(refusal.reason).at(place) };
-    refusal.help.into_iter().fold(problem, Problem::help)
+    Problem { imported_by, ..problem.at(place) }
 }
 
 /// A writer's own error, which has no span.

@@ -39,6 +39,7 @@ use naga::{FastHashMap, GlobalVariable, Handle, Module, Span, TypeInner};
 
 use super::pattern::matches;
 pub use super::pattern::{operand_after, operand_before, words};
+use crate::ir::edit::resource_type;
 use crate::ir::marks::Mark;
 use crate::ir::{Program, Refusal};
 
@@ -172,10 +173,7 @@ impl<'t> Patch<'t> {
             }
             _ => return None,
         };
-        match &self.module.types[ty].inner {
-            TypeInner::BindingArray { base, .. } => Some(&self.module.types[*base].inner),
-            single => Some(single),
-        }
+        Some(resource_type(self.module, ty))
     }
 
     /// Whether `word` names a declaration that has the mark.

@@ -19,7 +19,9 @@ impl<'a> Comments<'a> {
         let mut at = 0;
         while at < bytes.len() {
             let end = match bytes[at] {
-                b'/' if bytes.get(at + 1) == Some(&b'*') => block_end(bytes, at, blocks_nest),
+                b'/' if bytes.get(at + 1) == Some(&b'*') => {
+                    block_length(&bytes[at..], blocks_nest).map_or(text.len(), |length| at + length)
+                }
                 b'/' if bytes.get(at + 1) != Some(&b'/') => at,
                 b'/' | b'#' => text[at..].find('\n').map_or(text.len(), |length| at + length),
                 _ => at,
@@ -136,14 +138,16 @@ impl<'a> Comments<'a> {
     }
 }
 
-fn block_end(bytes: &[u8], start: usize, blocks_nest: bool) -> usize {
-    let (mut at, mut depth) = (start + 2, 1);
-    while depth > 0 && at < bytes.len() {
-        match bytes[at..] {
-            [b'/', b'*', ..] if blocks_nest => (at, depth) = (at + 2, depth + 1),
-            [b'*', b'/', ..] => (at, depth) = (at + 2, depth - 1),
-            _ => at += 1,
+/// Of the block comment that `rest` starts with, unless it never ends.
+pub fn block_length(rest: &[u8], blocks_nest: bool) -> Option<usize> {
+    let (mut length, mut depth) = (2, 1);
+    while depth > 0 {
+        match rest[length..] {
+            [] => return None,
+            [b'/', b'*', ..] if blocks_nest => (length, depth) = (length + 2, depth + 1),
+            [b'*', b'/', ..] => (length, depth) = (length + 2, depth - 1),
+            _ => length += 1,
         }
     }
-    at
+    Some(length)
 }

@@ -10,7 +10,7 @@ use shader_runtime::{ResourceKind, SlotClass, SlotRole, Stage};
 
 use super::binary::{self, Binary};
 use super::case::Case;
-use crate::back::{Job, Output, slots};
+use crate::back::{Job, Output, lower, slots};
 use crate::ir::features::vulkan;
 use crate::model::interface::Interface;
 use crate::model::needs::Feature;
@@ -88,11 +88,9 @@ fn lacking(part: &dyn Part, job: &Job, output: &Output, need: &str) -> Problem {
         }
         _ => "do without it, or build this shader as `spirv` for a Vulkan device of your own",
     };
-    let place = binary::place_of_need(part, job, output, need)
-        .or_else(|| Some(part.entry_points().first()?.place.clone()));
-    let imported_by = place.as_ref().map(|place| part.imported_by(place)).unwrap_or_default();
+
     let problem = Problem::new(format!("this needs `{need}`, which wgpu's Vulkan device lacks"));
-    Problem { imported_by, ..problem.at(place).help(help) }
+    lower::blame(part, problem.help(help), binary::place_of_need(part, job, output, need))
 }
 
 /// The group and binding behind each of Vulkan's bindings, in order.

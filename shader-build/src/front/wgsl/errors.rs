@@ -11,6 +11,7 @@ use naga::{
 
 use super::advice;
 use super::linked::{Index, Linked};
+use crate::ir::edit::statements;
 use crate::ir::naga_words;
 use crate::model::problem::Problem;
 use crate::model::source::Place;
@@ -117,20 +118,10 @@ pub fn of_validator(error: &WithSpan<ValidationError>, index: &Index) -> Problem
 
 /// The start of the `if` or `switch` on `value`.
 fn find_branch(block: &Block, value: Handle<Expression>) -> Option<Span> {
-    block.span_iter().find_map(|(statement, span)| match statement {
-        Statement::If { condition: on, .. } | Statement::Switch { selector: on, .. }
-            if *on == value =>
-        {
-            span.to_range().map(|range| (range.start..range.start + 1).into())
-        }
-        Statement::If { accept: first, reject: second, .. }
-        | Statement::Loop { body: first, continuing: second, .. } => {
-            find_branch(first, value).or_else(|| find_branch(second, value))
-        }
-        Statement::Switch { cases, .. } => cases.iter().find_map(|it| find_branch(&it.body, value)),
-        Statement::Block(inner) => find_branch(inner, value),
-        _ => None,
-    })
+    let (_, span) = statements(block).find(|(it, _)| {
+matches!(it, Statement::If { condition: on, .. } | Statement::Switch { selector: on, .. } if *on == value)
+})?;
+    span.to_range().map(|range| (range.start..range.start + 1).into())
 }
 
 fn binding_collision(

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::reflect::comments::block_length;
+
 /// Attributes whose arguments are fixed words, and no expressions.
 pub const ATTRIBUTES_OF_WORDS: &[&str] =
     &["builtin", "interpolate", "diagnostic", "early_depth_test"];
@@ -122,7 +124,7 @@ pub fn scan(text: &str) -> Vec<Token> {
             _ if closes_template => (Some(Kind::TemplateClose), 1),
             [b' ' | b'\t'..=b'\r', ..] => (None, 1),
             [b'/', b'/', ..] => (None, line_length(rest)),
-            [b'/', b'*', ..] => match block_comment_length(rest) {
+            [b'/', b'*', ..] => match block_length(rest, true) {
                 Some(length) => (None, length),
                 None => {
                     let start = start as u32;
@@ -199,19 +201,6 @@ fn line_length(rest: &[u8]) -> usize {
             _ => length += 1,
         }
     }
-}
-
-fn block_comment_length(rest: &[u8]) -> Option<usize> {
-    let (mut length, mut depth) = (2, 1);
-    while depth > 0 {
-        match rest[length..] {
-            [] => return None,
-            [b'/', b'*', ..] => (length, depth) = (length + 2, depth + 1),
-            [b'*', b'/', ..] => (length, depth) = (length + 2, depth - 1),
-            _ => length += 1,
-        }
-    }
-    Some(length)
 }
 
 fn word_length(rest: &[u8]) -> usize {

@@ -14,6 +14,7 @@ use naga::{
 
 use super::operands::{expression_operands, statement_operands};
 use super::values::{Value, Values};
+use super::walk::blocks_mut;
 
 /// What a pass does to each function. The operands that it is shown are already the new ones.
 pub trait Rewrite {
@@ -107,25 +108,14 @@ impl<'a> Builder<'a> {
         let outer = mem::take(&mut self.block);
         for (mut statement, span) in mem::take(block).span_into_iter() {
             self.span = span;
-            match &mut statement {
-                Statement::Emit(range) => {
-                    let range = range.index_range();
-                    let [start, end] = [range.start, range.end].map(|i| copies.starts[i as usize]);
-                    copies.statements[start..end].iter().for_each(|new| self.push(new.clone()));
-                    continue;
-                }
-                Statement::Block(inner) => self.rewrite_block(inner, copies, pass),
-                Statement::If { accept: first, reject: second, .. }
-                | Statement::Loop { body: first, continuing: second, .. } => {
-                    self.rewrite_block(first, copies, pass);
-                    self.rewrite_block(second, copies, pass);
-                }
-                Statement::Switch { cases, .. } => {
-                    for case in cases {
-                        self.rewrite_block(&mut case.body, copies, pass);
-                    }
-                }
-                _ => {}
+            if let Statement::Emit(range) = &statement {
+                let range = range.index_range();
+                let [start, end] = [range.start, range.end].map(|i| copies.starts[i as usize]);
+                copies.statements[start..end].iter().for_each(|new| self.push(new.clone()));
+                continue;
+            }
+            for inner in blocks_mut(&mut statement) {
+                self.rewrite_block(inner, copies, pass);
             }
             statement_operands(&mut statement, |operand| *operand = copies.values[operand.index()]);
             self.span = span;

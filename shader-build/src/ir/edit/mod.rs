@@ -20,7 +20,7 @@ pub use retype::retype;
 pub use search::{argument_span, first_value_of};
 pub use values::{Value, Values};
 pub use walk::{
-    bindings, count_built_in, functions_mut, members, statements, types_holding, types_within,
-    visit_statements_mut,
+    bindings, blocks, blocks_mut, count_built_in, functions_mut, members, resource_type,
+    statements, types_holding, types_within, visit_statements_mut,
 };
 pub use wrap::wrap_entry_point;

@@ -1,8 +1,9 @@
-//! Changing the names that a target's language does not let a shader have.
+//! Changing and adding names, and changing types in their places.
 
-use naga::{Type, TypeInner};
+use naga::{Handle, Module, Type, TypeInner};
 
-use super::program::Program;
+use super::program::{Program, Scope};
+use super::values::Value;
 use super::walk::{functions_mut, members};
 use crate::ir::Refusal;
 
@@ -40,11 +41,7 @@ impl Program<'_> {
                     members.iter_mut().flat_map(|it| &mut it.name).for_each(rename);
                 }
                 if ty != module.types[handle] {
-                    // An arena holds no type twice. A writer drops the `_` and numbers namesakes.
-                    while module.types.get(&ty).is_some() {
-                        ty.name.get_or_insert_default().push('_');
-                    }
-                    module.types.replace(handle, ty);
+                    replace_type(module, handle, ty);
                 }
             }
         })
@@ -65,6 +62,39 @@ impl Program<'_> {
         Ok(())
     }
 
+    /// Has the writer give a variable to each value that `wanted` lists for a function. One that has
+    /// a name keeps it.
+    pub fn name_values(
+        &mut self,
+        name: &str,
+        wanted: impl Fn(Scope) -> Vec<Value>,
+    ) -> Result<(), Refusal> {
+        let lists: Vec<_> = self.scopes().map(wanted).collect();
+        if lists.iter().all(Vec::is_empty) {
+            return Ok(());
+        }
+        self.edit(|module, _| {
+            for (function, values) in functions_mut(module).zip(lists) {
+                for value in values {
+                    function.named_expressions.entry(value).or_insert_with(|| name.to_owned());
+                }
+            }
+        })
+    }
+
+    /// Replaces each type for which `change` gives another, wherever it is used.
+    pub fn change_types(
+        &mut self,
+        change: fn(&Module, Handle<Type>) -> Option<Type>,
+    ) -> Result<(), Refusal> {
+        let changed = |(handle, _)| Some((handle, change(self.module(), handle)?));
+        let changed: Vec<_> = self.module.types.iter().filter_map(changed).collect();
+        if changed.is_empty() {
+            return Ok(());
+        }
+        self.edit(|module, _| changed.into_iter().for_each(|(it, ty)| replace_type(module, it, ty)))
+    }
+
     fn names(&self) -> impl Iterator<Item = &String> {
         fn of_type(ty: &Type) -> impl Iterator<Item = &String> {
             ty.name.iter().chain(members(&ty.inner).iter().flat_map(|it| &it.name))
@@ -81,4 +111,12 @@ impl Program<'_> {
             .chain(module.constants.iter().flat_map(|(_, it)| &it.name))
             .chain(module.types.iter().flat_map(|(_, ty)| of_type(ty)))
     }
+}
+
+fn replace_type(module: &mut Module, handle: Handle<Type>, mut ty: Type) {
+    // An arena holds no type twice. A writer drops the `_` and numbers namesakes.
+    while module.types.get(&ty).is_some() {
+        ty.name.get_or_insert_default().push('_');
+    }
+    module.types.replace(handle, ty);
 }

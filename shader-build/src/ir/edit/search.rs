@@ -3,7 +3,7 @@
 use naga::{Binding, BuiltIn, Expression, Handle, Module, Span, Statement, Type, TypeInner};
 
 use super::program::{Program, Scope};
-use super::walk::statements;
+use super::walk::{parts, statements};
 use crate::ir::marks::Mark;
 
 impl Program<'_> {
@@ -111,11 +111,7 @@ pub fn first_value_of(module: &Module, ty: Handle<Type>) -> Span {
         });
         spans.extend(values.map(|(handle, _)| function.expressions.get_span(handle)));
     }
-    let holders = module.types.iter().filter(|(_, holder)| match &holder.inner {
-        TypeInner::Struct { members, .. } => members.iter().any(|member| member.ty == ty),
-        TypeInner::Array { base, .. } | TypeInner::BindingArray { base, .. } => *base == ty,
-        _ => false,
-    });
+    let holders = module.types.iter().filter(|(_, it)| parts(&it.inner).any(|part| part == ty));
     let holders = holders.map(|(holder, _)| match module.types.get_span(holder) {
         span if span.is_defined() => span,
         _ => first_value_of(module, holder),

@@ -5,22 +5,32 @@ use naga::{
     TypeInner,
 };
 
+/// The blocks that are directly in a statement, in source order.
+pub fn blocks(statement: &Statement) -> Vec<&Block> {
+    match statement {
+        Statement::Block(inner) => vec![inner],
+        Statement::If { accept, reject, .. } => vec![accept, reject],
+        Statement::Loop { body, continuing, .. } => vec![body, continuing],
+        Statement::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
+        _ => Vec::new(),
+    }
+}
+
+pub fn blocks_mut(statement: &mut Statement) -> Vec<&mut Block> {
+    match statement {
+        Statement::Block(inner) => vec![inner],
+        Statement::If { accept, reject, .. } => vec![accept, reject],
+        Statement::Loop { body, continuing, .. } => vec![body, continuing],
+        Statement::Switch { cases, .. } => cases.iter_mut().map(|case| &mut case.body).collect(),
+        _ => Vec::new(),
+    }
+}
+
 /// Visits the statements of `block` and of the blocks in it, in source order.
 pub fn visit_statements_mut(block: &mut Block, visit: &mut impl FnMut(&mut Statement, Span)) {
     for (statement, span) in block.span_iter_mut() {
         visit(statement, span.map_or(Span::UNDEFINED, |span| *span));
-        match statement {
-            Statement::Block(inner) => visit_statements_mut(inner, visit),
-            Statement::If { accept: first, reject: second, .. }
-            | Statement::Loop { body: first, continuing: second, .. } => {
-                visit_statements_mut(first, visit);
-                visit_statements_mut(second, visit);
-            }
-            Statement::Switch { cases, .. } => {
-                cases.iter_mut().for_each(|case| visit_statements_mut(&mut case.body, visit));
-            }
-            _ => {}
-        }
+        blocks_mut(statement).into_iter().for_each(|inner| visit_statements_mut(inner, visit));
     }
 }
 
@@ -34,17 +44,7 @@ pub fn statements(block: &Block) -> impl Iterator<Item = (&Statement, Span)> {
                 None => open.pop(),
             };
         };
-        match statement {
-            Statement::Block(inner) => open.push(inner.span_iter()),
-            Statement::If { accept: first, reject: second, .. }
-            | Statement::Loop { body: first, continuing: second, .. } => {
-                open.extend([second.span_iter(), first.span_iter()]);
-            }
-            Statement::Switch { cases, .. } => {
-                open.extend(cases.iter().rev().map(|case| case.body.span_iter()));
-            }
-            _ => {}
-        }
+        open.extend(blocks(statement).into_iter().rev().map(Block::span_iter));
         Some((statement, *span))
     })
 }
@@ -77,6 +77,14 @@ pub fn count_built_in(module: &Module, function: &Function, wanted: BuiltIn) -> 
 /// None, unless it is a struct.
 pub fn members(ty: &TypeInner) -> &[StructMember] {
     if let TypeInner::Struct { members, .. } = ty { members } else { &[] }
+}
+
+/// The type of a resource or, for a binding array, of each of its elements.
+pub fn resource_type(module: &Module, ty: Handle<Type>) -> &TypeInner {
+    match &module.types[ty].inner {
+        TypeInner::BindingArray { base, .. } => &module.types[*base].inner,
+        single => single,
+    }
 }
 
 /// The types that a struct or an array is made of. In an arena they all come before it.

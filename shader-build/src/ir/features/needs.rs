@@ -5,16 +5,15 @@
 
 use std::collections::BTreeMap;
 
-use naga::valid::FunctionInfo;
 use naga::{
-    AddressSpace, ArraySize, BinaryOperator, Binding, BuiltIn, Expression, Function, Handle,
-    ImageClass, Module, Scalar, ScalarKind, ShaderStage, Span, Statement, StorageAccess,
-    StorageFormat, TypeInner,
+    AddressSpace, ArraySize, BinaryOperator, Binding, BuiltIn, Expression, Handle, ImageClass,
+    Module, Scalar, ScalarKind, ShaderStage, Span, Statement, StorageAccess, StorageFormat,
+    TypeInner,
 };
 
 use super::Flag;
 use crate::ir::Program;
-use crate::ir::edit::{bindings, statements};
+use crate::ir::edit::{Scope, bindings, statements};
 use crate::ir::marks::{Level, MarkedSample};
 use crate::model::settings::Version;
 
@@ -98,40 +97,29 @@ impl Needs {
 
 /// The needs of each entry point, in the module's order.
 pub fn direct3d_needs(program: &Program) -> Vec<Needs> {
-    let (module, info) = (program.module(), program.info());
+    let (module, mut scopes) = (program.module(), program.scopes());
     // A function comes after those that it calls.
     let mut functions = Vec::with_capacity(module.functions.len());
     let mut samples = program.marks.samples(module).peekable();
-    for (handle, function) in module.functions.iter() {
+    for ((handle, _), scope) in module.functions.iter().zip(&mut scopes) {
         functions.push(match samples.next_if(|sample| sample.function == handle) {
             Some(sample) => Needs::of_sample(&sample),
-            None => Walk { module, function, info: &info[handle] }.needs(&functions),
+            None => scope.needs(&functions),
         });
     }
-    let entry_points = module.entry_points.iter().enumerate().map(|(index, entry)| {
-        let walk = Walk { module, function: &entry.function, info: info.get_entry_point(index) };
-        let mut needs = walk.needs(&functions);
-        walk.add_bindings(&mut needs);
-        walk.add_writable_resources(entry.stage, &mut needs);
+    let entry_points = module.entry_points.iter().zip(scopes).map(|(entry, scope)| {
+        let mut needs = scope.needs(&functions);
+        scope.add_bindings(&mut needs);
+        scope.add_writable_resources(entry.stage, &mut needs);
         if matches!(entry.stage, ShaderStage::Task | ShaderStage::Mesh) {
-            needs.add_model(Version(6, 5), walk.argument_span(None));
+            needs.add_model(Version(6, 5), scope.argument_span(None));
         }
         needs
     });
     entry_points.collect()
 }
 
-struct Walk<'a> {
-    module: &'a Module,
-    function: &'a Function,
-    info: &'a FunctionInfo,
-}
-
-impl Walk<'_> {
-    fn ty(&self, value: Handle<Expression>) -> &TypeInner {
-        self.info[value].ty.inner_with(&self.module.types)
-    }
-
+impl Scope<'_> {
     fn needs(&self, functions: &[Needs]) -> Needs {
         let mut needs = Needs::default();
         for (value, expression) in self.function.expressions.iter() {

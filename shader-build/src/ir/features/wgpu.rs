@@ -6,7 +6,7 @@ use naga::valid::{Capabilities as Caps, GlobalUse};
 use naga::{AddressSpace, ImageClass, ShaderStage, StorageAccess, StorageFormat, TypeInner};
 
 use crate::ir::Ir;
-use crate::ir::edit::bindings;
+use crate::ir::edit::{bindings, resource_type};
 use crate::model::needs::Feature;
 
 /// The features that naga knows of, each with the capabilities of which any one calls for it.
@@ -81,11 +81,7 @@ pub fn wgpu_features(ir: &Ir) -> BTreeSet<Feature> {
         .map(|(name, _)| *name)
         .collect();
     for (handle, global) in ir.module.global_variables.iter() {
-        let ty = match ir.module.types[global.ty].inner {
-            TypeInner::BindingArray { base, .. } => &ir.module.types[base].inner,
-            ref ty => ty,
-        };
-        let access = match (global.space, ty) {
+        let access = match (global.space, resource_type(&ir.module, global.ty)) {
             (AddressSpace::Storage { access }, _) => access,
             (_, &TypeInner::Image { class: ImageClass::Storage { format, access }, .. }) => {
                 features.extend(of_storage_texture(format, access));

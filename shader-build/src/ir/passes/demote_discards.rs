@@ -10,8 +10,8 @@ use std::collections::HashMap;
 
 use naga::{
     AddressSpace, AtomicFunction, Block, Expression, Function, GatherMode, GlobalVariable, Handle,
-    Literal, MemoryDecorations, Module, Range, SampleLevel, Scalar, ShaderStage, Span, Statement,
-    Type, TypeInner, UnaryOperator,
+    Literal, MemoryDecorations, Module, Range, Scalar, ShaderStage, Span, Statement, Type,
+    TypeInner, UnaryOperator,
 };
 
 use crate::ir::edit::{Builder, Rewrite, Value, functions_mut, rewrite, statements};
@@ -116,15 +116,9 @@ fn has_derivative(function: &Function, block: &Block, plans: &[Plan]) -> bool {
 /// Whether the statement itself reads the values of neighbouring invocations.
 fn is_derivative(function: &Function, statement: &Statement, plans: &[Plan]) -> bool {
     match statement {
-        Statement::Emit(range) => range.clone().any(|value| {
-            matches!(
-                function.expressions[value],
-                Expression::Derivative { .. }
-                    | Expression::ImageSample {
-                        level: SampleLevel::Auto | SampleLevel::Bias(_),
-                        ..
-                    }
-            )
+        Statement::Emit(range) => range.clone().any(|value| match function.expressions[value] {
+            Expression::ImageSample { level, .. } => level.implicit_derivatives(),
+            ref other => matches!(other, Expression::Derivative { .. }),
         }),
         Statement::SubgroupGather { mode, .. } => {
             matches!(mode, GatherMode::QuadBroadcast(_) | GatherMode::QuadSwap(_))

@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 
 use naga::BinaryOperator::{Add, And, Multiply, ShiftRight};
 use naga::{
-    AddressSpace, ArraySize, Expression, Function, GlobalVariable, Handle, Literal, Module, Scalar,
+    AddressSpace, ArraySize, Expression, GlobalVariable, Handle, Literal, Module, Scalar,
     StructMember, Type, TypeInner, VectorSize,
 };
 
@@ -103,25 +103,14 @@ fn flatten(
         // Only a name can still hold on to an old variable.
         for function in functions_mut(module) {
             let mut names = std::mem::take(&mut function.named_expressions);
-            names.retain(|&value, _| !is_pointer_into(function, value, &sizes));
+            let is_old = |value| {
+                function.originating_global(value).is_some_and(|it| sizes.contains_key(&it))
+            };
+            names.retain(|&value, _| !is_old(value));
             function.named_expressions = names;
         }
         naga::compact::compact(module, naga::compact::KeepUnused::No);
     })
-}
-
-fn is_pointer_into<T>(
-    function: &Function,
-    value: Value,
-    globals: &HashMap<Handle<GlobalVariable>, T>,
-) -> bool {
-    match function.expressions[value] {
-        Expression::Access { base, .. } | Expression::AccessIndex { base, .. } => {
-            is_pointer_into(function, base, globals)
-        }
-        Expression::GlobalVariable(global) => globals.contains_key(&global),
-        _ => false,
-    }
 }
 
 fn array(b: &mut Builder, element: TypeInner, stride: u32, length: u32) -> TypeInner {

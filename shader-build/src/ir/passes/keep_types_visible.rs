@@ -3,30 +3,16 @@
 
 use std::collections::HashSet;
 
-use naga::{Module, StructMember, Type, TypeInner};
+use naga::{Handle, Module, StructMember, Type, TypeInner};
 
 use crate::ir::{Program, Refusal};
 
 pub fn keep_types_visible(program: &mut Program) -> Result<(), Refusal> {
-    let module = program.module();
-    let types = module.types.iter();
-    let changed: Vec<_> =
-        types.filter_map(|(it, ty)| Some((it, with_types_visible(module, ty)?))).collect();
-    if changed.is_empty() {
-        return Ok(());
-    }
-    program.edit(|module, _| {
-        for (handle, mut ty) in changed {
-            // An arena holds no type twice. A writer drops the `_` and numbers namesakes.
-            while module.types.get(&ty).is_some() {
-                ty.name.get_or_insert_default().push('_');
-            }
-            module.types.replace(handle, ty);
-        }
-    })
+    program.change_types(with_types_visible)
 }
 
-fn with_types_visible(module: &Module, ty: &Type) -> Option<Type> {
+fn with_types_visible(module: &Module, ty: Handle<Type>) -> Option<Type> {
+    let ty = &module.types[ty];
     let TypeInner::Struct { members, span } = &ty.inner else { return None };
     let mut later_types = HashSet::new();
     let mut members: Vec<StructMember> = members.clone();

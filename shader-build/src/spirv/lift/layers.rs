@@ -6,6 +6,7 @@ use rspirv::spirv::{Dim, Op};
 
 use super::draft::{Draft, Id, Image};
 use super::read::Read;
+use crate::ir::edit::resource_type;
 
 /// The extent, then the layers of an array.
 pub fn size(module: &Draft, texture: Id, image: Image, level: Option<Id>) -> Id {
@@ -28,39 +29,27 @@ pub fn size(module: &Draft, texture: Id, image: Image, level: Option<Id>) -> Id 
 /// The reader never asks for a number of layers, so [`size`] asks in its place what makes no sense:
 /// the levels of a multisampled texture, or the samples of any other.
 pub fn restore_counts(read: &mut Read) {
-    let naga::Module { functions, global_variables, types, .. } = &mut read.ir;
+    let mut functions = read.ir.functions.take();
     for (_, function) in functions.iter_mut() {
-        let expressions = &mut function.expressions;
-        let class = |mut image| loop {
-            match expressions[image] {
-                Expression::Access { base, .. } => image = base,
-                Expression::GlobalVariable(global) => {
-                    let mut ty = &types[global_variables[global].ty].inner;
-                    if let TypeInner::BindingArray { base, .. } = *ty {
-                        ty = &types[base].inner;
-                    }
-                    break if let TypeInner::Image { class, .. } = *ty {
-                        Some(class)
-                    } else {
-                        None
-                    };
-                }
-                _ => break None,
-            }
-        };
-        let senseless = expressions.iter().filter_map(|(handle, expression)| {
+        let senseless = function.expressions.iter().filter_map(|(handle, expression)| {
             let Expression::ImageQuery { image, query } = *expression else { return None };
-            match (query, class(image).is_some_and(ImageClass::is_multisampled)) {
-                (ImageQuery::NumLevels, true) | (ImageQuery::NumSamples, false) => {
-                    Some((handle, image))
-                }
-                _ => None,
-            }
+            let global = &read.ir.global_variables[function.originating_global(image)?];
+            let TypeInner::Image { class, .. } = resource_type(&read.ir, global.ty) else {
+                return None;
+            };
+            let asked = if class.is_multisampled() {
+                ImageQuery::NumLevels
+            } else {
+                ImageQuery::NumSamples
+            };
+            (query == asked).then_some((handle, image))
         });
         for (handle, image) in senseless.collect::<Vec<_>>() {
-            expressions[handle] = Expression::ImageQuery { image, query: ImageQuery::NumLayers };
+            function.expressions[handle] =
+                Expression::ImageQuery { image, query: ImageQuery::NumLayers };
         }
     }
+    read.ir.functions = functions;
 }
 
 #[test]

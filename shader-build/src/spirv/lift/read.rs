@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use naga::{FastHashMap, Handle};
 
 use super::draft::{Draft, Id};
+use crate::ir::edit::blocks_mut;
 use crate::ir::marks::Marks;
 
 /// naga's IR, beside the module that it was read from.
@@ -40,20 +41,6 @@ impl<'a> Read<'a> {
 
 /// Calls `visit` on `block` and on every block in it, inner ones first.
 pub fn for_each_block(block: &mut naga::Block, visit: &mut dyn FnMut(&mut naga::Block)) {
-    use naga::Statement::{Block, If, Loop, Switch};
-    for statement in block.iter_mut() {
-        match statement {
-            Block(inner) => for_each_block(inner, visit),
-            If { accept: first, reject: second, .. }
-            | Loop { body: first, continuing: second, .. } => {
-                for_each_block(first, visit);
-                for_each_block(second, visit);
-            }
-            Switch { cases, .. } => {
-                cases.iter_mut().for_each(|case| for_each_block(&mut case.body, visit))
-            }
-            _ => {}
-        }
-    }
+    block.iter_mut().flat_map(blocks_mut).for_each(|inner| for_each_block(inner, visit));
     visit(block);
 }

@@ -14,6 +14,7 @@ use rspirv::spirv::{Op, SelectionControl};
 
 use super::draft::{Block, Draft, Function, Id, Result};
 use super::read::{Read, for_each_block};
+use crate::ir::edit::visit_statements_mut;
 
 pub fn remove_fall_through(module: &mut Draft) -> Result {
     module.each_function(|module, function| {
@@ -128,11 +129,9 @@ fn lower(
 /// The reader takes a case that ends in an `if` to fall through, even when neither arm can.
 pub fn clear_false_fall_through(read: &mut Read) {
     for (_, function) in read.ir.functions.iter_mut() {
-        for_each_block(&mut function.body, &mut |block| {
-            for statement in block.iter_mut() {
-                if let Statement::Switch { cases, .. } = statement {
-                    cases.iter_mut().for_each(|case| case.fall_through &= case.body.is_empty());
-                }
+        visit_statements_mut(&mut function.body, &mut |statement, _| {
+            if let Statement::Switch { cases, .. } = statement {
+                cases.iter_mut().for_each(|case| case.fall_through &= case.body.is_empty());
             }
         });
     }

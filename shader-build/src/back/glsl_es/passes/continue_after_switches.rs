@@ -6,7 +6,7 @@
 
 use naga::{Block, Expression, Literal, Scalar, Statement, TypeInner};
 
-use crate::ir::edit::Builder;
+use crate::ir::edit::{Builder, blocks, blocks_mut};
 use crate::ir::{Program, Refusal};
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
@@ -32,20 +32,16 @@ fn take_out(b: &mut Builder, mut statement: Statement) {
 fn continues(statement: &Statement) -> bool {
     match statement {
         Statement::Continue => true,
-        Statement::Block(block) => block.iter().any(continues),
-        Statement::If { accept, reject, .. } => accept.iter().chain(reject).any(continues),
-        Statement::Switch { cases, .. } => cases.iter().flat_map(|it| &it.body).any(continues),
-        _ => false,
+        Statement::Loop { .. } => false,
+        _ => blocks(statement).into_iter().flatten().any(continues),
     }
 }
 
 fn replace_continues(statement: &mut Statement, new: &Block) {
     let blocks = match statement {
         Statement::Continue => return *statement = Statement::Block(new.clone()),
-        Statement::Block(block) => vec![block],
-        Statement::If { accept, reject, .. } => vec![accept, reject],
-        Statement::Switch { cases, .. } => cases.iter_mut().map(|it| &mut it.body).collect(),
-        _ => Vec::new(),
+        Statement::Loop { .. } => return,
+        _ => blocks_mut(statement),
     };
     blocks.into_iter().flat_map(|it| it.iter_mut()).for_each(|it| replace_continues(it, new));
 }

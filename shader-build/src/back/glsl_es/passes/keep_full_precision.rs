@@ -6,21 +6,15 @@
 
 use naga::{BinaryOperator, Expression, Literal, MathFunction as F, Scalar, Statement, VectorSize};
 
-use crate::ir::edit::{Builder, functions_mut};
+use crate::ir::edit::Builder;
 use crate::ir::{Program, Refusal};
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
     divide_bytes(program)?;
     store_bit_fields(program)?;
-    if program.find_expression(|_, it| is_narrow(it)).is_none() {
-        return Ok(());
-    }
-    program.edit(|module, _| {
-        for function in functions_mut(module) {
-            for (value, _) in function.expressions.iter().filter(|(_, it)| is_narrow(it)) {
-                function.named_expressions.entry(value).or_insert_with(|| "wide".to_owned());
-            }
-        }
+    program.name_values("wide", |scope| {
+        let values = scope.function.expressions.iter();
+        values.filter(|(_, it)| is_narrow(it)).map(|(value, _)| value).collect()
     })
 }
 

@@ -4,21 +4,11 @@
 use naga::BinaryOperator::{And, InclusiveOr, Modulo};
 use naga::{Expression, Handle, ScalarKind, TypeInner};
 
-use crate::ir::edit::{Scope, functions_mut};
+use crate::ir::edit::Scope;
 use crate::ir::{Program, Refusal};
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
-    let repeated: Vec<_> = program.scopes().map(repeated_operands).collect();
-    if repeated.iter().all(Vec::is_empty) {
-        return Ok(());
-    }
-    program.edit(|module, _| {
-        for (function, operands) in functions_mut(module).zip(repeated) {
-            for operand in operands {
-                function.named_expressions.entry(operand).or_insert_with(|| "operand".to_owned());
-            }
-        }
-    })
+    program.name_values("operand", repeated_operands)
 }
 
 /// The operands that are written more than once, and are more than a name or a number.

@@ -6,6 +6,7 @@ use naga::{
     ShaderStage, Span, Statement, TypeInner,
 };
 
+use crate::back::hlsl::dxc::entry_place;
 use crate::back::lower;
 use crate::ir::edit::{Scope, bindings};
 use crate::ir::{Program, Refusal};
@@ -37,10 +38,7 @@ pub fn entry_points(part: &dyn Part, program: &Program) -> Result<(), Problem> {
             }
             // It is about the entry point itself.
             let entry = lower::entry_points(part, program.module()).swap_remove(index);
-            let mut sources = part.entry_points().iter();
-            let source =
-                sources.find(|it| it.source_name == entry.source_name && it.stage == entry.stage);
-            Problem::new(refusal.reason).at(source.map(|it| it.place.clone()))
+            Problem::new(refusal.reason).at(entry_place(part, &entry))
         })
     })
 }
@@ -78,7 +76,7 @@ fn check_operations(program: &Program) -> Result<(), Refusal> {
                 | Statement::MemoryBarrier(Barrier::SUB_GROUP)
         )
     });
-    barrier.map_or(Ok(()), |span| Err(Refusal::new("Direct3D has no subgroup barrier", span)))
+    Refusal::any(barrier, "Direct3D has no subgroup barrier")
 }
 
 /// The name of an operation on doubles that DXC would do in floats, or that naga cannot write.

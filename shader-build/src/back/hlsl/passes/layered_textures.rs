@@ -4,14 +4,14 @@ use naga::ImageDimension::D1;
 use naga::{Statement, TypeInner};
 
 use crate::back::patch::{Outcome, Patch, expect, find, words};
+use crate::ir::edit::resource_type;
 
 pub fn run(patch: &mut Patch) -> Outcome {
     let is_multisampled = |ty: &TypeInner| matches!(ty, TypeInner::Image { arrayed: true, class, .. } if class.is_multisampled());
     if patch.program.find_type(is_multisampled).is_some() {
         // naga has the two words of the name the wrong way round. Helpers and parameters have it too.
-        let types = &patch.module.types;
-        let globals = patch.module.global_variables.iter().map(|(_, it)| &types[it.ty].inner);
-        let globals = globals.filter(|it| is_multisampled(it) || matches!(it, TypeInner::BindingArray { base, .. } if is_multisampled(&types[*base].inner)));
+        let globals = patch.module.global_variables.iter();
+        let globals = globals.filter(|(_, it)| is_multisampled(resource_type(patch.module, it.ty)));
         let declared = find::<0>(patch.text, "Texture2DArrayMS<$> $ ..: register").count();
         expect("Texture2DArrayMS", declared, globals.count())?;
         for name in words(patch.text).filter(|it| *it == "Texture2DArrayMS") {

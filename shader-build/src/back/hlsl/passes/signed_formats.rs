@@ -6,9 +6,9 @@ use naga::{ImageClass, StorageFormat, Type, TypeInner};
 use crate::ir::{Program, Refusal};
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
-    let changes = program.module().types.iter().filter_map(|(handle, ty)| {
+    program.change_types(|module, handle| {
         let TypeInner::Image { dim, arrayed, class: ImageClass::Storage { format, access } } =
-            ty.inner
+            module.types[handle].inner
         else {
             return None;
         };
@@ -19,15 +19,7 @@ pub fn run(program: &mut Program) -> Result<(), Refusal> {
         };
         let inner =
             TypeInner::Image { dim, arrayed, class: ImageClass::Storage { format, access } };
-        // The name keeps it apart from the same type elsewhere in the arena.
-        Some((handle, Type { name: Some(format!("two channels {}", handle.index())), inner }))
-    });
-    let changes: Vec<_> = changes.collect();
-    if changes.is_empty() {
-        return Ok(());
-    }
-    program.edit(|module, _| {
-        changes.into_iter().for_each(|(handle, ty)| module.types.replace(handle, ty))
+        Some(Type { name: None, inner })
     })
 }
 

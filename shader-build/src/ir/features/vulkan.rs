@@ -73,16 +73,43 @@ pub fn is_in_wgpu(need: &str) -> bool {
 /// wgpu turns buffer addresses on for ray tracing, but gives a game no address, so they have none.
 pub fn wgpu_features_for(need: &str) -> &'static [Feature] {
     match need {
-        "AtomicFloat32AddEXT" => &[Feature::ShaderFloat32Atomic],
-        "ClipDistance" => &[Feature::ClipDistances],
-        "CooperativeMatrixKHR" | "VulkanMemoryModel" | "VulkanMemoryModelDeviceScope" => {
+        "VulkanMemoryModel" | "VulkanMemoryModelDeviceScope" => {
             &[Feature::ExperimentalCooperativeMatrix]
         }
         "DrawParameters" => &[Feature::ShaderDrawIndex],
+        "Geometry" => &[Feature::PrimitiveIndex],
+        "RayTraversalPrimitiveCullingKHR" => RAYS,
+        "SPV_KHR_non_semantic_info" => &[Feature::DebugPrintf],
+        "SampledImageArrayDynamicIndexing" | "StorageImageArrayDynamicIndexing" => {
+            &[Feature::TextureBindingArray]
+        }
+        "SampledImageArrayNonUniformIndexing"
+        | "ShaderNonUniform"
+        | "StorageBufferArrayNonUniformIndexing"
+        | "StorageImageArrayNonUniformIndexing" => BINDING_ARRAYS,
+        "StorageBuffer16BitAccess"
+        | "StorageInputOutput16"
+        | "UniformAndStorageBuffer16BitAccess" => NARROW,
+        "StorageBufferArrayDynamicIndexing" | "UniformBufferArrayDynamicIndexing" => {
+            &[Feature::BufferBindingArray]
+        }
+        "StorageImageReadWithoutFormat" | "StorageImageWriteWithoutFormat" => {
+            &[Feature::Bgra8unormStorage]
+        }
+        _ => counterparts(need),
+    }
+}
+
+/// The same for a capability that has a wgpu feature of its own, which comes first. A source that
+/// declares the capability asks for that feature.
+pub fn counterparts(capability: &str) -> &'static [Feature] {
+    match capability {
+        "AtomicFloat32AddEXT" => &[Feature::ShaderFloat32Atomic],
+        "ClipDistance" => &[Feature::ClipDistances],
+        "CooperativeMatrixKHR" => &[Feature::ExperimentalCooperativeMatrix],
         "Float16" => &[Feature::ShaderF16],
         "Float64" => &[Feature::ShaderF64],
         "FragmentBarycentricKHR" => &[Feature::ShaderBarycentrics, Feature::ShaderPerVertex],
-        "Geometry" => &[Feature::PrimitiveIndex],
         "GroupNonUniform"
         | "GroupNonUniformArithmetic"
         | "GroupNonUniformBallot"
@@ -107,25 +134,7 @@ pub fn wgpu_features_for(need: &str) -> &'static [Feature] {
             &[Feature::ExperimentalRayHitVertexReturn]
         }
         "RayTracingKHR" => &[Feature::ExperimentalRayTracingPipelines],
-        "RayTraversalPrimitiveCullingKHR" => RAYS,
-        "SPV_KHR_non_semantic_info" => &[Feature::DebugPrintf],
-        "SampledImageArrayDynamicIndexing" | "StorageImageArrayDynamicIndexing" => {
-            &[Feature::TextureBindingArray]
-        }
-        "SampledImageArrayNonUniformIndexing"
-        | "ShaderNonUniform"
-        | "StorageBufferArrayNonUniformIndexing"
-        | "StorageImageArrayNonUniformIndexing" => BINDING_ARRAYS,
         "ShaderInvocationReorderEXT" => &[Feature::ExperimentalRayTracingInvocationReorder],
-        "StorageBuffer16BitAccess"
-        | "StorageInputOutput16"
-        | "UniformAndStorageBuffer16BitAccess" => NARROW,
-        "StorageBufferArrayDynamicIndexing" | "UniformBufferArrayDynamicIndexing" => {
-            &[Feature::BufferBindingArray]
-        }
-        "StorageImageReadWithoutFormat" | "StorageImageWriteWithoutFormat" => {
-            &[Feature::Bgra8unormStorage]
-        }
         "UniformBufferArrayNonUniformIndexing" => &[Feature::UniformBufferBindingArrays],
         _ => &[],
     }

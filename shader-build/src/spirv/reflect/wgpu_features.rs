@@ -3,6 +3,7 @@
 use rspirv::spirv::{BuiltIn, Capability as C, ExecutionMode, Op};
 use shader_runtime::{Access, Count, ResourceKind as Kind, Stage, StorageFormat as Format};
 
+use crate::ir::features::vulkan;
 use crate::model::interface::{Interface, Resource};
 use crate::model::needs::Feature;
 use crate::spirv::module::Module;
@@ -35,37 +36,11 @@ pub fn of_module(module: &Module, stages: &[Stage]) -> Vec<Feature> {
 
 fn of_capability(capability: C) -> Option<Feature> {
     Some(match capability {
-        C::Float16 => Feature::ShaderF16,
-        C::Float64 => Feature::ShaderF64,
-        C::Int16 => Feature::ShaderI16,
-        C::Int64 => Feature::ShaderInt64,
-        C::Int64Atomics => Feature::ShaderInt64AtomicAllOps,
-        C::Int64ImageEXT => Feature::TextureInt64Atomic,
-        C::AtomicFloat32AddEXT => Feature::ShaderFloat32Atomic,
-        C::ClipDistance => Feature::ClipDistances,
-        C::MultiView => Feature::Multiview,
-        C::FragmentBarycentricKHR => Feature::ShaderBarycentrics,
-        C::GroupNonUniform
-        | C::GroupNonUniformArithmetic
-        | C::GroupNonUniformBallot
-        | C::GroupNonUniformQuad
-        | C::GroupNonUniformShuffle
-        | C::GroupNonUniformShuffleRelative
-        | C::GroupNonUniformVote => Feature::Subgroup,
-        C::MeshShadingEXT => Feature::ExperimentalMeshShader,
-        C::RayQueryKHR => Feature::ExperimentalRayQuery,
-        C::RayTracingKHR => Feature::ExperimentalRayTracingPipelines,
-        C::ShaderInvocationReorderEXT => Feature::ExperimentalRayTracingInvocationReorder,
-        C::RayQueryPositionFetchKHR | C::RayTracingPositionFetchKHR => {
-            Feature::ExperimentalRayHitVertexReturn
-        }
-        C::CooperativeMatrixKHR => Feature::ExperimentalCooperativeMatrix,
         C::SampledImageArrayNonUniformIndexing | C::StorageBufferArrayNonUniformIndexing => {
             Feature::SampledTextureAndStorageBufferArrayNonUniformIndexing
         }
         C::StorageImageArrayNonUniformIndexing => Feature::StorageTextureArrayNonUniformIndexing,
-        C::UniformBufferArrayNonUniformIndexing => Feature::UniformBufferBindingArrays,
-        _ => return None,
+        _ => *vulkan::counterparts(&format!("{capability:?}")).first()?,
     })
 }
 

@@ -2,7 +2,8 @@
 //!
 //! naga declares 16-bit access to both kinds of buffer for any 16-bit type, and never to
 //! immediates or between stages. It also forgets the capabilities for indexing a binding array,
-//! for reading a texture with no format, and for a draw's first vertex and instance.
+//! for one with no length, for reading a texture with no format, and for a draw's first vertex and
+//! instance.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,6 +20,7 @@ const NARROW_ACCESS: [C; 4] = [
     C::StorageInputOutput16,
 ];
 const NARROW_STORAGE: &str = "SPV_KHR_16bit_storage";
+const DESCRIPTOR_INDEXING: &str = "SPV_EXT_descriptor_indexing";
 const DRAW_PARAMETERS: &str = "SPV_KHR_shader_draw_parameters";
 
 /// What an index into an array of one kind of resource needs, if it is uniform and if it is not.
@@ -34,7 +36,8 @@ const STORAGE_BUFFERS: Indexing =
 
 pub fn run(module: &Module, edits: &mut Edits, _: &Case) -> Result<(), Defect> {
     let mut missing = needs(module)?;
-    let mut extensions = Vec::new();
+    let has_open_array = missing.contains(&C::RuntimeDescriptorArray);
+    let mut extensions = Vec::from_iter(has_open_array.then_some(DESCRIPTOR_INDEXING));
     // Both are part of SPIR-V 1.3.
     if module.version() < Version(1, 3) {
         let is_narrow = NARROW_ACCESS.iter().any(|it| missing.contains(it));
@@ -77,6 +80,8 @@ fn needs(module: &Module) -> Result<BTreeSet<C>, Defect> {
             Op::Variable => {
                 let ty = module.pointee(it)?;
                 let is_array = matches!(ty.op, Op::TypeArray | Op::TypeRuntimeArray);
+                // A buffer's own array is always inside a block.
+                needs.extend((ty.op == Op::TypeRuntimeArray).then_some(C::RuntimeDescriptorArray));
                 let (access, indexing) = match it.class() {
                     Some(StorageClass::StorageBuffer) => (Some(0), Some(STORAGE_BUFFERS)),
                     Some(StorageClass::Uniform) => (Some(1), Some(UNIFORM_BUFFERS)),
@@ -143,5 +148,20 @@ fn each_kind_of_variable_has_its_own_capability() {
         });
         assert_ne!(without, with);
         assert_eq!(with, (wanted.clone(), !wanted.is_empty()));
+    }
+}
+
+#[test]
+fn a_buffer_needs_none_and_a_binding_array_does() {
+    use super::testing::{count, facts};
+    for (declaration, read, wanted) in [
+        ("var<storage> a: array<vec4f>", "a[1]", 1),
+        ("var a: binding_array<texture_2d<f32>>", "textureLoad(a[1], vec2(0), 0)", 2),
+    ] {
+        let source = format!(
+            "enable wgpu_binding_array; @group(0) @binding(0) {declaration};
+             @fragment fn f() -> @location(0) vec4f {{ return {read}; }}"
+        );
+        assert_eq!(facts(run, &source, count(Op::Capability)), [1, wanted]);
     }
 }

@@ -1,9 +1,7 @@
 //! Every pass of `spirv` and `spirv-wgpu`, in order, each with the cases in which it runs.
 
 mod array_sample_mask;
-mod declare_descriptor_arrays;
 mod declare_needs;
-mod drop_unreached;
 mod flip_y;
 mod order_subgroup_barriers;
 mod pass_images_by_pointer;
@@ -39,14 +37,14 @@ pub const ON_IR: &[(When, ir::Pass)] = &[
     (FOR_WGPU, shared::flatten_narrow_immediates),
     (|case| case.is_from_wgsl, shared::mask_shifts),
     (|case| case.checks_open_array, shared::clamp_binding_indices),
-    // Last, since the passes above leave unused types and functions too.
-    (|case| case.has_more_than_basics, drop_unreached::run),
+    // naga writes what no entry point reaches too, so it would ask things of the device, or keep a
+    // discard that no pass has looked at. Last, since the passes above leave unused things as well.
+    (|case| case.has_more_than_basics, |program| program.prune()),
 ];
 
 pub const ON_SPIRV: &[(When, Pass)] = &[
     (FROM_NAGA, array_sample_mask::run),
     (FROM_NAGA, query_size_without_level::run),
-    (FROM_NAGA, declare_descriptor_arrays::run),
     (FROM_NAGA, pass_images_by_pointer::run),
     (FROM_NAGA, order_subgroup_barriers::run),
     (FROM_NAGA, unlay_workgroup_types::run),
@@ -55,7 +53,7 @@ pub const ON_SPIRV: &[(When, Pass)] = &[
     (FROM_NAGA, use_buffer_blocks::run),
     // naga's writer flips by itself.
     (|case| case.flipped.is_some() && !case.is_from_naga, flip_y::run),
-    // After `declare_descriptor_arrays`, whose capability it takes away again.
+    // After `declare_needs`, since it takes the capability for such an array away again.
     (FOR_WGPU, size_descriptor_arrays::run),
     (FOR_WGPU, renumber_bindings::run),
 ];

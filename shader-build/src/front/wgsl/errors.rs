@@ -154,7 +154,7 @@ fn with_users_names(message: &str, index: &Index) -> String {
     let pieces = message.split_inclusive(|letter| !is_in_name(letter)).flat_map(|piece| {
         let (word, rest) = piece.split_at(piece.trim_end_matches(|it| !is_in_name(it)).len());
         let name = index.item(word).and_then(|item| item.name);
-        [name.map_or(word, |name| index.linked.spelling(name)), rest]
+        [name.map_or(word, |name| index.linked.spelling(index.linked.text.origins[name])), rest]
     });
     pieces.collect()
 }

@@ -51,10 +51,17 @@ impl Linked {
         self.text.origin(span).map(|origin| self.place(origin))
     }
 
-    /// The token at `index`, as the user wrote it.
-    pub fn spelling(&self, index: usize) -> &str {
-        let origin = self.text.origins[index];
+    /// A token, as the user wrote it.
+    pub fn spelling(&self, origin: Origin) -> &str {
         &self.files[origin.file as usize].source.text()[origin.span()]
+    }
+
+    pub fn declaration(&self, name: Origin) -> Declaration {
+        Declaration {
+            name: self.spelling(name).to_owned(),
+            docs: String::new(),
+            place: self.place(name),
+        }
     }
 }
 
@@ -95,11 +102,7 @@ impl<'a> Index<'a> {
     }
 
     pub fn declaration_at(&self, token: usize) -> Declaration {
-        Declaration {
-            name: self.linked.spelling(token).to_owned(),
-            docs: String::new(),
-            place: self.linked.place(self.linked.text.origins[token]),
-        }
+        self.linked.declaration(self.linked.text.origins[token])
     }
 }
 

@@ -22,7 +22,6 @@ mod restate;
 mod syntax;
 mod text;
 mod tokens;
-mod untyped;
 
 use std::sync::Arc;
 
@@ -82,7 +81,7 @@ fn analyse(linked: &mut Linked, defines: &Defines) -> Result<(Ir, Interface), Pr
         linked.text = text;
         return analyse(linked, defines);
     }
-    let restated = restate::restate(linked)?;
+    let (restated, untyped) = restate::restate(&linked.text, linked)?;
     let index = match restated {
         Some(text) => {
             linked.text = text;
@@ -102,7 +101,7 @@ fn analyse(linked: &mut Linked, defines: &Defines) -> Result<(Ir, Interface), Pr
     overrides::check_calls(&ir.module, index.linked)?;
 
     let mut interface = reflect::ir::reflect(&ir, &index)?;
-    interface.constants.extend(untyped::constants(&ir.module, &index));
+    interface.constants.extend(untyped);
     interface.wgpu_features = extensions::wgpu_features(&mut ir, &index);
     for resource in &mut interface.resources {
         resource.shared_group = !linked.partial_groups.contains(&resource.declaration.place);

@@ -30,18 +30,41 @@ mod returns;
 mod spell;
 mod symbols;
 mod types;
+mod untyped;
 mod walk;
 
 use self::edits::{Edits, Snippet};
 use super::linked::Linked;
-use super::text::{Origin, Text};
+use super::text::Text;
 use super::{limits, syntax};
+use crate::model::interface::Constant;
 use crate::model::problem::Problem;
 
-/// The linked text as naga must be given it, unless that is the text itself.
-pub fn restate(linked: &Linked) -> Result<Option<Text>, Problem> {
-    restate_text(&linked.text)
-        .map_err(|(problem, origin)| problem.at(origin.map(|it| linked.place(it))))
+/// `old`, which comes from `linked`, as naga must be given it, unless that is `old` itself. With it
+/// come the [constants that naga will not keep](untyped).
+pub fn restate(old: &Text, linked: &Linked) -> Result<(Option<Text>, Vec<Constant>), Problem> {
+    let tokens = old.tokens();
+    let Ok(tree) = syntax::parse(tokens) else { return Ok((None, Vec::new())) };
+    let mut walk = walk::walk(tokens, &tree);
+    if !walk.double_minuses.is_empty() {
+        // The tree has one operator where the text means two, so all else waits for a new tree.
+        let mut edits = Edits::default();
+        walk.double_minuses.iter().for_each(|&at| edits.replace(at..at + 1, Snippet::new("- -")));
+        let text = edits.apply(old, &walk.symbols);
+        let (restated, constants) = restate(&text, linked)?;
+        return Ok((restated.or(Some(text)), constants));
+    }
+    let constants = untyped::constants(&tree, &walk.symbols, old, linked);
+    returns::close_functions(&tree, &mut walk.edits);
+    diagnostics::move_to_functions(tokens, &tree, &mut walk.edits);
+    pointers::specialize(&walk.calls, &walk.symbols, &mut walk.edits).map_err(
+        |(problem, blamed)| problem.at(old.origin(tokens.bytes(blamed)).map(|it| linked.place(it))),
+    )?;
+    if walk.edits.is_empty() {
+        return Ok((None, constants));
+    }
+    let text = walk.edits.apply(old, &walk.symbols);
+    limits::check_linked_size(&text).map(|()| (Some(text), constants))
 }
 
 /// Of a text that is already restated: the same, with [each `discard` put off](discards).
@@ -54,27 +77,4 @@ pub fn defer_discards(linked: &Linked) -> Result<String, Problem> {
         .map_err(|(problem, blamed)| problem.at(linked.locate(tokens.bytes(blamed))))?;
     let text = walk.edits.apply(&linked.text, &walk.symbols);
     limits::check_linked_size(&text).map(|()| text.text)
-}
-
-fn restate_text(old: &Text) -> Result<Option<Text>, (Problem, Option<Origin>)> {
-    let tokens = old.tokens();
-    let Ok(tree) = syntax::parse(tokens) else { return Ok(None) };
-    let mut walk = walk::walk(tokens, &tree);
-    if !walk.double_minuses.is_empty() {
-        // The tree has one operator where the text means two, so all else waits for a new tree.
-        let mut edits = Edits::default();
-        walk.double_minuses.iter().for_each(|&at| edits.replace(at..at + 1, Snippet::new("- -")));
-        let text = edits.apply(old, &walk.symbols);
-        return Ok(restate_text(&text)?.or(Some(text)));
-    }
-    returns::close_functions(&tree, &mut walk.edits);
-    diagnostics::move_to_functions(tokens, &tree, &mut walk.edits);
-    pointers::specialize(&walk.calls, &walk.symbols, &mut walk.edits)
-        .map_err(|(problem, blamed)| (problem, old.origin(tokens.bytes(blamed))))?;
-    if walk.edits.is_empty() {
-        return Ok(None);
-    }
-    let text = walk.edits.apply(old, &walk.symbols);
-    limits::check_linked_size(&text).map_err(|problem| (problem, None))?;
-    Ok(Some(text))
 }

@@ -13,8 +13,8 @@ use rayon::prelude::*;
 use shader_runtime::Target;
 
 use self::registers::Registers;
+use self::translate::Entry;
 use super::{Job, Output, lower};
-use crate::ir::features::Flag;
 use crate::model::problem::Problem;
 use crate::model::settings::Version;
 use crate::model::shader::{ArtifactEntryPoint, Slot, Usage};
@@ -34,13 +34,6 @@ pub fn write(target: Target, unit: &Unit, job: &Job) -> Result<Vec<Output>, Prob
         join_same_texts(&mut outputs);
     }
     Ok(outputs)
-}
-
-/// An entry point with what it was found to need.
-struct Entry {
-    point: ArtifactEntryPoint,
-    model: Version,
-    flags: Vec<Flag>,
 }
 
 fn write_translation(part: &dyn Part, job: &Job) -> Result<Output, Problem> {

@@ -10,9 +10,9 @@ use naga::MathFunction::{Dot4I8Packed, Dot4U8Packed};
 use naga::back::hlsl::{self, ShaderModel};
 use naga::{Binding, Expression, Module, Span};
 
+use super::passes;
 pub use super::passes::lower;
 use super::registers::{IMMEDIATES, Registers, SPECIAL_CONSTANTS};
-use super::{Entry, passes};
 use crate::back::job::Job;
 use crate::back::lower;
 use crate::ir::Program;
@@ -20,7 +20,15 @@ use crate::ir::edit::bindings;
 use crate::ir::features::{Flag, direct3d_needs};
 use crate::model::problem::Problem;
 use crate::model::settings::Version;
+use crate::model::shader::ArtifactEntryPoint;
 use crate::unit::Part;
+
+/// An entry point with what it was found to need.
+pub struct Entry {
+    pub point: ArtifactEntryPoint,
+    pub model: Version,
+    pub flags: Vec<Flag>,
+}
 
 pub struct Translation {
     pub text: String,

@@ -1,7 +1,7 @@
 //! The size of a texture. naga's reader leaves the number of layers out of it.
 
 use naga::ScalarKind::Uint;
-use naga::{Expression, ImageClass, ImageQuery, Scalar, TypeInner};
+use naga::{Expression, ImageQuery, Scalar, TypeInner};
 use rspirv::spirv::{Dim, Op};
 
 use super::draft::{Draft, Id, Image};

@@ -13,7 +13,7 @@ use naga::{FastHashMap, FastHashSet, Statement};
 use rspirv::spirv::{Op, SelectionControl};
 
 use super::draft::{Block, Draft, Function, Id, Result};
-use super::read::{Read, for_each_block};
+use super::read::Read;
 use crate::ir::edit::visit_statements_mut;
 
 pub fn remove_fall_through(module: &mut Draft) -> Result {

@@ -143,58 +143,7 @@ impl Draft {
         self.statement(Op::Store, &[pointer, value]);
     }
 
-    /// Turns the constants for which `is_moved` holds into instructions at the start of each
-    /// function that uses them. `compute` emits one, given operands that are already moved.
-    pub fn move_constants(
-        &mut self,
-        is_moved: impl Fn(Id) -> bool,
-        compute: impl Fn(&Self, &Instruction) -> Id,
-    ) -> super::Result {
-        self.each_function(|module, function| {
-            let mut mover =
-                Mover { module, is_moved: &is_moved, compute: &compute, moved: <_>::default() };
-            for instruction in function.instructions_mut() {
-                module.line.set(instruction.line);
-                if instruction.op != Op::Variable {
-                    instruction.ids_mut().for_each(|id| *id = mover.value(*id));
-                } else if let Some(initial) =
-                    instruction.args.get(1).copied().filter(|&id| is_moved(id))
-                {
-                    module.store(instruction.id, mover.value(initial));
-                    instruction.args.truncate(1);
-                }
-            }
-            function.blocks[0].instructions.splice(0..0, module.take_emitted());
-            if !mover.moved.is_empty() {
-                function.instructions().for_each(|instruction| module.register(instruction));
-            }
-            Ok(())
-        })
-    }
-}
-
-struct Mover<'a> {
-    module: &'a Draft,
-    is_moved: &'a dyn Fn(Id) -> bool,
-    compute: &'a dyn Fn(&Draft, &Instruction) -> Id,
-    moved: naga::FastHashMap<Id, Id>,
-}
-
-impl Mover<'_> {
-    fn value(&mut self, id: Id) -> Id {
-        if let Some(&moved) = self.moved.get(&id) {
-            return moved;
-        }
-        let constant = (self.is_moved)(id).then(|| self.module.constant(id)).flatten();
-        let Some(mut constant) = constant else { return id };
-        constant.ids_mut().for_each(|operand| *operand = self.value(*operand));
-        let moved = match constant.op {
-            Op::ConstantComposite | Op::SpecConstantComposite => {
-                self.module.construct(constant.ty, &constant.args)
-            }
-            _ => (self.compute)(self.module, &constant),
-        };
-        self.moved.insert(id, moved);
-        moved
+    pub fn take_emitted(&self) -> Vec<Instruction> {
+        self.emitted.take()
     }
 }

@@ -9,6 +9,7 @@ mod flatten_inputs;
 mod float_suffixes;
 mod layered_textures;
 mod link_varyings;
+mod lone_elements;
 mod mend_helpers;
 mod one_orientation;
 mod pad_payloads;
@@ -72,6 +73,8 @@ pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> 
         unsigned_wave_bits::run,
         signed_formats::run,
         raw_uniforms::load,
+        // That sees which uniforms are copied whole.
+        lone_elements::rebuild,
         flatten_inputs::run,
         // Flattening turns members into arguments, whose names can clash.
         reserved_names::run,
@@ -115,6 +118,7 @@ pub fn mend(
         &whole_matrices::join_columns,
         &layered_textures::run,
         &mend_helpers::run,
+        &lone_elements::cast_in_stores,
         &pad_payloads::run,
         &link_varyings::run,
         &select_calls::run,

@@ -7,14 +7,27 @@ use super::dispatch::{Buffer, Kind};
 use super::worker::Worker;
 use super::{Artifact, DRIVER_LACKS, Outcome};
 
+/// The least that makes DXC's raw SPIR-V legal, in which a buffer may be a function's argument.
+const LEGALIZING: [&str; 9] = [
+    "--skip-validation",
+    "--merge-return",
+    "--inline-entry-points-exhaustive",
+    "--eliminate-dead-functions",
+    "--eliminate-local-single-block",
+    "--eliminate-local-single-store",
+    "--fix-storage-class",
+    "--eliminate-dead-code-aggressive",
+    "--trim-capabilities",
+];
+
 pub fn run(artifact: &Artifact, vulkan: &Mutex<Worker>) -> Outcome {
-    run_at("-O3", artifact, vulkan)
+    run_with(true, artifact, vulkan)
 }
 
-/// For a result that no other leg gives. The optimizer of SPIR-V in DXC folds some `select`s of
-/// constant vectors to zero, so what counts then is the result without it.
+/// For a result that no other leg gives. The optimizer of SPIR-V in DXC folds some constants wrongly,
+/// even under `-O0`, so what counts then is the result without it.
 pub fn second_look(artifact: &Artifact, vulkan: &Mutex<Worker>) -> Outcome {
-    run_at("-O0", artifact, vulkan)
+    run_with(false, artifact, vulkan)
 }
 
 /// Whether DXC's validator has refused what its own optimizer made of valid HLSL: a `phi` between a
@@ -24,13 +37,13 @@ pub fn is_stray_handle(said: &str) -> bool {
         && said.contains("= phi %dx.types.Handle")
 }
 
-fn run_at(level: &str, artifact: &Artifact, vulkan: &Mutex<Worker>) -> Outcome {
+fn run_with(folds: bool, artifact: &Artifact, vulkan: &Mutex<Worker>) -> Outcome {
     let mut dispatch = artifact.by_slots();
     let profile = artifact.entry.profile.as_ref().expect("an HLSL entry point has a profile");
     let mut dxc = Command::new("dxc");
     dxc.args(["-spirv", "-fspv-target-env=vulkan1.2", "-fvk-use-dx-layout", "-no-warnings"]);
     // DXC's check of its SPIR-V refuses some of Direct3D's layouts.
-    dxc.args(["-Vd", level, "-T", profile, "-E", &dispatch.entry]);
+    dxc.args(["-Vd", if folds { "-O3" } else { "-fcgl" }, "-T", profile, "-E", &dispatch.entry]);
     if dispatch.features.iter().any(|name| name == "NativeLowPrecision") {
         dxc.arg("-enable-16bit-types");
     }
@@ -44,7 +57,12 @@ fn run_at(level: &str, artifact: &Artifact, vulkan: &Mutex<Worker>) -> Outcome {
     dispatch.path.set_extension("hlsl.spv");
     let compiled = test_kit::run(dxc.arg("-Fo").args([&dispatch.path, &artifact.file.path]));
     match compiled {
-        Ok(_) => dispatch.send(vulkan),
+        Ok(_) if folds => dispatch.send(vulkan),
+        Ok(_) => {
+            let mut optimizer = Command::new("spirv-opt");
+            optimizer.args(LEGALIZING).arg(&dispatch.path).arg("-o").arg(&dispatch.path);
+            test_kit::run(&mut optimizer).map_or_else(Outcome::Failed, |_| dispatch.send(vulkan))
+        }
         // It has made DXIL of this text already, so the crash is its SPIR-V writer's.
         Err(said) if said.contains("Unhandled exception") => {
             Outcome::Refused(format!("{DRIVER_LACKS}a `dxc -spirv` that does not crash on this"))

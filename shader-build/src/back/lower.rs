@@ -7,9 +7,9 @@ use naga::{Module, Span};
 use shader_runtime::ResourceKind;
 
 use super::job::Job;
+use crate::ir::edit::workgroups::Flattened;
 use crate::ir::edit::{argument_span, first_value_of};
 use crate::ir::marks::Mark;
-use crate::ir::workgroups::Flattened;
 use crate::ir::{Pass, Program, Refusal};
 use crate::model::interface::Resource;
 use crate::model::problem::Problem;

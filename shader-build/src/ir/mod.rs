@@ -24,7 +24,6 @@ pub mod naga_words;
 pub mod passes;
 mod refusal;
 mod valid;
-pub mod workgroups;
 
 pub use edit::{Pass, Program};
 pub use refusal::Refusal;

@@ -9,6 +9,7 @@ mod retype;
 mod search;
 mod values;
 mod walk;
+pub mod workgroups;
 mod wrap;
 
 pub use builder::{Builder, Rewrite, is_result, rewrite};

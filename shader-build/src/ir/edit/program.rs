@@ -9,8 +9,8 @@ use naga::{Expression, Function, Module, Statement, TypeInner};
 use super::builder::{Builder, Rewrite, rewrite};
 use super::values::{Value, Values};
 use super::walk::statements;
+use super::workgroups::Flattened;
 use crate::ir::marks::Marks;
-use crate::ir::workgroups::Flattened;
 use crate::ir::{Ir, Refusal};
 
 /// A transformation of naga's IR, or a check that only refuses.

@@ -6,7 +6,7 @@ use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
 use naga::proc::ConstantEvaluatorError;
 use naga::{Module, Span};
 
-use crate::ir::workgroups::Flattened;
+use crate::ir::edit::workgroups::Flattened;
 use crate::ir::{Program, Refusal};
 
 pub fn bake_overrides(program: &mut Program) -> Result<(), Refusal> {

@@ -186,7 +186,7 @@ fn lift_by(
         problem.help(format!("if `spirv-val` takes it, {DO_WITHOUT}"))
     })?;
     ir_passes.iter().for_each(|pass| pass(&mut read));
-    let flattened = crate::ir::workgroups::Flattened::new(&mut read.ir);
+    let flattened = crate::ir::edit::workgroups::Flattened::new(&mut read.ir);
     match validate(read.ir) {
         Ok(mut ir) => {
             flattened.restore(&mut ir.module);

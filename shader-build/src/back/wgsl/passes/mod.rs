@@ -9,7 +9,7 @@ use crate::back::job::Job;
 use crate::back::lower::{self, Lowering};
 use crate::back::patch;
 use crate::ir::edit::when;
-use crate::ir::workgroups::refuse_subgroup_numbers;
+use crate::ir::edit::workgroups::refuse_subgroup_numbers;
 use crate::ir::{Program, Refusal, passes as shared};
 use crate::model::problem::Problem;
 use crate::unit::Part;

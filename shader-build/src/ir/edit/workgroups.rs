@@ -6,8 +6,8 @@
 
 use naga::{BuiltIn, EntryPoint, Module, Span};
 
-use super::Refusal;
-use super::edit::count_built_in;
+use super::walk::count_built_in;
+use crate::ir::Refusal;
 
 fn numbers_subgroups_in_several_dimensions(module: &Module, entry: &EntryPoint) -> bool {
     entry.workgroup_size[1..].iter().any(|it| *it > 1)

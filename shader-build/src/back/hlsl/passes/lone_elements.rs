@@ -17,13 +17,10 @@ const MAX_LENGTH: u32 = 64;
 
 pub fn rebuild(program: &mut Program) -> Result<(), Refusal> {
     let has_matrix = &holds_matrix(program.module());
-    let found = program.find_expression(|scope, it| {
-        lone_element(scope.module, has_matrix, &scope.function.expressions, it, |it| scope.ty(it))
-            .is_some()
-    });
-    program.replace_expressions_if(found, |b, old| {
-        let ty = lone_element(b.module, has_matrix, &b.function.expressions, old, |it| b.ty(it))?;
-        Some(match *old {
+    program.replace_expressions(|values, old| {
+        let ty = lone_element(values.module, has_matrix, values.arena, old, |it| values.ty(it))?;
+        let old = old.clone();
+        Some(move |b: &mut Builder| match old {
             Expression::Load { pointer } => compose(b, has_matrix, ty, true, &|_| pointer),
             // Each part has an access of its own, so that the writer names an array that is computed.
             _ => compose(b, has_matrix, ty, false, &|b| b.add(old.clone())),

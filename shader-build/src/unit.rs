@@ -8,14 +8,18 @@
 //! key of every target, so two sources that differ only in comments, or two variants that come out
 //! alike, share their artifacts.
 
+use std::sync::Arc;
+
 use shader_cache::Hash;
 use shader_runtime::Stage;
 
 use crate::ir::Ir;
+use crate::ir::features::Flag;
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
-use crate::model::settings::Defines;
-use crate::model::source::Place;
+use crate::model::settings::{Defines, Version};
+use crate::model::shader::Slot;
+use crate::model::source::{Place, Source, SourcePath};
 
 /// One variant of a shader, parsed and validated once for all its targets.
 pub struct Unit {
@@ -40,6 +44,9 @@ pub trait Part: Send + Sync {
     /// The user's text behind a span of [`ir`](Self::ir).
     fn locate(&self, span: naga::Span) -> Option<Place>;
 
+    /// The contents of a file that a place of this part is in.
+    fn file(&self, path: &SourcePath) -> Option<&Arc<Source>>;
+
     /// The imports or includes that lead to `place`, nearest first.
     fn imported_by(&self, _place: &Place) -> Vec<Place> {
         Vec::new()
@@ -60,7 +67,12 @@ pub trait Part: Send + Sync {
         None
     }
 
-    /// For an HLSL source: the text to give to DXC.
+    /// Whether it reads where a draw starts only to count vertices and instances as Direct3D does.
+    fn counts_from_zero(&self) -> bool {
+        false
+    }
+
+    /// For an HLSL source that was read for Direct3D, which then has no other form.
     fn hlsl(&self) -> Option<&dyn HlslSource> {
         None
     }
@@ -92,11 +104,18 @@ pub trait HlslSource {
     /// The user's text behind a line and column of [`text`](Self::text), both from 1.
     fn locate(&self, line: usize, column: usize) -> Option<Place>;
 
-    /// Whether it needs `-enable-16bit-types`, which also changes what `half` means.
-    fn has_16_bit_types(&self) -> bool;
+    /// What DXC made of it, for the entry points of this part.
+    fn dxil(&self) -> &Dxil;
+}
 
-    /// The names of the resources whose texels it declares as `unorm` or `snorm`.
-    fn normalized_resources(&self) -> &[String];
+pub struct Dxil {
+    pub bytes: Vec<u8>,
+    pub model: Version,
+    pub flags: Vec<Flag>,
+    /// Each resource that it uses, with the number of registers that this takes.
+    pub slots: Vec<(Slot, u32)>,
+    /// What DXC blamed under a lower shader model, if one was tried.
+    pub demand: Option<Place>,
 }
 
 /// What a front end is asked to compile: one file of one variant.

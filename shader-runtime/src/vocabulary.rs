@@ -81,6 +81,8 @@ named_enum! {
         ClosestHit = "closest-hit",
         Miss = "miss",
         Callable = "callable",
+        /// A node of a Direct3D work graph.
+        Node = "node",
     }
 }
 

@@ -7,7 +7,6 @@
 use naga::Span;
 use shader_runtime::Target;
 
-use super::hlsl::dxc::{self, entry_place};
 use crate::back::{Job, Output, lower, spirv};
 use crate::ir::Program;
 use crate::ir::features::{Flag, Needs, capabilities_behind, direct3d_needs, vulkan};
@@ -92,7 +91,7 @@ impl<'a> Check<'a> {
             flags.filter(|flag| flag.facts().model == needed && needed > Version(6, 0)).max();
         let cause = flag.map(|flag| format!(" for `{}`", flag.facts().name)).unwrap_or_default();
         let site =
-            self.refused_by_dxc(most).or_else(|| flag.and_then(|flag| self.site_of_flag(flag)));
+            self.refused_by_dxc(needed).or_else(|| flag.and_then(|flag| self.site_of_flag(flag)));
         let site = site.or_else(|| {
             let (part, needs) = self.needs().find(|(_, needs)| needs.model().0 == needed)?;
             locate(part, needs.model().1)
@@ -102,19 +101,11 @@ impl<'a> Check<'a> {
         Err(self.refuse(message, site).help("raise `hardware.shader-model`, or do without it"))
     }
 
-    /// The line of an HLSL source that DXC blames under the user's shader model.
-    fn refused_by_dxc(&self, model: Version) -> Site<'a> {
-        self.parts().filter(|_| self.is_direct3d()).find_map(|part| {
-            let source = part.hlsl()?;
-            part.entry_points().iter().find_map(|entry| {
-                let entry = lower::entry_point(entry, &entry.name);
-                let request = dxc::request(source.text(), &entry, source.has_16_bit_types());
-                let errors = request.dxil(model, self.job.tools).ok()?.err()?.errors;
-                let is_stage = stage_profile(entry.stage).1 > model;
-                let place = errors.iter().find_map(|error| dxc::locate(error, source));
-                let place = place.or_else(|| entry_place(part, &entry).filter(|_| is_stage));
-                Some((part, place?))
-            })
+    /// The line of an HLSL source that DXC blamed under a lower shader model.
+    fn refused_by_dxc(&self, needed: Version) -> Site<'a> {
+        self.parts().find_map(|part| {
+            let dxil = part.hlsl()?.dxil();
+            Some((part, dxil.demand.clone().filter(|_| dxil.model == needed)?))
         })
     }
 

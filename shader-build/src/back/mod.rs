@@ -34,14 +34,20 @@ use shader_runtime::Target;
 
 pub use self::job::{Job, Output};
 use crate::model::problem::Problem;
+use crate::model::settings::Options;
 use crate::model::shader::Language;
 use crate::tools::Tool;
 use crate::unit::Unit;
 
 /// The outside compiler that writing `target` runs.
-pub fn tool(target: Target, language: Language) -> Option<Tool> {
-    let needs_dxc = target == Target::Dxil || (target, language) == (Target::Hlsl, Language::Hlsl);
-    needs_dxc.then_some(Tool::Dxc)
+pub fn tool(target: Target, language: Language, options: &Options) -> Option<Tool> {
+    match target {
+        Target::Dxil => Some(Tool::Dxc),
+        Target::Spirv | Target::SpirvWgpu => {
+            spirv::optimizer_goal(language, options).map(|_| Tool::SpirvOpt)
+        }
+        _ => None,
+    }
 }
 
 pub fn write(target: Target, unit: &Unit, job: &Job) -> Result<Vec<Output>, Problem> {

@@ -1,6 +1,6 @@
 //! Leaving out the entry points whose stage a target lacks, so that the others are still built.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use shader_runtime::{Stage, Target};
 
@@ -8,7 +8,7 @@ use crate::ir::{Ir, Refusal, features};
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
 use crate::model::shader::Language;
-use crate::model::source::Place;
+use crate::model::source::{Place, Source, SourcePath};
 use crate::unit::{Part, PartEntryPoint, Unit, WgslSource};
 
 fn has(target: Target, language: Language, stage: Stage) -> bool {
@@ -96,6 +96,10 @@ impl Part for Narrowed {
 
     fn locate(&self, span: naga::Span) -> Option<Place> {
         self.part.locate(span)
+    }
+
+    fn file(&self, path: &SourcePath) -> Option<&Arc<Source>> {
+        self.part.file(path)
     }
 
     fn imported_by(&self, place: &Place) -> Vec<Place> {

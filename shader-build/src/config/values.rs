@@ -6,6 +6,7 @@ use super::setting::Setting;
 use crate::ir::features;
 use crate::model::problem::Problem;
 use crate::model::settings::{Value, Version};
+use crate::tools::Arguments;
 
 /// The value of `-D NAME=TEXT`.
 pub fn parse_value(text: &str) -> Value {
@@ -84,6 +85,8 @@ pub fn check(setting: &Setting) -> Result<(), Problem> {
         Setting::RegisterShifts(shifts) if shifts.iter().any(|it| *it > i32::MAX as u32) => {
             Err(Problem::new(format!("DXC takes shifts up to {}", i32::MAX)))
         }
+        Setting::DxcArgs(words) => Arguments::of_dxc(words).map(drop),
+        Setting::GlslangArgs(words) => Arguments::of_glslang(words).map(drop),
         Setting::Features(names) => names.iter().try_for_each(|name| features::check_name(name)),
         _ => Ok(()),
     }

@@ -24,6 +24,7 @@ mod wgsl;
 
 use std::ops::Range;
 
+use shader_cache::Hasher;
 use shader_runtime::Target;
 
 use crate::model::problem::Problem;
@@ -43,8 +44,8 @@ pub fn tool(language: Language) -> Option<Tool> {
 
 /// Whether `target` needs a reading of the source that is apart from the other targets'. Its groups
 /// and bindings are then only nominal, and are matched to theirs by name.
-pub fn reads_apart(_language: Language, _target: Target) -> bool {
-    false
+pub fn reads_apart(language: Language, target: Target) -> bool {
+    language == Language::Hlsl && matches!(target, Target::Hlsl | Target::Dxil)
 }
 
 /// Whether the file is a shader, and not only something to import. It runs no compiler.
@@ -85,7 +86,7 @@ pub fn lost_entry_point(language: Language, input: &Input) -> Option<Problem> {
             }),
         // The entry point may be in a file that it fails to include.
         #[cfg(feature = "spirv-in")]
-        Language::Hlsl => preprocess::flatten(input, &hlsl::FOR_SPIRV).err().or_else(|| {
+        Language::Hlsl => hlsl::read(input).err().or_else(|| {
             let span = preprocess::sign_of_a_shader(source.text())?;
             Some(Problem::new("nothing gives the stage of its entry point").at(path.at(span)).help(
                 "name the file as `x.frag.hlsl`, mark the function with `[shader(\"pixel\")]`, or list it under `entry-points`",
@@ -100,8 +101,8 @@ pub fn lost_entry_point(language: Language, input: &Input) -> Option<Problem> {
 pub fn read_includes(language: Language, input: &Input) {
     #[cfg(feature = "spirv-in")]
     match language {
-        Language::Glsl => _ = preprocess::flatten(input, &glsl::PREDEFINED),
-        Language::Hlsl => _ = preprocess::flatten(input, &hlsl::FOR_SPIRV),
+        Language::Glsl => _ = glsl::read(input),
+        Language::Hlsl => _ = hlsl::read(input),
         Language::Wgsl | Language::Spirv => {}
     }
 }
@@ -134,7 +135,17 @@ pub fn compile(
     if let (Language::Glsl | Language::Hlsl, [first, ..]) = (language, &mut units[..]) {
         first.warnings.extend(preprocess::warnings(input));
     }
-    reflect::finish(units, files, input)
+    let mut unit = reflect::finish(units, files, input)?;
+    if input.settings.options.debug_info {
+        // The artifacts then hold the comments and the lines too.
+        let mut hasher = Hasher::new("with its source");
+        hasher.field(unit.fingerprint);
+        for (path, source) in input.reader.probes() {
+            source.inspect(|source| _ = hasher.field(path.portable_name()).field(source.hash));
+        }
+        unit.fingerprint = hasher.finish();
+    }
+    Ok(unit)
 }
 
 #[cfg_attr(not(feature = "spirv-in"), expect(unused_variables))]

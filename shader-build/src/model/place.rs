@@ -35,6 +35,17 @@ pub struct Place {
 }
 
 impl SourcePath {
+    /// A relative path for it that is the same in every checkout, for debug information.
+    pub(crate) fn portable_name(&self) -> String {
+        let steps = self.relative.split('/').map(|step| if step == ".." { "_up" } else { step });
+        let path = steps.collect::<Vec<_>>().join("/");
+        match &self.root {
+            Root::Dir => path,
+            Root::Include(index) => format!("_include{index}/{path}"),
+            Root::Package(name) => format!("_{name}/{path}"),
+        }
+    }
+
     pub(crate) fn new(root: Root, relative: impl Into<String>) -> Self {
         Self { root, relative: relative.into() }
     }

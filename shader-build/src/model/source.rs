@@ -119,6 +119,11 @@ impl Source {
         }
     }
 
+    /// The offset of each line of its text.
+    pub fn line_starts(&self) -> Vec<usize> {
+        std::iter::once(0).chain(self.text().match_indices('\n').map(|(end, _)| end + 1)).collect()
+    }
+
     pub fn is_utf8(&self) -> bool {
         matches!(self.contents, Contents::Text(_))
     }

@@ -82,9 +82,16 @@ pub fn join(into: &mut Interface, mut other: Interface) -> Vec<Problem> {
             None => into.overrides.push(item),
         }
     }
-    into.constants
-        .retain(|it| other.constants.iter().all(|new| new.declaration.name != it.declaration.name));
-    into.constants.extend(other.constants);
+    // A name that has another value in each file is no constant of the shader.
+    for new in other.constants {
+        match into.constants.iter().position(|it| it.declaration.name == new.declaration.name) {
+            Some(at) if into.constants[at].components != new.components => {
+                into.constants[at].components.clear()
+            }
+            Some(_) => {}
+            None => into.constants.push(new),
+        }
+    }
     merge::tidy(into, |_, _| true);
     problems
 }

@@ -56,6 +56,7 @@ pub fn finish(
         unit.fingerprint =
             Hasher::new("parts").field(unit.fingerprint).field(other.fingerprint).finish();
     }
+    unit.interface.constants.retain(|it| !it.components.is_empty());
     if problems.is_empty() {
         problems.extend(visibility::assign(&mut unit.interface, &noted, files, is_wgsl));
         problems.extend(varyings::check(&unit.interface, files, is_wgsl));

@@ -152,7 +152,7 @@ impl Task<'_> {
         summary: &Summary,
         (target, job, key): &KeyedJob,
     ) -> Result<Hash, Problem> {
-        let tool = self.version(back::tool(*target, job.language))?;
+        let tool = self.version(back::tool(*target, job.language, job.options))?;
         Ok(keys::target(&summary.fingerprint, key, *target, tool.as_deref()))
     }
 

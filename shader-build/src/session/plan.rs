@@ -41,9 +41,8 @@ pub fn plan(context: &Context, candidate: &Candidate) -> Result<(Plan, Vec<Tool>
     for (language, _) in &candidate.files {
         let resolved = Resolved::new(context.project, candidate, *language)?;
         tools.extend(front::tool(*language));
-        tools.extend(
-            resolved.settings.targets.iter().filter_map(|target| back::tool(*target, *language)),
-        );
+        let tool = |&target| back::tool(target, *language, &resolved.settings_for(target).options);
+        tools.extend(resolved.settings.targets.iter().filter_map(tool));
         variants += resolved.variants.len() as u64;
         settings.push((resolved.settings, resolved.target_settings));
     }

@@ -12,6 +12,8 @@
 
 #[cfg(feature = "spirv-in")]
 pub mod check;
+#[cfg_attr(not(feature = "spirv-in"), allow(dead_code, reason = "the target needs only a part"))]
+pub mod debug_info;
 #[cfg(feature = "spirv-in")]
 mod evaluate;
 #[cfg(feature = "spirv-in")]

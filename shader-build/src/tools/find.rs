@@ -32,6 +32,7 @@ fn find_with(tool: Tool, variable: impl Fn(&str) -> Option<OsString>) -> Result<
     let names: &[&str] = match tool {
         Tool::Glslang => &["glslang", "glslangValidator"],
         Tool::Dxc => &["dxc"],
+        Tool::SpirvOpt => &["spirv-opt"],
     };
     in_sdk
         .chain(on_path)
@@ -70,6 +71,7 @@ fn libraries(tool: Tool, program: &Path) -> Vec<PathBuf> {
     let names: &[&str] = match tool {
         Tool::Glslang => &["glslang"],
         Tool::Dxc => &["dxcompiler", "dxil"],
+        Tool::SpirvOpt => &["SPIRV-Tools-opt"],
     };
     let program = fs::canonicalize(program).unwrap_or_else(|_| program.to_owned());
     let folder = program.parent().unwrap_or(&program);
@@ -84,6 +86,7 @@ pub fn how_to_install(tool: Tool) -> String {
     let others = match tool {
         Tool::Glslang => "glslang alone (`apt install glslang-tools`, `brew install glslang`)",
         Tool::Dxc => "a release from https://github.com/microsoft/DirectXShaderCompiler",
+        Tool::SpirvOpt => "SPIRV-Tools (`apt install spirv-tools`, `brew install spirv-tools`)",
     };
     let variable = tool.variable();
     format!(

@@ -31,7 +31,10 @@ impl Request<'_> {
         let mut arguments = vec!["-V", "--spirv-val"];
         arguments.extend(has_columns(&tools.version(Tool::Glslang)?).then_some("--error-column"));
         let (vulkan, spirv) = (format!("vulkan{vulkan}"), format!("spirv{spirv}"));
-        arguments.extend(["--target-env", &vulkan, "--target-env", &spirv]);
+        let is_stated = self.options.iter().any(|it| it == "--target-env");
+        arguments.extend(
+            ["--target-env", &vulkan, "--target-env", &spirv].into_iter().filter(|_| !is_stated),
+        );
         arguments.extend(self.options.iter().map(String::as_str).chain(["-o", output, &file]));
         let invocation = Invocation {
             tool: Tool::Glslang,
@@ -41,7 +44,7 @@ impl Request<'_> {
         };
         let outcome = tools.run(&invocation, |outputs| is_whole(&outputs[0]))?;
         let (errors, warnings) = messages(&outcome.log, &file);
-        let is_old = errors.iter().any(|error| error.text.contains("SPIR-V"));
+        let is_old = !is_stated && errors.iter().any(|error| error.text.contains("SPIR-V"));
         let cause = if is_old { Cause::OldVersion } else { Cause::Source };
         Ok(match outcome.outputs {
             // It writes a module that its own validator refuses.

@@ -1,4 +1,4 @@
-//! The outside compilers, glslang and DXC.
+//! The outside compilers, glslang, DXC and spirv-opt.
 //!
 //! They run as programs, so that no user compiles or links them. One run is an `Invocation`: a
 //! program, its arguments, the contents of every file that it may read, and the files that it is to
@@ -19,6 +19,7 @@
 )]
 
 mod answer;
+mod arguments;
 pub mod dxc;
 mod find;
 pub mod glslang;
@@ -26,12 +27,14 @@ mod invocation;
 mod process;
 mod runner;
 mod scripts;
+pub mod spirv_opt;
 mod tool;
 mod verdict;
 mod version;
 mod vulkan;
 
-pub use self::answer::{Answer, Message, Position, Refusal, lowest};
+pub use self::answer::{Message, Position, Refusal, lowest};
+pub use self::arguments::Arguments;
 pub use self::runner::Tools;
 pub use self::tool::Tool;
 pub use self::vulkan::Environment;

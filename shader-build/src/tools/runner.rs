@@ -107,7 +107,10 @@ impl Tools {
     fn ask_version(&self, tool: Tool, path: &Path) -> Result<String, Problem> {
         let folder = path.parent().unwrap_or(path);
         let output = process::run(tool, path, folder, &["--version".into()])?;
-        let version = String::from_utf8_lossy(&output.stdout).trim().replace('\r', "");
+        // spirv-opt prints it as a message.
+        let is_logged = tool == Tool::SpirvOpt && output.stdout.is_empty();
+        let printed = if is_logged { &output.stderr } else { &output.stdout };
+        let version = String::from_utf8_lossy(printed).trim().replace('\r', "");
         if output.status.success() && !version.is_empty() {
             return Ok(version);
         }

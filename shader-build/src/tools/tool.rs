@@ -6,16 +6,18 @@ use serde::{Deserialize, Serialize};
 pub enum Tool {
     Glslang,
     Dxc,
+    SpirvOpt,
 }
 
 impl Tool {
-    pub const COUNT: usize = 2;
+    pub const COUNT: usize = 3;
 
     /// The environment variable that names it.
     pub fn variable(self) -> &'static str {
         match self {
             Self::Glslang => "SHADER_GLSLANG",
             Self::Dxc => "SHADER_DXC",
+            Self::SpirvOpt => "SHADER_SPIRV_OPT",
         }
     }
 
@@ -24,6 +26,7 @@ impl Tool {
         match self {
             Self::Glslang => "glslang",
             Self::Dxc => "DXC",
+            Self::SpirvOpt => "spirv-opt",
         }
     }
 }

@@ -21,12 +21,14 @@ impl Environment {
         Self { vulkan: Version(1, vulkan), spirv: Version(1, spirv) }
     }
 
-    /// Those that have the stage, lowest first.
-    pub fn all_for(stage: Stage) -> Vec<Self> {
+    /// Those that have the stage, from the version `least` of Vulkan on.
+    pub fn all_for(stage: Stage, least: Option<Version>) -> Vec<Self> {
         use Stage::{Compute, Fragment, Geometry, Vertex};
         use Stage::{TessellationControl as Control, TessellationEvaluation as Evaluation};
         let is_old = matches!(stage, Vertex | Control | Evaluation | Geometry | Fragment | Compute);
         let all = [Self::OLDEST, Self::SUBGROUPS, Self::RAYS, Self::new(2, 5), Self::new(3, 6)];
-        all.into_iter().filter(|it| is_old || *it >= Self::RAYS).collect()
+        // Few compilers know 1.4, which has no newer SPIR-V.
+        let all = all.into_iter().chain((least == Some(Version(1, 4))).then_some(Self::new(4, 6)));
+        all.filter(|it| (is_old || *it >= Self::RAYS) && Some(it.vulkan) >= least).collect()
     }
 }

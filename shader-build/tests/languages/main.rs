@@ -1,11 +1,14 @@
 //! GLSL, HLSL and SPIR-V sources, from the files to the interface and the `spirv` artifact.
 
 mod corpus;
+mod debugging;
+mod dxil;
 mod glsl;
 mod hlsl;
 mod includes;
 #[cfg(unix)]
 mod mutations;
+mod options;
 mod spirv;
 #[cfg(unix)]
 mod tools;

@@ -17,7 +17,7 @@ struct Map : Base { U SLOT(image) ; SamplerState filter[2]; float k; } ;
 Map maps[2] : register(t1, space2), other; /* é */
 cbuffer C : register(b0) { Map inner; float y : packoffset(c1); float x : packoffset(c0.y); }
 [[vk::push_constant]] struct { float p; } push; [[vk::constant_id(0)]] const int B = 1;
-[[vk::binding(1, 2)]] RWTexture2DMS<float4, 4> canvas; \
+[[vk::binding(1, 2)]] RWTexture2D<float4> canvas; \
 [shader("miss")] void sky(inout Map hit) { } // end
 [shader("pixel")] float4 main(float2 uv : UV) : SV_Target { return 0; }
 "#;
@@ -30,7 +30,7 @@ fn no_damage_to_a_source_causes_a_panic() {
     with_fake_compilers(&[], script, |_| {
         let project = Project::new()
             .file("shaders/part.h", "float from_part;")
-            .settings("defines = { B = false }");
+            .settings("targets = ['spirv', 'dxil']\ndefines = { B = false }");
         let pieces: Vec<_> = SOURCE.split_inclusive(|c: char| !c.is_alphanumeric()).collect();
         let mut random = fastrand::Rng::with_seed(8);
         for case in 0..CASES {

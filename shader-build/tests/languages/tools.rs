@@ -114,7 +114,7 @@ const CRASHES: &[&str] = &[
     "echo 'Internal compiler error: access violation' >&2; exit 5",
     "echo 'error: out of memory' >&2; exit 1",
     "exit 1",
-    "$REAL \"$@\"; head -c 400 shader.out > cut; mv cut shader.out",
+    "$REAL \"$@\"; head -c 200 shader.out > cut; mv cut shader.out",
     "$REAL \"$@\"; : > shader.out",
 ];
 

@@ -1,59 +1,59 @@
-//! DXIL from HLSL, at the lowest shader model that DXC accepts.
+//! DXIL from a translation, at the lowest shader model that DXC accepts.
 
+use naga::Span;
+
+use super::source_lines;
+use crate::back::Job;
 use crate::ir::features::Flag;
 use crate::model::problem::Problem;
 use crate::model::settings::Version;
 use crate::model::shader::ArtifactEntryPoint;
 use crate::model::source::Place;
-use crate::tools::dxc::{Compiled, Request};
-use crate::tools::{self, Answer, Message, Refusal, Tools};
-use crate::unit::{HlslSource, Part};
+use crate::tools::dxc::{self, Compiled, Request};
+use crate::tools::lowest;
+use crate::unit::Part;
 
-pub struct Dxil {
-    pub bytes: Vec<u8>,
-    pub model: Version,
-    pub flags: Vec<Flag>,
+/// One entry point of HLSL that we wrote.
+pub struct Translated<'a> {
+    pub text: &'a str,
+    pub has_16_bit_types: bool,
+    pub entry: &'a ArtifactEntryPoint,
+    /// No lower model can hold it.
+    pub least: Version,
+    /// What the numbers in the text stand for, if it is to have debug information.
+    pub statements: Option<&'a [Span]>,
 }
 
-pub fn request<'a>(text: &'a str, entry: &'a ArtifactEntryPoint, is_narrow: bool) -> Request<'a> {
-    let options = ["-no-warnings", "-ignore-line-directives"].into_iter();
-    let options = options.chain(is_narrow.then_some("-enable-16bit-types")).map(String::from);
-    Request { text, stage: entry.stage, entry: &entry.name, options: options.collect() }
-}
-
-pub fn compile_lowest(request: &Request, least: Version, tools: &Tools) -> Answer<Dxil> {
-    let flags = |it: &Compiled| Flag::of_bits(it.feature_bits());
-    let needed = |it: &Compiled| flags(it).map(|flag| flag.facts().model).fold(least, Version::max);
-    let answer =
-        tools::lowest(&request.models(least), least, |it| request.dxil(it, tools), needed)?;
-    Ok(answer.map(|(model, it)| Dxil { flags: flags(&it).collect(), bytes: it.bytes, model }))
-}
-
-pub fn locate(error: &Message, source: &dyn HlslSource) -> Option<Place> {
-    source.locate(error.position?.line, error.position?.column.unwrap_or(1))
-}
-
-pub fn in_source(
-    Refusal { errors, .. }: Refusal,
-    part: &dyn Part,
-    source: &dyn HlslSource,
-    entry: &ArtifactEntryPoint,
-) -> Problem {
-    let place =
-        errors.iter().find_map(|it| locate(it, source)).or_else(|| entry_place(part, entry));
-    let imported_by = place.as_ref().map(|place| part.imported_by(place)).unwrap_or_default();
-    let problem = Problem { imported_by, ..Problem::new(&errors[0].text).at(place) };
-    errors.iter().skip(1).take(8).fold(problem, |problem, error| match locate(error, source) {
-        Some(place) => problem.label(place, &error.text),
-        None => problem.note(&error.text),
-    })
-}
-
-/// For HLSL that the user did not write, whose lines would mean nothing to them.
-pub fn at_entry_point(refusal: Refusal, part: &dyn Part, entry: &ArtifactEntryPoint) -> Problem {
-    Problem::new(format!("DXC refuses `{}`: {}", entry.source_name, refusal.errors[0].text))
-        .at(entry_place(part, entry))
-        .help("the `hlsl` target shows what DXC was given")
+impl Translated<'_> {
+    pub fn compile(&self, part: &dyn Part, job: &Job) -> Result<(Version, Compiled), Problem> {
+        let (entry, mut options) = (self.entry, vec!["-no-warnings".to_owned()]);
+        options.extend(self.has_16_bit_types.then(|| "-enable-16bit-types".into()));
+        options.extend(
+            dxc::is_in_library(entry.stage)
+                .then(|| ["-exports".into(), entry.name.clone()])
+                .into_iter()
+                .flatten(),
+        );
+        options
+            .extend(dxc::level(job.options).into_iter().chain(dxc::finishing_options(job.options)));
+        let mut request = Request::new(self.text, entry.stage, &entry.name, options);
+        let files =
+            self.statements.map(|spans| source_lines::spread(self.text, dxc::INPUT, spans, part));
+        if let Some(files) = &files {
+            request.files = files.iter().map(|(name, text)| (&**name, &**text)).collect();
+        }
+        let least = job.options.compilers.shader_model.map_or(self.least, |it| it.max(self.least));
+        let attempt = |model| request.dxil(model, job.tools);
+        let answer = lowest(&request.models(least), least, attempt, |it| {
+            Flag::lowest_model(it.feature_bits())
+        })?;
+        // The lines of HLSL that the user did not write would mean nothing to them.
+        answer.map_err(|refusal| {
+            Problem::new(format!("DXC refuses `{}`: {}", entry.source_name, refusal.errors[0].text))
+                .at(entry_place(part, entry))
+                .help("the `hlsl` target shows what DXC was given")
+        })
+    }
 }
 
 pub fn entry_place(part: &dyn Part, entry: &ArtifactEntryPoint) -> Option<Place> {

@@ -1,12 +1,12 @@
 //! HLSL and DXIL.
 //!
-//! An HLSL source goes straight to DXC. Any other is first written as HLSL by [`translate`], and
+//! An HLSL source has been through DXC in its front end. Any other is first written as HLSL by [`translate`], and
 //! only `dxil` then needs DXC.
 
 pub(super) mod dxc;
-mod omitted_flags;
 mod passes;
 mod registers;
+mod source_lines;
 mod translate;
 
 use rayon::prelude::*;
@@ -15,15 +15,15 @@ use shader_runtime::Target;
 use self::registers::Registers;
 use self::translate::Entry;
 use super::{Job, Output, lower};
+use crate::ir::features::Flag;
 use crate::model::problem::Problem;
-use crate::model::settings::Version;
 use crate::model::shader::{ArtifactEntryPoint, Slot, Usage};
 use crate::tools::dxc::profile;
-use crate::unit::{Part, Unit};
+use crate::unit::{HlslSource, Part, Unit};
 
 pub fn write(target: Target, unit: &Unit, job: &Job) -> Result<Vec<Output>, Problem> {
     let parts = unit.parts.par_iter().map(|part| match (part.hlsl(), target) {
-        (Some(_), _) => compile_source(target, part.as_ref(), job),
+        (Some(source), _) => Ok(vec![of_source(target, part.as_ref(), source, job)]),
         (None, Target::Dxil) => compile_translation(part.as_ref(), job),
         (None, _) => write_translation(part.as_ref(), job).map(|output| vec![output]),
     });
@@ -46,7 +46,9 @@ fn write_translation(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
 
 fn compile_translation(part: &dyn Part, job: &Job) -> Result<Vec<Output>, Problem> {
     let registers = Registers::assign(job.interface)?;
-    let program = translate::lower(part, job)?;
+    let mut program = translate::lower(part, job)?;
+    let statements = job.options.debug_info.then(|| source_lines::number_statements(&mut program));
+    let statements = statements.transpose().map_err(|refusal| lower::refuse(part, refusal))?;
     let whole = translate::write(part, &program, &registers, job)?;
     let outputs = (0..whole.entries.len()).into_par_iter().map(|index| {
         // What another entry point needs must not raise this one's shader model.
@@ -62,39 +64,42 @@ fn compile_translation(part: &dyn Part, job: &Job) -> Result<Vec<Output>, Proble
             name: entry.point.name.clone(),
             ..whole.entries[index].point.clone()
         };
-        let request = dxc::request(&translation.text, &point, translation.has_16_bit_types);
-        let dxil = dxc::compile_lowest(&request, entry.model, job.tools)?;
-        let dxil = dxil.map_err(|refusal| dxc::at_entry_point(refusal, part, &point))?;
+        let (text, has_16_bit_types) = (&translation.text, translation.has_16_bit_types);
+        let (least, statements) = (entry.model, statements.as_deref());
+        let (model, dxil) =
+            dxc::Translated { text, has_16_bit_types, entry: &point, least, statements }
+                .compile(part, job)?;
+        // DXC 1.8.2502 forgets the first when an ordinary sample follows the one that needs it, and
+        // sets the second only for several channels, as it does not know a texture's format.
+        let omitted = [Flag::SampleCmpGradientOrBias, Flag::TypedUavLoads]
+            .into_iter()
+            .filter(|it| entry.flags.contains(it));
+        let flags = Flag::of_bits(dxil.feature_bits()).chain(omitted).collect();
         let slots = registers.slots(whole.has_special_constants);
-        let flags = dxil.flags.into_iter().chain(omitted_flags::of_walk(&entry.flags)).collect();
-        Ok(output(dxil.bytes, vec![Entry { point, model: dxil.model, flags }], slots))
+        Ok(output(dxil.bytes, vec![Entry { point, model, flags }], slots))
     });
     outputs.collect::<Vec<_>>().into_iter().collect()
 }
 
-fn compile_source(target: Target, part: &dyn Part, job: &Job) -> Result<Vec<Output>, Problem> {
-    let outputs = part.entry_points().par_iter().filter_map(|source| {
-        let hlsl = part.hlsl()?;
-        let point = lower::entry_point(source, &source.name);
-        let request = dxc::request(hlsl.text(), &point, hlsl.has_16_bit_types());
-        let dxil = dxc::compile_lowest(&request, Version(6, 0), job.tools)
-            .and_then(|dxil| dxil.map_err(|refusal| dxc::in_source(refusal, part, hlsl, &point)));
-        Some(dxil.map(|dxil| {
-            let bytes = if target == Target::Dxil { dxil.bytes } else { hlsl.text().into() };
-            let omitted = omitted_flags::of_source(part, hlsl, dxil.model, job);
-            let entry = Entry { point, model: dxil.model, flags: [dxil.flags, omitted].concat() };
-            output(bytes, vec![entry], registers::declared(job.interface))
-        }))
-    });
-    outputs.collect::<Vec<_>>().into_iter().collect()
+fn of_source(target: Target, part: &dyn Part, source: &dyn HlslSource, job: &Job) -> Output {
+    let dxil = source.dxil();
+    let points = part.entry_points().iter().map(|it| lower::entry_point(it, &it.name));
+    let entries = points.map(|point| Entry { point, model: dxil.model, flags: dxil.flags.clone() });
+    let bytes = if target == Target::Dxil { dxil.bytes.clone() } else { source.text().into() };
+    output(bytes, entries.collect(), registers::of_source(&dxil.slots, job.interface))
 }
 
-/// An HLSL source is one artifact, however many entry points it has.
+/// An HLSL source is one artifact, unless DXC gives a resource another register in each entry point.
 fn join_same_texts(outputs: &mut Vec<Output>) {
     outputs.dedup_by(|later, first| {
-        let is_same = later.bytes == first.bytes;
+        let is_moved = |a: &Slot| {
+            later.usage.slots.iter().any(|b| (&a.name, a.role) == (&b.name, b.role) && a != b)
+        };
+        let is_same = later.bytes == first.bytes && !first.usage.slots.iter().any(is_moved);
         if is_same {
             let (first, later) = (&mut first.usage, &mut later.usage);
+            later.slots.retain(|slot| !first.slots.contains(slot));
+            first.slots.append(&mut later.slots);
             first.entry_points.append(&mut later.entry_points);
             first.features.append(&mut later.features);
             first.features.sort();

@@ -116,13 +116,37 @@ impl Registers {
     }
 }
 
-/// The slots of an HLSL source, which names its own registers.
-pub fn declared(interface: &Interface) -> Vec<Slot> {
-    let resources =
-        interface.resources.iter().filter_map(|it| Some(resource_slot(it, it.register?)));
+/// The slots of an HLSL source: those that its container binds, each with its count, and the
+/// registers of the shader's other resources, unless DXC has given them away.
+pub fn of_source(bound: &[(Slot, u32)], interface: &Interface) -> Vec<Slot> {
+    let resources = interface.resources.iter().map(|it| {
+        let count = if it.count == Count::Unsized { u32::MAX } else { width(it) };
+        (&it.declaration.name, Some((it.group, it.binding)), it.register, count)
+    });
     let immediates =
-        interface.immediates.iter().filter_map(|it| Some(immediates_slot(it, it.register?)));
-    resources.chain(immediates).collect()
+        interface.immediates.iter().map(|it| (&it.declaration.name, None, it.register, 1));
+    let (mut slots, mut rest) =
+        (Vec::new(), Vec::from_iter(bound.iter().map(|(slot, _)| slot.clone())));
+    for (name, resource, register, count) in resources.chain(immediates) {
+        let role = if resource.is_some() { SlotRole::Resource } else { SlotRole::Immediates };
+        let mut own: Vec<_> = rest.extract_if(.., |slot| slot.name == *name).collect();
+        let is_taken = |wanted: &Register| {
+            bound.iter().any(|(it, length)| {
+                (it.class, it.space) == (wanted.class, wanted.space)
+                    && it.index < wanted.index.saturating_add(count)
+                    && wanted.index < it.index.saturating_add(*length)
+            })
+        };
+        let free = register.filter(|it| own.is_empty() && !is_taken(it));
+        own.extend(free.map(|register| slot(name, role, register)));
+        own.sort_by_key(|slot| slot.role == SlotRole::SplitSampler);
+        slots.extend(own.into_iter().map(|it| Slot {
+            resource,
+            role: if it.role == SlotRole::SplitSampler { it.role } else { role },
+            ..it
+        }));
+    }
+    [slots, rest].concat()
 }
 
 /// How many registers in a row it takes.

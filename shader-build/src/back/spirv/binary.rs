@@ -7,7 +7,7 @@ use naga::{ArraySize, Span, Statement, TypeInner};
 use rspirv::spirv::Op;
 
 use super::case::Case;
-use super::{layout_rules, passes};
+use super::{finishing, layout_rules, passes};
 use crate::back::lower::{self, Lowering};
 use crate::back::version::{self, Lowest};
 use crate::back::{Job, Output};
@@ -100,6 +100,9 @@ pub fn translated(part: &dyn Part, job: &Job, case: &Case) -> Result<Binary, Pro
 
     let mut flags = WriterFlags::FORCE_POINT_SIZE | WriterFlags::CLAMP_FRAG_DEPTH;
     flags.set(WriterFlags::ADJUST_COORDINATE_SPACE, case.flipped.is_some());
+    let source_code = part.wgsl().filter(|_| job.options.debug_info).map(|it| it.text());
+    flags.set(WriterFlags::DEBUG, source_code.is_some());
+    let language = spv::SourceLanguage::WGSL;
     let mut bounds_check_policies = lower::bounds_checks(job);
     if is_checked {
         // Clamping an unsigned coordinate makes invalid SPIR-V.
@@ -125,17 +128,20 @@ pub fn translated(part: &dyn Part, job: &Job, case: &Case) -> Result<Binary, Pro
         trace_ray_argument_validation: is_checked,
         // Many desktop drivers lack it.
         use_storage_input_output_16: false,
-        debug_info: None,
+        debug_info: source_code.map(|source_code| spv::DebugInfo {
+            source_code,
+            file_name: "",
+            language,
+        }),
         task_dispatch_limits: None,
         mesh_shader_primitive_indices_clamp: is_checked,
         emit_int_div_checks: case.is_from_wgsl,
     };
     let words = spv::write_vec(module, program.info(), &options, None)
         .map_err(|error| lower::writer_error(part, error))?;
-    Ok(Binary {
-        module: edited(part, &words, case)?,
-        entry_points: lower::entry_points(part, module),
-    })
+    let mut written = edited(part, &words, case)?;
+    source_code.inspect(|text| finishing::lead_to_sources(&mut written, text, part));
+    Ok(Binary { module: written, entry_points: lower::entry_points(part, module) })
 }
 
 fn edited(part: &dyn Part, words: &[u32], case: &Case) -> Result<Module, Problem> {
@@ -161,10 +167,11 @@ impl Binary {
         needs
     }
 
-    pub fn finish(self, slots: Vec<Slot>) -> Output {
+    pub fn finish(mut self, slots: Vec<Slot>, job: &Job) -> Result<Output, Problem> {
+        self.module = finishing::optimize(self.module, job)?;
         let (features, version) = (self.needs(), Some(self.module.version().to_string()));
         let usage = Usage { entry_points: self.entry_points, features, version, slots };
-        Output { usage, bytes: self.module.bytes() }
+        Ok(Output { usage, bytes: self.module.bytes() })
     }
 }
 

@@ -10,6 +10,7 @@
 
 mod binary;
 mod case;
+mod finishing;
 mod layout_rules;
 mod passes;
 pub mod wgpu;
@@ -18,6 +19,7 @@ use shader_runtime::Stage;
 
 pub use self::binary::place_of_need;
 use self::case::Case;
+pub use self::finishing::optimizer_goal;
 use super::{Job, Output, lower, slots};
 use crate::ir::Refusal;
 use crate::model::problem::Problem;
@@ -40,5 +42,5 @@ pub fn write(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
         Some(words) => binary::native(part, words, job, &case)?,
         None => binary::translated(part, job, &case)?,
     };
-    Ok(binary.finish(slots::declared(job.interface)))
+    binary.finish(slots::declared(job.interface), job)
 }

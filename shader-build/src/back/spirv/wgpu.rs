@@ -27,7 +27,7 @@ pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem>
     for slot in slots.iter_mut().filter(|slot| slot.class == SlotClass::Binding) {
         slot.index = case.rank(slot.space, slot.index).unwrap_or(slot.index);
     }
-    let output = choose(part, job, &case, features)?.finish(slots);
+    let output = choose(part, job, &case, features)?.finish(slots, job)?;
     match output.usage.features.iter().find(|need| !is_enabled(need, features)) {
         Some(need) => Err(lacking(part, job, &output, need)),
         None => Ok(output),
@@ -113,6 +113,21 @@ fn check(part: &dyn Part, interface: &Interface) -> Result<(), Problem> {
         return Err(
             Problem::new(format!("wgpu has no {} stage", entry.stage)).at(entry.place.clone())
         );
+    }
+    for [first, second] in interface.resources.array_windows() {
+        let users = [first, second].map(|it| it.only_for.as_deref().unwrap_or_default());
+        if (first.group, first.binding) == (second.group, second.binding)
+            && std::mem::discriminant(&first.kind) != std::mem::discriminant(&second.kind)
+            && first.register.is_some()
+            && users[0].iter().any(|user| users[1].contains(user))
+        {
+            let (first, second) = (&first.declaration, &second.declaration);
+            let message =
+                format!("wgpu cannot put `{}` and `{}` at one binding", first.name, second.name);
+            return Err(Problem::new(message)
+                .at(second.place.clone())
+                .help("part them with `register-shifts`"));
+        }
     }
     for resource in &interface.resources {
         let what = match resource.kind {

@@ -98,18 +98,24 @@ impl<'a> Declarations<'a> {
 
     /// The token that names the type in `lead`, through any `typedef`.
     pub fn type_token(&self, lead: &Range<usize>) -> Option<usize> {
-        let named = |lead: &Range<usize>| {
-            let mut angles = 0;
-            let names = self.outer(lead.clone()).filter(|at| {
-                angles += angle_step(self.text(*at));
-                angles == 0 && self.flat.tokens[*at].is_name() && self.text(*at) != "const"
-            });
-            names.last()
-        };
+        let aliased = |at: &usize| self.named_type(&self.alias(self.text(*at))?);
         // The bound ends a cycle of aliases.
-        std::iter::successors(named(lead), |at| named(self.aliases.get(self.text(*at))?))
-            .take(16)
-            .last()
+        std::iter::successors(self.named_type(lead), aliased).take(16).last()
+    }
+
+    /// The token that names the type in `lead`, which may be a `typedef`.
+    pub fn named_type(&self, lead: &Range<usize>) -> Option<usize> {
+        let mut angles = 0;
+        let names = self.outer(lead.clone()).filter(|at| {
+            angles += angle_step(self.text(*at));
+            angles == 0 && self.flat.tokens[*at].is_name() && self.text(*at) != "const"
+        });
+        names.last()
+    }
+
+    /// The tokens of the type that a `typedef` stands for.
+    pub fn alias(&self, name: &str) -> Option<Range<usize>> {
+        self.aliases.get(name).cloned()
     }
 
     pub fn type_name(&self, variable: &Variable) -> &'a str {

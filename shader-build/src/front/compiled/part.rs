@@ -4,36 +4,32 @@ use std::sync::{Arc, OnceLock};
 
 use shader_cache::Hasher;
 
-use super::passes::remove_source;
-use crate::front::preprocess::{Flat, Snapshot};
+use crate::front::preprocess::Snapshot;
 use crate::ir::Ir;
 use crate::model::interface::{EntryPoint, Interface};
 use crate::model::problem::Problem;
-use crate::model::source::Place;
+use crate::model::source::{Place, Source, SourcePath};
 use crate::spirv::lift;
 use crate::spirv::lift::{Lifted, Origin};
 use crate::spirv::module::Module;
 use crate::spirv::reflect::first_use;
-use crate::unit::{HlslSource, Part, PartEntryPoint, Unit};
+use crate::unit::{Part, PartEntryPoint, Unit};
 
+#[derive(Default)]
 pub struct Code {
-    artifact: Vec<u32>,
-    /// The words with their `OpLine`s, and the text whose lines those count.
-    compiled: Option<(Vec<u32>, Arc<Snapshot>)>,
-    says_precise: bool,
+    pub(super) artifact: Vec<u32>,
+    /// What translations depend on, where the artifact does not settle it.
+    pub(super) unoptimized: Vec<u32>,
+    /// The words to translate, and the text whose lines their `OpLine`s count.
+    pub(super) compiled: Option<(Vec<u32>, Arc<Snapshot>)>,
+    pub(super) says_precise: bool,
+    pub counts_from_zero: bool,
 }
 
 impl Code {
     /// A module that the user brought.
     pub fn verbatim(module: &Module) -> Self {
-        Self { artifact: module.words(), compiled: None, says_precise: false }
-    }
-
-    pub fn compiled(mut module: Module, source: Arc<Snapshot>, flat: &Flat) -> Self {
-        let says_precise = flat.has_token(|token| token == "precise");
-        let compiled = Some((module.words(), source));
-        module.edit(remove_source);
-        Self { artifact: module.words(), compiled, says_precise }
+        Self { artifact: module.words(), ..Self::default() }
     }
 }
 
@@ -48,53 +44,31 @@ impl Origin for Code {
     }
 }
 
-/// The text that DXC turns into DXIL.
-pub struct DxcText {
-    pub source: Snapshot,
-    pub has_16_bit_types: bool,
-    pub normalized_resources: Vec<String>,
-}
-
-impl HlslSource for DxcText {
-    fn text(&self) -> &str {
-        &self.source.text
-    }
-
-    fn locate(&self, line: usize, column: usize) -> Option<Place> {
-        Some(self.source.place(self.source.token_at(line, column)))
-    }
-
-    fn has_16_bit_types(&self) -> bool {
-        self.has_16_bit_types
-    }
-
-    fn normalized_resources(&self) -> &[String] {
-        &self.normalized_resources
-    }
-}
-
 pub struct CompiledPart {
     entry_points: Vec<PartEntryPoint>,
     /// HLSL can say things that SPIR-V cannot.
     code: Result<Code, Problem>,
-    hlsl: Option<Arc<DxcText>>,
     lifted: OnceLock<Result<Lifted, Problem>>,
 }
 
 impl CompiledPart {
-    pub fn new(
-        entry_points: &[EntryPoint],
-        code: Result<Code, Problem>,
-        hlsl: Option<Arc<DxcText>>,
-    ) -> Self {
-        let entry_points = entry_points.iter().map(|entry| PartEntryPoint {
-            source_name: entry.declaration.name.clone(),
-            name: entry.declaration.name.clone(),
-            stage: entry.stage,
-            workgroup_size: entry.workgroup_size,
-            place: entry.declaration.place.clone(),
-        });
-        Self { entry_points: entry_points.collect(), code, hlsl, lifted: OnceLock::new() }
+    pub fn new(entry_points: &[EntryPoint], code: Result<Code, Problem>) -> Self {
+        let entry_points = entry_points.iter().map(part_entry_point).collect();
+        Self { entry_points, code, lifted: OnceLock::new() }
+    }
+
+    fn snapshot(&self) -> Option<&Snapshot> {
+        Some(&self.code.as_ref().ok()?.compiled.as_ref()?.1)
+    }
+}
+
+pub fn part_entry_point(entry: &EntryPoint) -> PartEntryPoint {
+    PartEntryPoint {
+        source_name: entry.declaration.name.clone(),
+        name: entry.declaration.name.clone(),
+        stage: entry.stage,
+        workgroup_size: entry.workgroup_size,
+        place: entry.declaration.place.clone(),
     }
 }
 
@@ -106,9 +80,8 @@ impl Part for CompiledPart {
     fn ir(&self, interface: &Interface) -> Result<&Ir, Problem> {
         let code = self.code.as_ref().map_err(Problem::clone)?;
         let words = code.compiled.as_ref().map_or(&code.artifact, |(words, _)| words);
-        let lifted = self.lifted.get_or_init(|| {
-            lift::lift(&Module::from_words(words).map_err(super::unusable)?, interface, code)
-        });
+        let module = || Module::from_words(words).map_err(Problem::new);
+        let lifted = self.lifted.get_or_init(|| lift::lift(&module()?, interface, code));
         lifted.as_ref().map(|lifted| &lifted.ir).map_err(Problem::clone)
     }
 
@@ -116,25 +89,26 @@ impl Part for CompiledPart {
         self.lifted.get()?.as_ref().ok()?.locate(span)
     }
 
+    fn file(&self, path: &SourcePath) -> Option<&Arc<Source>> {
+        self.snapshot()?.map.file(path)
+    }
+
     fn imported_by(&self, place: &Place) -> Vec<Place> {
-        let compiled = self.code.as_ref().ok().and_then(|code| code.compiled.as_ref());
-        let source =
-            compiled.map(|(_, source)| &**source).or(self.hlsl.as_ref().map(|it| &it.source));
-        source.map(|source| source.map.imported_by(place)).unwrap_or_default()
+        self.snapshot().map(|source| source.map.imported_by(place)).unwrap_or_default()
     }
 
     fn spirv(&self) -> Option<Result<&[u32], Problem>> {
         Some(self.code.as_ref().map(|code| &code.artifact[..]).map_err(Problem::clone))
     }
 
+    fn counts_from_zero(&self) -> bool {
+        self.code.iter().any(|code| code.counts_from_zero)
+    }
+
     fn locate_capability(&self, name: &str) -> Option<Place> {
         let code = self.code.as_ref().ok()?;
         let module = Module::from_words(&code.compiled.as_ref()?.0).ok()?;
         code.line("", first_use(&module, name.parse().ok()?)?)
-    }
-
-    fn hlsl(&self) -> Option<&dyn HlslSource> {
-        self.hlsl.as_deref().map(|text| text as _)
     }
 }
 
@@ -144,12 +118,10 @@ pub fn unit(interface: Interface, parts: Vec<CompiledPart>, warnings: Vec<Proble
         for entry in &part.entry_points {
             hasher.field(&entry.name).field(entry.stage.name());
         }
-        let words = part.code.iter().flat_map(|code| &code.artifact);
+        let words = part.code.iter().flat_map(|code| code.artifact.iter().chain(&code.unoptimized));
         hasher.field(words.flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
-        hasher.field([u8::from(part.code.iter().any(|code| code.says_precise))]);
-    }
-    if let Some(hlsl) = parts.first().and_then(|part| part.hlsl.as_ref()) {
-        hasher.field(&hlsl.source.text);
+        let says_precise = part.code.iter().any(|code| code.says_precise);
+        hasher.field([says_precise, part.counts_from_zero()].map(u8::from));
     }
     let parts = parts.into_iter().map(|part| Box::new(part) as _).collect();
     Unit { interface, parts, fingerprint: hasher.finish(), warnings }

@@ -6,24 +6,6 @@ use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
 
 use crate::spirv::module::{Edits, Id, Instruction, Module};
 
-/// Removes the source text, its name and its lines. Names and other strings stay.
-pub fn remove_source(module: &Module, edits: &mut Edits) {
-    let file = |it: &Instruction| match (it.op, &it.args[..]) {
-        (Op::Line, &[file, ..]) | (Op::Source, &[_, _, file, ..]) => Some(file),
-        _ => None,
-    };
-    let files: HashSet<_> = module.instructions().iter().filter_map(file).collect();
-    for it in module.instructions() {
-        match it.op {
-            Op::Line | Op::NoLine | Op::ModuleProcessed => edits.remove(it),
-            Op::SourceContinued | Op::SourceExtension => edits.remove(it),
-            Op::String if files.contains(&it.id) => edits.remove(it),
-            Op::Source => edits.change(it).args.truncate(2),
-            _ => {}
-        }
-    }
-}
-
 /// Removes global variables that nothing uses.
 pub fn remove_variables(module: &Module, edits: &mut Edits, variables: &HashSet<Id>) {
     for it in module.declarations() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::front::compiled::Declarations;
-use crate::front::preprocess::{Snapshot, spell};
+use crate::front::preprocess::{Edit, Snapshot, spell};
 
 /// Writing such a macro out would be a guess.
 const DOUBTFUL: &str = "a macro in this declaration depends on the stage, the shader model or the version of DXC: use a typedef, or put the whole declaration under the condition";
@@ -35,23 +35,10 @@ impl<'a> Edits<'a> {
         self.text_mut(token).push_str(&format!(" {text}"));
     }
 
-    /// Changes a token, and keeps what was put around it.
-    pub fn rename(&mut self, token: usize, name: &str) {
-        let old = self.source.text(token);
-        let text = self.text_mut(token);
-        *text = text.replace(old, name);
-    }
-
     pub fn replace(&mut self, tokens: Range<usize>, text: &str) {
         for token in tokens.clone() {
             self.changed.insert(token, if token == tokens.start { text } else { "" }.to_owned());
         }
-    }
-
-    /// Makes the compile fail with `reason`, at `token` if there is one.
-    pub fn refuse(&mut self, token: Option<usize>, reason: &str) {
-        let last = self.source.flat.tokens.len().saturating_sub(1);
-        self.after(token.unwrap_or(last), &format!("\n#error {reason}\n"));
     }
 
     /// The text of `tokens` as they now stand.
@@ -71,8 +58,12 @@ impl<'a> Edits<'a> {
         spell(&current)
     }
 
-    /// A macro that gave a changed token is written out in full.
     pub fn snapshot(&self) -> Snapshot {
+        self.source.flat.snapshot(self.list())
+    }
+
+    /// A macro that gave a changed token is written out in full.
+    pub fn list(&self) -> Vec<Edit> {
         let tokens = &self.source.flat.tokens;
         let shares_site = |left: &usize| tokens[left + 1].site.start < tokens[*left].site.end;
         let (mut edits, mut done) = (Vec::new(), 0);
@@ -91,6 +82,6 @@ impl<'a> Edits<'a> {
             }
         }
         edits.extend((!self.prelude.is_empty()).then(|| (0..0, self.prelude.to_owned())));
-        self.source.flat.snapshot(edits)
+        edits
     }
 }

@@ -6,8 +6,9 @@ use std::rc::Rc;
 use shader_runtime::Stage;
 
 use super::edits::Edits;
+use super::setup;
 use crate::front::compiled::{Declarations, Function, Variable};
-use crate::front::preprocess::{Token, flatten, tokens};
+use crate::front::preprocess::{Token, tokens};
 use crate::model::problem::Problem;
 use crate::spirv::reflect::MAX_ENTRY_POINTS;
 use crate::tools::dxc::is_in_library;
@@ -29,6 +30,7 @@ const STAGES: &[(Stage, &str)] = &[
     (Stage::ClosestHit, "closesthit"),
     (Stage::Miss, "miss"),
     (Stage::Callable, "callable"),
+    (Stage::Node, "node"),
 ];
 
 pub struct Entry {
@@ -60,7 +62,7 @@ pub fn has_entry_point(input: &Input) -> Result<bool, Problem> {
             starts_one(recent.each_ref().map(|text| &**text))
         })
     };
-    Ok(match flatten(input, &super::FOR_SPIRV) {
+    Ok(match setup::read(input) {
         Ok(flat) => has_one(&mut flat.tokens.into_iter().chain(tokens(&flat.text, 0))),
         // A header need not stand alone, and a shader's fault is reported when it is compiled.
         Err(_) => input
@@ -127,21 +129,28 @@ fn marked_stage(source: &Declarations, function: &Function) -> Result<Option<Sta
     Ok(Some(known.0))
 }
 
-/// Leaves `entries` as the only functions with a mark, where the marks decide what is compiled.
-pub fn mark<'a>(mut edits: Edits<'a>, entries: &[Entry]) -> Edits<'a> {
+/// Marks those of `entries` that a library would not know otherwise.
+pub fn add_marks<'a>(mut edits: Edits<'a>, entries: &[Entry]) -> Edits<'a> {
     let source = edits.source;
-    for function in
-        source.functions.iter().filter(|_| entries.iter().any(|it| is_in_library(it.stage)))
-    {
-        let Variable { lead, name, .. } = &function.result;
-        let entry = entries.iter().find(|entry| entry.name == source.text(*name));
-        match (entry, source.attribute(lead, "shader")) {
-            (None, Some((at, arguments))) => edits.replace(at - 1..arguments.end + 2, ""),
-            (Some(entry), None) if is_in_library(entry.stage) => {
-                edits.before(lead.start, &format!("[shader(\"{}\")]", entry.mark));
-            }
-            _ => {}
+    for Function { result: Variable { lead, name, .. }, .. } in &source.functions {
+        let entry =
+            entries.iter().find(|it| is_in_library(it.stage) && it.name == source.text(*name));
+        if let (Some(entry), None) = (entry, source.attribute(lead, "shader")) {
+            edits.before(lead.start, &format!("[shader(\"{}\")]", entry.mark));
         }
     }
     edits
+}
+
+/// Leaves `entry` as the only function with a mark, where the marks decide what is compiled.
+pub fn mark_alone<'a>(mut edits: Edits<'a>, entry: &Entry) -> Edits<'a> {
+    let source = edits.source;
+    let others = source
+        .functions
+        .iter()
+        .filter(|it| is_in_library(entry.stage) && source.text(it.result.name) != entry.name);
+    for (at, arguments) in others.filter_map(|it| source.attribute(&it.result.lead, "shader")) {
+        edits.replace(at - 1..arguments.end + 2, "");
+    }
+    add_marks(edits, std::slice::from_ref(entry))
 }

@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use shader_runtime::SlotClass;
 
-use super::hoist::{Hoisted, Hoister};
 use crate::front::compiled::{Alias, Aliases, Declarations, Variable, distinguish};
 use crate::front::preprocess::{Token, evaluate};
-use crate::model::problem::Problem;
-use crate::spirv::reflect::MAX_RESOURCES;
+use crate::model::interface::Register;
+
+/// DXC's name for the buffer of the uniforms that are in no `cbuffer`.
+pub const GLOBALS: &str = "$Globals";
 
 /// Something that needs a register.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +18,8 @@ pub struct Request {
     /// As the compiler sees it.
     pub name: String,
     pub class: SlotClass,
+    /// The kind of register that its binding is counted from, which is nearly always `class`.
+    pub letter: SlotClass,
     /// `None` for an array of unknown length.
     pub count: Option<u32>,
     pub index: Option<u32>,
@@ -24,6 +27,8 @@ pub struct Request {
     /// The group and binding of `[[vk::binding]]`.
     pub binding: Option<(u32, u32)>,
     pub is_push_constant: bool,
+    /// It has `[[vk::combinedImageSampler]]`.
+    pub is_combined: bool,
 }
 
 pub enum Global<'a> {
@@ -32,69 +37,57 @@ pub enum Global<'a> {
     SpecializationConstant(&'a Variable),
     /// A struct with resources in it.
     Hoisted(Hoisted<'a>),
-    /// Uniforms outside any `cbuffer`, and the name of the one that they are put in.
-    Loose(String, Vec<&'a Variable>),
+    /// A part of a ray tracing pipeline.
+    Subobject(&'a Variable),
+}
+
+pub struct Hoisted<'a> {
+    pub variable: &'a Variable,
+    /// In the order of an initializer list.
+    pub leaves: Vec<Leaf<'a>>,
+    /// The `cbuffer` for its data, unless it has none or is in one already.
+    pub buffer: Option<String>,
+    /// The closing brace of the `cbuffer` that it is in.
+    pub buffer_end: Option<usize>,
+}
+
+pub struct Leaf<'a> {
+    pub name: String,
+    pub member: &'a Variable,
+    pub is_resource: bool,
+    /// How an initializer list names it: DXC cannot copy a whole array of resources.
+    pub elements: Vec<String>,
 }
 
 pub struct Globals<'a> {
     pub source: &'a Declarations<'a>,
     pub list: Vec<Global<'a>>,
     pub requests: Vec<Request>,
+    /// The declaration of each request, by its name. The data of a struct with resources has none.
+    pub declared: HashMap<String, &'a Variable>,
+    /// The members of [`GLOBALS`].
+    pub loose: Vec<&'a Variable>,
     pub aliases: Aliases,
     /// Every name in the source, and those that we add.
     taken: HashSet<String>,
-    integers: HashMap<&'a str, i64>,
+    pub(super) integers: HashMap<&'a str, i64>,
 }
 
 impl<'a> Globals<'a> {
-    pub fn find(source: &'a Declarations<'a>) -> Result<Self, Problem> {
-        let mut globals = Self {
-            source,
-            list: Vec::new(),
-            requests: Vec::new(),
-            aliases: Aliases::new(),
-            taken: HashSet::new(),
-            integers: HashMap::new(),
-        };
-        let hoister = Hoister::new(source);
-        let mut loose = Vec::new();
-        for (variable, buffer_end) in source.globals() {
-            let has_attribute = |name: &str| source.attribute(&variable.lead, name).is_some();
-            if source.has(&variable.lead, "static") {
-                let value = globals.evaluate(&(variable.tail.start + 1..variable.tail.end));
-                globals
-                    .integers
-                    .extend(value.map(|value| (source.text(variable.name), value.into())));
-            } else if has_attribute("constant_id") {
-                globals.list.push(Global::SpecializationConstant(variable));
-            } else if has_attribute("push_constant") {
-                let request = globals.request(variable, SlotClass::ConstantBuffer);
-                globals.requests.push(Request { is_push_constant: true, ..request });
-                globals.list.push(Global::PushConstants(variable));
-            } else if is_unbound(source, variable) {
-            } else if let Some(class) = class_of(source, variable) {
-                globals.requests.push(globals.request(variable, class));
-                globals.list.push(Global::Resource(variable));
-            } else if let Some(hoisted) = hoister.hoist(variable, buffer_end, &mut globals)? {
-                globals.list.push(Global::Hoisted(hoisted));
-            } else if buffer_end.is_none() {
-                loose.push(variable);
-            }
-            if globals.requests.len() > MAX_RESOURCES {
-                let message =
-                    format!("the shader has more than the limit of {MAX_RESOURCES} resources");
-                return Err(source
-                    .flat
-                    .map
-                    .problem(message, source.flat.tokens[variable.name].span.clone()));
-            }
-        }
-        globals.gather(&loose);
-        Ok(globals)
+    pub(super) fn new(source: &'a Declarations<'a>) -> Self {
+        let (list, requests, declared, loose, aliases, taken, integers) = Default::default();
+        Self { source, list, requests, declared, loose, aliases, taken, integers }
     }
 
-    pub fn has_push_constants(&self) -> bool {
-        self.requests.iter().any(|request| request.is_push_constant)
+    pub(super) fn add(&mut self, request: Request, variable: &'a Variable) {
+        self.declared.insert(request.name.clone(), variable);
+        self.requests.push(request);
+    }
+
+    /// Reflection leaves the `$` out of a name.
+    pub fn find_request(&self, name: &str) -> Option<&Request> {
+        let named = |name: &str| self.requests.iter().find(|it| it.name == name);
+        named(name).or_else(|| named(&format!("${name}")))
     }
 
     pub fn evaluate(&self, tokens: &Range<usize>) -> Option<u32> {
@@ -119,15 +112,13 @@ impl<'a> Globals<'a> {
             Some((set?, self.evaluate(arguments.first()?)?))
         });
         Request {
-            name: source.text(variable.name).to_owned(),
-            class,
             count: self
                 .lengths(variable)
                 .and_then(|it| it.into_iter().try_fold(1, u32::checked_mul)),
             index: register.and_then(|it| it.slot).map(|(_, index)| index),
             space: register.and_then(|it| it.space),
             binding,
-            is_push_constant: false,
+            ..Request::implicit(source.text(variable.name).to_owned(), class)
         }
     }
 
@@ -147,42 +138,6 @@ impl<'a> Globals<'a> {
         self.aliases.insert(wanted.clone(), alias);
         wanted
     }
-
-    /// Loose uniforms move up to the first of them. One that cannot starts another `cbuffer`.
-    fn gather(&mut self, mut loose: &[&'a Variable]) {
-        let source = self.source;
-        let mut declared_at = HashMap::new();
-        for (index, token) in source.flat.tokens.iter().enumerate().filter(|_| !loose.is_empty()) {
-            if self.integers.contains_key(&*token.text) || source.is_type(&token.text) {
-                declared_at.entry(&*token.text).or_insert(index);
-            }
-        }
-        let mut names = HashSet::new();
-        while let [first, rest @ ..] = loose {
-            let branch = |it: &Variable| {
-                source
-                    .flat
-                    .open_conditions
-                    .partition_point(|at| *at < source.flat.tokens[it.name].site.start)
-            };
-            let can_move = |it: &&&Variable| {
-                let mut words =
-                    it.lead.clone().chain(it.dimensions.clone()).map(|at| source.text(at));
-                branch(it) == branch(first)
-                    && words.all(|word| declared_at.get(word).is_none_or(|at| *at < first.name))
-            };
-            let (run, later) = loose.split_at(1 + rest.iter().take_while(can_move).count());
-            let mut name = "Globals".to_owned();
-            distinguish(&mut name, &mut names);
-            let name = self.introduce(
-                name.clone(),
-                Alias { name, token: first.name, is_comparison_sampler: false },
-            );
-            self.requests.push(Request::implicit(name.clone(), SlotClass::ConstantBuffer));
-            self.list.push(Global::Loose(name, run.to_vec()));
-            loose = later;
-        }
-    }
 }
 
 impl Request {
@@ -190,33 +145,43 @@ impl Request {
         Self {
             name,
             class,
+            letter: class,
             count: Some(1),
             index: None,
             space: None,
             binding: None,
             is_push_constant: false,
+            is_combined: false,
         }
+    }
+
+    /// The one that it states.
+    pub fn register(&self) -> Option<Register> {
+        Some(Register { class: self.class, index: self.index?, space: self.space.unwrap_or(0) })
     }
 }
 
-/// Whether it is global, and yet no uniform.
-fn is_unbound(source: &Declarations, variable: &Variable) -> bool {
-    const SUBOBJECTS: [&str; 4] = ["RootSignature", "HitGroup", "Config", "ExportsAssociation"];
-    let ty = source.type_name(variable);
-    let is_builtin_type = variable.record.is_none() && !source.is_type(ty);
-    source.has(&variable.lead, "groupshared")
-        || source.tokens(&variable.lead).iter().any(|it| it.text.starts_with("shader_record"))
-        || is_builtin_type
-            && (ty == "string"
-                || SUBOBJECTS.iter().any(|it| ty.trim_end_matches('1').ends_with(it)))
+/// The name of a resource's type, without what makes it writable.
+pub fn base_type(name: &str) -> &str {
+    let prefixes = ["RW", "RasterizerOrdered", "Append", "Consume"];
+    prefixes.iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name)
+}
+
+/// The byte that `packoffset(c1.y)` or `register(c1)` gives a uniform.
+pub fn packoffset(source: &Declarations, variable: &Variable) -> Option<u32> {
+    let is_it = |at: &usize| matches!(source.text(*at), "packoffset" | "register");
+    let at = source.outer(variable.tail.clone()).find(is_it)?;
+    let text: String = source.inside(at + 1).map(|at| source.text(at)).collect();
+    let text = text.strip_prefix(['c', 'C'])?;
+    let (row, lane) = text.split_once('.').unwrap_or((text, "x"));
+    let lane = "xyzw".find(lane).or("rgba".find(lane))? as u32;
+    row.parse::<u32>().ok()?.checked_mul(16)?.checked_add(4 * lane)
 }
 
 /// The kind of register that a variable takes, if it is a resource.
 pub fn class_of(source: &Declarations, variable: &Variable) -> Option<SlotClass> {
     let ty = source.type_name(variable);
-    let prefixes = ["RW", "RasterizerOrdered", "Append", "Consume", "Feedback"];
-    let written = prefixes.iter().find_map(|prefix| ty.strip_prefix(prefix));
-    let base = written.unwrap_or(ty);
+    let base = base_type(ty).trim_start_matches("Feedback");
     let is_view = match base.strip_prefix("Texture") {
         Some(shape) => matches!(
             shape.trim_end_matches("Array"),
@@ -230,7 +195,7 @@ pub fn class_of(source: &Declarations, variable: &Variable) -> Option<SlotClass>
         "tbuffer" | "RaytracingAccelerationStructure" | "SubpassInput" | "SubpassInputMS" => {
             Some(SlotClass::ShaderResource)
         }
-        _ if is_view && written.is_some() => Some(SlotClass::UnorderedAccess),
+        _ if is_view && base != ty => Some(SlotClass::UnorderedAccess),
         _ => is_view.then_some(SlotClass::ShaderResource),
     }
 }

@@ -7,31 +7,13 @@ use std::collections::{HashMap, HashSet};
 
 use shader_runtime::SlotClass;
 
-use super::globals::{Globals, Request, class_of};
+use super::globals::{Globals, Hoisted, Leaf, Request, class_of};
 use crate::front::compiled::{Alias, Declarations, Record, Variable, is_comparison_sampler};
 use crate::model::problem::Problem;
 
 /// The most resources and values that one struct may be taken apart into.
 const MAX_LEAVES: usize = 1024;
 const MAX_DEPTH: usize = 32;
-
-pub struct Hoisted<'a> {
-    pub variable: &'a Variable,
-    /// In the order of an initializer list.
-    pub leaves: Vec<Leaf<'a>>,
-    /// The `cbuffer` for its data, unless it has none or is in one already.
-    pub buffer: Option<String>,
-    /// The closing brace of the `cbuffer` that it is in.
-    pub buffer_end: Option<usize>,
-}
-
-pub struct Leaf<'a> {
-    pub name: String,
-    pub member: &'a Variable,
-    pub is_resource: bool,
-    /// How an initializer list names it: DXC cannot copy a whole array of resources.
-    pub elements: Vec<String>,
-}
 
 pub struct Hoister<'a> {
     source: &'a Declarations<'a>,
@@ -64,8 +46,7 @@ impl<'a> Hoister<'a> {
         globals: &mut Globals<'a>,
     ) -> Result<Option<Hoisted<'a>>, Problem> {
         let is_in_buffer = buffer_end.is_some();
-        // DXC does not find `space::name` in a `cbuffer`, so a namespace's uniform goes this way too.
-        if self.holder(variable).is_none() && (is_in_buffer || !variable.is_in_namespace) {
+        if self.holder(variable).is_none() {
             return Ok(None);
         }
         let source = self.source;
@@ -101,12 +82,8 @@ impl<'a> Hoister<'a> {
                 elements = self.elements(member, &name, globals).map_err(refuse)?;
                 let first = firsts.entry(class).or_insert_with(|| globals.request(variable, class));
                 let count = Some(elements.len() as u32);
-                globals.requests.push(Request {
-                    name: name.clone(),
-                    count,
-                    binding,
-                    ..first.clone()
-                });
+                globals
+                    .add(Request { name: name.clone(), count, binding, ..first.clone() }, member);
                 first.index = first.index.map(|index| index.saturating_add(elements.len() as u32));
                 binding = binding.map(|(group, binding)| (group, binding.saturating_add(1)));
             }

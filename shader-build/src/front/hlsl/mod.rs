@@ -1,217 +1,95 @@
 //! HLSL, by DXC.
 //!
-//! One interface must be true of both the SPIR-V and the DXIL, and whatever an entry point uses.
-//! DXC promises neither: it numbers only what is used, and each output in a way of its own. So the
-//! text is first rewritten to leave DXC no choice, and then compiled once for each entry point.
+//! DXC has two writers, for DXIL and for SPIR-V, and a source can tell them apart by `__spirv__`. So
+//! a file is compiled for Direct3D or for Vulkan, never for both at once, and each interface is read
+//! from the output that it describes. The session then holds the two against each other.
+//!
+//! `direct3d` gives DXC the user's text as it is, so the DXIL is what DXC alone would write. `vulkan`
+//! must often do more. Direct3D has four kinds of register where Vulkan has one numbering, so unless
+//! `register-shifts` is set, it first writes a binding into each declaration. And where Direct3D is a
+//! target too, it gives the SPIR-V the layouts and the meaning that the DXIL has.
+//!
+//! DXC leaves out what an entry point does not use, while an interface must follow declarations. The
+//! files beside this one read those from the tokens, for both halves: which resources there are
+//! (`globals`), their groups and bindings (`numbering`), their kinds and their contents (`file`).
 
-mod discards;
-mod draw_parameters;
-mod dxc;
+mod direct3d;
 mod edits;
 mod entry_points;
+mod fields;
+mod file;
 mod globals;
 mod hoist;
+mod kinds;
 mod layout;
 mod numbering;
-mod packing;
-mod raw_matrices;
-mod rewrite;
-mod row_major;
-mod skeleton;
+mod setup;
+mod survey;
 mod varyings;
+mod vulkan;
 
-use std::collections::HashSet;
-use std::sync::Arc;
-
-use shader_runtime::{Stage, Target};
-
-use self::dxc::Dxc;
-use self::edits::Edits;
 pub use self::entry_points::has_entry_point;
+use self::file::File;
 use self::globals::Globals;
-use self::numbering::Numbering;
-use self::rewrite::Form;
-use super::compiled::{self, Code, CompiledPart, Declarations, DxcText, passes, unusable};
-use super::preprocess::{Flat, Predefined, Token, flatten};
-use crate::model::interface::Interface;
+use self::numbering::{Numbering, Requests};
+use self::setup::Setup;
+pub use self::setup::read;
+use super::compiled::Declarations;
+use super::preprocess::Flat;
 use crate::model::problem::Problem;
 use crate::model::shader::ShaderFile;
-use crate::spirv::reflect::Reflection;
 use crate::unit::{Input, Unit};
-
-const BUILTINS: &[&str] = &[
-    "__SHADER_TARGET_",
-    "__SHADER_STAGE_",
-    "__DXC_VERSION_",
-    "__HLSL_ENABLE_",
-    "__SPIRV_M",
-    "__has_",
-];
-/// Only the first depends on the output.
-const PREDEFINED: &[(&str, &str)] = &[
-    ("__spirv__", "1"),
-    ("__hlsl_dx_compiler", "1"),
-    ("__HLSL_VERSION", "2021"),
-    ("__SHADER_TARGET_MAJOR", "6"),
-];
-pub const FOR_SPIRV: Predefined = Predefined { known: PREDEFINED, unknown: BUILTINS };
-const FOR_DXIL: Predefined = Predefined { known: PREDEFINED.split_at(1).1, unknown: BUILTINS };
 
 /// `files` are all the stages of the shader, which share one numbering.
 pub fn compile(files: &[ShaderFile], input: &Input) -> Result<Unit, Vec<Problem>> {
-    let texts = Texts::read(input)?;
-    let (for_spirv, for_dxil) =
-        (Declarations::parse(&texts.for_spirv)?, Declarations::parse(texts.for_dxil())?);
-    let entries = entry_points::find(&for_spirv, input)?;
-    let (globals, dxil_globals) = (Globals::find(&for_spirv)?, Globals::find(&for_dxil)?);
-    let numbering = number(files, input, &[&globals, &dxil_globals]);
-
-    let has = |target| input.settings.targets.contains(&target);
-    let direct3d_layout = has(Target::Hlsl) || has(Target::Dxil);
-    let has_16_bit_types = texts
-        .for_spirv
-        .has_token(|it| ["float16_t", "int16_t", "uint16_t"].iter().any(|ty| it.starts_with(ty)));
-    let dxil_text = |edits| {
-        let edits = rewrite::rewrite(edits, &dxil_globals, &numbering, Form::Dxil(input.defines));
-        entry_points::mark(edits, &entries).snapshot()
+    let setup = Setup::new(input)?;
+    let flat = setup.read(input)?;
+    let with_16_bits = || {
+        let setup = Setup { has_16_bit_types: true, ..setup.clone() };
+        compile_text(files, input, &setup, &setup.read(input)?)
     };
-    let mut edits = rewrite::rewrite(
-        Edits::new(&for_spirv),
-        &globals,
-        &numbering,
-        Form::Spirv { direct3d_layout },
-    );
-    let options = Vec::from_iter(has_16_bit_types.then(|| "-enable-16bit-types".to_owned()));
-    let spirv_options = spirv_options(&texts.for_spirv, &numbering, direct3d_layout);
-    let (tools, flat) = (input.tools, &texts.for_spirv);
-    let mut dxc = Dxc { tools, flat, options, spirv_options, warnings: Vec::new() };
-    let doubt = direct3d_layout.then(|| raw_matrices::settle(&mut edits, &mut dxc));
-
-    let mut reflection = Reflection::new(&input.file.path);
-    let (mut modules, mut has_skeleton) = (Vec::new(), false);
-    let mut draws = draw_parameters::Uses::default();
-    for entry in &entries {
-        let edits = entry_points::mark(edits.clone(), std::slice::from_ref(entry));
-        let source = Arc::new(edits.snapshot());
-        let (bytes, refusal) = match dxc.spirv(&source, entry, &[])? {
-            Ok(bytes) if let Some(doubt) = &doubt => {
-                let refusal = doubt.refusal(&mut dxc, &edits, entry, &bytes)?;
-                let bytes = match entry.stage {
-                    Stage::Vertex => draw_parameters::drop_unread(&mut dxc, &source, entry, bytes)?,
-                    Stage::Fragment => discards::keep_helpers(&mut dxc, &source, entry, bytes)?,
-                    _ => bytes,
-                };
-                (bytes, refusal)
-            }
-            Ok(bytes) => (bytes, None),
-            Err(errors) => {
-                has_skeleton = true;
-                skeleton::compile(&mut dxc, &dxil_text(Edits::new(&for_dxil)), edits, entry, errors)
-                    .map(|(bytes, refusal)| (bytes, Some(refusal)))?
-            }
-        };
-        let mut module = compiled::load(&bytes, input.defines, unusable)?;
-        if direct3d_layout && globals.has_push_constants() {
-            module.edit(|module, edits| {
-                passes::uniforms_to_push_constants(module, edits, numbering::PUSH_CONSTANT_SET)
-            });
+    let source = Declarations::parse(&flat)?;
+    let is_open =
+        !setup.has_16_bit_types && input.settings.options.compilers.enable_16bit_types.is_none();
+    let is_narrow =
+        |at: &usize| setup::is_16_bit_type(source.text(*at)) && !source.is_type(source.text(*at));
+    let narrow: Vec<_> = (0..flat.tokens.len()).filter(|at| is_open && is_narrow(at)).collect();
+    if narrow.iter().any(|at| flat.is_certain(*at..at + 1)) {
+        return with_16_bits();
+    }
+    match compile_text(files, input, &setup, &flat) {
+        // Only DXC knows whether it takes the branch that names one. A crash has no place.
+        Err(errors) if !narrow.is_empty() && errors.iter().any(|it| !it.labels.is_empty()) => {
+            with_16_bits()
         }
-        let unused = reflection.add(&module).map_err(unusable)?;
-        draws.add(&module);
-        modules.push(refusal.map_or(Ok((module, source, unused)), Err));
+        outcome => outcome,
     }
+}
 
-    let mut interface = reflection.finish();
-    if has_skeleton {
-        skeleton::mend(&mut interface, &globals);
-    }
-    numbering.add_registers(&mut interface, &globals)?;
-    let source = dxil_text(packing::align(&interface, &dxil_globals, has_16_bit_types));
-    let normalized_resources = normalized_resources(&for_dxil);
-    let hlsl = Arc::new(DxcText { source, has_16_bit_types, normalized_resources });
-    compiled::name_declarations(&mut interface, &for_spirv, &globals.aliases);
-    varyings::name(&mut interface, &for_spirv);
-    let mut warnings = dxc.warnings;
-    warnings.extend(draws.settle(&mut interface, &for_spirv, &input.settings.targets));
-    if direct3d_layout && has(Target::Spirv) {
-        warnings.extend(layout::scalar_layout_warnings(&interface));
-    }
-
-    let shared = shared_bindings(&interface);
-    let parts = modules.into_iter().zip(interface.entry_points.chunks(1)).map(|(module, entry)| {
-        let code = module.map(|(mut module, source, unused)| {
-            let others = unused.iter().filter(|it| shared.contains(&(it.group, it.binding)));
-            let others = others.map(|it| it.variable).collect();
-            module.edit(|module, edits| passes::remove_variables(module, edits, &others));
-            Code::compiled(module, source, &texts.for_spirv)
-        });
-        CompiledPart::new(entry, code, Some(hlsl.clone()))
+fn compile_text(
+    files: &[ShaderFile],
+    input: &Input,
+    setup: &Setup,
+    flat: &Flat,
+) -> Result<Unit, Vec<Problem>> {
+    let source = Declarations::parse(flat)?;
+    let entries = entry_points::find(&source, input)?;
+    let globals = Globals::find(&source)?;
+    // The faults of another file, or of another reading, are reported when that one is compiled.
+    let requests = files.iter().filter_map(|file| {
+        let (is_own, input) = (file == input.file, &Input { file, ..*input });
+        let other = if is_own { None } else { Some(setup.read(input).ok()?) };
+        let flat = other.as_ref().unwrap_or(flat);
+        let opposite = Setup { is_for_direct3d: !setup.is_for_direct3d, ..setup.clone() };
+        let opposite = flat.text.contains("__spirv__").then(|| opposite.read(input).ok()).flatten();
+        let mut readings = Vec::from_iter([Some(flat), opposite.as_ref()].into_iter().flatten());
+        if setup.is_for_direct3d {
+            readings.reverse();
+        }
+        let sources: Vec<_> = readings.into_iter().flat_map(Declarations::parse).collect();
+        Some((Requests::of(&Vec::from_iter(sources.iter().flat_map(Globals::find))), is_own))
     });
-    let parts = parts.collect();
-    Ok(compiled::unit(interface, parts, warnings))
-}
-
-fn spirv_options(flat: &Flat, numbering: &Numbering, direct3d_layout: bool) -> Vec<String> {
-    let mut options =
-        vec!["-fspv-debug=line", "-fspv-preserve-bindings", "-fspv-preserve-interface"];
-    if direct3d_layout {
-        // A pixel shader's `SV_Position.w` is w in Direct3D, and 1 / w in Vulkan.
-        options.extend(["-fvk-use-dx-layout", "-fvk-use-dx-position-w"]);
-        options.extend(draw_parameters::OPTIONS.map(|(_, option)| option));
-    }
-    let mut options: Vec<_> = options.into_iter().map(String::from).collect();
-    // Vulkan has no heaps, so each becomes an array after the other bindings.
-    let heaps = [("ResourceDescriptorHeap", "resource"), ("SamplerDescriptorHeap", "sampler")];
-    for ((heap, kind), binding) in heaps.into_iter().zip(numbering.next_binding()..=u32::MAX) {
-        if flat.has_token(|token| token == heap) {
-            options.extend([format!("-fvk-bind-{kind}-heap"), binding.to_string(), "0".into()]);
-        }
-    }
-    options
-}
-
-/// A source reads differently for each output where it asks for `__spirv__`.
-struct Texts {
-    for_spirv: Flat,
-    for_dxil: Option<Flat>,
-}
-
-impl Texts {
-    fn read(input: &Input) -> Result<Self, Problem> {
-        let for_spirv = flatten(input, &FOR_SPIRV)?;
-        let for_dxil = for_spirv.text.contains("__spirv__").then(|| flatten(input, &FOR_DXIL));
-        Ok(Self { for_dxil: for_dxil.transpose()?, for_spirv })
-    }
-
-    fn for_dxil(&self) -> &Flat {
-        self.for_dxil.as_ref().unwrap_or(&self.for_spirv)
-    }
-}
-
-fn number(files: &[ShaderFile], input: &Input, own: &[&Globals]) -> Numbering {
-    let requests = |file: &ShaderFile| -> Result<_, Problem> {
-        if file == input.file {
-            return Ok(numbering::Requests::of(own));
-        }
-        let texts = Texts::read(&Input { file, ..*input })?;
-        let (for_spirv, for_dxil) =
-            (Declarations::parse(&texts.for_spirv)?, Declarations::parse(texts.for_dxil())?);
-        Ok(numbering::Requests::of(&[&Globals::find(&for_spirv)?, &Globals::find(&for_dxil)?]))
-    };
-    // The faults of another file are reported when that one is compiled.
-    let all = files.iter().filter_map(|file| Some((requests(file).ok()?, file == input.file)));
-    Numbering::new(all.collect())
-}
-
-fn normalized_resources(source: &Declarations) -> Vec<String> {
-    let is_normalized = |token: &Token| token.is("unorm") || token.is("snorm");
-    let variables = source.variables.iter();
-    let normalized = variables.filter(|it| source.tokens(&it.lead).iter().any(is_normalized));
-    normalized.map(|it| source.text(it.name).to_owned()).collect()
-}
-
-/// Where resources share a binding, each module keeps only the one that it uses.
-fn shared_bindings(interface: &Interface) -> HashSet<(u32, u32)> {
-    let shared = interface.resources.iter().filter(|resource| resource.only_for.is_some());
-    shared.map(|resource| (resource.group, resource.binding)).collect()
+    let numbering = Numbering::new(requests.collect(), setup.shifts.as_ref());
+    let file = File { input, setup, globals: &globals, numbering, entries };
+    if setup.is_for_direct3d { direct3d::compile(&file) } else { vulkan::compile(&file) }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use shader_runtime::Stage;
 
-use crate::front::compiled::{Declarations, Record, Variable};
+use crate::front::compiled::{Declarations, Function, Record, Variable};
 use crate::model::interface::{Declaration, Inputs, Interface, Varying};
 
 /// Bounds the walk through a struct that holds another many times over.
@@ -16,11 +16,31 @@ struct Named {
     /// The token of the struct that its argument has.
     structure: Option<usize>,
     has_location: bool,
+    /// That of `[[vk::location]]`, if it is a plain number.
+    location: Option<u32>,
 }
 
-type Semantics<'a> = HashMap<&'a str, Named>;
+/// By the semantic, in upper case and with its index.
+type Semantics = HashMap<String, Named>;
 
-pub fn name(interface: &mut Interface, source: &Declarations) {
+fn with_index(semantic: &str) -> String {
+    let has_index = semantic.ends_with(|last: char| last.is_ascii_digit());
+    semantic.to_uppercase() + if has_index { "" } else { "0" }
+}
+
+/// Whether DXC has kept every input and output of each vertex stage, even those that are not used.
+pub fn has_all_of_vertices(interface: &Interface, source: &Declarations) -> bool {
+    interface.entry_points.iter().filter(|entry| entry.stage == Stage::Vertex).all(|entry| {
+        let Some(function) = source.function(&entry.declaration.name) else { return true };
+        let (inputs, outputs) = semantics(source, function);
+        let count = |all: Semantics| all.keys().filter(|it| !it.starts_with("SV_")).count();
+        count(inputs) <= entry.inputs.iter().map(|it| it.varyings.len()).sum()
+            && count(outputs) <= entry.outputs.len()
+    })
+}
+
+/// DXIL has no locations, so `is_dxil` also gives a varying the one that it states for Vulkan.
+pub fn name(interface: &mut Interface, source: &Declarations, is_dxil: bool) {
     let declare = |token| Declaration {
         name: source.text(token).to_owned(),
         docs: String::new(),
@@ -28,27 +48,18 @@ pub fn name(interface: &mut Interface, source: &Declarations) {
     };
     for entry in &mut interface.entry_points {
         let Some(function) = source.function(&entry.declaration.name) else { continue };
-        let (mut inputs, mut outputs) = (Semantics::new(), Semantics::new());
-        for parameter in &function.parameters {
-            let has = |word| source.has(&parameter.lead, word);
-            if has("out") || has("inout") {
-                collect(source, parameter, &mut outputs);
-            }
-            if !has("out") && !source.type_name(parameter).ends_with("Stream") {
-                collect(source, parameter, &mut inputs);
-            }
-        }
-        // A plain result has no name but its semantic.
-        let result = Variable { name: function.result.tail.start + 1, ..function.result.clone() };
-        collect(source, &result, &mut outputs);
-
+        let (inputs, outputs) = semantics(source, function);
         let rename = |varying: &mut Varying, semantics: &Semantics, is_attribute: bool| {
-            let named = semantics.get(&*varying.declaration.name);
+            let semantic = with_index(&varying.declaration.name);
+            let named = semantics.get(&semantic);
+            if let Some(location) =
+                named.and_then(|it| it.location).filter(|_| is_dxil && !semantic.starts_with("SV_"))
+            {
+                varying.location = location;
+            }
             // Between stages, a stated location is the link, whatever the semantics are.
             if is_attribute || named.is_none_or(|named| !named.has_location) {
-                let semantic = varying.declaration.name.to_uppercase();
-                let has_index = semantic.ends_with(|last: char| last.is_ascii_digit());
-                varying.semantic = Some(if has_index { semantic } else { semantic + "0" });
+                varying.semantic = Some(semantic);
             }
             varying.declaration = declare(named?.token);
             named?.structure
@@ -70,7 +81,25 @@ pub fn name(interface: &mut Interface, source: &Declarations) {
     }
 }
 
-fn collect<'a>(source: &'a Declarations, argument: &Variable, semantics: &mut Semantics<'a>) {
+/// Those of its inputs, and those of its outputs.
+fn semantics(source: &Declarations, function: &Function) -> (Semantics, Semantics) {
+    let (mut inputs, mut outputs) = (Semantics::new(), Semantics::new());
+    for parameter in &function.parameters {
+        let has = |word| source.has(&parameter.lead, word);
+        if has("out") || has("inout") {
+            collect(source, parameter, &mut outputs);
+        }
+        if !has("out") && !source.type_name(parameter).ends_with("Stream") {
+            collect(source, parameter, &mut inputs);
+        }
+    }
+    // A plain result has no name but its semantic.
+    let result = Variable { name: function.result.tail.start + 1, ..function.result.clone() };
+    collect(source, &result, &mut outputs);
+    (inputs, outputs)
+}
+
+fn collect(source: &Declarations, argument: &Variable, semantics: &mut Semantics) {
     let structure = record_of(source, argument).and_then(|record| record.name);
     let mut pending = vec![argument];
     for _ in 0..MAX_STEPS {
@@ -78,9 +107,16 @@ fn collect<'a>(source: &'a Declarations, argument: &Variable, semantics: &mut Se
         match record_of(source, variable) {
             Some(record) => pending.extend(source.members(record)),
             None if source.text(variable.tail.start) == ":" => {
-                let has_location = source.attribute(&variable.lead, "location").is_some();
-                let named = Named { token: variable.name, structure, has_location };
-                semantics.insert(source.text(variable.tail.start + 1), named);
+                let attribute = source.attribute(&variable.lead, "location");
+                let location =
+                    attribute.as_ref().and_then(|(_, it)| source.text(it.start).parse().ok());
+                let named = Named {
+                    token: variable.name,
+                    structure,
+                    has_location: attribute.is_some(),
+                    location,
+                };
+                semantics.insert(with_index(source.text(variable.tail.start + 1)), named);
             }
             None => {}
         }

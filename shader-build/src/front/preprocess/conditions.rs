@@ -11,8 +11,8 @@ use super::token::Token;
 pub type Truth = Option<bool>;
 
 /// The macros that a compiler defines by itself.
-pub struct Predefined {
-    pub known: &'static [(&'static str, &'static str)],
+pub struct Predefined<'a> {
+    pub known: Vec<(&'a str, &'a str)>,
     /// How the names start whose values only the compiler knows.
     pub unknown: &'static [&'static str],
 }
@@ -27,7 +27,7 @@ struct Branch {
 
 pub struct Conditions {
     pub macros: Macros,
-    predefined: &'static Predefined,
+    unknown: &'static [&'static str],
     branches: Vec<Branch>,
     changed: Vec<Rc<str>>,
     /// Changed in a branch that may not have been taken.
@@ -35,9 +35,15 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    pub fn new(predefined: &'static Predefined) -> Self {
+    pub fn new(predefined: &Predefined) -> Self {
         let (macros, uncertain) = Default::default();
-        Self { macros, predefined, branches: Vec::new(), changed: Vec::new(), uncertain }
+        Self {
+            macros,
+            unknown: predefined.unknown,
+            branches: Vec::new(),
+            changed: Vec::new(),
+            uncertain,
+        }
     }
 
     pub fn is_live(&self) -> Truth {
@@ -63,7 +69,7 @@ impl Conditions {
 
     pub fn is_defined(&self, name: &str) -> Truth {
         let is_defined = self.macros.table.contains_key(name);
-        let is_builtin = !is_defined && self.predefined.unknown.iter().any(|b| name.starts_with(b));
+        let is_builtin = !is_defined && self.unknown.iter().any(|b| name.starts_with(b));
         (!is_builtin && !self.uncertain.contains(name)).then_some(is_defined)
     }
 

@@ -82,12 +82,11 @@ impl Defines {
         answered
     }
 
-    /// A `#define` for each that `text` can reach, so that the others change nothing.
-    pub fn directives(&self, text: &str) -> String {
+    /// Those that `texts` can reach, so that the others change nothing.
+    pub fn reached(&self, texts: [&str; 2]) -> Vec<(String, String)> {
         let values = || self.values.values().map(String::as_str);
-        let mentions = |word: &str| values().chain([text]).any(|text| text.contains(word));
+        let mentions = |word: &str| values().chain(texts).any(|text| text.contains(word));
         let pastes = mentions("##");
-        let reached = self.macros().filter(|(name, _)| pastes || mentions(name));
-        reached.map(|(name, value)| format!("#define {name} {value}\n")).collect()
+        self.values.clone().into_iter().filter(|(name, _)| pastes || mentions(name)).collect()
     }
 }

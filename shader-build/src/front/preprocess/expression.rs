@@ -5,7 +5,7 @@ use super::token::Token;
 const MAX_NESTING: usize = 64;
 
 /// Binary operators, loosest first.
-const OPERATORS: &[&[&str]] = &[
+pub const OPERATORS: &[&[&str]] = &[
     &["||"],
     &["&&"],
     &["|"],

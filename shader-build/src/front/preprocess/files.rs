@@ -8,9 +8,11 @@ use super::map::File;
 use super::token::{Token, tokens};
 use crate::model::problem::Problem;
 use crate::model::source::{Reader, Root, SourcePath};
+use crate::tools::Arguments;
 
 pub struct Files<'a> {
     reader: &'a Reader<'a>,
+    roots: Vec<Root>,
     read: HashMap<SourcePath, Arc<File>>,
 }
 
@@ -31,8 +33,8 @@ impl Header {
 }
 
 impl<'a> Files<'a> {
-    pub fn new(reader: &'a Reader<'a>) -> Self {
-        Self { reader, read: HashMap::new() }
+    pub fn new(reader: &'a Reader<'a>, arguments: &Arguments) -> Self {
+        Self { reader, roots: search_order(reader, arguments), read: HashMap::new() }
     }
 
     pub fn read(&mut self, path: &SourcePath) -> Result<Option<Arc<File>>, Problem> {
@@ -62,7 +64,7 @@ impl<'a> Files<'a> {
         let beside = includers.iter().filter(|_| header.is_quoted).map(|includer| {
             (includer.root.clone(), includer.relative.rsplit_once('/').map_or("", |(at, _)| at))
         });
-        let roots = (0..self.reader.roots.include.len()).map(Root::Include).chain([Root::Dir]);
+        let roots = self.roots.clone().into_iter();
         for (root, folder) in beside.chain(roots.map(|root| (root, ""))) {
             let path = SourcePath::new(root, join(folder, name));
             if let Some(file) = self.read(&self.shorten(path)?)? {
@@ -91,6 +93,12 @@ impl<'a> Files<'a> {
         };
         Ok(if is_same { short } else { path })
     }
+}
+
+/// The folders that `#include` searches, after those of the files that include.
+pub fn search_order(reader: &Reader, arguments: &Arguments) -> Vec<Root> {
+    let given = arguments.folders.iter().cloned().map(Root::Package);
+    (0..reader.roots.include.len()).map(Root::Include).chain(given).chain([Root::Dir]).collect()
 }
 
 fn join(folder: &str, name: &str) -> String {

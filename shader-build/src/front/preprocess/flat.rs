@@ -1,19 +1,30 @@
 //! The one text, and its tokens.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::map::{Edit, Snapshot, SourceMap};
+use super::map::{Edit, File, Snapshot, SourceMap};
 use super::token::Token;
+use crate::model::settings::Defines;
+use crate::model::source::Place;
 
 pub struct Flat {
     pub text: String,
     pub map: Arc<SourceMap>,
     /// Those of each branch that may be taken, with macros expanded.
     pub tokens: Vec<Token>,
-    /// The offsets of the directives around branches that only the compiler can decide.
-    pub open_conditions: Vec<usize>,
-    /// Write in the defines of the settings, and line numbers.
+    /// The lines, in order, of the branches that only the compiler can decide.
+    pub undecided: Vec<Range<usize>>,
+    /// Those of the settings, over those among the compiler's arguments.
+    pub defines: Defines,
+    /// The defines that are macros of this text, each with its value.
+    pub(super) macros: Vec<(String, String)>,
+    /// Write in those macros, and line numbers.
     pub(super) edits: Vec<Edit>,
+    /// The conditions that were answered here, as they now read.
+    pub(super) answers: Vec<(Place, String)>,
+    /// Each file that an `#include` led to, with the place of its name.
+    pub(super) includes: Vec<(Place, Arc<File>)>,
 }
 
 impl Flat {
@@ -23,5 +34,14 @@ impl Flat {
 
     pub fn has_token(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
         self.tokens.iter().any(|token| is_wanted(&token.text))
+    }
+
+    /// Whether the compiler is sure to see these tokens as they are here.
+    pub fn is_certain(&self, tokens: Range<usize>) -> bool {
+        self.tokens.get(tokens).unwrap_or_default().iter().all(|token| {
+            let line = self.undecided.partition_point(|line| line.end <= token.site.start);
+            !token.is_doubtful
+                && self.undecided.get(line).is_none_or(|line| line.start > token.site.start)
+        })
     }
 }

@@ -16,7 +16,9 @@ use super::macros::{Macro, Overflow};
 use super::map::{Edit, File, Inclusion, SourceMap};
 use super::token::{Token, spell, tokens};
 use crate::model::problem::Problem;
+use crate::model::settings::Value;
 use crate::model::source::{Identity, MAX_FILE_SIZE, Place, SourcePath};
+use crate::tools::Arguments;
 use crate::unit::Input;
 
 const MAX_INCLUDE_DEPTH: usize = 64;
@@ -26,16 +28,26 @@ const MAX_TOKENS: usize = 1 << 21;
 /// Stands for `__LINE__`, which would count the lines of the flat text. It is as long.
 const LINE: &str = "SB_LINE_";
 
-pub fn flatten(input: &Input, predefined: &'static Predefined) -> Result<Flat, Problem> {
+/// `arguments` may define macros, name folders, and name a macro for the compiler to read.
+pub fn flatten(
+    input: &Input,
+    predefined: &Predefined,
+    arguments: &Arguments,
+) -> Result<Flat, Problem> {
+    let given =
+        arguments.defines.iter().map(|(name, text)| (name.clone(), Value::Text(text.clone())));
+    let defines = given.chain(input.defines.clone()).collect();
     let mut walk = Walk {
-        files: Files::new(input.reader),
+        files: Files::new(input.reader, arguments),
         conditions: Conditions::new(predefined),
-        defines: Defines::new(input.defines)?,
+        defines: Defines::new(&defines)?,
         text: String::new(),
         map: SourceMap::default(),
         tokens: Vec::new(),
         unexpanded: Vec::new(),
-        open_conditions: Vec::new(),
+        undecided: Vec::new(),
+        answers: Vec::new(),
+        includes: Vec::new(),
         includers: Vec::new(),
         guards: HashMap::new(),
         once_guards: HashMap::new(),
@@ -49,10 +61,23 @@ pub fn flatten(input: &Input, predefined: &'static Predefined) -> Result<Flat, P
     let gone = || Problem::new(format!("cannot find {}", input.reader.display(path)));
     walk.file(file.ok_or_else(gone)?, Vec::new())?;
     walk.expand()?;
-    let defines = (walk.version_end..walk.version_end, walk.defines.directives(&walk.text));
-    let edits = [vec![defines], walk.line_numbers()].concat();
-    let Walk { text, map, tokens, open_conditions, .. } = walk;
-    Ok(Flat { text, map: Arc::new(map), tokens, open_conditions, edits })
+    let macros = walk.defines.reached([&walk.text, &arguments.without(&[]).join(" ")]);
+    let directives = macros.iter().map(|(name, value)| format!("#define {name} {value}\n"));
+    let edits =
+        [vec![(walk.version_end..walk.version_end, directives.collect())], walk.line_numbers()]
+            .concat();
+    let Walk { text, map, tokens, undecided, answers, includes, .. } = walk;
+    Ok(Flat {
+        text,
+        map: Arc::new(map),
+        tokens,
+        undecided,
+        defines,
+        macros,
+        edits,
+        answers,
+        includes,
+    })
 }
 
 struct Walk<'a> {
@@ -64,7 +89,9 @@ struct Walk<'a> {
     tokens: Vec<Token>,
     /// The code since the macros last changed.
     unexpanded: Vec<Token>,
-    open_conditions: Vec<usize>,
+    undecided: Vec<Range<usize>>,
+    answers: Vec<(Place, String)>,
+    includes: Vec<(Place, Arc<File>)>,
     /// The files that are being read, innermost first.
     includers: Vec<SourcePath>,
     guards: HashMap<SourcePath, Option<Token>>,
@@ -170,12 +197,14 @@ impl Walk<'_> {
             return Err(self.map.problem(message, start..start));
         }
         _ = writeln!(self.text, "{text}");
+        self.undecided
+            .extend(self.conditions.is_live().is_none().then_some(start..self.text.len()));
         Ok(start..start + text.len())
     }
 
     /// Gives [`LINE`] its value before each line that comes to use it.
     fn line_numbers(&self) -> Vec<Edit> {
-        let mut line_ends = HashMap::new();
+        let mut line_starts = HashMap::new();
         let (mut edits, mut searched) = (Vec::new(), 0);
         for site in self.tokens.iter().filter(|token| token.is(LINE)).map(|token| token.site.start)
         {
@@ -184,10 +213,8 @@ impl Walk<'_> {
             searched = site;
             let Some(at) = line_start else { continue };
             let (file, place) = (&self.map.owner(site).file, self.map.place(site..site));
-            let ends = line_ends.entry(&file.path).or_insert_with(|| {
-                file.source.text().match_indices('\n').map(|(end, _)| end).collect::<Vec<_>>()
-            });
-            let number = ends.partition_point(|end| *end < place.span.start) + 1;
+            let starts = line_starts.entry(&file.path).or_insert_with(|| file.source.line_starts());
+            let number = starts.partition_point(|start| *start <= place.span.start);
             edits.push((at..at, format!("#undef {LINE}\n#define {LINE} {number}\n")));
         }
         edits
@@ -232,7 +259,11 @@ impl Walk<'_> {
         let test = |conditions: &mut Conditions| -> Result<Truth, Overflow> {
             if conditions.is_live() == Some(false) { Ok(None) } else { conditions.test(&condition) }
         };
-        let was_open = self.conditions.is_live().is_none();
+        if text != line.text {
+            let place =
+                self.map.inclusions[line.inclusion].place(line.start..line.start + line.text.len());
+            self.answers.push((place, text.replace(LINE, "__LINE__")));
+        }
         let result = match keyword {
             "if" => {
                 open.push((span.clone(), false));
@@ -250,9 +281,6 @@ impl Walk<'_> {
             }
             _ => self.conditions.switch(test),
         };
-        if was_open || self.conditions.is_live().is_none() {
-            self.open_conditions.push(span.start);
-        }
         result.map_err(|overflow| self.overflow(overflow))
     }
 
@@ -305,6 +333,7 @@ impl Walk<'_> {
             Err(problem) if self.conditions.is_live().is_some() => return Err(here(problem)),
             Err(_) => return self.emit(line, &format!("#error cannot include{rest}")).map(drop),
         };
+        self.includes.push((place.clone(), file.clone()));
         if self.is_guarded(&file) {
             return Ok(());
         }

@@ -72,6 +72,10 @@ impl SourceMap {
         Problem { imported_by, ..Problem::new(message).at(self.place(span)) }
     }
 
+    pub fn file(&self, path: &SourcePath) -> Option<&Arc<Source>> {
+        self.inclusions.iter().find(|it| it.file.path == *path).map(|it| &it.file.source)
+    }
+
     pub fn imported_by(&self, place: &Place) -> Vec<Place> {
         let first = self.inclusions.iter().find(|inclusion| inclusion.file.path == place.file);
         first.map(|inclusion| inclusion.chain.clone()).unwrap_or_default()

@@ -19,12 +19,15 @@ mod macros;
 mod map;
 mod resemblance;
 mod token;
+mod tree;
 
 pub use conditions::Predefined;
-pub use expression::evaluate;
+pub use expression::{OPERATORS, evaluate};
+pub use files::search_order;
 pub use flat::Flat;
 pub use flatten::flatten;
 pub use lints::warnings;
-pub use map::Snapshot;
+pub use map::{Edit, Snapshot};
 pub use resemblance::sign_of_a_shader;
 pub use token::{Token, spell, tokens};
+pub use tree::Tree;

@@ -26,6 +26,6 @@ pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
     for structure in &mut interface.structs {
         compiled::distinguish(&mut structure.declaration.name, &mut taken);
     }
-    let part = CompiledPart::new(&interface.entry_points, Ok(Code::verbatim(&module)), None);
+    let part = CompiledPart::new(&interface.entry_points, Ok(Code::verbatim(&module)));
     Ok(compiled::unit(interface, vec![part], Vec::new()))
 }

@@ -33,7 +33,7 @@ use crate::ir::Ir;
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
 use crate::model::settings::Defines;
-use crate::model::source::{Place, Source};
+use crate::model::source::{Place, Source, SourcePath};
 use crate::reflect;
 use crate::unit::{Input, Part, PartEntryPoint, Unit, WgslSource};
 
@@ -132,6 +132,10 @@ impl Part for Module {
 
     fn locate(&self, span: naga::Span) -> Option<Place> {
         self.linked.locate(span.to_range()?)
+    }
+
+    fn file(&self, path: &SourcePath) -> Option<&Arc<Source>> {
+        self.linked.files.iter().find(|file| file.path == *path).map(|file| &file.source)
     }
 
     fn imported_by(&self, place: &Place) -> Vec<Place> {

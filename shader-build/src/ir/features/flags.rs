@@ -97,6 +97,11 @@ impl Flag {
         Self::ALL.iter().copied().find(|flag| flag.facts().name == name)
     }
 
+    /// The lowest shader model that has all the flags whose bits are set.
+    pub fn lowest_model(bits: u64) -> Version {
+        Self::of_bits(bits).map(|flag| flag.facts().model).fold(Version(6, 0), Version::max)
+    }
+
     /// The flags whose bits are set.
     pub fn of_bits(bits: u64) -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(move |flag| bits >> *flag as u32 & 1 != 0)

@@ -32,29 +32,23 @@ pub use self::graph::reach;
 pub use self::reflection::Reflection;
 use self::reflection::Users;
 use self::reflector::Reflector;
-use crate::model::interface::{Override, Resource};
+pub use self::wgpu_features::of_interface as features_of;
+use crate::model::interface::Override;
 use crate::spirv::module::{Defect, Id, Module};
 
 pub const MAX_ENTRY_POINTS: usize = 256;
 pub const MAX_RESOURCES: usize = 4096;
 const MAX_STRUCTS: usize = 4096;
 
-/// A resource that no entry point of its module uses.
-pub struct Unused {
-    pub variable: Id,
-    pub group: u32,
-    pub binding: u32,
-}
-
 impl Reflection {
     /// `module` has been [checked](crate::spirv::check::read).
-    pub fn add(&mut self, module: &Module) -> Result<Vec<Unused>, Defect> {
+    pub fn add(&mut self, module: &Module) -> Result<(), Defect> {
         Reflector::new(self, module).reflect()
     }
 }
 
 impl Reflector<'_> {
-    fn reflect(mut self) -> Result<Vec<Unused>, Defect> {
+    fn reflect(mut self) -> Result<(), Defect> {
         let module = self.module;
         let variables: Vec<_> = module.globals().filter_map(|it| Some((it, it.class()?))).collect();
         let resources = variables.iter().filter(|(_, class)| is_bound(*class));
@@ -95,28 +89,19 @@ impl Reflector<'_> {
         self.found.features.extend(wgpu_features::of_module(module, &stages));
         self.found.features.extend(wgpu_features::of_types(module));
 
-        let mut unused = Vec::new();
         for (variable, class) in variables.into_iter().filter(|(_, class)| is_bound(*class)) {
             let users = users.remove(&variable.id).unwrap_or_default();
             if class == StorageClass::PushConstant {
                 let block = self.immediates(variable)?;
-                match self.found.immediates.iter_mut().find(|(known, _)| *known == block) {
-                    Some((_, known)) => known.extend(users),
-                    None => self.found.immediates.push((block, users)),
-                }
+                self.found.add_immediates(block, users);
             } else if let Some(warning) = self.beyond_bindings(variable, class)? {
                 self.found.interface.left_out.push(warning);
             } else {
-                let resource @ Resource { group, binding, .. } = self.resource(variable, class)?;
-                unused.extend(users.is_empty().then(|| Unused {
-                    variable: variable.id,
-                    group,
-                    binding,
-                }));
+                let resource = self.resource(variable, class)?;
                 self.found.add_resource(resource, users);
             }
         }
-        Ok(unused)
+        Ok(())
     }
 
     fn overrides(&mut self) -> Result<(), Defect> {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use shader_runtime::{Access, ResourceKind, Stage, Stages};
 
 use super::wgpu_features;
-use crate::model::interface::{Declaration, Immediates, Interface, Resource, Struct};
+use crate::model::interface::{Declaration, EntryPoint, Immediates, Interface, Resource, Struct};
 use crate::model::needs::Feature;
 use crate::model::source::{Place, SourcePath};
 use crate::reflect::merge::kind_by_use;
@@ -19,7 +19,7 @@ pub struct Reflection {
     start: Place,
     /// By group, binding and name, with the entry points that use each.
     resources: BTreeMap<(u32, u32, String), (Resource, Users)>,
-    pub(super) immediates: Vec<(Immediates, Users)>,
+    immediates: Vec<(Immediates, Users)>,
     /// Of each struct of the interface.
     pub(super) alignments: Vec<u32>,
     /// Each layout that a struct of this name was found in.
@@ -55,8 +55,10 @@ impl Reflection {
             .flat_map(|(it, users)| users.iter().map(|user| (it.group, it.binding, user.clone())));
         let written: HashSet<_> = written.collect();
         for ((group, binding, _), (mut resource, users)) in resources {
-            // Blocks that one entry point sees at one binding are one buffer, with one access.
+            // Blocks that one entry point sees at one binding are one buffer, with one access. Two
+            // registers are two buffers all the same.
             if matches!(resource.kind, ResourceKind::StorageBuffer(_))
+                && resource.register.is_none()
                 && users.iter().any(|user| written.contains(&(group, binding, user.clone())))
             {
                 resource.kind = WRITABLE_BUFFER;
@@ -76,12 +78,12 @@ impl Reflection {
         interface
     }
 
-    pub(super) fn declare(&self, name: String) -> Declaration {
+    pub fn declare(&self, name: String) -> Declaration {
         Declaration { name, docs: String::new(), place: self.start.clone() }
     }
 
     /// One struct in two layouts is two structs with one name.
-    pub(super) fn add_struct(&mut self, structure: Struct, alignment: u32) -> usize {
+    pub fn add_struct(&mut self, structure: Struct, alignment: u32) -> usize {
         let structs = &mut self.interface.structs;
         let namesakes = self.namesakes.entry(structure.declaration.name.clone()).or_default();
         namesakes.iter().copied().find(|index| structs[*index] == structure).unwrap_or_else(|| {
@@ -92,8 +94,19 @@ impl Reflection {
         })
     }
 
+    pub fn add_entry_point(&mut self, entry_point: EntryPoint) {
+        self.interface.entry_points.push(entry_point);
+    }
+
+    pub fn add_immediates(&mut self, block: Immediates, users: Users) {
+        match self.immediates.iter_mut().find(|(known, _)| *known == block) {
+            Some((_, known)) => known.extend(users),
+            None => self.immediates.push((block, users)),
+        }
+    }
+
     /// Variables that agree in name, binding and type are one resource.
-    pub(super) fn add_resource(&mut self, mut resource: Resource, users: Users) {
+    pub fn add_resource(&mut self, mut resource: Resource, users: Users) {
         let key = |it: &Resource| (it.group, it.binding, it.declaration.name.clone());
         let name = resource.declaration.name.clone();
         for number in 2.. {

@@ -7,18 +7,6 @@ use naga::{Binding, BuiltIn, Expression, Literal, Span};
 
 use crate::ir::{Program, Refusal};
 
-/// Whether an HLSL source leaves the start of a draw unnamed. One that names it must get its real value.
-pub fn suits(hlsl: &str) -> bool {
-    let text = hlsl.to_lowercase();
-    let names = [
-        "sv_startvertexlocation",
-        "sv_startinstancelocation",
-        "\"basevertex\"",
-        "\"baseinstance\"",
-    ];
-    !names.iter().any(|it| text.contains(it))
-}
-
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
     let reads = |built_in| program.find_built_in(|it| it == built_in).is_some();
     if reads(BuiltIn::BaseInstance) {

@@ -15,7 +15,6 @@ use crate::model::problem::Problem;
 use crate::unit::Part;
 
 pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> {
-    let counts_from_zero = part.hlsl().is_some_and(|it| count_vertices_from_zero::suits(it.text()));
     let passes = &[
         shared::polyfill_inverse,
         shared::drop_unit_point_size,
@@ -23,7 +22,7 @@ pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> 
         shared::refuse_memory_barriers,
         // wgpu ends a discarded invocation on Vulkan.
         shared::demote_discards,
-        when(counts_from_zero, count_vertices_from_zero::run),
+        when(part.counts_from_zero(), count_vertices_from_zero::run),
         |it: &mut Program| refuse_subgroup_numbers(it.module(), "wgpu"),
         // Last, as the others remove some of what it refuses.
         check_limits::run,

@@ -8,8 +8,7 @@ use std::collections::{HashMap, HashSet};
 
 use rspirv::spirv::Op;
 
-use super::dxc::Dxc;
-use super::entry_points::Entry;
+use super::compiler::Compiler;
 use crate::front::compiled::unusable;
 use crate::front::preprocess::Snapshot;
 use crate::model::problem::Problem;
@@ -19,9 +18,8 @@ use crate::spirv::reflect::reach;
 
 /// `bytes` are what DXC made of `source` with no such extension. Gives them, or a better module.
 pub fn keep_helpers(
-    dxc: &mut Dxc,
+    dxc: &mut Compiler,
     source: &Snapshot,
-    entry: &Entry,
     bytes: Vec<u8>,
 ) -> Result<Vec<u8>, Vec<Problem>> {
     let module = read(&bytes).map_err(unusable)?;
@@ -33,9 +31,12 @@ pub fn keep_helpers(
     let names =
         ["KHR", "SPV_EXT_demote_to_helper_invocation"].map(String::from).into_iter().chain(used);
     let options: Vec<_> = names.map(|name| format!("-fspv-extension={name}")).collect();
-    let options: Vec<_> = options.iter().map(String::as_str).collect();
-    let demoting = dxc.spirv(source, entry, &options)??;
-    Ok(if derives_after_discard(&read(&demoting).map_err(unusable)?) { demoting } else { bytes })
+    let demoting = dxc.spirv(source, &Vec::from_iter(options.iter().map(String::as_str)))??;
+    if !derives_after_discard(&read(&demoting).map_err(unusable)?) {
+        return Ok(bytes);
+    }
+    dxc.options.extend(options);
+    Ok(demoting)
 }
 
 fn is_derivative(instruction: &Instruction) -> bool {

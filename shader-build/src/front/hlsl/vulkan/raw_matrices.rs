@@ -10,11 +10,10 @@
 
 use std::ops::Range;
 
-use super::dxc::Dxc;
-use super::edits::Edits;
-use super::entry_points::Entry;
+use super::compiler::Compiler;
 use super::row_major::RowMajorNames;
 use crate::front::compiled::{Declarations, angle_step};
+use crate::front::hlsl::edits::Edits;
 use crate::model::problem::Problem;
 
 /// DXC's option for taking every matrix in a raw buffer by rows.
@@ -55,16 +54,15 @@ impl Doubt {
     /// The reason that `bytes`, which DXC made of `edits`, are wrong, if they are.
     pub fn refusal(
         &self,
-        dxc: &mut Dxc,
+        dxc: &mut Compiler,
         edits: &Edits,
-        entry: &Entry,
         bytes: &[u8],
     ) -> Result<Option<Problem>, Problem> {
         let source = edits.source;
         Ok(match self {
             Self::None => None,
             Self::RowMajor(call) => {
-                let by_rows = dxc.spirv(&edits.snapshot(), entry, &[BY_ROWS])?;
+                let by_rows = dxc.spirv(&edits.snapshot(), &[BY_ROWS])?;
                 (by_rows.as_deref() != Ok(bytes)).then(|| {
                     Problem::new(
                         "for SPIR-V, DXC lays a row-major matrix in a raw buffer by columns",
@@ -80,7 +78,7 @@ impl Doubt {
                     probe.before(value.start, &format!("{PROBE}("));
                     probe.after(value.end - 1, ")");
                 }
-                let errors = dxc.spirv(&probe.snapshot(), entry, &[])?.err().unwrap_or_default();
+                let errors = dxc.spirv(&probe.snapshot(), &[])?.err().unwrap_or_default();
                 errors.iter().find(|it| it.message.contains("is_no_matrix")).map(|error| {
                     // A note names the call.
                     let call = error.labels.get(1).map(|(place, _)| place.clone());
@@ -104,16 +102,17 @@ struct Access {
     open: usize,
 }
 
-/// Changes the source or the options, so that its SPIR-V has Direct3D's order.
-pub fn settle(edits: &mut Edits, dxc: &mut Dxc) -> Doubt {
+/// Changes the source or the options, so that its SPIR-V has Direct3D's order. `is_row_major` is
+/// whether an option does what the pragma would at the very start.
+pub fn settle(edits: &mut Edits, options: &mut Vec<String>, is_row_major: bool) -> Doubt {
     let source = edits.source;
     let accesses: Vec<_> =
         (1..source.flat.tokens.len()).filter_map(|at| access(source, at)).collect();
-    let pragma = row_major_pragma(source);
+    let pragma = if is_row_major { Some(0) } else { row_major_pragma(source) };
     if accesses.is_empty() {
         return Doubt::None;
     } else if pragma.is_some_and(|offset| is_all_row_major(source, offset)) {
-        dxc.spirv_options.push(BY_ROWS.into());
+        options.push(BY_ROWS.into());
         let values = accesses.iter().filter_map(|access| computed_value(source, access));
         let values: Vec<_> = values.collect();
         return if values.is_empty() { Doubt::None } else { Doubt::Computed(values) };
@@ -226,9 +225,9 @@ fn is_all_row_major(source: &Declarations, pragma: usize) -> bool {
     let flat = source.flat;
     let mut earlier = flat.tokens.iter().take_while(|token| token.site.start < pragma);
     let line = flat.text[..pragma].lines().next_back().unwrap_or_default();
-    line.trim_start().starts_with('#')
+    (pragma == 0 || line.trim_start().starts_with('#'))
         && !line.contains("define")
         && !flat.text.contains("column_major")
-        && flat.open_conditions.first().is_none_or(|condition| *condition > pragma)
+        && flat.undecided.first().is_none_or(|line| line.start >= pragma)
         && !earlier.any(|token| is_matrix_name(&token.text))
 }

@@ -5,8 +5,7 @@
 use rspirv::spirv::{BuiltIn, Op};
 use shader_runtime::Target;
 
-use super::dxc::Dxc;
-use super::entry_points::Entry;
+use super::compiler::Compiler;
 use crate::front::compiled::{Declarations, unusable};
 use crate::front::preprocess::Snapshot;
 use crate::model::interface::Interface;
@@ -21,6 +20,14 @@ pub const OPTIONS: [(BuiltIn, &str); 2] = [
     (BuiltIn::BaseInstance, "-fvk-support-nonzero-base-instance"),
 ];
 
+/// Whether the source itself asks where a draw starts. It must then get the real value.
+pub fn are_named(hlsl: &str) -> bool {
+    let text = hlsl.to_lowercase();
+    ["sv_startvertexlocation", "sv_startinstancelocation", "\"basevertex\"", "\"baseinstance\""]
+        .iter()
+        .any(|name| text.contains(name))
+}
+
 fn variable(module: &Module, wanted: BuiltIn) -> Option<Id> {
     let mut built_ins = module.all(Op::Decorate).filter_map(Instruction::built_in);
     built_ins.find(|(_, it)| *it == wanted).map(|((id, _), _)| id)
@@ -29,16 +36,16 @@ fn variable(module: &Module, wanted: BuiltIn) -> Option<Id> {
 /// `bytes` are what DXC made of `source` with [`OPTIONS`]. Gives them, or a module that does not
 /// need the feature for an input that is never read.
 pub fn drop_unread(
-    dxc: &mut Dxc,
+    dxc: &mut Compiler,
     source: &Snapshot,
-    entry: &Entry,
     bytes: Vec<u8>,
 ) -> Result<Vec<u8>, Vec<Problem>> {
     let module = check::read(&bytes).map_err(unusable)?;
     let is_unread = |variable| !module.all(Op::Load).any(|it| it.args[0] == variable);
     let unread = OPTIONS.iter().filter(|(it, _)| variable(&module, *it).is_some_and(is_unread));
     let unread: Vec<_> = unread.map(|(_, option)| *option).collect();
-    if unread.is_empty() { Ok(bytes) } else { dxc.spirv_without(source, entry, &unread)? }
+    unread.iter().for_each(|option| dxc.remove_option(option));
+    if unread.is_empty() { Ok(bytes) } else { dxc.spirv(source, &[])? }
 }
 
 /// What the modules of one file read of their draw.

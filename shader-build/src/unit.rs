@@ -57,7 +57,7 @@ pub trait Part: Send + Sync {
         None
     }
 
-    /// For GLSL, HLSL and SPIR-V sources: the reference compiler's own words.
+    /// For GLSL, HLSL, Slang and SPIR-V sources: the reference compiler's own words.
     fn spirv(&self) -> Option<Result<&[u32], Problem>> {
         None
     }
@@ -70,6 +70,11 @@ pub trait Part: Send + Sync {
     /// Whether it reads where a draw starts only to count vertices and instances as Direct3D does.
     fn counts_from_zero(&self) -> bool {
         false
+    }
+
+    /// A part with only these of its entry points, where its compiler's module can be cut down.
+    fn only(&self, _entry_points: &[PartEntryPoint]) -> Option<Box<dyn Part>> {
+        None
     }
 
     /// For an HLSL source that was read for Direct3D, which then has no other form.

@@ -24,6 +24,7 @@ Environment:
   SHADER_CACHE_REMOTE                   a team's cache, over HTTP or S3
   SHADER_RELOAD_DIR                     where `watch` publishes to running games
   SHADER_GLSLANG, SHADER_DXC            the compilers for GLSL, and for HLSL and DXIL
+  SHADER_SLANGC                         the compiler for Slang
   SHADER_SPIRV_OPT                      the optimizer, for the setting `optimize`
   NO_COLOR                              no colours
 

@@ -28,7 +28,9 @@ impl<'a> Build<'a> {
         for (index, case) in cases.iter().enumerate() {
             match case.name.strip_suffix(".spvasm") {
                 Some(stem) => project.file(&format!("shaders/{index}/{stem}.spv"), assemble(case)),
-                None => project.file(&format!("shaders/{index}/{}", case.name), &case.source),
+                None => files(case).fold(project.clone(), |project, (name, text)| {
+                    project.file(&format!("shaders/{index}/{name}"), text)
+                }),
             };
         }
         let mut targets: Vec<_> = legs.iter().map(|leg| leg.target()).collect();
@@ -66,6 +68,13 @@ impl<'a> Build<'a> {
             None => Outcome::Failed("the build gave no error, and no artifact for `main`".into()),
         })
     }
+}
+
+/// Each file's name and text. A line `//// NAME` starts another file, for the first to import.
+pub fn files(case: &Case) -> impl Iterator<Item = (&str, &str)> {
+    let mut texts = case.source.split("\n//// ");
+    let own = texts.next().map(|text| (case.name.as_str(), text));
+    own.into_iter().chain(texts.filter_map(|text| text.split_once('\n')))
 }
 
 /// The binary form of a `.spvasm` case, whose lines that start with `//` are for the harness.

@@ -11,7 +11,7 @@ use super::{Case, Outcome, build};
 pub fn run(case: &Case, dawn: &Mutex<Worker>, vulkan: &Mutex<Worker>) -> Outcome {
     let folder = tempfile::tempdir().unwrap();
     let (source, spirv) = (folder.path().join(&case.name), folder.path().join("reference.spv"));
-    fs::write(&source, &case.source).unwrap();
+    build::files(case).for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
     let kinds = [Kind::Storage, Kind::ReadOnlyStorage, Kind::Uniform];
     let dispatch = Dispatch {
         path: spirv.clone(),
@@ -26,6 +26,7 @@ pub fn run(case: &Case, dawn: &Mutex<Worker>, vulkan: &Mutex<Worker>) -> Outcome
         Some("wgsl") => return Dispatch { path: source, ..dispatch }.send(dawn),
         Some("spvasm") => fs::write(&spirv, build::assemble(case)).map_err(|it| it.to_string()),
         Some("hlsl") => test_kit::run(dxc(case).arg("-Fo").args([&spirv, &source])).map(drop),
+        Some("slang") => test_kit::run(slangc().arg("-o").args([&spirv, &source])).map(drop),
         _ => test_kit::run(glslang().arg("-o").args([&spirv, &source])).map(drop),
     };
     compiled.map_or_else(Outcome::Refused, |()| dispatch.send(vulkan))
@@ -34,6 +35,12 @@ pub fn run(case: &Case, dawn: &Mutex<Worker>, vulkan: &Mutex<Worker>) -> Outcome
 fn glslang() -> Command {
     let mut command = Command::new("glslang");
     command.args(["-V", "--target-env", "vulkan1.2"]);
+    command
+}
+
+fn slangc() -> Command {
+    let mut command = Command::new("slangc");
+    command.args(["-target", "spirv", "-O0"]);
     command
 }
 

@@ -61,8 +61,9 @@ pub fn narrow(mut unit: Unit, target: Target, language: Language) -> Unit {
         entry_points.retain(|it| has(target, language, it.stage));
         match entry_points.len() {
             0 => None,
+            kept if kept == part.entry_points().len() => Some(part),
             // A `.spv` file is taken as it is, so it stands or falls whole.
-            kept if kept == part.entry_points().len() || part.wgsl().is_none() => Some(part),
+            _ if part.wgsl().is_none() => part.only(&entry_points).or(Some(part)),
             _ => Some(Box::new(Narrowed { part, entry_points, ir: OnceLock::new() }) as _),
         }
     };

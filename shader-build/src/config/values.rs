@@ -87,6 +87,7 @@ pub fn check(setting: &Setting) -> Result<(), Problem> {
         }
         Setting::DxcArgs(words) => Arguments::of_dxc(words).map(drop),
         Setting::GlslangArgs(words) => Arguments::of_glslang(words).map(drop),
+        Setting::SlangcArgs(words) => Arguments::of_slangc(words).map(drop),
         Setting::Features(names) => names.iter().try_for_each(|name| features::check_name(name)),
         _ => Ok(()),
     }

@@ -5,9 +5,10 @@
 //! It gives what the file declares, and the code in each form that it has: see [`crate::unit`].
 //! `reflect::finish` then joins the files of a shader and adds what is alike in every language.
 //!
-//! WGSL is parsed here, by naga. GLSL and HLSL have a *reference compiler*, glslang or DXC, which
-//! has the last word on what they mean: `preprocess` gathers the text for it, and `compiled` takes
-//! over what it wrote. A `.spv` file is such an output already. Nothing here writes a target.
+//! WGSL is parsed here, by naga. GLSL, HLSL and Slang have a *reference compiler*, glslang, DXC or
+//! slangc, which has the last word on what they mean: `preprocess` gathers the text for it, and
+//! `compiled` takes over what it wrote. A `.spv` file is such an output already. Nothing here writes
+//! a target.
 
 #[cfg(feature = "spirv-in")]
 mod compiled;
@@ -18,6 +19,8 @@ mod hlsl;
 mod misspelt;
 #[cfg(feature = "spirv-in")]
 mod preprocess;
+#[cfg(feature = "spirv-in")]
+mod slang;
 #[cfg(feature = "spirv-in")]
 mod spirv;
 mod wgsl;
@@ -38,6 +41,7 @@ pub fn tool(language: Language) -> Option<Tool> {
     match language {
         Language::Glsl => Some(Tool::Glslang),
         Language::Hlsl => Some(Tool::Dxc),
+        Language::Slang => Some(Tool::Slangc),
         Language::Wgsl | Language::Spirv => None,
     }
 }
@@ -54,6 +58,8 @@ pub fn has_entry_point(language: Language, input: &Input) -> Result<bool, Proble
         Language::Wgsl => wgsl::has_entry_point(input),
         #[cfg(feature = "spirv-in")]
         Language::Hlsl => hlsl::has_entry_point(input),
+        #[cfg(feature = "spirv-in")]
+        Language::Slang => slang::has_entry_point(input),
         Language::Glsl => Ok(input.file.stage.is_some()),
         _ => Ok(true),
     }
@@ -64,7 +70,7 @@ pub fn sign_of_a_shader(language: Language, text: &str) -> Option<Range<usize>> 
     match language {
         Language::Wgsl => wgsl::resemblance::find(text).map(|(_, span)| span),
         #[cfg(feature = "spirv-in")]
-        Language::Glsl | Language::Hlsl => preprocess::sign_of_a_shader(text),
+        Language::Glsl | Language::Hlsl | Language::Slang => preprocess::sign_of_a_shader(text),
         _ => None,
     }
 }
@@ -92,6 +98,8 @@ pub fn lost_entry_point(language: Language, input: &Input) -> Option<Problem> {
                 "name the file as `x.frag.hlsl`, mark the function with `[shader(\"pixel\")]`, or list it under `entry-points`",
             ))
         }),
+        #[cfg(feature = "spirv-in")]
+        Language::Slang => slang::lost_entry_point(input, source.text()),
         _ => None,
     }
 }
@@ -103,6 +111,7 @@ pub fn read_includes(language: Language, input: &Input) {
     match language {
         Language::Glsl => _ = glsl::read(input),
         Language::Hlsl => _ = hlsl::read(input),
+        Language::Slang => _ = slang::read(input),
         Language::Wgsl | Language::Spirv => {}
     }
 }
@@ -160,6 +169,8 @@ fn compile_file(
         Language::Glsl => glsl::compile(input),
         #[cfg(feature = "spirv-in")]
         Language::Hlsl => hlsl::compile(files, input),
+        #[cfg(feature = "spirv-in")]
+        Language::Slang => slang::compile(input),
         #[cfg(feature = "spirv-in")]
         Language::Spirv => spirv::compile(input),
         #[cfg(not(feature = "spirv-in"))]

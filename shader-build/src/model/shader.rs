@@ -58,10 +58,12 @@ pub enum Language {
     Hlsl,
     /// A compiled module.
     Spirv,
+    /// Slang, as slangc reads it.
+    Slang,
 }
 
 impl Language {
-    pub(crate) const ALL: &[Self] = &[Self::Wgsl, Self::Glsl, Self::Hlsl, Self::Spirv];
+    pub(crate) const ALL: &[Self] = &[Self::Wgsl, Self::Glsl, Self::Hlsl, Self::Spirv, Self::Slang];
 
     /// Its name in the settings and in JSON.
     pub fn name(self) -> &'static str {
@@ -70,6 +72,7 @@ impl Language {
             Self::Glsl => "glsl",
             Self::Hlsl => "hlsl",
             Self::Spirv => "spirv",
+            Self::Slang => "slang",
         }
     }
 }

@@ -40,6 +40,7 @@ pub fn classify(file_name: &str) -> Option<(&str, Language, Option<Stage>)> {
     let language = match extension.to_ascii_lowercase().as_str() {
         "wgsl" | "wesl" => Language::Wgsl,
         "hlsl" => Language::Hlsl,
+        "slang" => Language::Slang,
         "spv" => Language::Spirv,
         "glsl" => Language::Glsl,
         _ => {
@@ -61,13 +62,14 @@ pub fn without_extension(path: &str) -> &str {
 
 /// Headers, and what other tools call their shaders.
 const OTHER_EXTENSIONS: &[&str] = &[
-    "glsli", "hlsli", "fx", "slang", "shader", "vs", "fs", "gs", "ps", "vsh", "fsh", "gsh", "psh",
-    "vrt", "frg", "vertex", "fragment", "pixel", "compute", "geometry", "tcs", "tes", "cs", "csh",
-    "vp", "fp", "gp", "hs", "ds", "vshader", "fshader", "glslv", "glslf", "usf",
+    "glsli", "hlsli", "fx", "shader", "vs", "fs", "gs", "ps", "vsh", "fsh", "gsh", "psh", "vrt",
+    "frg", "vertex", "fragment", "pixel", "compute", "geometry", "tcs", "tes", "cs", "csh", "vp",
+    "fp", "gp", "hs", "ds", "vshader", "fshader", "glslv", "glslf", "usf",
 ];
 /// Those of them that C#, Haskell and others have too.
 const SHARED_EXTENSIONS: &[&str] = &["cs", "hs", "ds"];
-const MISTYPED_EXTENSIONS: &[&str] = &["wgsl", "wesl", "hlsl", "glsl", "vert", "frag", "comp"];
+const MISTYPED_EXTENSIONS: &[&str] =
+    &["wgsl", "wesl", "hlsl", "glsl", "slang", "vert", "frag", "comp"];
 
 /// The likely language of a file whose name is nearly a shader's.
 pub fn language_of_near_miss(file_name: &str) -> Option<Language> {

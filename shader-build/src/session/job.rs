@@ -18,7 +18,7 @@ use super::state::Record;
 use super::{choose, keys, letter_case, pasted, pipelines, variants};
 use crate::model::diagnostic::{Diagnostic, Level};
 use crate::model::problem::Problem;
-use crate::model::shader::Shader;
+use crate::model::shader::{Language, Shader};
 use crate::model::source::{Probes, Reader, aliases};
 
 /// Calls `work` with the candidate's task, unless it is only something to import.
@@ -302,8 +302,10 @@ pub fn diagnose(
     let in_source = !problem.labels.is_empty();
     if !in_source {
         // A file with no stage beside one that has a stage is a header.
-        let mut files = candidate.files.iter().map(|(_, file)| file);
-        let own = files.find(|file| file.stage.is_some()).unwrap_or(&candidate.files[0].1);
+        // A `.spv` file beside a source was made of it.
+        let files = candidate.files.iter();
+        let own = files.min_by_key(|(it, file)| (*it == Language::Spirv, file.stage.is_none()));
+        let (_, own) = own.unwrap_or(&candidate.files[0]);
         problem = problem.at(own.path.at(0..0));
     }
     let mut diagnostic = Diagnostic::render(level, &problem, reader);

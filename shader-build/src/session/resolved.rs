@@ -83,7 +83,7 @@ fn for_front_end(mut settings: Settings, language: Language) -> Settings {
         Language::Wgsl => {
             *options = Options { debug_info: options.debug_info, ..Options::default() }
         }
-        Language::Glsl | Language::Spirv => options.compilers.dxc_args.clear(),
+        Language::Glsl | Language::Spirv | Language::Slang => options.compilers.dxc_args.clear(),
         Language::Hlsl => options.compilers.glslang_args.clear(),
     }
     settings

@@ -32,7 +32,8 @@ pub fn warn(
         let report = &reports[index];
         // `sky.wgsl` can hide behind `sky.frag`, while `sky.hlsl` is a header of `sky.frag.hlsl`.
         let languages = || candidate.files.iter().map(|(language, _)| *language);
-        let is_mixed = candidate.files.len() > 1 && languages().any(|it| it != Language::Hlsl);
+        let is_mixed = candidate.files.len() > 1
+            && languages().any(|it| !matches!(it, Language::Hlsl | Language::Slang));
         let is_suspect = if report.is_shader() { is_mixed } else { report.record.has_warnings };
         if is_suspect {
             suspects.extend(candidate.files.iter().map(|file| (candidate, file, Some(index))));

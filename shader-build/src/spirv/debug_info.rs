@@ -12,17 +12,18 @@ use crate::model::source::{Place, Source, SourcePath};
 const MAX_TEXT: usize = 250_000;
 
 /// The module's lines count those of the one text that its compiler read. This leads them back to
-/// the user's files, which it puts in the place of that text. `locate` takes a line and a column.
+/// the user's files, which it puts in the place of that text. `locate` takes a line's file,
+/// its number and its column.
 pub fn name_sources(
     module: &Module,
     edits: &mut Edits,
-    locate: impl Fn(u32, u32) -> Option<(Place, Arc<Source>)>,
+    locate: impl Fn(Id, u32, u32) -> Option<(Place, Arc<Source>)>,
 ) {
     let Some(head) = module.all(Op::Source).next() else { return };
     let mut files: HashMap<SourcePath, (Id, Vec<usize>)> = HashMap::new();
     let mut texts = Vec::new();
     for it in module.all(Op::Line) {
-        let Some((place, source)) = locate(it.args[1], it.args[2]) else {
+        let Some((place, source)) = locate(it.args[0], it.args[1], it.args[2]) else {
             edits.replace(it, Op::NoLine, &[]);
             continue;
         };

@@ -1,4 +1,4 @@
-//! The user's own arguments for a compiler: `dxc-args` and `glslang-args`.
+//! The user's own arguments for a compiler: `dxc-args`, `glslang-args` and `slangc-args`.
 //!
 //! The build writes includes and defines into the text itself, so `-I` and `-D` are taken out and
 //! never reach the compiler. An option that would change which files it reads or writes is refused.
@@ -45,6 +45,36 @@ const GLSLANG_REFUSES: &[(&[&str], &str)] = &[
        "--version ", "-dump"], NO_CODE),
     (&["-s ", "-H ", "-i ", "-q ", "--spirv-dis ", "--absolute-path "], LOG),
 ];
+
+#[rustfmt::skip]
+const SLANGC_REFUSES: &[(&[&str], &str)] = &[
+    (&["-entry ", "-stage ", "-specialize "], STAGE),
+    (&["-target ", "-emit-spirv-via-glsl ", "-emit-cpu-", "-pass-through "], "`targets` chooses the format"),
+    (&["-o ", "-depfile ", "-reflection-json ", "-r ", "-- ", "- ", "-lang ", "-module-name ", "-file-system ",
+       "-load-", "-save-", "-extract-", "-repro-", "-spirv-core-grammar ", "-trace-", "-coverage-", "-X",
+       "-separate-debug-info"], FILES),
+    (&["-E ", "-output-", "-no-codegen ", "-skip-codegen ", "-emit-ir ", "-source-embed-", "-compile-core-module ",
+       "-get-", "-doc ", "-h ", "-help", "--help ", "-v ", "-version "], NO_CODE),
+    (&["-dump-", "-diagnostic-color ", "-verbose-paths "], LOG),
+    (&["-g ", "-g1 ", "-g2 ", "-g3 ", "-gminimal ", "-gstandard ", "-gmaximal ", "-debug-info-include-source "],
+     "the artifact would name a temporary folder, so set `debug-info` instead"),
+];
+
+fn slangc_values(name: &str) -> usize {
+    #[rustfmt::skip]
+    const ONE: &[&str] = &[
+        "-D", "-I", "-profile", "-capability", "-std", "-warnings-as-errors", "-warnings-disable",
+        "-conformance", "-fp-mode", "-floating-point-mode", "-denorm-mode-fp16", "-denorm-mode-fp32",
+        "-denorm-mode-fp64", "-line-directive-mode", "-bindless-space-index",
+        "-spirv-resource-heap-stride", "-spirv-sampler-heap-stride",
+    ];
+    match name {
+        "-fvk-b-shift" | "-fvk-t-shift" | "-fvk-s-shift" | "-fvk-u-shift" | "-fvk-bind-globals" => {
+            2
+        }
+        _ => ONE.contains(&name).into(),
+    }
+}
 
 /// How many of the next words are the option's values.
 fn dxc_values(name: &str) -> usize {
@@ -96,6 +126,23 @@ impl Arguments {
                 (_, Some(name)) => arguments.defines.retain(|it| it.0 != name),
                 _ => arguments.add(word.clone(), values),
             }
+        }
+        Ok(arguments)
+    }
+
+    pub fn of_slangc(words: &[String]) -> Result<Self, Problem> {
+        let (mut arguments, mut rest) = (Self::default(), words);
+        while let Some(word) = rest.split_off_first() {
+            check("slangc-args", word, word, SLANGC_REFUSES)?;
+            let values = rest.split_off(..slangc_values(word));
+            let values = values.ok_or_else(|| refuse("slangc-args", word, "it lacks a value"))?;
+            // Where the others make a macro with no value 1, slangc makes it empty.
+            let is_bare =
+                word.starts_with("-D") && !(word.clone() + &values.concat()).contains('=');
+            arguments.add(
+                word.clone(),
+                &[values, &Vec::from_iter(is_bare.then(|| "=".into()))].concat(),
+            );
         }
         Ok(arguments)
     }
@@ -175,6 +222,10 @@ mod tests {
             ["-Fo", "/Fhx.h", "-Tps_6_0", "-E", "-spirv", "-P", "other.hlsl", "@more", "-HV"]
         {
             let problem = Arguments::of_dxc(&words(&format!("-O3 {word}"))).unwrap_err();
+            assert!(problem.message.contains(&format!("`{word}`")), "{problem:?}");
+        }
+        for word in ["-o", "-target", "-entry", "-g2", "-depfile", "other.slang", "-profile"] {
+            let problem = Arguments::of_slangc(&words(&format!("-O2 {word}"))).unwrap_err();
             assert!(problem.message.contains(&format!("`{word}`")), "{problem:?}");
         }
         for word in ["-o", "-D", "-G100", "--vn", "other.frag", "--target-env"] {

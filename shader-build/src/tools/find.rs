@@ -33,6 +33,7 @@ fn find_with(tool: Tool, variable: impl Fn(&str) -> Option<OsString>) -> Result<
         Tool::Glslang => &["glslang", "glslangValidator"],
         Tool::Dxc => &["dxc"],
         Tool::SpirvOpt => &["spirv-opt"],
+        Tool::Slangc => &["slangc"],
     };
     in_sdk
         .chain(on_path)
@@ -68,13 +69,14 @@ pub fn with_libraries(tool: Tool, programs: &[PathBuf]) -> Vec<PathBuf> {
 
 /// Where the libraries that do a program's work may be. An upgrade can change only these.
 fn libraries(tool: Tool, program: &Path) -> Vec<PathBuf> {
+    let program = fs::canonicalize(program).unwrap_or_else(|_| program.to_owned());
+    let folder = program.parent().unwrap_or(&program);
     let names: &[&str] = match tool {
         Tool::Glslang => &["glslang"],
         Tool::Dxc => &["dxcompiler", "dxil"],
         Tool::SpirvOpt => &["SPIRV-Tools-opt"],
+        Tool::Slangc => return slang_libraries(folder),
     };
-    let program = fs::canonicalize(program).unwrap_or_else(|_| program.to_owned());
-    let folder = program.parent().unwrap_or(&program);
     let places = |name| {
         let file = format!("{}{name}{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX);
         [folder.join(&file), folder.join("../lib").join(&file)]
@@ -82,11 +84,24 @@ fn libraries(tool: Tool, program: &Path) -> Vec<PathBuf> {
     names.iter().flat_map(places).collect()
 }
 
+/// Their names hold the release, as `libslang-compiler.so.0.2026.14.1` does.
+fn slang_libraries(folder: &Path) -> Vec<PathBuf> {
+    let start = format!("{}slang", env::consts::DLL_PREFIX);
+    let is_one = |name: &str| name.starts_with(&start) && name.contains(env::consts::DLL_SUFFIX);
+    let entries =
+        [folder, &folder.join("../lib")].map(fs::read_dir).into_iter().flatten().flatten();
+    let found = entries.flatten().filter(|it| it.file_name().to_str().is_some_and(is_one));
+    let mut found: Vec<_> = found.map(|entry| entry.path()).collect();
+    found.sort();
+    found
+}
+
 pub fn how_to_install(tool: Tool) -> String {
     let others = match tool {
         Tool::Glslang => "glslang alone (`apt install glslang-tools`, `brew install glslang`)",
         Tool::Dxc => "a release from https://github.com/microsoft/DirectXShaderCompiler",
         Tool::SpirvOpt => "SPIRV-Tools (`apt install spirv-tools`, `brew install spirv-tools`)",
+        Tool::Slangc => "a release from https://github.com/shader-slang/slang",
     };
     let variable = tool.variable();
     format!(

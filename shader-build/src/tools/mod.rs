@@ -1,4 +1,4 @@
-//! The outside compilers, glslang, DXC and spirv-opt.
+//! The outside compilers, glslang, DXC, slangc and spirv-opt.
 //!
 //! They run as programs, so that no user compiles or links them. One run is an `Invocation`: a
 //! program, its arguments, the contents of every file that it may read, and the files that it is to
@@ -27,6 +27,7 @@ mod invocation;
 mod process;
 mod runner;
 mod scripts;
+pub mod slangc;
 pub mod spirv_opt;
 mod tool;
 mod verdict;

@@ -13,6 +13,9 @@ use super::{find, process, scripts, verdict, version};
 use crate::model::problem::Problem;
 use crate::model::stamp::Stamp;
 
+/// They print its version, and whether it has the library that optimizes SPIR-V.
+const SLANGC_VERSION: &[&str] = &["-v", "-spirv-opt-version"];
+
 /// Each program is looked for on first use.
 pub struct Tools {
     store: Arc<Store>,
@@ -106,9 +109,11 @@ impl Tools {
 
     fn ask_version(&self, tool: Tool, path: &Path) -> Result<String, Problem> {
         let folder = path.parent().unwrap_or(path);
-        let output = process::run(tool, path, folder, &["--version".into()])?;
-        // spirv-opt prints it as a message.
-        let is_logged = tool == Tool::SpirvOpt && output.stdout.is_empty();
+        let options = if tool == Tool::Slangc { SLANGC_VERSION } else { &["--version"] };
+        let options: Vec<_> = options.iter().map(|it| it.to_string()).collect();
+        let output = process::run(tool, path, folder, &options)?;
+        // These two print it as a message.
+        let is_logged = matches!(tool, Tool::SpirvOpt | Tool::Slangc) && output.stdout.is_empty();
         let printed = if is_logged { &output.stderr } else { &output.stdout };
         let version = String::from_utf8_lossy(printed).trim().replace('\r', "");
         if output.status.success() && !version.is_empty() {

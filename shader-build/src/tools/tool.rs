@@ -7,10 +7,11 @@ pub enum Tool {
     Glslang,
     Dxc,
     SpirvOpt,
+    Slangc,
 }
 
 impl Tool {
-    pub const COUNT: usize = 3;
+    pub const COUNT: usize = 4;
 
     /// The environment variable that names it.
     pub fn variable(self) -> &'static str {
@@ -18,6 +19,7 @@ impl Tool {
             Self::Glslang => "SHADER_GLSLANG",
             Self::Dxc => "SHADER_DXC",
             Self::SpirvOpt => "SHADER_SPIRV_OPT",
+            Self::Slangc => "SHADER_SLANGC",
         }
     }
 
@@ -27,6 +29,7 @@ impl Tool {
             Self::Glslang => "glslang",
             Self::Dxc => "DXC",
             Self::SpirvOpt => "spirv-opt",
+            Self::Slangc => "slangc",
         }
     }
 }

@@ -80,9 +80,11 @@ fn is_violent(status: ExitStatus) -> bool {
 }
 
 fn is_error(line: &str, file: &str) -> bool {
-    let starts = ["error: ", "fatal error: ", "ERROR: ", "Missing functionality: "];
+    let starts = ["error: ", "fatal error: ", "ERROR: ", "Missing functionality: ", "error[E"];
     starts.iter().any(|start| line.starts_with(start))
         || (line.contains(file) && line.contains(" error: "))
+        // slangc's second field is the level.
+        || line.split('\t').nth(1).is_some_and(|level| matches!(level, "error" | "fatal error"))
         || REFUSED_OPTIONS.iter().any(|refusal| line.contains(refusal))
 }
 
@@ -91,6 +93,7 @@ fn tells_of_a_crash(log: &str, inputs: &[(String, Vec<u8>)]) -> bool {
     log.lines().any(|line| {
         let is_from = |(file, text): &(String, Vec<u8>)| {
             line.contains(&format!("{file}:"))
+                || line.contains(&format!("{file}\t"))
                 || String::from_utf8_lossy(text).contains(line.trim())
         };
         let lower = line.to_lowercase();

@@ -1,4 +1,4 @@
-//! GLSL, HLSL and SPIR-V sources, from the files to the interface and the `spirv` artifact.
+//! GLSL, HLSL, Slang and SPIR-V sources, from the files to the interface and the `spirv` artifact.
 
 mod corpus;
 mod debugging;
@@ -9,6 +9,9 @@ mod includes;
 #[cfg(unix)]
 mod mutations;
 mod options;
+mod slang;
+#[cfg(unix)]
+mod slang_cache;
 mod spirv;
 #[cfg(unix)]
 mod tools;

@@ -34,7 +34,7 @@ pub fn with_fake_compilers(variables: &[(&str, &str)], script: &str, body: impl 
         .env("SHADER_TEST_CHILD", "1")
         .env(FAKE, scratch.path("glslang"))
         .envs(variables.iter().copied());
-    command.env("SHADER_DXC", scratch.path("glslang"));
+    command.envs(["SHADER_DXC", "SHADER_SLANGC"].map(|name| (name, scratch.path("glslang"))));
     let output = run(&mut command).unwrap_or_else(|output| panic!("{output}"));
     assert!(output.contains("1 passed"), "{output}");
 }

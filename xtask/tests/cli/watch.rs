@@ -268,3 +268,29 @@ fn packages_that_join_or_leave_the_workspace_leave_nothing_behind() {
         assert_eq!(files.filter(|it| !it.ends_with("manifest.json")).collect::<Vec<_>>(), expected);
     }
 }
+
+#[test]
+#[ignore = "needs slangc"]
+fn an_edit_to_a_slang_module_is_published_to_games() {
+    let shader =
+        "import shade;\n[shader(\"fragment\")] float4 paint() : SV_Target { return shade(); }";
+    let module = |value: &str| format!("float shade() {{ return {value}; }}");
+    let project = package(0).settings("targets = ['wgsl']\ninclude = ['library']");
+    project.file("shaders/lit.slang", shader).file("library/shade.slang", module("1111"));
+    let _daemon = Daemon::start(&project, &[]);
+    let publishes = |text: &str| {
+        let files = || fs::read_dir(project.path("reload")).unwrap().flatten();
+        let files = || files().flat_map(|folder| fs::read_dir(folder.path())).flatten().flatten();
+        let has = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).contains(text);
+        await_that(|| files().any(|file| fs::read(file.path()).is_ok_and(has)));
+    };
+    publishes("1111f");
+    for (path, value, published) in [
+        ("library/shade.slang", "2222", "2222f"),
+        ("library/shade.slang", "zork", "undefined identifier 'zork'"),
+        ("shaders/shade.slang", "3333", "3333f"),
+    ] {
+        project.file(path, module(value));
+        publishes(published);
+    }
+}

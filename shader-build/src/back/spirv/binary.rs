@@ -61,8 +61,13 @@ pub fn native(part: &dyn Part, words: &[u32], job: &Job, case: &Case) -> Result<
             version::too_new("SPIR-V", needed, limit, what, Span::UNDEFINED),
         ));
     }
-    let entry_points = part.entry_points().iter().map(|it| lower::entry_point(it, &it.name));
-    Ok(Binary { module, entry_points: entry_points.collect() })
+    let mut entry_points =
+        Vec::from_iter(part.entry_points().iter().map(|it| lower::entry_point(it, &it.name)));
+    // slangc calls a lone entry point `main`.
+    if let ([only], Some(entry)) = (&mut entry_points[..], module.all(Op::EntryPoint).next()) {
+        only.name = entry.text(2).0;
+    }
+    Ok(Binary { module, entry_points })
 }
 
 pub fn translated(part: &dyn Part, job: &Job, case: &Case) -> Result<Binary, Problem> {

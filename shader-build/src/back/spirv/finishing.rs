@@ -35,7 +35,7 @@ pub fn optimize(mut module: Module, job: &Job) -> Result<Module, Problem> {
 pub fn lead_to_sources(module: &mut Module, text: &str, part: &dyn Part) {
     let ends = text.match_indices('\n').map(|(end, _)| end as u32 + 1);
     let starts: Vec<_> = std::iter::once(0).chain(ends).collect();
-    let locate = |line: u32, column: u32| {
+    let locate = |_, line: u32, column: u32| {
         let start = starts.get(line.checked_sub(1)? as usize)? + column.saturating_sub(1);
         let place = part.locate(naga::Span::new(start, start + 1))?;
         part.file(&place.file).cloned().map(|file| (place, file))

@@ -66,9 +66,8 @@ fn is_incidental(need: &str, language: Language) -> bool {
         "StorageInputOutput16" | "StoragePushConstant16" => true,
         "VulkanMemoryModel" | "VulkanMemoryModelDeviceScope" | "SPV_KHR_non_semantic_info" => true,
         // Direct3D's `discard` and Direct3D's packing.
-        "DemoteToHelperInvocation" | vulkan::SCALAR_LAYOUT | vulkan::STANDARD_LAYOUT => {
-            language == Language::Hlsl
-        }
+        "DemoteToHelperInvocation" => matches!(language, Language::Hlsl | Language::Slang),
+        vulkan::SCALAR_LAYOUT | vulkan::STANDARD_LAYOUT => language == Language::Hlsl,
         _ => false,
     }
 }

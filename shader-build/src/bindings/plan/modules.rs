@@ -16,7 +16,8 @@ const OUR_TYPES: &[&str] = &["E", "From", "Option", "Overrides", "Shader", "Vari
 /// Endings that are no part of a module's name.
 const EXTENSIONS: &[&str] = &[
     "comp", "frag", "fxh", "geom", "glsl", "h", "hlsl", "hlsli", "inc", "mesh", "rahit", "rcall",
-    "rchit", "rgen", "rint", "rmiss", "spv", "task", "tesc", "tese", "vert", "wesl", "wgsl",
+    "rchit", "rgen", "rint", "rmiss", "slang", "spv", "task", "tesc", "tese", "vert", "wesl",
+    "wgsl",
 ];
 
 pub type ModuleId = usize;

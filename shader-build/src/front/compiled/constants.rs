@@ -1,4 +1,4 @@
-//! The values of the scalars and vectors that a GLSL or HLSL source declares as global constants.
+//! The values of the scalars and vectors that a GLSL, HLSL or Slang source declares as global constants.
 //!
 //! A compiler folds these away, so they are worked out here from the tokens. That takes literals,
 //! earlier constants, operators, casts and constructors. A constant that needs more is left out.
@@ -34,14 +34,25 @@ struct Known {
     lanes: Vec<f64>,
 }
 
-pub fn constants(source: &Declarations, language: Language) -> Vec<Constant> {
-    let is_hlsl = language == Language::Hlsl;
+/// Each of `sources` comes after those that it imports.
+pub fn constants(sources: &[&Declarations], language: Language) -> Vec<Constant> {
+    let is_hlsl = language != Language::Glsl;
     let (mut known, mut found) = (HashMap::new(), Vec::new());
-    for variable in &source.variables {
+    let all = || {
+        let each = sources.iter().enumerate();
+        each.flat_map(|(file, source)| source.variables.iter().map(move |it| (file, *source, it)))
+    };
+    // Only the compiler knows which is meant by a name that two files declare.
+    let mut files = HashMap::new();
+    for (file, source, variable) in all() {
+        files.entry(source.text(variable.name)).or_insert(Some(file)).take_if(|it| *it != file);
+    }
+    for (_, source, variable) in all() {
         let (lead, name) = (&variable.lead, source.text(variable.name));
         let is_constant = source.has(lead, "const")
             && source.has(lead, "static") == is_hlsl
             && !source.tokens(lead).iter().any(|it| it.is("constant_id") || it.is("unsigned"))
+            && files[name].is_some()
             && variable.dimensions.is_empty()
             && !variable.is_in_namespace
             && source.type_token(lead).is_some_and(|ty| source.flat.is_certain(ty..ty + 1))

@@ -7,9 +7,9 @@ use crate::model::problem::Problem;
 use crate::tools::{Message, Position};
 
 /// More than this from one compile are echoes of the first.
-const MAX_MESSAGES: usize = 32;
+pub const MAX_MESSAGES: usize = 32;
 /// DXC lists every overload that did not fit.
-const MAX_NOTES: usize = 4;
+pub const MAX_NOTES: usize = 4;
 
 pub fn problems(messages: &[Message], source: &Snapshot) -> Vec<Problem> {
     let mut problems = Vec::new();

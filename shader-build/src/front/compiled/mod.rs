@@ -1,4 +1,4 @@
-//! What GLSL, HLSL and SPIR-V sources share: each becomes SPIR-V that another compiler wrote.
+//! What GLSL, HLSL, Slang and SPIR-V sources share: each becomes SPIR-V that another compiler wrote.
 //!
 //! That module is the `spirv` artifact. Types and layouts are reflected from it, and the other
 //! targets are translated from it. It does not say where a name was written, so `declarations` reads
@@ -6,6 +6,7 @@
 
 mod constants;
 mod declarations;
+mod draw_parameters;
 mod messages;
 mod naming;
 mod parser;
@@ -16,7 +17,8 @@ mod specialize;
 
 pub use constants::constants;
 pub use declarations::{Declarations, Function, Record, Variable, angle_step};
-pub use messages::problems;
+pub use draw_parameters::{DrawParameters, built_in_variable, names_start_of_draw};
+pub use messages::{MAX_MESSAGES, MAX_NOTES, problems};
 pub use naming::{Alias, Aliases, distinguish, is_comparison_sampler, name_declarations};
 pub use part::{Code, CompiledPart, part_entry_point, unit};
 pub use plan::Plan;

@@ -108,7 +108,7 @@ impl Part for CompiledPart {
     fn locate_capability(&self, name: &str) -> Option<Place> {
         let code = self.code.as_ref().ok()?;
         let module = Module::from_words(&code.compiled.as_ref()?.0).ok()?;
-        code.line("", first_use(&module, name.parse().ok()?)?)
+        code.line("", first_use(&module, name.parse().ok()?)?.1)
     }
 }
 

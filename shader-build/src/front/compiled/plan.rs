@@ -40,9 +40,9 @@ impl Plan {
 
     pub fn artifact(&self, first: &Module, second: Option<Module>, source: &Snapshot) -> Module {
         let has_lines = self.has_lines && second.is_none();
-        let mut artifact = second.unwrap_or_else(|| copy(first));
+        let mut artifact = second.unwrap_or_else(|| first.clone());
         if self.debug_info {
-            let locate = |line, column| {
+            let locate = |_, line, column| {
                 let place = source.place(source.token_at(line as usize, column as usize));
                 source.map.file(&place.file).cloned().map(|file| (place, file)).filter(|_| line > 0)
             };
@@ -73,8 +73,4 @@ impl Plan {
             counts_from_zero: false,
         }
     }
-}
-
-fn copy(module: &Module) -> Module {
-    Module::new(module.header(), module.instructions().to_vec())
 }

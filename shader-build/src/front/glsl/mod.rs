@@ -64,7 +64,7 @@ pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
     let mut reflection = Reflection::new(&input.file.path);
     reflection.add(&module).map_err(unusable)?;
     let mut interface = reflection.finish();
-    interface.constants = compiled::constants(&declarations, Language::Glsl);
+    interface.constants = compiled::constants(&[&declarations], Language::Glsl);
     compiled::name_declarations(&mut interface, &declarations, &Aliases::new());
     let code = plan.code(&module, &artifact, source, &flat);
     let part = CompiledPart::new(&interface.entry_points, Ok(code));

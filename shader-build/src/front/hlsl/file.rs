@@ -121,7 +121,7 @@ impl<'a> File<'a> {
 
     /// Adds what only the source knows: the user's names, their places, and the constants.
     pub fn name(&self, interface: &mut Interface) {
-        interface.constants = compiled::constants(self.source(), Language::Hlsl);
+        interface.constants = compiled::constants(&[self.source()], Language::Hlsl);
         compiled::name_declarations(interface, self.source(), &self.globals.aliases);
         varyings::name(interface, self.source(), self.setup.is_for_direct3d);
     }

@@ -49,7 +49,9 @@ impl Defines {
     pub fn yield_to_constants(&mut self, code: &[Token]) -> Vec<Rc<str>> {
         let statements = code.split(|token| token.is(";"));
         let names = statements.filter_map(|statement| {
-            let marker = statement.iter().position(|token| token.is("constant_id"))?;
+            let marker = statement
+                .iter()
+                .position(|token| token.is("constant_id") || token.is("SpecializationConstant"))?;
             let rest = statement.get(marker + 2..)?;
             Some(&rest.windows(2).find(|pair| pair[1].is("="))?[0].text)
         });

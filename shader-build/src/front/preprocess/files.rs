@@ -23,6 +23,10 @@ pub struct Header {
 }
 
 impl Header {
+    pub fn quoted(name: &str) -> Self {
+        Self { name: name.to_owned(), is_quoted: true }
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
         let is_quoted = text.starts_with('"');
@@ -49,13 +53,25 @@ impl<'a> Files<'a> {
         Ok(Some(file))
     }
 
-    /// `includers` are the files that are being read, innermost first. Each miss goes through the
-    /// reader too, so a new file that shadows the one found here changes the key.
+    /// As [`search`](Self::search), for a file that must be there.
     pub fn find(
         &mut self,
         header: &Header,
         includers: &[SourcePath],
     ) -> Result<Arc<File>, Problem> {
+        self.search(header, includers)?.ok_or_else(|| {
+            Problem::new(format!("cannot find `{}` to include", header.name))
+                .help("add its folder to `include` in the settings, or give it with -I")
+        })
+    }
+
+    /// `includers` are the files that are being read, innermost first. Each miss goes through the
+    /// reader too, so a new file that shadows the one found here changes the key.
+    pub fn search(
+        &mut self,
+        header: &Header,
+        includers: &[SourcePath],
+    ) -> Result<Option<Arc<File>>, Problem> {
         let name = &header.name;
         if name.starts_with('/') || name.contains(':') {
             return Err(Problem::new(format!("cannot include `{name}`: its path is absolute"))
@@ -68,11 +84,10 @@ impl<'a> Files<'a> {
         for (root, folder) in beside.chain(roots.map(|root| (root, ""))) {
             let path = SourcePath::new(root, join(folder, name));
             if let Some(file) = self.read(&self.shorten(path)?)? {
-                return Ok(file);
+                return Ok(Some(file));
             }
         }
-        Err(Problem::new(format!("cannot find `{name}` to include"))
-            .help("add its folder to `include` in the settings, or give it with -I"))
+        Ok(None)
     }
 
     /// `lib/../config.h` is `config.h`, unless `lib` is a link: then `..` leaves the folder that it

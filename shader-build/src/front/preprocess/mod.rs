@@ -23,7 +23,7 @@ mod tree;
 
 pub use conditions::Predefined;
 pub use expression::{OPERATORS, evaluate};
-pub use files::search_order;
+pub use files::{Files, Header, search_order};
 pub use flat::Flat;
 pub use flatten::flatten;
 pub use lints::warnings;

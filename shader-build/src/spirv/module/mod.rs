@@ -19,6 +19,7 @@ pub type Defect = String;
 /// The position in the header of the number that all ids are below.
 const BOUND: usize = 3;
 
+#[derive(Clone)]
 pub struct Module {
     header: [u32; 5],
     instructions: Vec<Instruction>,
@@ -27,7 +28,7 @@ pub struct Module {
 }
 
 /// Each part is made on first use, since most of naga's modules need little of it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Index {
     declared: OnceCell<FastHashMap<Id, usize>>,
     computed: OnceCell<FastHashMap<Id, usize>>,

@@ -6,11 +6,11 @@ use rspirv::dr::Operand;
 use rspirv::spirv::{Capability, Op};
 
 use crate::spirv::check::by_grammar;
-use crate::spirv::module::Module;
+use crate::spirv::module::{Id, Module};
 
-/// The line of the first instruction that needs `capability`, itself or through the declarations
+/// The file and line of the first instruction that needs `capability`, itself or through the declarations
 /// that it uses.
-pub fn first_use(module: &Module, capability: Capability) -> Option<u32> {
+pub fn first_use(module: &Module, capability: Capability) -> Option<(Id, u32)> {
     // A built-in value may be one member of a block, whose others need nothing.
     let (mut needy, mut is_in_function) = (HashSet::new(), false);
     for (it, parsed) in module.instructions().iter().zip(by_grammar(module).ok()?) {
@@ -30,7 +30,7 @@ pub fn first_use(module: &Module, capability: Capability) -> Option<u32> {
             needy.extend(needs.then_some(target));
         } else if needs || used.map(|id| (id, None)).chain(member).any(|it| needy.contains(&it)) {
             if is_in_function {
-                return it.line.map(|(_, number)| number);
+                return it.line;
             }
             needy.insert(it.whole());
         }

@@ -46,8 +46,8 @@ pub fn run(
     let is_survey = settings.targets.is_empty();
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     // `files` can make HLSL of a `.vert`.
-    let may_be_hlsl =
-        classify(&name).is_none_or(|(_, it, _)| matches!(it, Language::Hlsl | Language::Glsl));
+    let may_be_hlsl = classify(&name)
+        .is_none_or(|(_, it, _)| matches!(it, Language::Hlsl | Language::Glsl | Language::Slang));
     let as_set = (is_survey && may_be_hlsl).then(|| build(&settings)).transpose()?;
     if is_survey {
         settings.targets = Target::ALL.to_vec();

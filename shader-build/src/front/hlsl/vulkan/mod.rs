@@ -97,7 +97,7 @@ pub fn compile(file: &File) -> Result<Unit, Vec<Problem>> {
             if direct3d_layout { artifact.edit(short_rows::declare_as_arrays) } else { Ok(()) };
         let refusal = refusal.or(mended.err().map(unusable));
         let mut code = plan.code(&module, &artifact, source.clone(), flat);
-        code.counts_from_zero = with_direct3d && !draw_parameters::are_named(&flat.text);
+        code.counts_from_zero = with_direct3d && !compiled::names_start_of_draw(&flat.text);
         codes.push(refusal.map_or(Ok(code), Err));
         modules.push(module);
         compiles.push((dxc, source));
@@ -132,7 +132,7 @@ pub fn compile(file: &File) -> Result<Unit, Vec<Problem>> {
     for warning in compiles.into_iter().flat_map(|(dxc, _)| dxc.warnings) {
         warnings.extend((!warnings.contains(&warning)).then_some(warning));
     }
-    let mut draws = draw_parameters::Uses::default();
+    let mut draws = compiled::DrawParameters::default();
     modules.iter().for_each(|module| draws.add(module));
     warnings.extend(draws.settle(&mut interface, file.source(), input.targets));
     if direct3d_layout && input.targets.contains(&Target::Spirv) {

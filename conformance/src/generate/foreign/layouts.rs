@@ -59,13 +59,15 @@ fn largest_size(ty: &Type) -> u32 {
     }
 }
 
-fn has_oblong_matrix_array(ty: &Type) -> bool {
+/// Whether it is a struct or an array with a matrix in it that is not square.
+fn holds_oblong_matrix(ty: &Type) -> bool {
+    let is_or_holds = |it: &Type| match *it {
+        Type::Matrix(_, count, width) => count != width,
+        _ => holds_oblong_matrix(it),
+    };
     match ty {
-        Type::Array(element, _) => match **element {
-            Type::Matrix(_, count, width) => count != width,
-            _ => has_oblong_matrix_array(element),
-        },
-        Type::Struct(_, members) => members.iter().any(has_oblong_matrix_array),
+        Type::Array(element, _) => is_or_holds(element),
+        Type::Struct(_, members) => members.iter().any(is_or_holds),
         _ => false,
     }
 }
@@ -179,7 +181,7 @@ layout(binding = 2, {third}) uniform Constants {{\nuint zero;\n{constants}}} con
         };
         match self.random.u8(..6) {
             // DXC's DXIL mixes up the elements of such a copy from a constant buffer, so it is refused.
-            0 | 1 if self.language == Language::Hlsl && has_oblong_matrix_array(&ty) => {
+            0 | 1 if self.language == Language::Hlsl && holds_oblong_matrix(&ty) => {
                 format!("results.m{member}{to} = stored.m{member}{from};")
             }
             0 | 1 => format!("results.m{member}{to} = {source}{from};"),

@@ -65,6 +65,7 @@ pub fn level(settings: &Options) -> Option<String> {
     settings.optimize.map(|goal| if goal == Optimize::None { "-Od" } else { "-O3" }.into())
 }
 
+#[derive(Clone)]
 pub struct Request<'a> {
     /// Each name with its text. The first is compiled, and may include the others.
     pub files: Vec<(&'a str, &'a str)>,

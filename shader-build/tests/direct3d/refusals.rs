@@ -38,3 +38,32 @@ fn what_nothing_calls_is_no_reason_to_refuse() {
     let built = crate::build("a.wgsl", source, "targets = ['hlsl']").assert_ok();
     assert!(built.all_artifacts()[0].usage.features.is_empty());
 }
+
+#[test]
+#[ignore = "needs DXC"]
+fn only_the_copies_of_matrices_that_dxc_gets_wrong_are_refused() {
+    let build = |matrix: &str, statements: &str| {
+        let source = format!(
+            "struct S {{ {matrix} m; }}; struct C {{ S s; {matrix} all[2]; }};
+            ConstantBuffer<C> c; RWStructuredBuffer<C> r; [numthreads(1, 1, 1)] void main() {{
+            {statements} }}"
+        );
+        crate::build("a.comp.hlsl", &source, "targets = ['dxil']")
+    };
+    for wrong in
+        ["r[0].all = c.all;", "S v = c.s; v.m[0][0] = 0; r[0].s.m = v.m;", "S v = c.s; r[0].s = v;"]
+    {
+        crate::assert_refused(&build("float2x4", wrong), 3, "mixes up the elements");
+    }
+    build("float2x4", "S v = c.s; r[0].s.m = v.m; r[0].all[1] = c.all[0]; r[1] = r[0];")
+        .assert_ok();
+    build("row_major float2x4", "r[0].s = c.s;").assert_ok();
+    build("float4x4", "r[0].all = c.all;").assert_ok();
+}
+
+#[test]
+#[ignore = "needs DXC"]
+fn a_file_that_has_its_stage_is_not_told_to_get_one() {
+    let said = crate::build("a.frag.hlsl", "", "targets = ['dxil']").error().to_string();
+    assert!(said.contains("call the entry point `main`") && !said.contains("x.frag"), "{said}");
+}

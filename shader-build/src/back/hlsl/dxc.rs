@@ -13,6 +13,10 @@ use crate::tools::dxc::{self, Compiled, Request};
 use crate::tools::lowest;
 use crate::unit::Part;
 
+/// What DXC's validator says when its optimizer has unrolled a loop and left a `phi` of a buffer's
+/// handle. That takes value numbering. Shader model 6.6 would allow it, but the shader needs no more.
+const STRAY_HANDLE: &str = "Resource handle should returned by createHandle";
+
 /// One entry point of HLSL that we wrote.
 pub struct Translated<'a> {
     pub text: &'a str,
@@ -43,7 +47,14 @@ impl Translated<'_> {
             request.files = files.iter().map(|(name, text)| (&**name, &**text)).collect();
         }
         let least = job.options.compilers.shader_model.map_or(self.least, |it| it.max(self.least));
-        let attempt = |model| request.dxil(model, job.tools);
+        let attempt = |model| match request.dxil(model, job.tools)? {
+            Err(refusal) if refusal.errors.iter().any(|it| it.text.starts_with(STRAY_HANDLE)) => {
+                let mut plainer = request.clone();
+                plainer.options.extend(["-opt-disable", "gvn"].map(String::from));
+                plainer.dxil(model, job.tools)
+            }
+            answer => Ok(answer),
+        };
         let answer = lowest(&request.models(least), least, attempt, |it| {
             Flag::lowest_model(it.feature_bits())
         })?;

@@ -109,7 +109,13 @@ pub fn find(source: &Declarations, input: &Input) -> Result<Vec<Entry>, Problem>
         }
     }
     if entries.is_empty() {
-        return Err(missing(main).help("name the file as `x.frag.hlsl`, mark a function with `[shader(\"pixel\")]`, or list it under `entry-points`"));
+        let first = match input.file.stage {
+            Some(_) => format!("call the entry point `{main}`"),
+            None => "name the file as `x.frag.hlsl`".to_owned(),
+        };
+        return Err(missing(main).help(format!(
+            "{first}, mark a function with `[shader(\"pixel\")]`, or list it under `entry-points`"
+        )));
     }
     Ok(entries)
 }

@@ -11,6 +11,7 @@ mod blocks;
 mod buffers;
 mod handles;
 mod listing;
+mod matrix_copies;
 mod metadata;
 mod part;
 mod reflect;
@@ -92,6 +93,7 @@ pub fn compile(file: &File) -> Result<Unit, Vec<Problem>> {
         groups.iter().zip(&containers).map(|(entries, it)| (&entries[..], &it.listing)).collect();
     let reflect::Reflected { interface, bindings, mut warnings } =
         reflect::reflect(file, &listings)?;
+    matrix_copies::refuse(file.source(), &interface)?;
     let mut hasher = Hasher::new("DXIL");
     hasher.field(&source.text);
     let mut parts = Vec::new();

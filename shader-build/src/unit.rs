@@ -72,6 +72,11 @@ pub trait Part: Send + Sync {
         false
     }
 
+    /// Whether it reads nothing else of a draw or a dispatch than those counts from zero.
+    fn counts_only_from_zero(&self) -> bool {
+        false
+    }
+
     /// A part with only these of its entry points, where its compiler's module can be cut down.
     fn only(&self, _entry_points: &[PartEntryPoint]) -> Option<Box<dyn Part>> {
         None

@@ -306,3 +306,19 @@ fn wgsl_warns_that_it_cannot_count_vertices_from_zero() {
         assert_eq!(built.diagnostics.len(), warnings, "{}", built.rendered());
     }
 }
+
+#[test]
+#[ignore = "needs slangc and DXC"]
+fn direct3d_adds_the_start_of_a_draw_only_for_vulkans_indices() {
+    for (prefix, is_added) in [("SV_", false), ("SV_Vulkan", true)] {
+        let source = format!(
+            "[shader(\"vertex\")]
+            float4 main(uint a : {prefix}VertexID, uint b : {prefix}InstanceID) : SV_Position {{ return a + b; }}"
+        );
+        let built = assert_valid(project("targets = ['hlsl', 'dxil']", &source).build());
+        let text = built.artifact("a", Target::Hlsl).text();
+        assert!(text.contains("SV_VertexID") && text.contains("SV_InstanceID"), "{text}");
+        assert_eq!(text.contains("first_vertex"), is_added, "{text}");
+        assert_eq!(built.artifact("a", Target::Dxil).usage.slots.len(), usize::from(is_added));
+    }
+}

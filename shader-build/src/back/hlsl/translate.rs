@@ -61,8 +61,9 @@ pub fn write(
     program.run(passes::FOR_THE_WRITER).map_err(|refusal| lower::refuse(part, refusal))?;
     let module = program.module();
 
-    let options =
+    let mut options =
         hlsl::Options { force_loop_bounding: bounds_loops, ..options(module, registers, job) };
+    options.special_constants_binding.take_if(|_| part.counts_only_from_zero());
     let pipeline = hlsl::PipelineOptions { entry_point: None, multisampled: false };
     let mut text = String::new();
     let reflection = hlsl::Writer::new(&mut text, &options, &pipeline)

@@ -1,7 +1,7 @@
 //! In HLSL and Slang, `SV_VertexID` counts from 0, so their SPIR-V subtracts the draw's first vertex.
 //! Vulkan and wgpu have that only as a feature, and WGSL not at all.
 
-use rspirv::spirv::{BuiltIn, Op};
+use rspirv::spirv::{BuiltIn, Decoration, Op};
 use shader_runtime::Target;
 
 use super::declarations::Declarations;
@@ -21,6 +21,28 @@ pub fn names_start_of_draw(source: &str) -> bool {
 pub fn built_in_variable(module: &Module, wanted: BuiltIn) -> Option<Id> {
     let mut built_ins = module.all(Op::Decorate).filter_map(Instruction::built_in);
     built_ins.find(|(_, it)| *it == wanted).map(|((id, _), _)| id)
+}
+
+/// Whether each read of a vertex's or an instance's number has the draw's first subtracted from it,
+/// and the module reads neither that first for anything else nor the number of workgroups.
+pub fn counts_only_from_zero(module: &Module) -> bool {
+    use BuiltIn::{BaseInstance, BaseVertex, InstanceIndex, NumWorkgroups, VertexIndex};
+    let built_in = |id: Id| BuiltIn::from_u32(module.decoration((id, None), Decoration::BuiltIn)?);
+    let loaded = |id| built_in(module.get(id).ok().filter(|it| it.op == Op::Load)?.args[0]);
+    let is_of_draw = |it| {
+        matches!(it, Some(VertexIndex | BaseVertex | InstanceIndex | BaseInstance | NumWorkgroups))
+    };
+    module.code().iter().all(|it| match (it.op, &it.args[..]) {
+        (Op::Load, _) => true,
+        (Op::ISub, &[index, first])
+            if [(VertexIndex, BaseVertex), (InstanceIndex, BaseInstance)]
+                .iter()
+                .any(|pair| loaded(index).zip(loaded(first)) == Some(*pair)) =>
+        {
+            true
+        }
+        _ => !it.ids().any(|id| is_of_draw(built_in(id).or_else(|| loaded(id)))),
+    })
 }
 
 /// What the modules of one file read of their draw.

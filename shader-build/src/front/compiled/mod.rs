@@ -17,7 +17,9 @@ mod specialize;
 
 pub use constants::constants;
 pub use declarations::{Declarations, Function, Record, Variable, angle_step};
-pub use draw_parameters::{DrawParameters, built_in_variable, names_start_of_draw};
+pub use draw_parameters::{
+    DrawParameters, built_in_variable, counts_only_from_zero, names_start_of_draw,
+};
 pub use messages::{MAX_MESSAGES, MAX_NOTES, problems};
 pub use naming::{Alias, Aliases, distinguish, is_comparison_sampler, name_declarations};
 pub use part::{Code, CompiledPart, part_entry_point, unit};

@@ -6,7 +6,9 @@ use rspirv::spirv::Op;
 use shader_cache::{Hash, Hasher};
 
 use super::files::Copies;
-use crate::front::compiled::{names_start_of_draw, part_entry_point, unusable};
+use crate::front::compiled::{
+    counts_only_from_zero, names_start_of_draw, part_entry_point, unusable,
+};
 use crate::ir::Ir;
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
@@ -131,6 +133,10 @@ impl Part for SlangPart {
 
     fn counts_from_zero(&self) -> bool {
         !self.copies.texts().iter().any(|(_, text)| names_start_of_draw(text))
+    }
+
+    fn counts_only_from_zero(&self) -> bool {
+        self.module().is_ok_and(|module| counts_only_from_zero(&module))
     }
 
     fn locate_capability(&self, name: &str) -> Option<Place> {

@@ -14,6 +14,10 @@ use crate::spirv::module::{Edits, Module, words_of};
 /// The block of an entry point's `uniform` parameters.
 pub const PARAMETERS: &str = "entryPointParams";
 
+/// The kinds of parameter that one stage passes to another.
+const PASSED: &[&str] =
+    &["varyingInput", "varyingOutput", "rayPayload", "hitAttributes", "callablePayload"];
+
 pub struct Program(Json);
 
 impl Program {
@@ -30,7 +34,7 @@ impl Program {
     pub fn is_all_in(&self, module: &Module) -> bool {
         let values = module.declarations().iter().filter(|it| !it.op.is_type());
         let names = values.filter_map(|it| module.name(it.whole())).collect();
-        let is_bound = |it: &&Json| bindings(it).any(|it| !it.text("kind").starts_with("varying"));
+        let is_bound = |it: &&Json| bindings(it).any(|it| !PASSED.contains(&it.text("kind")));
         let own =
             self.entry_points().iter().map(|it| it.list("parameters").iter().filter(is_bound));
         // Each entry point that has such parameters has a block for them, and all have one name.

@@ -22,6 +22,7 @@ mod spill_into_continuing;
 mod store_around_padding;
 mod widen_half_decomposition;
 mod widen_short_conversions;
+mod zero_input;
 
 pub use bake_overrides::bake_overrides;
 pub use clamp_indices::{clamp_binding_indices, clamp_indices};
@@ -41,3 +42,4 @@ pub use spill_into_continuing::spill_into_continuing;
 pub use store_around_padding::{store_around_gaps, store_around_padding};
 pub use widen_half_decomposition::widen_half_decomposition;
 pub use widen_short_conversions::widen_short_conversions;
+pub use zero_input::zero_input;

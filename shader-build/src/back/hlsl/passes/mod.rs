@@ -54,9 +54,13 @@ const NARROW: Capabilities = Capabilities::SHADER_FLOAT16.union(Capabilities::SH
 
 pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> {
     let has_short_types = part.ir(job.interface)?.capabilities.intersects(NARROW);
+    let is_from_zero = part.counts_only_from_zero();
     let passes = &[
         // First, so that the others see its constants.
         shared::bake_overrides,
+        // With no special constants, the writer's indices count from zero too.
+        when(is_from_zero, |it| shared::zero_input(it, naga::BuiltIn::BaseVertex)),
+        when(is_from_zero, |it| shared::zero_input(it, naga::BuiltIn::BaseInstance)),
         shared::polyfill_inverse,
         shared::drop_unit_point_size,
         // Before any pass replaces the operation that the user wrote.

@@ -3,8 +3,9 @@
 //! A shader that makes its own vertices is drawn from vertex 0 nearly always, so that is assumed,
 //! and the front end warns of it. A first instance is common, so `SV_InstanceID` is refused.
 
-use naga::{Binding, BuiltIn, Expression, Literal, Span};
+use naga::{BuiltIn, Span};
 
+use crate::ir::passes::zero_input;
 use crate::ir::{Program, Refusal};
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
@@ -12,31 +13,11 @@ pub fn run(program: &mut Program) -> Result<(), Refusal> {
     if reads(BuiltIn::BaseInstance) {
         let reason = "`SV_InstanceID` counts from 0 in Direct3D, and WGSL can count only from the \
                       draw's first instance";
-        let help = "take the instance's number from a vertex attribute, or build `wgsl` apart from \
-                    `hlsl` and `dxil`";
+        let help = "take the instance's number from a vertex attribute, use Slang's \
+                    `SV_VulkanInstanceID`, or build HLSL's `wgsl` apart from `hlsl` and `dxil`";
         return Err(Refusal::new(reason, Span::UNDEFINED).help(help));
-    } else if !reads(BuiltIn::BaseVertex) {
-        return Ok(());
     }
-    program.edit(|module, _| {
-        for entry in &mut module.entry_points {
-            let arguments = &mut entry.function.arguments;
-            let wanted = Some(Binding::BuiltIn(BuiltIn::BaseVertex));
-            let Some(removed) = arguments.iter().position(|it| it.binding == wanted) else {
-                continue;
-            };
-            arguments.remove(removed);
-            for (_, expression) in entry.function.expressions.iter_mut() {
-                match expression {
-                    Expression::FunctionArgument(index) if *index as usize > removed => *index -= 1,
-                    Expression::FunctionArgument(index) if *index as usize == removed => {
-                        *expression = Expression::Literal(Literal::U32(0));
-                    }
-                    _ => {}
-                }
-            }
-        }
-    })
+    zero_input(program, BuiltIn::BaseVertex)
 }
 
 #[test]
@@ -46,7 +27,7 @@ fn the_first_vertex_becomes_zero() {
     }";
     let mut module = naga::front::wgsl::parse_str(source).unwrap();
     module.entry_points[0].function.arguments[0].binding =
-        Some(Binding::BuiltIn(BuiltIn::BaseVertex));
+        Some(naga::Binding::BuiltIn(BuiltIn::BaseVertex));
     let text = crate::ir::edit::apply_to(&[run], &module).unwrap();
     assert!(
         text.contains("main(@builtin(vertex_index) i: u32)") && text.contains("(i - 0u)"),

@@ -52,6 +52,11 @@ pub fn reads_apart(language: Language, target: Target) -> bool {
     language == Language::Hlsl && matches!(target, Target::Hlsl | Target::Dxil)
 }
 
+/// Whether the artifact of `target` is the reference compiler's, and no translation.
+fn compiler_writes(language: Language, target: Target) -> bool {
+    (language != Language::Wgsl && target == Target::Spirv) || reads_apart(language, target)
+}
+
 /// Whether the file is a shader, and not only something to import. It runs no compiler.
 pub fn has_entry_point(language: Language, input: &Input) -> Result<bool, Problem> {
     match language {
@@ -144,7 +149,8 @@ pub fn compile(
     if let (Language::Glsl | Language::Hlsl, [first, ..]) = (language, &mut units[..]) {
         first.warnings.extend(preprocess::warnings(input));
     }
-    let mut unit = reflect::finish(units, files, input)?;
+    let is_translated = input.targets.iter().any(|target| !compiler_writes(language, *target));
+    let mut unit = reflect::finish(units, files, input, is_translated)?;
     if input.settings.options.debug_info {
         // The artifacts then hold the comments and the lines too.
         let mut hasher = Hasher::new("with its source");

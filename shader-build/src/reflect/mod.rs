@@ -34,11 +34,13 @@ use crate::unit::{Input, Unit};
 /// Joins the units of a shader's files and checks their stages against each other, then adds what
 /// is the same in every language: comments, notes, visibility and which groups are shared.
 ///
-/// In `units`, the visibility of a resource is the stages that use it.
+/// In `units`, the visibility of a resource is the stages that use it. `is_translated` is whether
+/// some target is written by this crate, and not by the language's reference compiler.
 pub fn finish(
     mut units: Vec<Unit>,
     files: &[ShaderFile],
     input: &Input,
+    is_translated: bool,
 ) -> Result<Unit, Vec<Problem>> {
     units.iter_mut().for_each(|unit| unit.warnings.append(&mut unit.interface.left_out));
     let mut units = units.into_iter();
@@ -59,7 +61,13 @@ pub fn finish(
     unit.interface.constants.retain(|it| !it.components.is_empty());
     if problems.is_empty() {
         problems.extend(visibility::assign(&mut unit.interface, &noted, files, is_wgsl));
-        problems.extend(varyings::check(&unit.interface, files, is_wgsl));
+        let unlinked = varyings::check(&unit.interface, files, is_wgsl);
+        if is_translated {
+            problems.extend(unlinked);
+        } else {
+            // Those compilers take each stage alone, and an engine may pair it with any other.
+            unit.warnings.extend(unlinked.into_iter().map(varyings::tolerated));
+        }
         sampling::settle_combined(&mut unit.interface);
         // Other languages make their IR once, and that must wait for the union of the variants.
         if is_wgsl || input.settings.variants.is_empty() {

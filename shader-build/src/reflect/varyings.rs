@@ -18,6 +18,12 @@ pub fn check(interface: &Interface, files: &[ShaderFile], is_wgsl: bool) -> Vec<
     inputs.filter_map(|input| disagreement(vertex, input, is_wgsl)).collect()
 }
 
+/// A fault that [`check`] found, as a warning.
+pub fn tolerated(problem: Problem) -> Problem {
+    problem
+        .note("both are built, but a pipeline can hold both only with another stage between them")
+}
+
 fn pair<'a>(
     interface: &'a Interface,
     files: &[ShaderFile],

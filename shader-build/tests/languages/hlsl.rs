@@ -145,13 +145,18 @@ fn constant_buffers_agree_where_dxc_would_pack_them_apart() {
 
 #[test]
 #[ignore = "needs DXC"]
-fn stages_that_would_link_by_order_to_another_semantic_are_an_error() {
-    let built = Project::new()
+fn stages_that_would_link_by_order_to_another_semantic_are_reported() {
+    let project = Project::new()
         .file("shaders/a.vert.hlsl", "float4 main(out float2 uv : UV, out float2 flow : Flow) : SV_Position { uv = flow = 0; return 0; }")
-        .file("shaders/a.frag.hlsl", "float2 main(float2 flow : FLOW0) : SV_Target { return flow; }")
-        .build();
-    let message = &built.error().message;
-    assert!(message.contains("`FLOW0`") && message.contains("`UV0`"), "{message}");
+        .file("shaders/a.frag.hlsl", "float2 main(float2 flow : FLOW0) : SV_Target { return flow; }");
+    let names_both =
+        |text: &str| assert!(text.contains("`FLOW0`") && text.contains("`UV0`"), "{text}");
+    for target in ["spirv", "dxil"] {
+        let built = project.settings(&format!("targets = [{target:?}]")).build().assert_ok();
+        assert_eq!(built.all_artifacts().len(), 2);
+        names_both(&built.rendered());
+    }
+    names_both(&project.settings("targets = ['msl']").build().error().message);
 }
 
 #[test]

@@ -30,8 +30,13 @@ fn stages_that_need_not_be_a_pair_are_left_alone() {
 }
 
 fn glsl(vertex: &str, fragment: &str) -> Built {
+    glsl_for("spirv", vertex, fragment)
+}
+
+fn glsl_for(target: &str, vertex: &str, fragment: &str) -> Built {
     let file = |declarations| format!("#version 450\n{declarations}\n");
     Project::new()
+        .settings(&format!("targets = [{target:?}]"))
         .file("shaders/a.vert", file(vertex))
         .file("shaders/a.frag", file(fragment))
         .build()
@@ -84,7 +89,21 @@ fn stage_files_that_conflict_are_both_named() {
         ("layout(location = 0) out vec2 y;", "layout(location = 0) in vec4 x;", "`vec2<f32>`"),
         ("layout(location = 0) out vec4 y;", "layout(location = 1) in vec4 x;", "does not write"),
     ] {
-        let built = glsl(&format!("{vertex} void main() {{ y; }}"), &format!("{fragment} {reads}"));
-        assert_error(&built, &[piece, "a.vert", "a.frag"]);
+        let (vertex, fragment) =
+            (format!("{vertex} void main() {{ y; }}"), format!("{fragment} {reads}"));
+        assert_error(&glsl_for("msl", &vertex, &fragment), &[piece, "a.vert", "a.frag"]);
     }
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn stage_files_that_do_not_link_get_glslangs_artifacts_and_a_warning() {
+    let built = glsl(
+        "layout(location = 0) out vec4 y; void main() { y = vec4(1); }",
+        "layout(location = 1) in vec4 x; layout(location = 0) out vec4 z; void main() { z = x; }",
+    )
+    .assert_ok();
+    assert_eq!(built.all_artifacts().len(), 2);
+    let text = built.rendered();
+    assert!(text.contains("`x` at location 1") && text.contains("another stage between"), "{text}");
 }

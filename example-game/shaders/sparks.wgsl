@@ -1,7 +1,10 @@
 import package::lib::frame::frame;
 import package::lib::spark::Spark;
 
-@group(1) @binding(0) var<storage, read> sparks: array<Spark>;
+const COUNT = 1024u;
+
+@if(UNIFORM) @group(1) @binding(0) var<uniform> sparks: array<Spark, COUNT>;
+@else @group(1) @binding(0) var<storage, read> sparks: array<Spark>;
 
 struct Dot {
     @builtin(position) clip: vec4f,

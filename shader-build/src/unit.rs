@@ -105,6 +105,30 @@ pub trait WgslSource {
 
     /// The same program, in which a discarded invocation runs on to the end of its entry point.
     fn with_deferred_discards(&self) -> Result<String, Problem>;
+
+    /// The declarations of [`text`](Self::text), or of that other form, in pieces.
+    fn declarations(&self, defers_discards: bool) -> Result<Vec<Split>, Problem>;
+}
+
+/// Stands on both sides of a [`Split::id`] in the text of a piece.
+pub const ID_MARK: char = '\u{1}';
+
+/// A declaration of linked WGSL, cut wherever its source has the start or the end of an `@if`.
+pub struct Split {
+    /// The same in every variant, whatever the declaration is called there.
+    pub id: String,
+    /// What it is called in this variant. A directive or an assertion has no name.
+    pub name: Option<String>,
+    /// Whether a pipeline asks for it by that name, as for an entry point or an override.
+    pub is_named_outside: bool,
+    /// The place of its name or else of its keyword. One that the compiler added has none.
+    pub place: Option<Place>,
+    /// Each with the index of its [stretch](crate::front::stretches) of the file, in order.
+    pub pieces: Vec<(usize, String)>,
+    /// The names of its parameters and local declarations.
+    pub locals: Vec<String>,
+    /// The words that it leaves to the language.
+    pub free: Vec<String>,
 }
 
 /// Preprocessed HLSL: it needs no other file and no define.

@@ -6,7 +6,7 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use crate::{Entry, EntryPoint, Symbol, Usage};
+use crate::{Entry, EntryPoint, Symbol, Target, Usage};
 
 /// One shader's artifacts for one target, such as `lit::SPIRV`.
 #[derive(Debug)]
@@ -30,14 +30,15 @@ impl<S> Artifacts<S> {
     ///
     /// # Panics
     /// If `@if` or `#if` leaves the entry point out of that variant, or if the build warned that
-    /// this target lacks its stage.
+    /// this target lacks its stage. Also if only `wgsl` has these values of the run-time axes.
     #[track_caller]
     pub fn get<E: EntryPoint<Shader = S>>(
         &self,
         entry: &Entry<E>,
     ) -> (&'static Artifact, &'static Symbol) {
         let (shader, name) = (E::INTERFACE.name, entry.info().name);
-        match self.list.find(entry.variant, E::INDEX) {
+        let found = self.list.find(entry.variant, E::INDEX);
+        match found.filter(|(it, _)| entry.is_built_ahead() || it.usage.target == Target::Wgsl) {
             Some(found) => found,
             None => {
                 panic!("this variant of `{shader}` has no entry point `{name}` for this target")
@@ -102,7 +103,8 @@ impl Artifact {
         bytemuck::cast_slice(self.bytes)
     }
 
-    /// Its contents, for `msl`, `hlsl`, `glsl-es` and `wgsl`.
+    /// Its contents, for `msl`, `hlsl`, `glsl-es` and `wgsl`. With run-time axes, give the
+    /// [`bytes`](Self::bytes) of `wgsl` to [`Entry::wgsl`] instead.
     ///
     /// # Panics
     /// For a target that is not text.

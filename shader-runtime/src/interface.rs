@@ -5,6 +5,7 @@
 use core::ffi::CStr;
 
 use crate::reload::Origin;
+use crate::variants::Variants;
 use crate::{Count, ResourceKind, Scalar, SlotClass, SlotRole, Stage, Stages, Target};
 
 /// The length that a wgpu layout gives to a binding array whose shader leaves it open.
@@ -30,6 +31,8 @@ pub struct Interface {
     pub usages: &'static [Usage],
     #[doc(hidden)]
     pub origin: Origin,
+    #[doc(hidden)]
+    pub variants: &'static Variants,
 }
 
 impl Interface {
@@ -44,7 +47,13 @@ impl Interface {
             wgpu_features: parts.wgpu_features,
             usages: parts.usages,
             origin: parts.origin,
+            variants: &Variants::ONE,
         }
+    }
+
+    #[doc(hidden)]
+    pub const fn with_variants(self, variants: &'static Variants) -> Self {
+        Self { variants, ..self }
     }
 
     /// The resource that the shader calls `name`.
@@ -117,6 +126,8 @@ record! {
         workgroup_sizes: &'static [[u32; 3]],
         /// Each axis of the workgroup that an override gives, with that override's name.
         workgroup_overrides: &'static [(usize, &'static str)],
+        /// A bit for each of groups 0 to 7 that its code uses: for each variant, or once for all.
+        used_groups: &'static [u8],
     }
 }
 

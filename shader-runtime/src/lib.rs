@@ -6,9 +6,13 @@ pub mod data;
 mod engine;
 mod entry;
 mod interface;
+#[doc(hidden)]
+pub mod pieces;
 pub mod reload;
 mod slot;
 pub mod texture;
+#[doc(hidden)]
+pub mod variants;
 mod vertex;
 mod vocabulary;
 #[cfg(feature = "wgpu-31")]
@@ -28,7 +32,10 @@ pub use interface::{
     UNSIZED_ARRAY_LENGTH, Usage, Varying,
 };
 pub use slot::{SlotClass, SlotRole};
-pub use vertex::{Attribute, Vertex, VertexFormat};
+pub use variants::VariantError;
+#[doc(hidden)]
+pub use vertex::field_attribute;
+pub use vertex::{Attribute, AttributeType, Vertex, VertexFormat};
 pub use vocabulary::{
     Access, Count, Dimension, ResourceKind, SampleKind, SamplerKind, Scalar, Stage, Stages,
     StorageFormat, StorageTextureType, Target, TextureType,

@@ -3,7 +3,7 @@
 use crate::vocabulary::named_enum;
 
 /// A struct that a vertex buffer holds. Bindings make one for each input struct of a vertex
-/// shader, and a game may implement it for a struct of its own.
+/// shader, and [`vertex!`](crate::vertex!) implements it for a struct of your own.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a vertex struct")]
 pub trait Vertex: bytemuck::Pod {
     /// Its fields. The buffer's stride is the struct's size.
@@ -79,4 +79,118 @@ named_enum! {
         Snorm10_10_10_2 = "snorm10-10-10-2",
         Unorm8x4Bgra = "unorm8x4-bgra",
     }
+}
+
+impl VertexFormat {
+    /// The bytes that one attribute takes.
+    pub const fn size(self) -> u32 {
+        let (scalar, components) = self.parts();
+        scalar * components
+    }
+
+    /// The bytes of a component, and their number.
+    pub(crate) const fn parts(self) -> (u32, u32) {
+        let mut name = self.name().as_bytes();
+        while let [b'a'..=b'z', rest @ ..] = name {
+            name = rest;
+        }
+        let (size, rest) = match name {
+            [b'8', rest @ ..] => (1, rest),
+            [b'1', b'6', rest @ ..] => (2, rest),
+            [b'6', b'4', rest @ ..] => (8, rest),
+            [b'3', b'2', rest @ ..] => (4, rest),
+            _ => return (4, 1),
+        };
+        match rest {
+            [b'x', digit, ..] => (size, (*digit - b'0') as u32),
+            _ => (size, 1),
+        }
+    }
+}
+
+/// A field type from which [`vertex!`](crate::vertex!) knows the format.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no vertex format of its own",
+    note = "name one after the location, as in `color => 1 as Unorm8x4`"
+)]
+pub trait AttributeType {
+    /// The format that holds it as it is.
+    const FORMAT: VertexFormat;
+}
+
+macro_rules! attribute_types {
+    (@each $($ty:ty => $format:ident),*) => {$(
+        impl AttributeType for $ty {
+            const FORMAT: VertexFormat = VertexFormat::$format;
+        }
+    )*};
+    ($($scalar:ty: $one:ident $(, $length:literal $format:ident)*;)*) => {$(
+        attribute_types!(@each $scalar => $one $(, [$scalar; $length] => $format)*);
+    )*};
+}
+attribute_types! {
+    u8: Uint8, 2 Uint8x2, 4 Uint8x4;
+    i8: Sint8, 2 Sint8x2, 4 Sint8x4;
+    u16: Uint16, 2 Uint16x2, 4 Uint16x4;
+    i16: Sint16, 2 Sint16x2, 4 Sint16x4;
+    u32: Uint32, 2 Uint32x2, 3 Uint32x3, 4 Uint32x4;
+    i32: Sint32, 2 Sint32x2, 3 Sint32x3, 4 Sint32x4;
+    crate::data::F16: Float16, 2 Float16x2, 4 Float16x4;
+    f32: Float32, 2 Float32x2, 3 Float32x3, 4 Float32x4;
+    f64: Float64, 2 Float64x2, 3 Float64x3, 4 Float64x4;
+}
+#[cfg(feature = "glam-0_34")]
+attribute_types! {
+    @each glam::Vec2 => Float32x2, glam::Vec3 => Float32x3, glam::Vec4 => Float32x4,
+    glam::UVec2 => Uint32x2, glam::UVec3 => Uint32x3, glam::UVec4 => Uint32x4,
+    glam::IVec2 => Sint32x2, glam::IVec3 => Sint32x3, glam::IVec4 => Sint32x4,
+    glam::Quat => Float32x4
+}
+
+/// `_field` is there only to give the field's type.
+#[doc(hidden)]
+pub const fn field_attribute<V, F>(
+    _field: fn(&V) -> &F,
+    location: u32,
+    offset: usize,
+    format: VertexFormat,
+) -> Attribute {
+    assert!(size_of::<F>() == format.size() as usize, "a field and its format differ in size");
+    Attribute::new(location, offset as u32, format)
+}
+
+/// Implements [`Vertex`] for a `Pod` struct of your own, from the location of each field.
+///
+/// The offsets are the struct's, and the format is the one of the field's type unless `as` names a
+/// [`VertexFormat`] of the same size. A field that is not listed is not read.
+///
+/// ```
+/// # use shader_runtime::data::bytemuck;
+/// #[derive(Clone, Copy)]
+/// #[repr(C)]
+/// struct Corner { position: [f32; 3], color: [u8; 4] }
+/// # unsafe impl bytemuck::Zeroable for Corner {}
+/// # unsafe impl bytemuck::Pod for Corner {}
+///
+/// shader_runtime::vertex!(Corner { position => 0, color => 1 as Unorm8x4 });
+/// ```
+#[macro_export]
+macro_rules! vertex {
+    (@format $ty:ty, $field:tt, $format:ident) => { $crate::VertexFormat::$format };
+    (@format $ty:ty, $field:tt) => {{
+        const fn format<V, F: $crate::AttributeType>(_: fn(&V) -> &F) -> $crate::VertexFormat {
+            F::FORMAT
+        }
+        format(|it: &$ty| &it.$field)
+    }};
+    ($ty:ty { $($field:tt => $location:literal $(as $format:ident)?),* $(,)? }) => {
+        impl $crate::Vertex for $ty {
+            const ATTRIBUTES: &'static [$crate::Attribute] = &[$($crate::field_attribute(
+                |it: &$ty| &it.$field,
+                $location,
+                ::core::mem::offset_of!($ty, $field),
+                $crate::vertex!(@format $ty, $field $(, $format)?),
+            )),*];
+        }
+    };
 }

@@ -7,8 +7,10 @@ mod mistakes;
 mod names;
 mod pipelines;
 mod requirements;
+mod run_time;
 mod sharing;
 mod support;
+mod variants;
 mod vulkan;
 
 mod shaders {

@@ -16,8 +16,8 @@ const SHADERS: &[(&str, &str)] = &[
         @group(0) @binding(0) var<uniform> camera: mat4x4f;
         @group(1) @binding(0) var albedo: texture_2d<f32>;
         @group(1) @binding(1) var bilinear: sampler;
-        @vertex fn vs(vertex: Vertex, instance: Instance) -> Out { return Out(); }
-        @fragment fn fs(in: Out) -> @location(0) vec4f { return vec4f(); }",
+        @vertex fn vs(vertex: Vertex, instance: Instance) -> Out { _ = camera; return Out(); }
+        @fragment fn fs(in: Out) -> @location(0) vec4f { _ = albedo; return vec4f(); }",
     ),
     (
         "post.wgsl",
@@ -36,7 +36,7 @@ const SHADERS: &[(&str, &str)] = &[
         "override radius: u32;
         // shader-build: dynamic-offset
         @group(0) @binding(0) var<uniform> weights: vec4f;
-        @compute @workgroup_size(8) fn main() { _ = radius; }",
+        @compute @workgroup_size(8) fn main() { _ = radius; _ = weights; }",
     ),
     (
         "atlas.wgsl",

@@ -13,12 +13,14 @@ fn pipelines_follow_their_shaders() {
         .settings(include_str!("programs/settings.toml"))
         .file("shaders/plain.wgsl", include_str!("programs/answer.wgsl"))
         .file("shaders/passed.wgsl", include_str!("programs/answer.wgsl"))
+        .file("shaders/late.wgsl", include_str!("programs/late.wgsl"))
         .bindings()
         .assert_ok();
     let program = format!(
-        "const SETTINGS: &str = {:?};\nconst SOURCE: &str = {:?};\n{}{FRAMES}",
+        "const SETTINGS: &str = {:?};\nconst SOURCE: &str = {:?};\nconst LATE: &str = {:?};\n{}{FRAMES}",
         include_str!("programs/settings.toml"),
         include_str!("programs/answer.wgsl"),
+        include_str!("programs/late.wgsl"),
         include_str!("programs/pipelines.rs"),
     );
     let outcome = Rustc::new().bindings(&built.out_dir).run(&program);

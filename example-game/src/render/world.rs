@@ -21,8 +21,8 @@ pub struct World {
     lighting: lighting::Group1,
     materials: scene::Group2,
     shadow: RenderPipeline<shadow::VsMain, ()>,
-    /// One for each variant.
-    scene: Vec<RenderPipeline<scene::VsMain, scene::FsMain>>,
+    /// Without the toon look, and with it.
+    scene: [RenderPipeline<scene::VsMain, scene::FsMain>; 2],
     sky: RenderPipeline<fullscreen::VsMain, sky::FsMain>,
 }
 
@@ -39,7 +39,8 @@ impl World {
         };
         let materials =
             scene::Group2Resources { materials: &art::materials(gpu), material_sampler: &linear };
-        let scene = |&variant| {
+        let scene = |toon| {
+            let variant = scene::Variant::of(scene::VariantKey { toon });
             RenderPipeline::builder(scene::vs_main(variant), scene::fs_main(variant), [Rgba16Float])
                 .depth(Depth32Float)
                 .cull(wgpu::Face::Back)
@@ -53,7 +54,7 @@ impl World {
             materials: scene::Group2::new(device, materials),
             shadow_map,
             shadow: RenderPipeline::depth_only(shadow::vs_main(), Depth32Float).build(device),
-            scene: scene::Variant::ALL.iter().map(scene).collect(),
+            scene: [false, true].map(scene),
             sky: RenderPipeline::builder(fullscreen::vs_main(), sky::fs_main(), [Rgba16Float])
                 .depth_test(Depth32Float, wgpu::CompareFunction::LessEqual, false)
                 .samples(SAMPLES)
@@ -76,7 +77,7 @@ impl World {
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass, frame: &frame::Group0, toon: bool) {
-        let scene = &self.scene[scene::Variant::new(toon).index()];
+        let scene = &self.scene[usize::from(toon)];
         for batch in [&self.cubes, &self.ball] {
             scene.bind(
                 pass,

@@ -9,7 +9,8 @@ use crate::tools::Tools;
 /// version of the outside compiler, and the resources and immediates of `interface` less their places and docs.
 pub struct Job<'a> {
     pub language: Language,
-    /// The union over the shader's variants, so that all of them get the same slots.
+    /// The union over the shader's variants, so that all of them get the same slots. Where they
+    /// have none, it is this variant's own.
     pub interface: &'a Interface,
     pub options: &'a Options,
     pub tools: &'a Tools,

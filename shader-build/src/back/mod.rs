@@ -33,6 +33,7 @@ mod wgsl;
 use shader_runtime::Target;
 
 pub use self::job::{Job, Output};
+pub use self::wgsl::defers_discards;
 use crate::model::problem::Problem;
 use crate::model::settings::Options;
 use crate::model::shader::Language;

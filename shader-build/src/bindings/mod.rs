@@ -18,8 +18,7 @@ pub(crate) mod reload;
 mod text;
 mod write;
 
-use std::borrow::Cow;
-
+pub(crate) use self::data::signature;
 use crate::model::problem::Problem;
 use crate::model::shader::Shader;
 
@@ -43,17 +42,22 @@ pub struct Generated {
 }
 
 pub fn generate(request: &Request) -> Generated {
-    let (mut shaders, mut warnings) = (Cow::from(request.shaders), Vec::new());
-    for (index, shader) in request.shaders.iter().enumerate() {
-        if let Some((interface, found)) = data::without_unwritable_structs(&shader.interface) {
-            shaders.to_mut()[index].interface = interface;
-            warnings.extend(found.into_iter().map(|warning| (index, warning)));
+    let (mut subjects, mut warnings) = (plan::subjects(request.shaders), Vec::new());
+    for subject in &mut subjects {
+        if let Some((interface, found)) =
+            data::without_unwritable_structs(&subject.shader.interface)
+        {
+            subject.shader.to_mut().interface = interface;
+            warnings.extend(found.into_iter().map(|warning| (subject.index, warning)));
         }
     }
-    let (plan, errors) = plan::Plan::new(&shaders);
+    let (plan, errors) = plan::Plan::new(&subjects);
     warnings.extend(plan.shaders.iter().flat_map(|shader| {
         let sizes = shader.entries.iter().flat_map(|entry| &entry.size_warning);
         shader.wgpu.warnings.iter().chain(sizes).map(|warning| (shader.index, warning.clone()))
     }));
+    // The shapes of a shader repeat each other's warnings.
+    let mut said = std::collections::HashSet::new();
+    warnings.retain(|(index, warning)| said.insert((*index, warning.message.clone())));
     Generated { files: write::files(&plan, request), errors, warnings }
 }

@@ -221,6 +221,20 @@ macro_rules! shader_settings {
                 self.set(Ok(Setting::SkipVariant(values.collect())))
             }
 
+            /// Builds only these variants. An axis that one does not name has its first value.
+            pub fn only_variants<'a, V: IntoIterator<Item = (&'a str, Value)>>(
+                &mut self,
+                variants: impl IntoIterator<Item = V>,
+            ) -> &mut Self {
+                let owned = |values: V| values.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+                self.set(Ok(Setting::OnlyVariants(variants.into_iter().map(owned).collect())))
+            }
+
+            /// For `wgsl`, leaves these axes for the game to choose, from one embedded text.
+            pub fn run_time_variants<'a>(&mut self, axes: impl IntoIterator<Item = &'a str>) -> &mut Self {
+                self.set(Ok(Setting::RunTimeVariants(axes.into_iter().map(str::to_owned).collect())))
+            }
+
             /// Names an entry point of a plain `.hlsl` file.
             pub fn entry_point(&mut self, name: &str, stage: Stage) -> &mut Self {
                 self.set(Ok(Setting::EntryPoint(name.to_owned(), stage)))

@@ -7,7 +7,7 @@ use super::files::FileConfig;
 use super::node::Node;
 use super::setting::Setting;
 use crate::model::problem::Problem;
-use crate::model::settings::Optimize;
+use crate::model::settings::{Defines, Optimize};
 use crate::model::shader::Language;
 
 pub const PACKAGE_KEYS: &[&str] =
@@ -17,6 +17,8 @@ const SHADER_KEYS: &[&str] = &[
     "defines",
     "variants",
     "skip-variants",
+    "only-variants",
+    "run-time-variants",
     "entry-points",
     "notes",
     "bounds-checks",
@@ -50,6 +52,8 @@ pub fn read_shader_key(node: &Node) -> Result<Vec<Setting>, Problem> {
         "targets" => {
             Setting::Targets(node.list(|item| item.one_of("target", Target::ALL, Target::name))?)
         }
+        "only-variants" => Setting::OnlyVariants(node.list(read_combination)?),
+        "run-time-variants" => Setting::RunTimeVariants(words()?),
         "bounds-checks" => Setting::BoundsChecks(node.switch()?),
         "zero-workgroup-memory" => Setting::ZeroWorkgroupMemory(node.switch()?),
         "flip-y" => Setting::FlipY(node.switch()?),
@@ -82,16 +86,16 @@ pub fn read_shader_key(node: &Node) -> Result<Vec<Setting>, Problem> {
             });
         }
         "skip-variants" => {
-            return node.list(|item| {
-                let entries = item.entries()?;
-                let values = entries.iter().map(|entry| Ok((entry.key.to_owned(), entry.value()?)));
-                item.checked(Setting::SkipVariant(values.collect::<Result<_, Problem>>()?))
-            });
+            return node.list(|item| item.checked(Setting::SkipVariant(read_combination(item)?)));
         }
         "notes" => return read_notes(node, ""),
         _ => return Err(node.unknown("key", &[PACKAGE_KEYS, SHADER_KEYS].concat())),
     };
     Ok(vec![node.checked(setting)?])
+}
+
+fn read_combination(node: &Node) -> Result<Defines, Problem> {
+    node.entries()?.iter().map(|entry| Ok((entry.key.to_owned(), entry.value()?))).collect()
 }
 
 fn read_register_shifts(node: &Node) -> Result<[u32; 4], Problem> {

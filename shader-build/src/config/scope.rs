@@ -72,6 +72,8 @@ impl Scope {
             Setting::Targets(_) => ("targets", None),
             Setting::Axis(..) => ("variants", None),
             Setting::SkipVariant(_) => ("skip-variants", None),
+            Setting::OnlyVariants(_) => ("only-variants", None),
+            Setting::RunTimeVariants(_) => ("run-time-variants", None),
             Setting::FlipY(_) => ("flip-y", Some(Target::Spirv)),
             Setting::ArgumentBuffers(_) => ("argument-buffers", Some(Target::Msl)),
             _ => return Ok(()),

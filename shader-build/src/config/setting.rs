@@ -10,6 +10,8 @@ pub enum Setting {
     Define(String, Value),
     Axis(String, Vec<Value>),
     SkipVariant(Defines),
+    OnlyVariants(Vec<Defines>),
+    RunTimeVariants(Vec<String>),
     EntryPoint(String, Stage),
     Note(String, String),
     BoundsChecks(bool),
@@ -41,6 +43,8 @@ impl Setting {
             Self::Define(name, _) | Self::Axis(name, _) => ("the define ", name),
             Self::EntryPoint(name, _) => ("the entry point ", name),
             Self::SkipVariant(_) | Self::Note(..) => return None,
+            Self::OnlyVariants(_) => ("only-variants", ""),
+            Self::RunTimeVariants(_) => ("run-time-variants", ""),
             Self::BoundsChecks(_) => ("bounds-checks", ""),
             Self::ZeroWorkgroupMemory(_) => ("zero-workgroup-memory", ""),
             Self::FlipY(_) => ("flip-y", ""),
@@ -74,6 +78,8 @@ impl Setting {
                 settings.variants.insert(name, values);
             }
             Self::SkipVariant(values) => settings.skip_variants.push(values),
+            Self::OnlyVariants(list) => settings.only_variants = list,
+            Self::RunTimeVariants(axes) => settings.run_time_variants = axes.into_iter().collect(),
             Self::EntryPoint(name, stage) => drop(settings.entry_points.insert(name, stage)),
             Self::Note(name, note) => settings.notes.entry(name).or_default().push(note),
             Self::BoundsChecks(on) => options.bounds_checks = on,

@@ -68,6 +68,10 @@ pub fn check(setting: &Setting) -> Result<(), Problem> {
         Setting::SkipVariant(values) if values.is_empty() => {
             Err(Problem::new("an empty entry of `skip-variants` would skip every variant"))
         }
+        Setting::OnlyVariants(list) if list.is_empty() => {
+            Err(Problem::new("`only-variants` is empty")
+                .help("to leave a shader out, use `exclude`"))
+        }
         Setting::EntryPoint(name, _) => check_function(name),
         Setting::ShaderModel(version) => check_range("shader model", *version, Version(6, 0)),
         Setting::Metal(version) => check_range("Metal version", *version, Version(1, 0)),

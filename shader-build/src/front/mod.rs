@@ -30,6 +30,7 @@ use std::ops::Range;
 use shader_cache::Hasher;
 use shader_runtime::Target;
 
+pub use self::wgsl::{minify, stretches};
 use crate::model::problem::Problem;
 use crate::model::shader::{Language, ShaderFile};
 use crate::reflect;

@@ -1,9 +1,10 @@
 //! What a shader declares, in words that belong to no language and no target.
 //!
 //! Names are the ones that the user wrote. Nothing here depends on what a function's body uses,
-//! except where two declarations share a binding, so an edit to a body leaves it as it was.
+//! except where two declarations share a binding, and the list of the groups that each entry point
+//! uses. So an edit to a body changes no type and no layout.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use shader_runtime::{Count, ResourceKind, SampleKind, Scalar, SlotClass, Stage, Stages};
@@ -33,6 +34,8 @@ pub struct Interface {
     pub wgpu_features: BTreeSet<Feature>,
     /// The most workgroup memory that an entry point needs, in bytes.
     pub workgroup_memory: u32,
+    /// For each entry point, a bit for each of groups 0 to 7 that its code may use.
+    pub(crate) used_groups: BTreeMap<(Stage, String), u8>,
     /// A warning for each resource that no binding can hold, until reflection is finished.
     pub(crate) left_out: Vec<Problem>,
 }
@@ -331,6 +334,11 @@ impl Interface {
         self.immediates.iter_mut().for_each(|it| forget(&mut it.declaration));
         self.overrides.iter_mut().for_each(|it| forget(&mut it.declaration));
         self.constants.iter_mut().for_each(|it| forget(&mut it.declaration));
+    }
+
+    pub(crate) fn groups_used_by(&self, entry: &EntryPoint) -> u8 {
+        let used = self.used_groups.get(&(entry.stage, entry.declaration.name.clone()));
+        used.copied().unwrap_or(u8::MAX)
     }
 
     /// The bytes that `ty` takes, leaving out a runtime-sized array.

@@ -11,6 +11,7 @@
 //! Nothing here holds an absolute path or a time, so it can be cached and shared between machines.
 //! A file is named by a [`SourcePath`], which starts at a folder that the settings name.
 
+pub(crate) mod condition;
 pub(crate) mod diagnostic;
 pub(crate) mod interface;
 pub(crate) mod needs;
@@ -18,7 +19,9 @@ mod place;
 pub(crate) mod problem;
 pub(crate) mod settings;
 pub(crate) mod shader;
+pub(crate) mod shapes;
 pub(crate) mod source;
+pub(crate) mod space;
 pub(crate) mod stamp;
 pub(crate) mod words;
 

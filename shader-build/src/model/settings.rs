@@ -18,6 +18,10 @@ pub struct Settings {
     pub variants: BTreeMap<String, Vec<Value>>,
     /// A combination that agrees with all of one of these is not built.
     pub(crate) skip_variants: Vec<Defines>,
+    /// If there are any, these are the combinations that are built ahead.
+    pub(crate) only_variants: Vec<Defines>,
+    /// The axes that the `wgsl` target leaves for the game to choose.
+    pub run_time_variants: BTreeSet<String>,
     /// The entry points of a plain `.hlsl` file.
     pub(crate) entry_points: BTreeMap<String, Stage>,
     /// Notes by `name` or `Struct.member`, each as it would follow `// shader-build:`.

@@ -5,6 +5,7 @@ use shader_runtime::{SlotClass, SlotRole, Stage, Target};
 
 use super::interface::Interface;
 use super::settings::{Defines, Settings};
+use super::shapes::Shapes;
 use super::source::SourcePath;
 
 /// A built shader. It says nothing of the artifacts' bytes, so most edits to a body leave it as it
@@ -22,11 +23,13 @@ pub struct Shader {
     pub settings: Settings,
     /// Those of each target whose scopes change them.
     pub(crate) target_settings: Vec<(Target, Settings)>,
-    /// All that any of its stages declares, in any variant and for any target.
+    /// All that any of its stages declares, in any variant and for any target. Where variants
+    /// declare one thing in different ways, it has the first of them.
     pub interface: Interface,
     /// The interfaces of single variants and artifacts that differ from that, each stored once.
     pub interfaces: Vec<Interface>,
-    /// A shader with no axes has one, with no values.
+    pub(crate) shapes: Option<Shapes>,
+    /// Those that were built ahead. A shader with no axes has one, with no values.
     pub variants: Vec<Variant>,
     /// Those of every variant and target.
     pub artifacts: Vec<Artifact>,
@@ -37,6 +40,28 @@ impl Shader {
     pub fn settings_for(&self, target: Target) -> &Settings {
         let own = self.target_settings.iter().find(|(it, _)| *it == target);
         own.map_or(&self.settings, |(_, settings)| settings)
+    }
+
+    /// Whether [`interface`](Self::interface) serves every variant. If not, use each one's own.
+    pub fn has_common_interface(&self) -> bool {
+        self.shapes.as_ref().is_none_or(|shapes| shapes.has_union)
+    }
+
+    /// Each declaration that only some variants have, in words, with the values that those have.
+    pub fn variant_declarations(&self) -> Vec<[String; 2]> {
+        let space = super::space::Space::new(&self.settings);
+        let forms = self.shapes.iter().flat_map(|shapes| &shapes.forms);
+        let partial = forms.filter(|form| form.when.mask() != 0);
+        partial.map(|form| [form.words.clone(), space.describe(&form.when)]).collect()
+    }
+
+    /// Keeps the file of each declaration, but not where it stands there, which any edit moves.
+    pub(crate) fn forget_spans(&mut self) {
+        let of_shapes = self.shapes.iter_mut().flat_map(|shapes| {
+            shapes.named.iter_mut().map(|shape| &mut shape.interface).chain([&mut shapes.all])
+        });
+        let all = of_shapes.chain(&mut self.interfaces).chain([&mut self.interface]);
+        all.for_each(Interface::forget_spans);
     }
 
     /// One of [`interfaces`](Self::interfaces) or, with no index, [`interface`](Self::interface).

@@ -158,6 +158,8 @@ impl Settings {
             ("defines", all([table(&self.defines)])),
             ("variants", all(axes)),
             ("skip-variants", all(self.skip_variants.iter().map(table))),
+            ("only-variants", all(self.only_variants.iter().map(table))),
+            ("run-time-variants", all(&self.run_time_variants)),
             ("bounds-checks", all([bounds_checks])),
             ("zero-workgroup-memory", all([zero_workgroup_memory])),
             ("flip-y", all([flip_y])),

@@ -18,6 +18,9 @@ pub fn absorb(into: &mut Interface, other: &mut Interface) {
     }
     into.structs.append(&mut other.structs);
     into.wgpu_features.append(&mut other.wgpu_features);
+    for (entry_point, groups) in take(&mut other.used_groups) {
+        *into.used_groups.entry(entry_point).or_default() |= groups;
+    }
     into.workgroup_memory = into.workgroup_memory.max(other.workgroup_memory);
 }
 

@@ -9,8 +9,8 @@
 //! An interface follows declarations, not uses. Commenting a line of a function out must change
 //! neither the Rust bindings nor a layout, or it would break the game's build and hot reload.
 //!
-//! Each variant has an interface of its own. [`union`] makes the one that holds them all, from
-//! which the bindings are generated and the slots are numbered. Where targets read the source
+//! Each variant has an interface of its own. [`union_of_variants`] makes the one that holds them all, by
+//! which the slots are numbered unless they declare one thing in different ways. Where targets read the source
 //! differently, [`targets`] does the same for those.
 
 pub mod comments;
@@ -26,7 +26,7 @@ mod visibility;
 
 use shader_cache::Hasher;
 
-pub use self::variants::union;
+pub use self::variants::union_of_variants;
 use crate::model::problem::Problem;
 use crate::model::shader::ShaderFile;
 use crate::unit::{Input, Unit};

@@ -10,26 +10,29 @@ use crate::model::interface::{
 };
 use crate::model::problem::Problem;
 
-/// Each interface comes with its name, and `each` is what they all are: "variant" or "target".
+/// Each interface comes with its name, and `each` is what they all are, such as "target".
 pub fn union(each: &str, variants: &[(&str, &Interface)]) -> Result<Interface, Vec<Problem>> {
-    let mut union = Union { each, ..Union::default() };
-    let mut previous = None;
-    for &(values, interface) in variants {
-        // Most variants differ only in their bodies.
-        if previous.replace(interface) != Some(interface) {
-            union.add(values, interface.clone());
-        }
-        // Later variants would only repeat the same conflicts.
-        if !union.problems.is_empty() {
-            return Err(union.problems);
-        }
-    }
-    Ok(union.interface)
+    Union { each, ..Union::default() }.of(variants).map(|union| union.interface)
 }
+
+/// Also says whether the union serves them all. If not, it has the first form of each declaration.
+/// Only overrides must agree, since all variants take one `Overrides`.
+pub fn union_of_variants(
+    variants: &[(&str, &Interface)],
+) -> Result<(Interface, bool), Vec<Problem>> {
+    let union =
+        Union { each: "variant", takes_conflicts: true, ..Union::default() }.of(variants)?;
+    Ok((union.interface, !union.has_conflicts))
+}
+
+/// What differs between two forms of an override.
+const OF_AN_OVERRIDE: &str = "type or id";
 
 #[derive(Default)]
 struct Union<'a> {
     each: &'a str,
+    takes_conflicts: bool,
+    has_conflicts: bool,
     interface: Interface,
     /// The variant that first had each declaration, by its name and where that starts.
     first_in: HashMap<(String, usize), &'a str>,
@@ -41,6 +44,21 @@ struct Union<'a> {
 struct Conflict(Declaration, Declaration, &'static str);
 
 impl<'a> Union<'a> {
+    fn of(mut self, variants: &[(&'a str, &Interface)]) -> Result<Self, Vec<Problem>> {
+        let mut previous = None;
+        for &(values, interface) in variants {
+            // Most variants differ only in their bodies.
+            if previous.replace(interface) != Some(interface) {
+                self.add(values, interface.clone());
+            }
+            // Later variants would only repeat the same conflicts.
+            if !self.problems.is_empty() {
+                return Err(self.problems);
+            }
+        }
+        Ok(self)
+    }
+
     fn add(&mut self, values: &'a str, mut other: Interface) {
         let into = &mut self.interface;
         let inputs = other.entry_points.iter().flat_map(|entry| &entry.inputs);
@@ -92,9 +110,11 @@ impl<'a> Union<'a> {
                     old.required |= new.required;
                     old.default.take_if(|default| Some(&*default) != new.default.as_ref());
                 }
-                Some(old) => {
-                    conflicts.push(Conflict(old.declaration.clone(), new.declaration, "type or id"))
-                }
+                Some(old) => conflicts.push(Conflict(
+                    old.declaration.clone(),
+                    new.declaration,
+                    OF_AN_OVERRIDE,
+                )),
                 None => into.overrides.push(new),
             }
         }
@@ -108,6 +128,8 @@ impl<'a> Union<'a> {
         }
         into.constants.retain(|it| !self.differing_constants.contains(&it.declaration.name));
         merge::tidy(into, |a, b| a.declaration.place.file == b.declaration.place.file);
+        self.has_conflicts |= !conflicts.is_empty();
+        conflicts.retain(|Conflict(_, _, what)| !self.takes_conflicts || *what == OF_AN_OVERRIDE);
         for conflict in conflicts {
             self.problems.push(self.report(conflict, values));
         }
@@ -126,13 +148,14 @@ impl<'a> Union<'a> {
                 old.name, new.name
             ),
         };
+        let shared = if self.takes_conflicts { "their overrides" } else { "one interface" };
         let mut problem = Problem::new(message);
         if old.place != new.place {
             problem = problem.label(new.place, format!("with {second}"));
         }
         problem
             .label(old.place, format!("with {first}"))
-            .note(format!("all {each}s of a shader share one interface"))
+            .note(format!("all {each}s of a shader share {shared}"))
             .help("declare it alike in each, or give each form a name and a binding or location of its own")
     }
 }

@@ -22,6 +22,12 @@ pub fn assign(
 ) -> Vec<Problem> {
     let mut problems = Vec::new();
     let own: Stages = interface.entry_points.iter().map(|entry| entry.stage).collect();
+    // Only the WGSL front end tells two entry points of one stage apart.
+    for entry in interface.entry_points.iter().filter(|_| !is_wgsl) {
+        let used = interface.resources.iter().filter(|it| it.visibility.contains(entry.stage));
+        let groups = used.fold(0, |groups, it| groups | 1_u8.unbounded_shl(it.group));
+        interface.used_groups.insert((entry.stage, entry.declaration.name.clone()), groups);
+    }
 
     for group in interface.resources.chunk_by_mut(|a, b| a.group == b.group) {
         let file = group[0].declaration.place.file.clone();

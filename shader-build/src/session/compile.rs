@@ -7,13 +7,15 @@ use shader_cache::Hash;
 use shader_runtime::Target;
 
 use super::entries::{self, Summary};
-use super::keys;
 use super::link::{self, Findings, Front, Linked, LinkedRun, Task};
 use super::pool::guarded;
 use super::resolved::Run;
+use super::{keys, shapes};
 use crate::back::{self, Job, Output, stages};
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
+use crate::model::shapes::Shapes;
+use crate::model::space::Space;
 use crate::reflect::targets::{renumber, renumber_slot};
 
 /// From this many bytes of source, a shader's targets are worth a thread each.
@@ -23,6 +25,7 @@ pub struct Compiled {
     pub interface: Interface,
     /// Those of single variants and runs that differ from it.
     pub interfaces: Vec<Interface>,
+    pub shapes: Option<Shapes>,
     pub variants: Vec<CompiledVariant>,
     /// For each distinct module, the targets that were written.
     pub modules: Vec<Vec<Written>>,
@@ -44,25 +47,49 @@ pub struct Written {
 /// What a back end is handed for one target, and the key that covers that.
 type KeyedJob<'a> = (Target, Job<'a>, Hash);
 
+/// What one variant of a run declares, and what it declares in all runs. Where the variants have no
+/// union, its slots are numbered by these.
+type Numbering = Option<(Interface, Interface)>;
+
+/// For each run, one for each variant.
+fn numberings(Linked { runs, .. }: &Linked) -> Vec<Vec<Numbering>> {
+    let has_union = runs.iter().all(|run| run.has_union);
+    let numbering = |(variant, (summary, _)): (usize, &Front)| {
+        let own = (!has_union).then(|| summary.interface.clone())?;
+        let all = link::unite(runs, |it| &it.variants[variant].0.interface);
+        Some((own.clone(), all.unwrap_or(own)))
+    };
+    runs.iter().map(|run| run.variants.iter().enumerate().map(numbering).collect()).collect()
+}
+
+fn numbered_by<'a>(
+    numbering: &'a Numbering,
+    run: &'a LinkedRun,
+    all: &'a Interface,
+) -> (&'a Interface, &'a Interface) {
+    numbering.as_ref().map_or((&run.interface, all), |(own, all)| (own, all))
+}
+
 impl Task<'_> {
     /// Whether the caches have every target, after [`link`](Self::link) has found every run.
     pub fn prefetch_targets(&self, linked: &Linked) -> bool {
-        let missing = linked.runs.par_iter().map(|run| {
-            let jobs = self.jobs(run.run, &run.interface, &linked.interface);
-            let pairs = run
-                .variants
-                .par_iter()
-                .flat_map(|(it, _)| jobs.par_iter().map(move |job| (it, job)));
-            let is_found = |key: Hash| self.store.fetch(&key).is_some();
-            pairs
-                .filter(|(summary, job)| !self.target_key(summary, job).is_ok_and(is_found))
-                .count()
+        let missing = linked.runs.par_iter().zip(numberings(linked)).map(|(run, numberings)| {
+            let each = run.variants.par_iter().zip(numberings).map(|((summary, _), numbering)| {
+                let (own, all) = numbered_by(&numbering, run, &linked.interface);
+                let is_found = |key: Hash| self.store.fetch(&key).is_some();
+                let jobs = self.jobs(run.run, own, all).into_par_iter();
+                jobs.filter(|job| !self.target_key(summary, job).is_ok_and(is_found)).count()
+            });
+            each.sum::<usize>()
         });
         missing.sum::<usize>() == 0 && linked.runs.len() == self.runs.len()
     }
 
     pub fn compile(&self, linked: Linked, findings: &mut Findings) -> Compiled {
         let (interfaces, mut variants) = self.distinct_interfaces(&linked);
+        let shapes = self.shapes(&linked, &interfaces, &variants);
+        let shapes = shapes.map_err(|it| findings.fail(&it, None, None)).unwrap_or_default();
+        let numberings = numberings(&linked);
         let Linked { mut runs, interface } = linked;
         let mut modules = Vec::new();
         for (index, run) in runs.iter_mut().enumerate() {
@@ -71,44 +98,68 @@ impl Task<'_> {
             }
             let mut by_fingerprint = HashMap::new();
             for (variant, front) in std::mem::take(&mut run.variants).into_iter().enumerate() {
+                let numbering = numberings[index][variant].as_ref().map(keys::encode);
                 variants[variant].runs[index].0 =
-                    *by_fingerprint.entry(front.0.fingerprint).or_insert_with(|| {
+                    *by_fingerprint.entry((front.0.fingerprint, numbering)).or_insert_with(|| {
                         modules.push((index, variant, front));
                         modules.len() - 1
                     });
             }
         }
         let size: usize = findings.probes.values().flatten().map(|it| it.bytes().len()).sum();
-        let jobs: Vec<_> =
-            runs.iter().map(|it| self.jobs(it.run, &it.interface, &interface)).collect();
         let results = modules.into_par_iter().map(|(index, variant, front)| {
-            (
-                index,
-                variant,
-                self.write_targets(runs[index].run, variant, front, &jobs[index], size),
-            )
+            let (own, all) = numbered_by(&numberings[index][variant], &runs[index], &interface);
+            let (run, jobs) = (runs[index].run, self.jobs(runs[index].run, own, all));
+            (index, variant, self.write_targets(run, variant, front, &jobs, size))
         });
         let modules = results.collect::<Vec<_>>().into_iter().map(|(index, variant, results)| {
-            let (LinkedRun { run, interface: own, .. }, mut written) = (&runs[index], Vec::new());
+            let (LinkedRun { run, explored, .. }, mut written) =
+                (&runs[index], Vec::<Written>::new());
+            let (own, all) = numbered_by(&numberings[index][variant], &runs[index], &interface);
             for (target, result) in run.targets.iter().zip(results) {
                 written
                     .extend(result.map_err(|it| findings.fail(&it, Some(variant), Some(*target))));
             }
+            if let Some(explored) = explored
+                && let Some(wgsl) = written.iter_mut().find(|it| it.target == Target::Wgsl)
+            {
+                (wgsl.outputs, wgsl.cached) = (vec![explored.output.clone()], false);
+            }
             if run.is_apart && runs.len() > 1 {
                 let outputs = written.iter_mut().flat_map(|it| &mut it.outputs);
                 let slots = outputs.flat_map(|output| &mut output.usage.slots);
-                slots.for_each(|slot| renumber_slot(slot, own, &interface));
+                slots.for_each(|slot| renumber_slot(slot, own, all));
             }
             written
         });
         let modules = modules.collect();
-        Compiled { interface, interfaces, variants, modules }
+        Compiled { interface, interfaces, shapes, variants, modules }
+    }
+
+    fn shapes(
+        &self,
+        linked: &Linked,
+        interfaces: &[Interface],
+        variants: &[CompiledVariant],
+    ) -> Result<Option<Shapes>, Vec<Problem>> {
+        let space = Space::new(&self.resolved.settings);
+        let union = linked.runs.iter().all(|run| run.has_union).then_some(&linked.interface);
+        let explored = linked.runs.iter().find_map(|run| run.explored.as_ref());
+        let own =
+            |it: &CompiledVariant| it.interface.map_or(&linked.interface, |it| &interfaces[it]);
+        let built = self.resolved.variants.iter().map(|it| space.key(it));
+        let each: Vec<_> = match explored {
+            Some(explored) => explored.samples.iter().map(|(key, it)| (*key, it)).collect(),
+            None if variants.len() == 1 => return Ok(None),
+            None => built.zip(variants.iter().map(own)).collect(),
+        };
+        guarded(|| shapes::find(&space, &each, union, explored.map(|it| &it.learnt)))
     }
 
     /// The interface of each variant and of each of its runs, with those that are equal stored once.
     fn distinct_interfaces(&self, linked: &Linked) -> (Vec<Interface>, Vec<CompiledVariant>) {
         let (count, has_runs) = (self.resolved.variants.len(), linked.runs.len() > 1);
-        if count == 1 && !has_runs {
+        if count == 1 && !has_runs && linked.runs[0].explored.is_none() {
             return (Vec::new(), vec![CompiledVariant { interface: None, runs: vec![(0, None)] }]);
         }
         let mut distinct = Vec::new();

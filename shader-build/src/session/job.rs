@@ -189,14 +189,14 @@ impl Job<'_> {
             target_settings: target_settings.clone(),
             interface: compiled.interface,
             interfaces: compiled.interfaces,
+            shapes: compiled.shapes,
             variants,
             artifacts,
         };
         let aliases = aliases(&self.probes.values().cloned().collect::<Vec<_>>());
         let mut body = Body { warnings, shader, aliases, left_out: self.report.left_out.clone() };
         record.body = keys::encode(&body);
-        body.shader.interface.forget_spans();
-        body.shader.interfaces.iter_mut().for_each(|it| it.forget_spans());
+        body.shader.forget_spans();
         record.digest = Hash::of(&keys::encode(&body.shader));
     }
 

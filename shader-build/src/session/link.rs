@@ -9,11 +9,13 @@ use super::entries::{self, Summary};
 use super::keys;
 use super::pool::guarded;
 use super::resolved::{Resolved, Run};
+use super::run_time::{Explored, Explorer};
 use crate::front;
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
 use crate::model::shader::ShaderFile;
 use crate::model::source::{Probes, Reader};
+use crate::model::space::Space;
 use crate::model::words;
 use crate::reflect::{self, targets::Reading};
 use crate::tools::{Tool, Tools};
@@ -60,8 +62,12 @@ pub struct Linked<'a> {
 pub struct LinkedRun<'a> {
     pub run: &'a Run,
     pub variants: Vec<Front>,
-    /// The union over them.
+    /// Set if it leaves axes for the game to choose.
+    pub explored: Option<Explored>,
+    /// The union over all its variants.
     pub interface: Interface,
+    /// Whether that serves every one of them.
+    pub has_union: bool,
 }
 
 impl<'a> Task<'a> {
@@ -83,8 +89,8 @@ impl<'a> Task<'a> {
             }
             variants.iter().for_each(|(summary, _)| findings.warn(&summary.warnings));
             if failed.len() == known {
-                match self.union(variants.iter().map(|(summary, _)| &summary.interface)) {
-                    Ok(interface) => runs.push(LinkedRun { run, variants, interface }),
+                match self.finish_run(run, variants, findings) {
+                    Ok(linked) => runs.push(linked),
                     Err(problems) => failed.push((run, None, problems)),
                 }
             }
@@ -154,13 +160,27 @@ impl<'a> Task<'a> {
         (linked, reader.probes())
     }
 
-    fn union<'b>(
+    fn finish_run(
         &self,
-        each: impl Iterator<Item = &'b Interface>,
-    ) -> Result<Interface, Vec<Problem>> {
-        let names: Vec<_> = self.resolved.variants.iter().map(words::defines).collect();
-        let variants: Vec<_> = names.iter().map(String::as_str).zip(each).collect();
-        guarded(|| reflect::union("variant", &variants))
+        run: &'a Run,
+        variants: Vec<Front>,
+        findings: &mut Findings,
+    ) -> Result<LinkedRun<'a>, Vec<Problem>> {
+        let (Self { files, resolved, tools, .. }, reader) = (*self, &self.reader.fresh());
+        let explorer = Explorer { files, resolved, run, reader, tools };
+        let explored = if self.is_prefetch { Ok(None) } else { explorer.explore() };
+        findings.probes.extend(reader.probes());
+        let (explored, space) = (explored?, Space::new(&resolved.settings));
+        explored.iter().for_each(|it| findings.warn(&it.warnings));
+
+        let built = resolved.variants.iter().map(words::defines);
+        let built = built.zip(variants.iter().map(|(summary, _)| &summary.interface));
+        let samples = explored.iter().flat_map(|it| &it.samples);
+        let samples = samples.map(|(key, it)| (words::defines(&space.values(*key)), it));
+        let named: Vec<_> = built.chain(samples).collect();
+        let named = Vec::from_iter(named.iter().map(|(name, it)| (name.as_str(), *it)));
+        let (interface, has_union) = guarded(|| reflect::union_of_variants(&named))?;
+        Ok(LinkedRun { run, variants, explored, interface, has_union })
     }
 }
 

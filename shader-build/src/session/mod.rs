@@ -54,6 +54,8 @@ mod report;
 mod request;
 mod resolved;
 mod run;
+mod run_time;
+mod shapes;
 mod share;
 mod state;
 mod strays;

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use shader_cache::Hash;
-use shader_runtime::Target;
+use shader_runtime::{Target, pieces};
 
 use super::compile::Compiled;
 use super::file_names::stage_extension;
@@ -52,7 +52,14 @@ pub fn arrange<'a>(shader: &str, variants: &[Defines], compiled: &'a Compiled) -
                     .copied()
                     .find(|index| arranged.artifacts[*index].usage == output.usage);
                 artifacts.push(known.unwrap_or_else(|| {
-                    let path = format!("{target}/{stem}{suffix}");
+                    // One text serves all the variants of a shader with run-time axes.
+                    let (path, interface) = match output
+                        .bytes
+                        .starts_with(pieces::HEADER.as_bytes())
+                    {
+                        true => (format!("{target}/{}.pieces", shader.replace('@', "@@")), None),
+                        false => (format!("{target}/{stem}{suffix}"), interface),
+                    };
                     same.push(arranged.artifacts.len());
                     arranged.artifacts.push(Artifact {
                         target,

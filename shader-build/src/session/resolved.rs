@@ -43,7 +43,12 @@ impl Resolved {
             let own = project.rules.resolve(name, language, Some(target))?;
             target_settings.extend((own != settings).then_some((target, own)));
         }
-        Ok(Self { language, variants: variants::list(name, &settings)?, settings, target_settings })
+        Ok(Self {
+            language,
+            variants: variants::list(name, language, &settings)?,
+            settings,
+            target_settings,
+        })
     }
 
     pub fn settings_for(&self, target: Target) -> &Settings {

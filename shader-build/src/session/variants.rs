@@ -1,72 +1,84 @@
 //! The combinations that a shader is built in.
 
+use std::collections::HashSet;
+
+use shader_runtime::Target;
+
+use crate::model::condition::Key;
 use crate::model::problem::Problem;
 use crate::model::settings::{Defines, Settings};
+use crate::model::shader::Language;
+use crate::model::space::{self, Space};
 
-/// The most variants that one shader may have.
+/// The most variants of one shader that are built ahead.
 const MAX_VARIANTS: usize = 4096;
 /// The most combinations that are listed to find the ones that are not skipped.
 const MAX_COMBINATIONS: usize = 16 * MAX_VARIANTS;
 
-/// In the order of the axes' names, with the last axis changing fastest.
-pub fn list(shader: &str, settings: &Settings) -> Result<Vec<Defines>, Problem> {
-    check_skips(shader, settings)?;
+/// Those that are built ahead: in the order of `only-variants`, or else in that of the axes' names
+/// with the last axis changing fastest.
+pub fn list(
+    shader: &str,
+    language: Language,
+    settings: &Settings,
+) -> Result<Vec<Defines>, Problem> {
+    check_names(shader, settings)?;
+    let has_run_time_axes = !settings.run_time_variants.is_empty();
+    if has_run_time_axes && language != Language::Wgsl && settings.targets.contains(&Target::Wgsl) {
+        let message = format!("`{shader}` has `run-time-variants`, which only a WGSL source can");
+        return Err(Problem::new(message).help("list the ones that you use under `only-variants`"));
+    }
     let too_many = |count: String| {
         Problem::new(format!("`{shader}` has {count} variants, and the limit is {MAX_VARIANTS}"))
-            .help("drop an axis, or make it an override that a pipeline sets")
+            .help("list those that you use under `only-variants`, or make an axis an override")
+            .help("if the only target is `wgsl`, name axes under `run-time-variants`")
     };
-    let count =
-        settings.variants.values().try_fold(1usize, |count, axis| count.checked_mul(axis.len()));
-    let count = count.ok_or_else(|| too_many(format!("more than {}", usize::MAX)))?;
-    if count > MAX_COMBINATIONS {
-        return Err(too_many(count.to_string()));
+    let more_than = |most| too_many(format!("more than {most}"));
+    if settings.variants.values().map(|values| space::bits(values)).sum::<u32>() > Key::BITS {
+        return Err(more_than(usize::MAX).note("the axes may take 128 bits, and a flag takes one"));
     }
-
-    let combination = |mut number: usize| {
-        settings.variants.iter().rev().map(move |(name, values)| {
-            let value = &values[number % values.len()];
-            number /= values.len();
-            (name, value)
-        })
+    let space = Space::new(settings);
+    // Any other target needs every combination built.
+    let ahead = if settings.targets == [Target::Wgsl] { !space.run_time } else { Key::MAX };
+    let mut keys: Vec<_> = match space.count(ahead) {
+        _ if !settings.only_variants.is_empty() => {
+            let listed = settings.only_variants.iter().filter_map(|values| space.pattern(values));
+            listed.map(|it| it.value).filter(|key| !space.skipped.holds(*key)).collect()
+        }
+        usize::MAX => return Err(more_than(usize::MAX)),
+        count if count > MAX_COMBINATIONS => return Err(too_many(count.to_string())),
+        _ => space.combinations(ahead).into_iter().filter_map(|it| space.complete(it, 0)).collect(),
     };
-    let mut is_kept = vec![true; count];
-    for skip in &settings.skip_variants {
-        matching(skip, settings).into_iter().for_each(|number| is_kept[number] = false);
+    let mut seen = HashSet::new();
+    keys.retain(|key| seen.insert(*key));
+    if keys.len() > MAX_VARIANTS {
+        return Err(too_many(keys.len().to_string()));
     }
-    let kept: Vec<_> = (0..count).filter(|number| is_kept[*number]).collect();
-    if kept.len() > MAX_VARIANTS {
-        return Err(too_many(kept.len().to_string()));
+    if keys.is_empty() {
+        let key = if settings.skip_variants.is_empty() { "only-variants" } else { "skip-variants" };
+        return Err(Problem::new(format!("`{key}` leaves `{shader}` no variant")));
     }
-    if kept.is_empty() {
-        return Err(Problem::new(format!("`skip-variants` leaves `{shader}` no variant")));
-    }
-    let owned =
-        |number| combination(number).map(|(name, value)| (name.clone(), value.clone())).collect();
-    Ok(kept.into_iter().map(owned).collect())
+    Ok(keys.into_iter().map(|key| space.values(key)).collect())
 }
 
-/// The numbers of the combinations that have all these values.
-fn matching(skip: &Defines, settings: &Settings) -> Vec<usize> {
-    let mut fixed = skip.iter().filter(|(name, _)| !settings.variants.contains_key(*name));
-    if fixed.any(|(name, value)| settings.defines.get(name) != Some(value)) {
-        return Vec::new();
-    }
-    settings.variants.iter().fold(vec![0], |numbers, (name, values)| {
-        let fits = |index: &usize| skip.get(name).is_none_or(|value| *value == values[*index]);
-        let indices: Vec<_> = (0..values.len()).filter(fits).collect();
-        let extend = |number: usize| indices.iter().map(move |index| number * values.len() + index);
-        numbers.into_iter().flat_map(extend).collect()
-    })
-}
-
-fn check_skips(shader: &str, settings: &Settings) -> Result<(), Problem> {
-    for (name, value) in settings.skip_variants.iter().flatten() {
-        let fault = match settings.variants.get(name) {
-            Some(values) if !values.contains(value) => format!("`{name}` is never {value}"),
-            None if !settings.defines.contains_key(name) => format!("there is no axis `{name}`"),
+fn check_names(shader: &str, settings: &Settings) -> Result<(), Problem> {
+    let tables =
+        [("skip-variants", &settings.skip_variants), ("only-variants", &settings.only_variants)];
+    let valued = tables.into_iter().flat_map(|(key, list)| {
+        list.iter().flatten().map(move |(name, value)| (key, name, Some(value)))
+    });
+    let bare = settings.run_time_variants.iter().map(|name| ("run-time-variants", name, None));
+    for (key, name, value) in valued.chain(bare) {
+        let fault = match (settings.variants.get(name), value) {
+            (Some(values), Some(value)) if !values.contains(value) => {
+                format!("`{name}` is never {value}")
+            }
+            (None, _) if !settings.defines.contains_key(name) => {
+                format!("there is no axis `{name}`")
+            }
             _ => continue,
         };
-        return Err(Problem::new(format!("in `skip-variants` of `{shader}`, {fault}")));
+        return Err(Problem::new(format!("in `{key}` of `{shader}`, {fault}")));
     }
     Ok(())
 }

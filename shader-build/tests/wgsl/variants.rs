@@ -33,31 +33,54 @@ fn the_interface_is_the_union() {
 }
 
 #[test]
-fn declarations_that_conflict_name_both_variants() {
+fn declarations_that_conflict_give_each_variant_its_own_interface() {
     let at = "@group(0) @binding(0)";
     for (source, piece) in [
         (
             format!("@if(HDR) {at} var t: texture_2d<f32>; @else {at} var t: texture_depth_2d;"),
-            "type of `t`",
+            "`t`",
         ),
         (format!("@if(HDR) {at} var<uniform> a: f32; @else {at} var b: sampler;"), "`a`"),
-        (format!("struct S {{ a: f32, @if(HDR) b: f32 }} {at} var<uniform> s: S;"), "type of `s`"),
+        (format!("struct S {{ a: f32, @if(HDR) b: f32 }} {at} var<uniform> s: S;"), "struct S"),
         (
             format!("@if(HDR) {at} var s: sampler; @else @group(1) @binding(0) var s: sampler;"),
-            "binding of `s`",
+            "`s` (group 0",
         ),
-        ("@if(HDR) override x: f32; @else override x: u32;".into(), "`x`"),
         (
             "@fragment fn fs(@if(HDR) @location(0) c: vec4f, @else @location(0) c: vec3f) {}"
                 .into(),
-            "`c`",
+            "c: 4 x f32",
         ),
     ] {
-        assert_error(
-            &variants(&format!("{source} {MAIN}")),
-            &[piece, "HDR = false", "HDR = true", "a.wgsl:1:"],
+        let built = variants(&format!("{source} {MAIN}")).assert_ok();
+        let (shader, forms) = (built.shader("a"), built.shader("a").variant_declarations());
+        assert!(!shader.has_common_interface(), "{source}");
+        assert!(
+            forms.iter().any(|[it, when]| it.contains(piece) && when == "HDR=true"),
+            "{forms:?}"
         );
+        assert_ne!(shader.variants[0].interface, shader.variants[2].interface);
     }
-    let sized = format!("{at} var<uniform> a: array<vec4f, constants::N>; {MAIN}");
-    assert_error(&variants(&sized), &["N = 1", "N = 2"]);
+}
+
+#[test]
+fn overrides_that_conflict_name_both_variants() {
+    let built = variants(&format!("@if(HDR) override x: f32; @else override x: u32; {MAIN}"));
+    assert_error(&built, &["`x`", "HDR = false", "HDR = true", "a.wgsl:1:"]);
+}
+
+#[test]
+fn only_the_listed_variants_of_a_million_are_built() {
+    let axes: String = (0..20).map(|n| format!("variants.F{n} = [false, true]\n")).collect();
+    let build =
+        |list| project(MAIN, &[]).settings(&format!("{axes}only-variants = {list}")).build();
+    let built = build("[{ F3 = true, F7 = true }, {}, { F0 = false }]").assert_ok();
+    let on = built.shader("a").variants.iter().map(|variant| {
+        Vec::from_iter(variant.values.iter().filter(|it| *it.1 == true.into()).map(|it| &**it.0))
+    });
+    assert_eq!(Vec::from_iter(on), [vec!["F3", "F7"], vec![]]);
+    assert_error(
+        &build("[{ F20 = true }]"),
+        &["in `only-variants` of `a`, there is no axis `F20`"],
+    );
 }

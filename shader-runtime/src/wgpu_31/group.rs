@@ -5,6 +5,7 @@
 
 use core::marker::PhantomData;
 use core::num::{NonZeroU32, NonZeroU64};
+use std::borrow::Cow;
 
 use super::pass::Pass;
 use super::{BufferRange, DynamicRange, ExternalTexture, texture};
@@ -39,12 +40,54 @@ impl<'a, G: Group, const OFFSETS: usize> GroupAt<'a, G, OFFSETS> {
     }
 }
 
-/// The entries of `layout`, for a device with `features`.
+/// A generated `GroupNOptions`, which has a field for each resource that any variant declares in
+/// that group. Where the two stages are of different shaders, give a pair of them.
+pub trait GroupOptions<'a> {
+    /// The index of the group.
+    const INDEX: u32;
+
+    #[doc(hidden)]
+    fn offer(self, group: &mut GroupWriter<'a>);
+}
+
+impl<'a, A: GroupOptions<'a>, B: GroupOptions<'a>> GroupOptions<'a> for (A, B) {
+    const INDEX: u32 = {
+        assert!(A::INDEX == B::INDEX, "these options are for two different groups");
+        A::INDEX
+    };
+
+    fn offer(self, group: &mut GroupWriter<'a>) {
+        self.0.offer(group);
+        self.1.offer(group);
+    }
+}
+
+/// A group with the resources of one variant, as `pipeline.group(…)` gives it. It serves every
+/// pipeline whose variants declare the same in that group, and is cheap to clone.
+#[derive(Clone, Debug)]
+pub struct VariantGroup {
+    pub(super) raw: wgpu::BindGroup,
+    pub(super) index: u32,
+}
+
+impl VariantGroup {
+    /// Sets it at its own index, with one offset for each dynamic buffer, in the order of bindings.
+    pub fn set(&self, pass: &mut impl Pass, offsets: &[u32]) {
+        pass.bind_group(self.index, &self.raw, offsets);
+    }
+
+    /// The group that it wraps.
+    pub fn raw(&self) -> &wgpu::BindGroup {
+        &self.raw
+    }
+}
+
+/// The entries for `resources`, for a device with `features`.
 fn layout_entries(
-    layout: &GroupLayout,
+    resources: &[Resource],
     features: wgpu::Features,
 ) -> impl Iterator<Item = wgpu::BindGroupLayoutEntry> {
-    layout.resources.iter().flat_map(move |resource| {
+    resources.iter().flat_map(move |resource| {
         let entry = |binding, kind| wgpu::BindGroupLayoutEntry {
             binding,
             visibility: shader_stages(resource.visibility, features),
@@ -108,9 +151,16 @@ fn shader_stages(stages: Stages, features: wgpu::Features) -> wgpu::ShaderStages
 
 #[doc(hidden)]
 pub fn group_layout(device: &wgpu::Device, layout: &GroupLayout) -> wgpu::BindGroupLayout {
-    let entries: Vec<_> = layout_entries(layout, device.features()).collect();
-    let descriptor =
-        wgpu::BindGroupLayoutDescriptor { label: Some(layout.name), entries: &entries };
+    layout_of(device, layout.name, layout.resources)
+}
+
+pub(super) fn layout_of(
+    device: &wgpu::Device,
+    name: &str,
+    resources: &[Resource],
+) -> wgpu::BindGroupLayout {
+    let entries: Vec<_> = layout_entries(resources, device.features()).collect();
+    let descriptor = wgpu::BindGroupLayoutDescriptor { label: Some(name), entries: &entries };
     device.create_bind_group_layout(&descriptor)
 }
 
@@ -166,7 +216,10 @@ impl Handles<'_> {
 
 /// Gathers the handles of a `GroupNResources`.
 pub struct GroupWriter<'a> {
-    layout: &'static GroupLayout,
+    name: &'static str,
+    resources: Cow<'static, [Resource]>,
+    /// For a variant's group: the id and the name of each resource that is still to come.
+    pub(super) missing: Vec<(u64, &'static str)>,
     /// The binding, whether it is an array, and its handles.
     entries: Vec<(u32, bool, Handles<'a>)>,
 }
@@ -174,7 +227,17 @@ pub struct GroupWriter<'a> {
 #[doc(hidden)]
 impl<'a> GroupWriter<'a> {
     pub fn new(layout: &'static GroupLayout) -> Self {
-        Self { layout, entries: Vec::with_capacity(layout.resources.len()) }
+        Self::of(layout.name, layout.resources.into())
+    }
+
+    pub(super) fn of(name: &'static str, resources: Cow<'static, [Resource]>) -> Self {
+        Self { name, entries: Vec::with_capacity(resources.len()), resources, missing: Vec::new() }
+    }
+
+    /// `option`, if the variant declares the resource with this id and nothing has given it yet.
+    pub fn wanted<T>(&mut self, id: u64, option: Option<T>) -> Option<T> {
+        let index = self.missing.iter().position(|(missing, _)| *missing == id)?;
+        option.inspect(|_| _ = self.missing.remove(index))
     }
 
     pub fn one(&mut self, binding: u32, handle: &'a impl RawHandle) {
@@ -194,14 +257,14 @@ impl<'a> GroupWriter<'a> {
         handle: impl Fn(&'a T) -> &'a H,
     ) {
         let serves = |r: &&Resource| r.binding == binding || r.sampler_binding == Some(binding);
-        let resource = self.layout.resources.iter().find(serves).expect("a declared binding");
+        let resource = self.resources.iter().find(serves).expect("a declared binding");
         let (given, length) = (elements.len(), array_length(resource).unwrap_or(1) as usize);
         assert!(
             (1..=length).contains(&given),
             "`{}` of `{}` takes 1 to {length} elements, not {given}; \
              for more, give the array a length in the shader",
             resource.name,
-            self.layout.name,
+            self.name,
         );
         let handles = (0..length).map(|index| handle(&elements[index.min(given - 1)]));
         self.entries.push((binding, true, H::gather(handles)));
@@ -212,8 +275,8 @@ impl<'a> GroupWriter<'a> {
             wgpu::BindGroupEntry { binding: *binding, resource: handles.resource(*is_array) }
         });
         device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some(self.layout.name),
-            layout: &group_layout(device, self.layout),
+            label: Some(self.name),
+            layout: &layout_of(device, self.name, &self.resources),
             entries: &entries.collect::<Vec<_>>(),
         })
     }

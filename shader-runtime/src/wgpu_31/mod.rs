@@ -1,7 +1,9 @@
 //! Everything that names wgpu 31: typed textures, buffers, groups and pipelines.
 
 mod buffer;
+mod errors;
 mod group;
+mod indirect;
 mod pass;
 mod pipeline;
 mod reload;
@@ -10,7 +12,8 @@ mod texture;
 mod vertex;
 
 pub use buffer::*;
-pub use group::{Group, GroupAt};
+pub use group::{Group, GroupAt, GroupOptions, VariantGroup};
+pub use indirect::{Command, Dispatch, Draw, DrawIndexed, Indirect};
 pub use pass::{DrawPass, Pass};
 pub use pipeline::*;
 pub use reload::reload;
@@ -29,4 +32,6 @@ pub mod glue {
     pub use super::pipeline::stages::{
         AnyOf, Center, Centroid, Either, Flat, Joins, Linear, Perspective, Reads, Sample, Writes,
     };
+    pub use super::pipeline::used::{Unused, Used};
+    pub use super::pipeline::variant::{ComputeStage, FragmentStage, VertexStage};
 }

@@ -22,6 +22,8 @@ pub trait Encoder {
 pub trait DrawEncoder {
     fn bind_pipeline(&mut self, pipeline: &wgpu::RenderPipeline);
     fn bind_indices(&mut self, buffer: wgpu::BufferSlice<'_>, format: wgpu::IndexFormat);
+    fn draw_from(&mut self, buffer: &wgpu::Buffer, offset: u64);
+    fn draw_indexed_from(&mut self, buffer: &wgpu::Buffer, offset: u64);
 }
 
 /// wgpu takes four bytes at a time.
@@ -68,6 +70,14 @@ macro_rules! draw_pass {
 
             fn bind_indices(&mut self, buffer: wgpu::BufferSlice<'_>, format: wgpu::IndexFormat) {
                 self.set_index_buffer(buffer, format);
+            }
+
+            fn draw_from(&mut self, buffer: &wgpu::Buffer, offset: u64) {
+                self.draw_indirect(buffer, offset);
+            }
+
+            fn draw_indexed_from(&mut self, buffer: &wgpu::Buffer, offset: u64) {
+                self.draw_indexed_indirect(buffer, offset);
             }
         }
     };

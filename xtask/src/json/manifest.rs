@@ -87,6 +87,8 @@ pub fn shader<'a>(
         "language": shader.language,
         "interface": interface(&shader.interface),
         "features": &shader.interface.wgpu_features,
+        "common_interface": shader.has_common_interface(),
+        "run_time_variants": &shader.settings.run_time_variants,
         "interfaces": list(&shader.interfaces, interface),
         "variants": list(&shader.variants, |it| object! { "values": values(&it.values), "interface": it.interface, "artifacts": &it.artifacts }),
         "artifacts": list(&shader.artifacts, move |it| artifact(it, is_written)),

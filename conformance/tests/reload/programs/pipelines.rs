@@ -1,4 +1,4 @@
-// A game that also plays its own daemon. The test puts `SETTINGS` and `SOURCE` before this.
+// A game that also plays its own daemon. The test puts `SETTINGS`, `SOURCE` and `LATE` before this.
 
 use conformance::gpu::Gpu;
 use shader_build::session::plumbing::{Publisher};
@@ -10,7 +10,7 @@ use test_kit::Project;
 mod shaders {
     shader_runtime::include_shaders!(wgpu_31);
 }
-use shaders::{passed, plain};
+use shaders::{late, passed, plain};
 
 /// Runs frames until `is_done` accepts one.
 fn main() {
@@ -18,6 +18,7 @@ fn main() {
     // SAFETY: there is no other thread yet.
     unsafe { std::env::set_var("SHADER_RELOAD_DIR", project.path("published")) };
     let mut daemon = Publisher::open(env!("CARGO_MANIFEST_DIR").as_ref()).unwrap().unwrap();
+    project.file("shaders/late.wgsl", LATE);
     let mut save = |plain: &str, passed: &str| {
         project.file("shaders/plain.wgsl", SOURCE.replace("10u", plain));
         project.file("shaders/passed.wgsl", SOURCE.replace("10u", passed));
@@ -66,6 +67,27 @@ fn main() {
     save("extra", "10u");
     frames_until(|status| status.error().is_none());
     assert_eq!(answers(), [100, 200, 10]);
+
+    // A run-time flag, and an edit that starts to use a group, which only one `bind` is given.
+    let more = late::Variant::of(late::VariantKey { more: true });
+    let [whole, short] = [(); 2].map(|()| ComputePipeline::builder(late::compute(more)).build(device));
+    let first = late::Group0::new(device, late::Group0Resources { answer });
+    let second = late::Group1::new(device, late::Group1Resources { extra });
+    let late_answers = || {
+        gpu.submit(|encoder| {
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            whole.bind(&mut pass, (&first, &second));
+            whole.dispatch(&mut pass, [1, 1, 1]);
+        });
+        [gpu.read_buffer(answer.raw())[0], run!(short, first)]
+    };
+    assert_eq!(late_answers(), [3, 3]);
+    project.file("shaders/late.wgsl", LATE.replace("2u", "extra"));
+    save("extra", "10u");
+    frames_until(|status| status.swapped() > 0);
+    assert_eq!(late_answers(), [101, 3]);
+    let status = frames_until(|status| status.error().is_some());
+    assert!(status.error().unwrap().contains("group 1, which `bind` is not given"), "{status:?}");
 
     // An engine without wgpu, with the same bindings.
     let mut watcher = Watcher::new(Target::Spirv, &[&shaders::plain::INTERFACE]);

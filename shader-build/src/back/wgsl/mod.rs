@@ -13,20 +13,41 @@ use naga::back::wgsl::{WriterFlags, write_string};
 
 use super::job::{Job, Output};
 use super::{lower, slots};
-use crate::ir::{Program, Refusal, features, passes as shared};
+use crate::front;
+use crate::ir::{Ir, Program, Refusal, features, passes as shared};
 use crate::model::problem::Problem;
+use crate::model::settings::Optimize;
 use crate::model::shader::Usage;
 use crate::unit::{Part, Unit};
 
 pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem> {
+    let mut output = write_in_full(unit, part, job)?;
+    if job.options.optimize == Some(Optimize::Size) {
+        let text = front::minify(&String::from_utf8_lossy(&output.bytes));
+        parse(part, &text, "its minified text is not valid")?;
+        output.bytes = text.into();
+    }
+    Ok(output)
+}
+
+/// Whether the artifact must put each `discard` off, since wgpu ends such an invocation on Vulkan.
+pub fn defers_discards(part: &dyn Part, job: &Job) -> Result<bool, Problem> {
+    Ok(shared::derives_after_discard(&Program::new(part.ir(job.interface)?)))
+}
+
+fn parse(part: &dyn Part, text: &str, fault: &str) -> Result<Ir, Problem> {
+    let fail = |reason: &str| lower::writer_error(part, format!("{fault}: {reason}"));
+    let module = naga::front::wgsl::parse_str(text).map_err(|error| fail(error.message()))?;
+    features::validate(module).map_err(|error| fail(&Refusal::invalid(&error).reason))
+}
+
+fn write_in_full(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem> {
     let mut usage = Usage { slots: slots::declared_apart(job.interface), ..Usage::default() };
     if let Some(source) = part.wgsl() {
         let entry_points = part.entry_points().iter();
         usage.entry_points = entry_points.map(|it| lower::entry_point(it, &it.name)).collect();
         usage.features = unit.interface.wgpu_features.iter().map(ToString::to_string).collect();
-        let ir = part.ir(job.interface)?;
-        // wgpu ends a discarded invocation on Vulkan.
-        let text = match shared::derives_after_discard(&Program::new(ir)) {
+        let text = match defers_discards(part, job)? {
             true => source.with_deferred_discards()?,
             false => source.text().to_owned(),
         };
@@ -37,11 +58,7 @@ pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem>
         .map_err(|error| lower::writer_error(part, error))?;
     let text = passes::mend(text, &program).map_err(|refusal| lower::refuse(part, refusal))?;
 
-    let lacking =
-        |reason: &str| lower::writer_error(part, format!("WGSL cannot say this: {reason}"));
-    let module = naga::front::wgsl::parse_str(&text).map_err(|error| lacking(error.message()))?;
-    let written =
-        features::validate(module).map_err(|error| lacking(&Refusal::invalid(&error).reason))?;
+    let written = parse(part, &text, "WGSL cannot say this")?;
     usage.entry_points = lower::entry_points(part, program.module());
     for (entry, written) in usage.entry_points.iter_mut().zip(&written.module.entry_points) {
         entry.name.clone_from(&written.name);

@@ -5,6 +5,7 @@ use std::fmt::Write as _;
 
 use shader_runtime::{ResourceKind, Stage};
 
+use super::shapes::{Part, name_among};
 use super::{ModuleId, Plan, ShaderPlan};
 use crate::bindings::data::Types;
 use crate::bindings::ident::camel;
@@ -35,6 +36,9 @@ struct Reading<'a> {
 pub fn add(plan: &mut Plan) {
     let mut by_key = HashMap::new();
     for index in 0..plan.shaders.len() {
+        if matches!(plan.shaders[index].part, Part::AllForms) {
+            continue;
+        }
         let resources = &plan.shaders[index].shader.interface.resources;
         for declared in resources.chunk_by(|a, b| a.group == b.group) {
             let (readings, choices) = readings(&plan.shaders[index], declared);
@@ -55,12 +59,17 @@ pub fn add(plan: &mut Plan) {
             }
         }
     }
-    for group in &mut plan.groups {
+    let mut rivals = HashMap::<_, usize>::new();
+    plan.groups.iter().for_each(|it| *rivals.entry((it.module, it.index)).or_default() += 1);
+    for (id, group) in plan.groups.iter_mut().enumerate() {
         let shader = &plan.shaders[group.shader];
         if group.ident.is_empty() {
             let types = &mut plan.modules.all[group.module].our_types;
             let mut name = format!("Group{}", group.index);
-            if types.contains(&name) {
+            if !shader.is_whole() && rivals[&(group.module, group.index)] > 1 {
+                let has_it = |it: &ShaderPlan| it.groups.iter().any(|(own, _)| *own == id);
+                name += &camel(&name_among(&plan.shaders, shader, has_it));
+            } else if types.contains(&name) {
                 name = format!("{name}For{}", camel(&shader.shader.name));
             }
             group.ident = types.claim(name);
@@ -84,10 +93,10 @@ fn intern(
     let file = &resources[0].declaration.place.file;
     let sampler_binding = |resource: &&Resource| {
         let is_combined = matches!(resource.kind, ResourceKind::CombinedSampler(..));
-        is_combined.then(|| shader.interface.split_sampler_binding(resource))
+        is_combined.then(|| shader.numbering().split_sampler_binding(resource))
     };
     let group = GroupItem {
-        module: if is_shared { plan.modules.of(file) } else { shader.module },
+        module: if is_shared { plan.modules.of(file) } else { shader.home },
         ident: String::new(),
         index: resources[0].group,
         shader: shader_index,

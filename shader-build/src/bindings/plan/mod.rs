@@ -8,6 +8,7 @@ mod entries;
 mod groups;
 mod modules;
 mod obstacles;
+mod shapes;
 mod structs;
 mod vertex;
 mod wgpu;
@@ -18,11 +19,14 @@ use std::collections::BTreeMap;
 pub use entries::EntryPlan;
 pub use groups::GroupItem;
 pub use modules::{GENERATED, ModuleId, Modules};
+pub use obstacles::unsupported;
+pub use shapes::{Part, Subject, name_of, subjects, value_words};
 pub use structs::StructItem;
-pub use vertex::{Attribute, locations};
+pub use vertex::{Attribute, format as vertex_format, locations};
 pub use wgpu::{Requirements, WgpuPlan};
 
 use super::data::min_binding_size;
+use super::ident::snake;
 use crate::model::interface::{Interface, Type};
 use crate::model::problem::Problem;
 use crate::model::shader::{Language, Shader};
@@ -42,7 +46,12 @@ pub struct ShaderPlan<'a> {
     /// Its place in the request.
     pub index: usize,
     pub shader: &'a Shader,
+    /// The shader as it was built, of which `shader` may be a part.
+    pub whole: &'a Shader,
+    pub part: Part<'a>,
     pub module: ModuleId,
+    /// The module of the whole shader, which holds the types that no other file declares.
+    pub home: ModuleId,
     /// The shader's, with its vertex structs added.
     pub interface: Cow<'a, Interface>,
     /// For each of the interface's structs, its place in [`Plan::structs`].
@@ -58,14 +67,34 @@ pub struct ShaderPlan<'a> {
 
 impl<'a> Plan<'a> {
     /// A shader with an error is left out.
-    pub fn new(shaders: &'a [Shader]) -> (Self, Vec<(usize, Problem)>) {
+    pub fn new(subjects: &'a [Subject<'a>]) -> (Self, Vec<(usize, Problem)>) {
         let mut plan =
             Self { modules: Modules::new(), shaders: vec![], structs: vec![], groups: vec![] };
         let mut errors = Vec::new();
-        for (index, shader) in shaders.iter().enumerate() {
-            match plan.modules.add(shader) {
-                Ok(module) => plan.shaders.push(ShaderPlan::new(index, shader, module)),
-                Err(problem) => errors.push((index, problem)),
+        let mut homes = BTreeMap::new();
+        for subject in subjects {
+            let home = homes.get(&subject.index).copied();
+            let modules = match (subject.part, home) {
+                (Part::Whole, _) => plan.modules.add(&subject.shader).map(|it| (it, it)),
+                (_, None) => continue,
+                (part, Some(home)) => plan.modules.add_files(&subject.shader.interface).map(|()| {
+                    let Part::Shape(shape) = part else { return (home, home) };
+                    (
+                        plan.modules.add_shape(home, snake(&name_of(subject.whole, &shape.when))),
+                        home,
+                    )
+                }),
+            };
+            match modules {
+                Ok((module, home)) => {
+                    homes.insert(subject.index, home);
+                    plan.shaders.push(ShaderPlan::new(subject, module, home));
+                }
+                Err(problem) => {
+                    homes.remove(&subject.index);
+                    plan.shaders.retain(|it| it.index != subject.index);
+                    errors.push((subject.index, problem));
+                }
             }
         }
         entries::name(&mut plan);
@@ -74,14 +103,31 @@ impl<'a> Plan<'a> {
         for index in 0..plan.shaders.len() {
             plan.shaders[index].wgpu = WgpuPlan::new(&plan.shaders[index], &plan.groups);
         }
+        let wholes = plan.shaders.partition_point(|it| it.is_whole());
+        let (wholes, parts) = plan.shaders.split_at_mut(wholes);
+        for part in parts {
+            let whole = wholes.partition_point(|it| it.index < part.index);
+            wholes[whole].wgpu.requirements.add(&part.wgpu.requirements);
+        }
         (plan, errors)
+    }
+
+    /// The plans for the shapes of a shader, and the one for all its forms.
+    pub fn parts_of(&self, whole: &ShaderPlan) -> impl Iterator<Item = &ShaderPlan<'a>> {
+        let (index, all) =
+            (whole.index, whole.whole.shapes.as_ref().map_or(&[][..], |_| &self.shaders));
+        all.iter().filter(move |it| it.index == index && !it.is_whole())
     }
 }
 
 impl<'a> ShaderPlan<'a> {
-    fn new(index: usize, shader: &'a Shader, module: ModuleId) -> Self {
+    fn new(subject: &'a Subject<'a>, module: ModuleId, home: ModuleId) -> Self {
+        let shader = &*subject.shader;
         Self {
-            index,
+            index: subject.index,
+            whole: subject.whole,
+            part: subject.part,
+            home,
             shader,
             module,
             interface: Cow::Borrowed(&shader.interface),
@@ -91,6 +137,15 @@ impl<'a> ShaderPlan<'a> {
             entries: Vec::new(),
             wgpu: WgpuPlan::default(),
         }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        matches!(self.part, Part::Whole)
+    }
+
+    /// The interface by which the bindings of its artifacts are numbered.
+    pub fn numbering(&self) -> &Interface {
+        if self.whole.has_common_interface() { &self.whole.interface } else { &self.interface }
     }
 
     /// The bytes that a wgpu layout needs for immediates of type `ty`.

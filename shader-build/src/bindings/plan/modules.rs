@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::bindings::ident::{Scope, ident};
+use crate::model::interface::Interface;
 use crate::model::problem::Problem;
 use crate::model::shader::Shader;
 use crate::model::source::{Root, SourcePath};
@@ -33,6 +34,8 @@ pub struct Module {
     pub types: Scope,
     /// The types in [`GENERATED`].
     pub our_types: Scope,
+    /// Whether it stands for a shape of its parent, and for no file.
+    pub is_shape: bool,
     /// The file that first asked for it.
     file: Option<SourcePath>,
 }
@@ -45,7 +48,8 @@ pub struct Modules {
 impl Module {
     fn new(ident: String, name: String, parent: ModuleId, depth: usize) -> Self {
         let (types, our_types) = (Scope::with(&[GENERATED]), Scope::with(OUR_TYPES));
-        Self { ident, name, parent, depth, children: BTreeMap::new(), types, our_types, file: None }
+        let (children, is_shape) = (BTreeMap::new(), false);
+        Self { ident, name, parent, depth, children, types, our_types, is_shape, file: None }
     }
 }
 
@@ -61,8 +65,20 @@ impl Modules {
     pub fn add(&mut self, shader: &Shader) -> Result<ModuleId, Problem> {
         let module = self.insert(shader.name.split('/'), &shader.files[0].path)?;
         self.by_file.extend(shader.files.iter().map(|file| (file.path.clone(), module)));
+        self.add_files(&shader.interface).map(|()| module)
+    }
 
-        let interface = &shader.interface;
+    /// A module for one shape of the shader whose module is `parent`.
+    pub fn add_shape(&mut self, parent: ModuleId, ident: String) -> ModuleId {
+        let (id, ident) = (self.all.len(), self.all[parent].types.claim(ident));
+        let (name, depth) = (self.all[parent].name.clone(), self.all[parent].depth + 1);
+        self.all.push(Module { is_shape: true, ..Module::new(ident.clone(), name, parent, depth) });
+        self.all[parent].children.insert(ident, id);
+        id
+    }
+
+    /// Makes the modules of the files that declare the types of `interface`.
+    pub fn add_files(&mut self, interface: &Interface) -> Result<(), Problem> {
         let inputs = interface.entry_points.iter().flat_map(|entry| &entry.inputs);
         let shared = interface.resources.iter().filter(|resource| resource.shared_group);
         let declarations = (interface.structs.iter().map(|it| &it.declaration))
@@ -74,7 +90,7 @@ impl Modules {
                 self.by_file.insert(file.clone(), module);
             }
         }
-        Ok(module)
+        Ok(())
     }
 
     /// The module of a file that [`add`](Self::add) has seen.

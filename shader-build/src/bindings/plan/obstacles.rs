@@ -51,7 +51,7 @@ impl GroupItem {
     }
 }
 
-fn unsupported(kind: ResourceKind) -> Option<&'static str> {
+pub fn unsupported(kind: ResourceKind) -> Option<&'static str> {
     use Dimension::{Cube, CubeArray, D1Array, D2};
     Some(match kind {
         ResourceKind::Texture(texture) | ResourceKind::CombinedSampler(texture, _)

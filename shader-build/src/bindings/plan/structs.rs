@@ -4,11 +4,13 @@ use std::collections::HashMap;
 
 use shader_runtime::Stage;
 
+use super::shapes::{Part, name_among, name_of};
 use super::vertex::{self, Attribute};
 use super::{ModuleId, Modules, Plan, ShaderPlan};
 use crate::bindings::data::signature;
 use crate::bindings::ident::{camel, type_ident};
 use crate::model::interface::{Declaration, Inputs, Struct, Type};
+use crate::model::shapes::Declared;
 
 pub struct StructItem {
     pub module: ModuleId,
@@ -110,7 +112,7 @@ impl Table {
                             let name = format!("{}{kind}", shader.entries[entry].marker);
                             let place = point.declaration.place.clone();
                             let declaration = Declaration { name, docs: String::new(), place };
-                            (declaration, shader.module, Role::Ours)
+                            (declaration, shader.home, Role::Ours)
                         }
                     };
                     let (packed, attributes) = vertex::pack(declaration, &inputs.varyings)?;
@@ -161,13 +163,27 @@ fn name(plan: &mut Plan, borrowed: &[(usize, usize)]) {
         shader.structs.iter().for_each(|&id| is_foreign[id] &= structs[id].module != shader.module);
     }
     let mut order: Vec<_> = (0..structs.len()).collect();
-    order.sort_by_key(|&id| (structs[id].role, is_foreign[id]));
+    let is_of_a_part = |item: &StructItem| !shaders[item.source.0].is_whole();
+    order.sort_by_key(|&id| (is_of_a_part(&structs[id]), structs[id].role, is_foreign[id]));
+    let mut namesakes = HashMap::<_, usize>::new();
+    let name_in = |item| (declared(shaders, item).declaration.name.as_str(), item.module);
+    structs.iter().for_each(|item| *namesakes.entry(name_in(item)).or_default() += 1);
+    let has_rival: Vec<_> = structs.iter().map(|item| namesakes[&name_in(item)] > 1).collect();
     for id in order {
         let item = &structs[id];
         let (shader, declaration) = (&shaders[item.source.0], &declared(shaders, item).declaration);
         let types = &mut modules.all[item.module].types;
         let mut ident = type_ident(&declaration.name);
-        if types.contains(&ident) {
+        if !shader.is_whole() && has_rival[id] {
+            let mut forms = shader.whole.shapes.iter().flat_map(|shapes| &shapes.forms);
+            let form = forms
+                .find(|it| matches!(&it.what, Declared::Struct(own) if *own == item.signature));
+            let suffix = match form {
+                Some(form) => name_of(shader.whole, &form.when),
+                None => name_among(shaders, shader, |it| it.structs.contains(&id)),
+            };
+            ident = type_ident(&format!("{}{}", declaration.name, camel(&suffix)));
+        } else if types.contains(&ident) {
             let mut files = shader.shader.files.iter();
             let stage =
                 files.find(|file| file.path == declaration.place.file).and_then(|it| it.stage);
@@ -184,7 +200,11 @@ fn name(plan: &mut Plan, borrowed: &[(usize, usize)]) {
     let own = shaders.iter().enumerate();
     let own = own.flat_map(|(index, shader)| shader.structs.iter().map(move |&id| (index, id)));
     for (index, id) in own.chain(borrowed.iter().copied()).collect::<Vec<_>>() {
-        let name = type_ident(&declared(shaders, &structs[id]).declaration.name);
+        let name = match shaders[index].part {
+            Part::AllForms if shaders[index].whole.has_common_interface() => continue,
+            Part::AllForms if has_rival[id] => structs[id].ident.clone(),
+            _ => type_ident(&declared(shaders, &structs[id]).declaration.name),
+        };
         let shader = &mut shaders[index];
         let types = &mut modules.all[shader.module].types;
         if structs[id].module != shader.module && !types.contains(&name) {

@@ -60,7 +60,7 @@ fn vector(scalar: Scalar, size: u32) -> Type {
 }
 
 /// The format that a note gives, or else the one that holds the input as it is.
-fn format(varying: &Varying) -> Option<VertexFormat> {
+pub fn format(varying: &Varying) -> Option<VertexFormat> {
     if let Some(name) = &varying.format {
         return VertexFormat::from_name(name);
     }

@@ -8,12 +8,15 @@ use shader_runtime::{
 };
 
 use super::obstacles::obstacle;
-use super::{EntryPlan, GroupItem, ShaderPlan, locations};
+use super::{EntryPlan, GroupItem, Part, ShaderPlan, locations};
 use crate::bindings::data::min_binding_size;
 use crate::model::interface::{Declaration, EntryPoint, Resource, Varying};
 use crate::model::needs::Feature;
 use crate::model::needs::Limit::{self, *};
 use crate::model::problem::Problem;
+
+const NO_COMMON_TYPES: &str = "its variants differ in their types. Take it from the module of one \
+    shape, or start the pipeline with `for_variant`";
 
 #[derive(Default)]
 pub struct Requirements {
@@ -60,12 +63,57 @@ impl WgpuPlan {
                 plan.add_layout(&own);
             }
             plan.add_entry(shader, point, entry, &own);
-            plan.obstacles.push(obstacle(is_built, entry, &own));
+            let has_no_types = shader.is_whole() && !shader.whole.has_common_interface();
+            plan.obstacles.push(match has_no_types && is_built {
+                true => Some(NO_COMMON_TYPES.to_owned()),
+                false => obstacle(is_built, entry, &own),
+            });
         }
-        if !is_built {
+        let shapes = shader.whole.shapes.as_ref();
+        if matches!(shader.part, Part::AllForms)
+            && shapes.is_some_and(|it| !it.has_union && it.named.is_empty())
+        {
+            plan.add_all_forms(shader);
+        }
+        if !is_built || !shader.is_whole() && shader.whole.has_common_interface() {
             plan.warnings.clear();
         }
         plan
+    }
+
+    /// Enough for any variant, where their shapes are too many to count each.
+    fn add_all_forms(&mut self, shader: &ShaderPlan) {
+        let groups = shader.interface.resources.chunk_by(|a, b| a.group == b.group).map(|forms| {
+            // No variant has two forms of one binding, so those that count alike count once.
+            let (mut resources, mut seen) = (forms.to_vec(), BTreeSet::new());
+            resources.retain(|it| {
+                seen.insert((it.binding, costs(it, Stage::Vertex), it.dynamic_offset))
+            });
+            let (ident, signature, sampler_bindings) =
+                (String::new(), String::new(), vec![None; resources.len()]);
+            GroupItem {
+                module: shader.home,
+                ident,
+                index: forms[0].group,
+                shader: 0,
+                resources,
+                sampler_bindings,
+                signature,
+            }
+        });
+        let groups: Vec<_> = groups.collect();
+        groups.iter().for_each(|group| self.add_group(shader, group));
+        // What is said of all forms together may be true of no variant.
+        self.warnings.retain(|warning| !warning.message.starts_with("wgpu cannot bind"));
+        let groups = Vec::from_iter(&groups);
+        self.add_layout(&groups);
+        for point in &shader.whole.interface.entry_points {
+            let entry = EntryPlan {
+                vertex_buffers: vec![(0, false); point.inputs.len()],
+                ..EntryPlan::default()
+            };
+            self.add_entry(shader, point, &entry, &groups);
+        }
     }
 
     fn need(&mut self, limit: Limit, needed: u64, cause: &Declaration) {

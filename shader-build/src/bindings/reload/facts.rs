@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use shader_runtime::reload::published::{Facts, Subject};
 use shader_runtime::{Count, Stage, Target};
 
-use crate::model::interface::{Interface, Resource, Type, Varying};
+use crate::model::interface::{EntryPoint, Interface, Resource, Type, Varying};
 use crate::model::shader::{Artifact, Shader, Slot};
+use crate::model::shapes::Declared;
+use crate::model::space::Space;
 use crate::model::words::{self, Kind};
 
 pub fn of(shader: &Shader) -> String {
@@ -27,6 +29,11 @@ pub fn of(shader: &Shader) -> String {
     resources(&mut facts, interface, &names);
     values(&mut facts, interface);
     entry_points(&mut facts, interface);
+    for entry in &interface.entry_points {
+        let names: [&dyn std::fmt::Display; 2] = [&entry.stage, &entry.declaration.name];
+        facts.about(Subject::UsedGroups, &names).values(used_groups(shader, entry));
+    }
+    shapes(&mut facts, shader);
     if shader.settings.targets.contains(&Target::SpirvWgpu) {
         passthrough(&mut facts, interface);
     }
@@ -37,6 +44,36 @@ pub fn of(shader: &Shader) -> String {
         }
     }
     facts.text
+}
+
+/// A bit for each group that `entry` uses: for each variant, or once for all of them.
+pub fn used_groups(shader: &Shader, entry: &EntryPoint) -> Vec<u8> {
+    let key = (entry.stage, entry.declaration.name.clone());
+    let in_any = shader.interface.groups_used_by(entry);
+    let each =
+        shader.variants.iter().map(|it| shader.interface_at(it.interface).used_groups.get(&key));
+    let mut each: Vec<_> = each.map(|used| used.copied().unwrap_or(in_any)).collect();
+    if each.iter().all(|used| *used == each[0]) {
+        each.truncate(1);
+    }
+    each
+}
+
+/// What a variant's own types and layouts are made from. wgpu checks the rest as it builds.
+fn shapes(facts: &mut Facts, shader: &Shader) {
+    let Some(shapes) = &shader.shapes else { return };
+    let space = Space::new(&shader.settings);
+    facts.about(Subject::Shapes, &[]);
+    for form in &shapes.forms {
+        let is_in_a_layout = match &form.what {
+            Declared::Resource(..) | Declared::Immediates(_) => true,
+            Declared::Input { entry_point: (stage, _), .. } => *stage == Stage::Vertex,
+            Declared::Struct(_) | Declared::Other => false,
+        };
+        if is_in_a_layout {
+            facts.value(&[&form.words, &space.describe(&form.when)]);
+        }
+    }
 }
 
 /// A name for each struct. Namesakes are told apart by their files, and then by their order.

@@ -14,6 +14,7 @@ use shader_runtime::reload::published::Differences;
 use super::text::literal;
 use crate::model::shader::Shader;
 
+pub use facts::used_groups;
 pub use publisher::Publisher;
 
 /// The expression for a shader's `Origin`. Without hot reload, the macro drops all that is in it.

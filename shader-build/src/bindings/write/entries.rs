@@ -3,13 +3,15 @@
 use shader_runtime::{Scalar, Stage, Target};
 
 use super::constants::{open_overrides, write_overrides};
-use super::interface::{artifacts_name, workgroup_sizes};
+use super::interface::{artifacts_name, is_namesake, workgroup_sizes};
+use super::shapes::unsure_inputs;
 use super::{Flavor, Writer, our_path, short, struct_path, write_requirements};
 use crate::bindings::data::{Types, scalar_name};
 use crate::bindings::ident::{snake_lint, type_lint};
-use crate::bindings::plan::{EntryPlan, Plan, ShaderPlan, locations};
+use crate::bindings::plan::{EntryPlan, Plan, ShaderPlan, locations, unsupported};
 use crate::bindings::text::{Code, list, option, quoted, rows, tuple};
-use crate::model::interface::{EntryPoint, Interpolation, Sampling, Varying};
+use crate::model::interface::{EntryPoint, Interface, Interpolation, Sampling, Varying};
+use crate::model::shapes::Shapes;
 
 /// An entry point, with all that its code is written from.
 struct Entry<'a> {
@@ -29,9 +31,13 @@ impl Writer<'_> {
             entry.write_marker(&mut self.parts[shader.module].common);
             if shader.wgpu.obstacles[index].is_none() {
                 entry.write_for_wgpu(self.flavored(shader.module, Flavor::Wgpu));
+            } else if shader.is_whole() {
+                entry.write_runnable(self.flavored(shader.module, Flavor::Wgpu));
             }
         }
-        write_overrides(&mut self.parts[shader.module].common, open_overrides(shader.shader));
+        if shader.is_whole() {
+            write_overrides(&mut self.parts[shader.module].common, open_overrides(shader.whole));
+        }
         let code = self.flavored(shader.module, Flavor::Wgpu);
         write_other_readings(code, plan, shader);
         write_requirements(code, "What this shader needs of a device.", &shader.wgpu.requirements);
@@ -42,15 +48,17 @@ impl Entry<'_> {
     fn write_function(&self, code: &mut Code) {
         let EntryPlan { function, marker, .. } = self.names;
         let has_variants = !self.shader.shader.settings.variants.is_empty();
-        let needs_overrides = open_overrides(self.shader.shader).iter().any(|it| it.required);
+        let needs_overrides = open_overrides(self.shader.whole).iter().any(|it| it.required);
         let arguments =
             [("variant: Variant", has_variants), ("overrides: Overrides", needs_overrides)];
         let arguments =
             list(arguments.into_iter().filter_map(|(text, is_on)| is_on.then_some(text)));
-        let variant = if has_variants { "variant.index()" } else { "0" };
-        let (keyword, body) = match needs_overrides {
-            true => ("fn", format!("rt::Entry::with({variant}, overrides)")),
-            false => ("const fn", format!("rt::Entry::new({variant})")),
+        let variant = if self.shader.is_whole() { "variant" } else { "variant.0" };
+        let (keyword, body) = match (has_variants, needs_overrides) {
+            (true, true) => ("fn", format!("{variant}.__entry::<{marker}>().overrides(overrides)")),
+            (true, false) => ("const fn", format!("{variant}.__entry()")),
+            (false, true) => ("fn", "rt::Entry::with(0, overrides)".to_owned()),
+            (false, false) => ("const fn", "rt::Entry::new(0)".to_owned()),
         };
         code.gap();
         code.comment(&self.point.declaration.docs, format!("A {} entry point.", self.point.stage));
@@ -74,7 +82,7 @@ impl Entry<'_> {
         code.allow(type_lint(marker));
         code.line("#[derive(Clone, Copy, Debug)]");
         code.line(format!("pub enum {marker} {{}}"));
-        if let [size] = workgroup_sizes(self.shader.shader, self.point)[..]
+        if let [size] = workgroup_sizes(self.shader.whole, self.point)[..]
             && self.names.size_warning.is_none()
             && self.point.workgroup_size_overrides.iter().all(Option::is_none)
         {
@@ -88,24 +96,67 @@ impl Entry<'_> {
         code.block(format!("impl rt::EntryPoint for {marker}"), |code| {
             code.line("type Shader = Shader;");
             code.line("const INTERFACE: &rt::Interface = &INTERFACE;");
-            code.line(format!("const INDEX: usize = {};", self.index));
+            // A shape's interface lists the entry points of the whole shader.
+            let mut all = self.shader.whole.interface.entry_points.iter();
+            let index = all.position(|it| is_namesake(it, self.point)).unwrap_or(self.index);
+            code.line(format!("const INDEX: usize = {index};"));
+            let unsure = unsure_inputs(self.shader, self.point);
+            if unsure != 0 {
+                code.line(format!("const UNSURE_INPUTS: u128 = {unsure:#b};"));
+            }
         });
+    }
+
+    fn sources(&self) -> String {
+        let Self { shader, .. } = *self;
+        // Our SPIR-V numbers a binding by its rank, so it fits only the layout that it was built for.
+        let slots =
+            |it: &Interface| Vec::from_iter(it.resources.iter().map(|it| (it.group, it.binding)));
+        let (own, all) = (slots(&shader.interface), slots(shader.numbering()));
+        let fits = all.iter().all(|slot| own.contains(slot) || own.iter().all(|it| it.0 != slot.0));
+        let sources = [(Target::Wgsl, true), (Target::SpirvWgpu, fits)].map(|(target, fits)| {
+            let is_built = shader.shader.artifacts.iter().any(|it| it.target == target);
+            let path = our_path(self.plan, shader.module, shader.home, &artifacts_name(target));
+            option((is_built && fits).then(|| format!("&{path}")))
+        });
+        let shader = if sources.iter().all(|it| it == "None") { "::<Shader>" } else { "" };
+        format!("glue::Sources::new{shader}({})", list(sources))
+    }
+
+    /// Where no one type serves all its variants, `for_variant` still takes it.
+    fn write_runnable(&self, code: &mut Code) {
+        let (whole, stage) = (self.shader.whole, self.point.stage);
+        let can_bind =
+            |it: &Shapes| it.all.resources.iter().all(|it| unsupported(it.kind).is_none());
+        if whole.shapes.as_ref().is_some_and(can_bind)
+            && whole.artifacts.iter().any(|it| it.target == Target::Wgsl)
+            && matches!(stage, Stage::Vertex | Stage::Fragment | Stage::Compute)
+        {
+            code.gap();
+            let head = format!("impl wg::Runnable<glue::{stage:?}Stage> for {}", self.names.marker);
+            code.block(head, |code| {
+                code.line(format!("const CODE: glue::Sources = {};", self.sources()))
+            });
+        }
+    }
+
+    /// Whether its code uses the group at each index, as far as the last one that it does use.
+    fn used_groups(&self) -> String {
+        let used = self.shader.interface.groups_used_by(self.point);
+        let indices = 0..u8::BITS - used.leading_zeros();
+        let each =
+            indices.map(|index| if used >> index & 1 == 1 { "glue::Used" } else { "glue::Unused" });
+        tuple(&each.map(str::to_owned).collect::<Vec<_>>())
     }
 
     fn write_for_wgpu(&self, code: &mut Code) {
         let marker = &self.names.marker;
-        let sources = [Target::Wgsl, Target::SpirvWgpu].map(|target| {
-            let is_built = self.shader.shader.artifacts.iter().any(|it| it.target == target);
-            option(is_built.then(|| format!("&{}", artifacts_name(target))))
-        });
         code.gap();
         code.block(format!("impl wg::Loadable for {marker}"), |code| {
             code.line(format!("type Groups = {};", self.groups()));
+            code.line(format!("type Used = {};", self.used_groups()));
             code.line(format!("type Immediates = {};", self.immediates()));
-            code.line(format!(
-                "const SOURCES: glue::Sources = glue::Sources::new({});",
-                list(sources)
-            ));
+            code.line(format!("const SOURCES: glue::Sources = {};", self.sources()));
         });
         code.gap();
         match self.point.stage {
@@ -182,7 +233,7 @@ fn write_other_readings(code: &mut Code, plan: &Plan, shader: &ShaderPlan) {
     for readings in shader.groups.chunk_by(same_index) {
         let (first, first_name) = &readings[0];
         // An imported group's readings are joined by the first shader that has them.
-        let is_ours = |id: usize| plan.shaders[plan.groups[id].shader].index == shader.index;
+        let is_ours = |id: usize| plan.shaders[plan.groups[id].shader].module == shader.module;
         for (id, _) in readings[1..].iter().filter(|(id, _)| is_ours(*first) || is_ours(*id)) {
             let name =
                 our_path(plan, shader.module, plan.groups[*id].module, &plan.groups[*id].ident);

@@ -1,7 +1,7 @@
 //! The fields of a `GroupNResources`: the type of each, and how it gives up its handles.
 
 use shader_runtime::{
-    Access, Count, Dimension, ResourceKind, SampleKind, StorageTextureType, TextureType,
+    Access, Count, Dimension, ResourceKind, SampleKind, Stages, StorageTextureType, TextureType,
 };
 
 use super::{Flavor, short};
@@ -102,8 +102,8 @@ fn sample(texture: TextureType) -> String {
     }
 }
 
-/// Hands the field `name` of `resources` to `group`, a wgpu group's writer.
-pub fn write_for_wgpu(code: &mut Code, resource: &Resource, sampler: Option<u32>, name: &str) {
+/// Hands `value`, the field for `resource`, to `group`, a wgpu group's writer.
+pub fn write_for_wgpu(code: &mut Code, resource: &Resource, sampler: Option<u32>, value: &str) {
     let halves = match sampler {
         Some(sampler) => vec![(resource.binding, ".0"), (sampler, ".1")],
         None => vec![(resource.binding, "")],
@@ -111,10 +111,10 @@ pub fn write_for_wgpu(code: &mut Code, resource: &Resource, sampler: Option<u32>
     for (binding, half) in halves {
         code.line(match (resource.kind, resource.count) {
             (ResourceKind::ExternalTexture, _) => {
-                format!("group.external({binding}, resources.{name});")
+                format!("group.external({binding}, {value});")
             }
-            (_, Count::One) => format!("group.one({binding}, resources.{name}{half}.handle());"),
-            _ => format!("group.array({binding}, resources.{name}, |it| it{half}.handle());"),
+            (_, Count::One) => format!("group.one({binding}, {value}{half}.handle());"),
+            _ => format!("group.array({binding}, {value}, |it| it{half}.handle());"),
         });
     }
 }
@@ -168,4 +168,9 @@ pub fn kind_value(kind: ResourceKind) -> String {
         plain => format!("{plain:?}"),
     };
     format!("rt::ResourceKind::{variant}")
+}
+
+/// `stages` as a constant expression.
+pub fn stages(stages: Stages) -> String {
+    format!("rt::Stages::of(&[{}])", list(stages.iter().map(|it| format!("rt::Stage::{it:?}"))))
 }

@@ -2,7 +2,7 @@
 
 use shader_runtime::{Count, ResourceKind};
 
-use super::interface::stages;
+use super::fields::stages;
 use super::{FLAVORS, Flavor, Writer, fields, our_path, struct_path, write_reexport};
 use crate::bindings::data::{Types, min_binding_size};
 use crate::bindings::ident::{Scope, field_type_lint, ident, snake, snake_lint, type_lint};
@@ -76,22 +76,26 @@ impl Writer<'_> {
     }
 }
 
+/// As a constant expression. `sampler` is the binding of a combined sampler's second half.
+pub fn resource_value(resource: &Resource, sampler: Option<u32>, interface: &Interface) -> String {
+    let Resource { declaration, binding, kind, count, visibility, .. } = resource;
+    let (name, kind_value) = (literal(&declaration.name), fields::kind_value(*kind));
+    let count = format!("rt::Count::{count:?}");
+    let common = [name, binding.to_string(), kind_value, count, stages(*visibility)];
+    let (function, more) = match (kind, sampler) {
+        (ResourceKind::UniformBuffer | ResourceKind::StorageBuffer(_), _) => {
+            let size = resource.ty.as_ref().map_or(0, |ty| min_binding_size(interface, ty));
+            ("buffer", vec![size.to_string(), resource.dynamic_offset.to_string()])
+        }
+        (_, Some(sampler)) => ("combined", vec![sampler.to_string()]),
+        _ => ("new", Vec::new()),
+    };
+    format!("rt::Resource::{function}({})", rows(common.into_iter().chain(more)))
+}
+
 fn layout(item: &GroupItem, interface: &Interface, label: &str) -> String {
-    let resources = item.resources.iter().zip(&item.sampler_bindings).map(|(resource, sampler)| {
-        let Resource { declaration, binding, kind, count, visibility, .. } = resource;
-        let (name, kind_value) = (literal(&declaration.name), fields::kind_value(*kind));
-        let count = format!("rt::Count::{count:?}");
-        let common = [name, binding.to_string(), kind_value, count, stages(*visibility)];
-        let (function, more) = match (kind, sampler) {
-            (ResourceKind::UniformBuffer | ResourceKind::StorageBuffer(_), _) => {
-                let size = resource.ty.as_ref().map_or(0, |ty| min_binding_size(interface, ty));
-                ("buffer", vec![size.to_string(), resource.dynamic_offset.to_string()])
-            }
-            (_, Some(sampler)) => ("combined", vec![sampler.to_string()]),
-            _ => ("new", Vec::new()),
-        };
-        format!("rt::Resource::{function}({})", rows(common.into_iter().chain(more)))
-    });
+    let resources = item.resources.iter().zip(&item.sampler_bindings);
+    let resources = resources.map(|(it, sampler)| resource_value(it, *sampler, interface));
     format!("&rt::GroupLayout::new({}, {}, &[{}])", literal(label), item.index, rows(resources))
 }
 
@@ -213,7 +217,7 @@ impl Group<'_> {
             code.line("let mut group = glue::GroupWriter::new(Self::LAYOUT);");
             for ((resource, field), sampler) in self.fields.iter().zip(&self.item.sampler_bindings)
             {
-                fields::write_for_wgpu(code, resource, *sampler, field);
+                fields::write_for_wgpu(code, resource, *sampler, &format!("resources.{field}"));
             }
             code.line("Self(group.finish(device))");
         });

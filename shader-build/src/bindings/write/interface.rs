@@ -1,18 +1,23 @@
 //! A shader's interface and its artifacts, as constant data.
 
-use shader_runtime::{SlotRole, Stage, Stages, Target};
+use shader_runtime::{SlotRole, Stage, Target};
 
-use super::Writer;
+use super::fields::stages;
+use super::shapes::variants_value;
+use super::{Writer, our_path};
 use crate::bindings::data::min_binding_size;
-use crate::bindings::plan::{ShaderPlan, locations};
-use crate::bindings::reload::origin;
-use crate::bindings::text::{Code, list, literal, option, rows};
+use crate::bindings::plan::{Plan, ShaderPlan, locations};
+use crate::bindings::reload::{origin, used_groups};
+use crate::bindings::text::{Code, literal, option, rows};
 use crate::model::interface::{EntryPoint, Interface, Varying};
 use crate::model::shader::{ArtifactEntryPoint, Shader, Slot, Usage};
 
 impl Writer<'_> {
     pub(super) fn interface(&mut self, plan: &ShaderPlan) {
         let (shader, code) = (plan.shader, &mut self.parts[plan.module].common);
+        if !plan.is_whole() {
+            return write_interface(code, self.plan, plan, &[]);
+        }
         code.gap();
         code.doc("Stands for this shader in types.");
         code.line("#[derive(Debug)]");
@@ -31,7 +36,7 @@ impl Writer<'_> {
         for &target in Target::ALL {
             write_artifacts(code, shader, target, &usage_of);
         }
-        write_interface(code, plan, &usages);
+        write_interface(code, self.plan, plan, &usages);
     }
 }
 
@@ -61,18 +66,22 @@ fn write_artifacts(code: &mut Code, shader: &Shader, target: Target, usage_of: &
     ));
 }
 
-fn write_interface(code: &mut Code, plan: &ShaderPlan, usages: &[String]) {
-    let (shader, interface) = (plan.shader, &plan.shader.interface);
+fn write_interface(code: &mut Code, all: &Plan, plan: &ShaderPlan, usages: &[String]) {
+    let (shader, interface) = (plan.whole, &plan.shader.interface);
+    let entry_points = shader.interface.entry_points.iter().map(|point| {
+        let own = interface.entry_points.iter().find(|it| is_namesake(it, point));
+        entry_point(shader, own.unwrap_or(point))
+    });
     let immediates = interface.immediates.iter().map(|it| {
         let (name, size) = (literal(&it.declaration.name), min_binding_size(interface, &it.ty));
         format!("rt::ImmediatesInfo::new({name}, {size}, {})", stages(it.visibility))
     });
-    let overrides = interface.overrides.iter().map(|it| {
+    let overrides = shader.interface.overrides.iter().map(|it| {
         let (name, id, key) = (literal(&it.declaration.name), option(it.id), literal(&it.key));
         format!("rt::OverrideInfo::new({name}, {id}, {key}, rt::Scalar::{:?})", it.scalar)
     });
     let fields = [
-        ("entry_points", rows(interface.entry_points.iter().map(|it| entry_point(shader, it)))),
+        ("entry_points", rows(entry_points)),
         ("groups", rows(plan.groups.iter().map(|(_, name)| format!("{name}::LAYOUT")))),
         ("immediates", rows(immediates)),
         ("overrides", rows(overrides)),
@@ -80,21 +89,29 @@ fn write_interface(code: &mut Code, plan: &ShaderPlan, usages: &[String]) {
             "wgpu_features",
             rows(plan.wgpu.requirements.features.iter().map(|it| literal(it.name()))),
         ),
-        ("usages", rows(usages)),
     ];
-    let first = [format!("name: {}", literal(&shader.name)), "origin: ORIGIN".to_owned()];
-    let fields = rows(first.into_iter().chain(fields.map(|(name, it)| format!("{name}: &[{it}]"))));
+    let whole = our_path(all, plan.module, plan.home, "INTERFACE");
+    let (source, usages, variants) = match plan.is_whole() {
+        true => ("ORIGIN".to_owned(), format!("&[{}]", rows(usages)), variants_value(all, plan)),
+        false => (
+            format!("{whole}.origin"),
+            format!("{whole}.usages"),
+            Some(format!("{whole}.variants")),
+        ),
+    };
+    let first = [format!("name: {}", literal(&shader.name)), format!("origin: {source}")];
+    let fields = first.into_iter().chain(fields.map(|(name, it)| format!("{name}: &[{it}]")));
+    let fields = rows(fields.chain([format!("usages: {usages}")]));
+    let variants = variants.map_or(String::new(), |it| format!(".with_variants({it})"));
     code.gap();
     code.doc("What the shader declares, and where each target expects it.");
     code.line(format!(
-        "pub static INTERFACE: rt::Interface = rt::Interface::new(rt::InterfaceParts {{{fields}}});"
+        "pub static INTERFACE: rt::Interface = rt::Interface::new(rt::InterfaceParts {{{fields}}}){variants};"
     ));
-    code.gap();
-    code.line(format!("const ORIGIN: rt::reload::Origin = {};", origin(shader)));
-}
-
-pub fn stages(stages: Stages) -> String {
-    format!("rt::Stages::of(&[{}])", list(stages.iter().map(|it| format!("rt::Stage::{it:?}"))))
+    if plan.is_whole() {
+        code.gap();
+        code.line(format!("const ORIGIN: rt::reload::Origin = {};", origin(shader)));
+    }
 }
 
 /// One size for each variant, or one for all of them, or none in a stage that has no workgroups.
@@ -119,6 +136,10 @@ pub fn workgroup_sizes(shader: &Shader, point: &EntryPoint) -> Vec<[u32; 3]> {
     sizes
 }
 
+pub fn is_namesake(a: &EntryPoint, b: &EntryPoint) -> bool {
+    a.stage == b.stage && a.declaration.name == b.declaration.name
+}
+
 fn is_same(built: &ArtifactEntryPoint, point: &EntryPoint) -> bool {
     built.stage == point.stage && built.source_name == point.declaration.name
 }
@@ -135,6 +156,7 @@ fn entry_point(shader: &Shader, point: &EntryPoint) -> String {
         format!("&[{outputs}]"),
         format!("&{:?}", workgroup_sizes(shader, point)),
         format!("&{:?}", overrides.collect::<Vec<_>>()),
+        format!("&{:?}", used_groups(shader, point)),
     ]);
     format!("rt::EntryPointInfo::new({arguments})")
 }

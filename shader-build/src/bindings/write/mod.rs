@@ -9,12 +9,13 @@ mod entries;
 mod fields;
 mod groups;
 mod interface;
+mod shapes;
 mod structs;
 mod variants;
 
 use super::Request;
 use super::ident::snake_lint;
-use super::plan::{GENERATED, ModuleId, Modules, Plan, Requirements};
+use super::plan::{GENERATED, ModuleId, Modules, Part, Plan, Requirements};
 use super::text::{Code, literal, quoted, rows};
 
 /// What `include_shaders!` is asked for.
@@ -52,9 +53,10 @@ pub fn files(plan: &Plan, request: &Request) -> Vec<(String, String)> {
         Parts { user: Code::nested(module.depth), flavored: [ours(), ours()], common: ours() }
     });
     let mut writer = Writer { plan, request, parts: parts.collect() };
-    plan.shaders.iter().for_each(|shader| writer.constants(shader));
+    let with_modules = || plan.shaders.iter().filter(|it| !matches!(it.part, Part::AllForms));
+    with_modules().for_each(|shader| writer.constants(shader));
     writer.structs();
-    for shader in &plan.shaders {
+    for shader in with_modules() {
         writer.entries(shader);
         writer.variants(shader);
         writer.interface(shader);
@@ -79,7 +81,7 @@ impl Writer<'_> {
         let code = self.flavored(Modules::ROOT, Flavor::Wgpu);
         write_requirements(code, "What all the shaders together need of a device.", &total);
 
-        let interfaces = plan.shaders.iter().map(|shader| {
+        let interfaces = plan.shaders.iter().filter(|it| it.is_whole()).map(|shader| {
             format!("&{}", our_path(plan, Modules::ROOT, shader.module, "INTERFACE"))
         });
         let code = &mut self.parts[Modules::ROOT].common;
@@ -131,7 +133,11 @@ impl Writer<'_> {
             let parent = if id == Modules::ROOT { "shaders" } else { &module.ident };
             let repeats = (ident == parent).then_some("clippy::module_inception");
             code.gap();
-            code.doc(format!("From {}.", quoted(&self.plan.modules.all[child].name)));
+            let name = quoted(&self.plan.modules.all[child].name);
+            code.doc(match self.plan.modules.all[child].is_shape {
+                true => format!("The types and entry points of one shape of {name}."),
+                false => format!("From {name}."),
+            });
             code.allow(unused().chain(snake_lint(ident)).chain(repeats));
             code.block(format!("pub mod {ident}"), |code| self.module_body(code, child, flavor));
         }

@@ -15,10 +15,12 @@ mod extensions;
 mod imports;
 mod limits;
 mod linked;
+mod minify;
 mod outline;
 mod overrides;
 pub mod resemblance;
 mod restate;
+mod split;
 mod syntax;
 mod text;
 mod tokens;
@@ -29,13 +31,15 @@ use shader_cache::Hash;
 
 use self::imports::Scanned;
 use self::linked::{File, Index, Linked};
+pub use self::minify::minify;
+pub use self::split::stretches;
 use crate::ir::Ir;
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
 use crate::model::settings::Defines;
 use crate::model::source::{Place, Source, SourcePath};
 use crate::reflect;
-use crate::unit::{Input, Part, PartEntryPoint, Unit, WgslSource};
+use crate::unit::{Input, Part, PartEntryPoint, Split, Unit, WgslSource};
 
 pub fn has_entry_point(input: &Input) -> Result<bool, Problem> {
     Ok(Scanned::unchecked(&*read(input)?)?.has_entry_point)
@@ -153,6 +157,17 @@ impl WgslSource for Module {
     }
 
     fn with_deferred_discards(&self) -> Result<String, Problem> {
+        self.defer_discards().map(|text| text.text)
+    }
+
+    fn declarations(&self, defers_discards: bool) -> Result<Vec<Split>, Problem> {
+        let deferred = defers_discards.then(|| self.defer_discards()).transpose()?;
+        Ok(split::split(deferred.as_ref().unwrap_or(&self.linked.text), &self.linked))
+    }
+}
+
+impl Module {
+    fn defer_discards(&self) -> Result<text::Text, Problem> {
         let linked = &self.linked;
         restate::defer_discards(linked).map_err(|it| linked::with_imports(it, &linked.files))
     }

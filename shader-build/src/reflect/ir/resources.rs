@@ -1,11 +1,13 @@
 //! The global variables that a host fills or pays for.
 
+use std::collections::BTreeMap;
+
 use naga::{
     AddressSpace, GlobalVariable, Handle, ImageClass, ImageDimension, ScalarKind, StorageAccess,
     TypeInner,
 };
 use shader_runtime::{
-    Access, Count, Dimension, ResourceKind, SampleKind, SamplerKind, StorageFormat,
+    Access, Count, Dimension, ResourceKind, SampleKind, SamplerKind, Stage, StorageFormat,
     StorageTextureType, TextureType,
 };
 
@@ -65,6 +67,19 @@ pub fn bindings(
         }
     }
     Ok(resources)
+}
+
+/// For each entry point, a bit for each group that it uses.
+pub fn used_groups(ir: &Ir, names: &dyn Declarations) -> BTreeMap<(Stage, String), u8> {
+    let key = |it: &naga::EntryPoint| (stage(it.stage), names.declaration(&it.name).name);
+    let mut used: BTreeMap<_, _> = ir.module.entry_points.iter().map(|it| (key(it), 0)).collect();
+    for (handle, global) in ir.module.global_variables.iter() {
+        let Some(binding) = global.binding else { continue };
+        for entry in users(ir, handle) {
+            *used.entry(key(entry)).or_default() |= 1_u8.unbounded_shl(binding.group);
+        }
+    }
+    used
 }
 
 pub fn immediates(

@@ -31,6 +31,8 @@ struct Followed {
     judged: Option<(u64, u64)>,
     /// From the last record that fitted. They outlive their daemon.
     artifacts: Vec<Artifact>,
+    /// The facts of that record.
+    taken_facts: String,
     refusal: Option<String>,
     warning: Option<String>,
 }
@@ -65,12 +67,12 @@ impl Follower {
         changes
     }
 
-    /// The artifacts that were last taken. There are none until a daemon has been seen.
+    /// The artifacts that were last taken, and their facts. There are none until a daemon has been seen.
     #[cfg(feature = "wgpu-31")]
-    pub fn artifacts(&self, origin: Origin, target: Target) -> &[Artifact] {
+    pub fn artifacts(&self, origin: Origin, target: Target) -> (&[Artifact], &str) {
         let package = self.packages.get(origin.package);
         let followed = package.and_then(|package| package.shaders.get(&(origin.shader, target)));
-        followed.map_or(&[], |followed| &followed.artifacts)
+        followed.map_or((&[], ""), |it| (&it.artifacts, &it.taken_facts))
     }
 
     /// Brings the texts of `status` up to date, and logs those that have changed.
@@ -118,6 +120,9 @@ impl Package {
                         Differences::between(followed.facts, &record.facts, &[target]);
                     let artifacts = record.artifacts.into_iter().filter(|it| it.target == target);
                     followed.judge(name, target, differences, artifacts.collect(), changes);
+                    if followed.refusal.is_none() {
+                        followed.taken_facts = record.facts;
+                    }
                 }
                 // The daemon has replaced it since, and the next manifest names its successor.
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
 use super::subject::{Rule, Subject};
-use crate::Target;
+use crate::{Stage, Target};
 
 /// Facts are compared only if both start with this line. The first release wrote its facts in
 /// another way, and reads this line as one that must stay the same, so it refuses these.
@@ -50,6 +50,15 @@ impl Facts {
             }
         }
         self
+    }
+
+    /// From the text of some facts: a bit for each group that an entry point uses in a variant.
+    pub fn used_groups(text: &str, stage: Stage, entry_point: &str, variant: usize) -> Option<u8> {
+        let is_wanted = |key: &Key| {
+            key.subject == Subject::UsedGroups && key.names == [stage.name(), entry_point]
+        };
+        let each: Vec<_> = parse(text, &[]).find(|(key, _)| is_wanted(key))?.1.collect();
+        each.get(variant).or(each.first())?.parse().ok()
     }
 
     /// Adds values of one column each.
@@ -121,6 +130,7 @@ impl Differences {
             Rule::Same => self.refusals.push(format!("{subject} changed from {}", change())),
             Rule::Offset => self.refusals.push(format!("{subject} moved from byte {}", change())),
             Rule::Copied => self.warnings.push(format!("{subject} changed from {}", change())),
+            Rule::Read => {}
             Rule::AtMost => report("gained", &new, &old),
             Rule::AtLeast => report("lost", &old, &new),
             Rule::Exactly => {

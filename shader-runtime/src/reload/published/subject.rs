@@ -15,6 +15,8 @@ pub enum Rule {
     AtLeast,
     /// Freely, but the user is told that Rust has the old ones.
     Copied,
+    /// Freely. The game reads the new ones.
+    Read,
 }
 
 macro_rules! subjects {
@@ -64,6 +66,8 @@ subjects! {
     EntrySlots AtMost "the {} of the {} entry point `{}`" "the slot of `{}` ({}): {} {} in space {}{}"
     Needs Copied "what the {} needs" "{}"
     EntryNeeds Copied "what the {} of the {} entry point `{}` needs" "{}"
+    Shapes AtMost "the shader" "{}, in the variants with {}"
+    UsedGroups Read "the groups that the {} entry point `{}` uses" "{}"
     KeptResources AtLeast "the shader" "`{}` (group {}, binding {})"
     Features AtMost "the shader" "a need for {}"
     VaryingsRead AtMost "the {} entry point `{}`" "a varying of {}"

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-/// Why a range of the user's own buffer cannot be bound. Sizes and offsets are in bytes.
+/// Why a range of the user's own buffer cannot be bound, or a buffer be read. Sizes and offsets are in bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BufferError {
@@ -44,6 +44,8 @@ pub enum BufferError {
         /// The device's limit.
         limit: u64,
     },
+    /// The contents did not come back: the device is lost, or a browser was asked to block.
+    NotRead,
 }
 
 impl fmt::Display for BufferError {
@@ -60,6 +62,7 @@ impl fmt::Display for BufferError {
             Self::TooSmall { size, needed } => {
                 write!(f, "the range has {size} bytes, and the shader reads {needed}")
             }
+            Self::NotRead => write!(f, "the buffer's contents did not come back from the GPU"),
             Self::TooLarge { size, limit } => {
                 write!(f, "the binding would have {size} bytes, and this device allows {limit}")
             }

@@ -6,6 +6,7 @@
 mod dynamic;
 mod error;
 mod range;
+mod readback;
 mod storage;
 mod uniform;
 
@@ -13,5 +14,6 @@ pub use dynamic::{Dynamic, DynamicRange, Offset};
 pub use error::BufferError;
 pub(super) use range::resolve;
 pub use range::{BufferOptions, BufferRange, TypedBuffer};
+pub use readback::Readback;
 pub use storage::Storage;
 pub use uniform::Uniform;

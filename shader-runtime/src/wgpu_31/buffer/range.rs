@@ -234,6 +234,12 @@ macro_rules! typed_buffer {
             pub fn write(&self, queue: &wgpu::Queue, value: &T) {
                 self.range.write(queue, 0, bytemuck::bytes_of(value));
             }
+
+            /// Reads the contents back, as they are after all that has been submitted.
+            pub fn read(&self, device: &wgpu::Device, queue: &wgpu::Queue) -> super::Readback<T> {
+                let bytes = (&self.range, size_of::<T>() as u64);
+                super::Readback::new(device, queue, bytes, bytemuck::pod_read_unaligned)
+            }
         }
 
         impl<T: Fixed> $name<T> {

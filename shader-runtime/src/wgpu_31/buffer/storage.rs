@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use super::range::typed_buffer;
-use super::{BufferOptions, BufferRange, TypedBuffer};
+use super::{BufferOptions, BufferRange, Readback, TypedBuffer};
 use crate::buffer::{BindStorage, BindStorageMut};
 use crate::data::{Contents, Fixed, RuntimeSized};
 use crate::texture::{Read, ReadWrite};
@@ -104,6 +104,21 @@ impl<T: RuntimeSized + ?Sized, A> Storage<T, A> {
     /// Whether it has no elements.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    /// Reads the header back, as it is after all that has been submitted.
+    pub fn read_header(&self, device: &wgpu::Device, queue: &wgpu::Queue) -> Readback<T::Header> {
+        Readback::new(device, queue, (&self.range, T::offset_of(0)), bytemuck::pod_read_unaligned)
+    }
+
+    /// Reads the elements back, as they are after all that has been submitted.
+    pub fn read_elements(
+        &self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+    ) -> Readback<Vec<T::Element>> {
+        let decode = |bytes: &[u8]| T::elements_of(bytes).collect();
+        Readback::new(device, queue, (&self.range, self.range.used), decode)
     }
 
     /// Replaces the header when the queue is next submitted.

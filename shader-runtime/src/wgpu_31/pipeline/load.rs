@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::needs::Description;
+use super::layout::Description;
 use super::stages::{GroupsOf, Loadable};
 use crate::artifact::ArtifactList;
-use crate::wgpu_31::reload::Code;
-use crate::{Artifact, Artifacts, Entry, EntryPointInfo, Interface, Target};
+use crate::wgpu_31::reload::{Code, Version};
+use crate::{Artifact, Artifacts, Entry, EntryPoint, EntryPointInfo, Interface, Target, pieces};
 
 /// The artifacts of a shader that wgpu can take.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +26,10 @@ impl Sources {
         }
         Self { wgsl: list(wgsl), spirv: list(spirv) }
     }
+
+    pub(super) fn without_spirv(self) -> Self {
+        Self { spirv: None, ..self }
+    }
 }
 
 /// An [`Entry`] that has forgotten its type.
@@ -35,16 +39,25 @@ pub(super) struct Stage {
     index: usize,
     sources: Sources,
     variant: usize,
+    key: u128,
+    /// The entry point and its variant, for errors.
+    description: String,
     constants: Vec<(&'static str, f64)>,
     pub workgroup_size: [u32; 3],
 }
 
 impl Stage {
     pub fn new<E: Loadable>(entry: &Entry<E>) -> Self {
+        Self::from_sources(entry, E::SOURCES)
+    }
+
+    pub fn from_sources<E: EntryPoint>(entry: &Entry<E>, sources: Sources) -> Self {
         Self {
             interface: E::INTERFACE,
             index: E::INDEX,
-            sources: E::SOURCES,
+            sources: if entry.is_built_ahead() { sources } else { sources.without_spirv() },
+            key: entry.key(),
+            description: entry.describe(),
             variant: entry.variant,
             constants: entry.overrides.iter().map(|(info, value)| (info.key, *value)).collect(),
             workgroup_size: entry.workgroup_size(),
@@ -57,6 +70,11 @@ impl Stage {
 
     pub fn label(&self) -> String {
         format!("{}::{}", self.interface.name, self.info().name)
+    }
+
+    /// Names the entry points of `stages`, and their variants.
+    pub fn describe(stages: &[Self]) -> String {
+        stages.iter().map(|it| it.description.as_str()).collect::<Vec<_>>().join(" and ")
     }
 
     fn artifacts(&self, target: Target) -> Option<ArtifactList> {
@@ -75,30 +93,34 @@ pub(super) struct Program {
 }
 
 impl Program {
-    #[track_caller]
-    pub fn new(device: &wgpu::Device, stages: Vec<Stage>) -> Self {
+    pub fn new(device: &wgpu::Device, stages: Vec<Stage>) -> Result<Self, String> {
         let passes_through = device.features().contains(wgpu::Features::PASSTHROUGH_SHADERS)
             && device.adapter_info().backend == wgpu::Backend::Vulkan;
         let lacking = |target| stages.iter().find(|stage| stage.artifacts(target).is_none());
         let target = match (lacking(Target::SpirvWgpu), lacking(Target::Wgsl)) {
             (None, _) if passes_through => Target::SpirvWgpu,
             (_, None) => Target::Wgsl,
-            (_, Some(stage)) => panic!(
-                "`{}` is built only for `spirv-wgpu`, which needs Vulkan, \
+            (_, Some(stage)) => {
+                return Err(format!(
+                    "`{}` is built only for `spirv-wgpu`, which needs Vulkan, \
                  `Features::PASSTHROUGH_SHADERS`, and a pipeline whose other stage has that target \
                  and no overrides; add \"wgsl\" to its `targets`",
-                stage.interface.name
-            ),
+                    stage.interface.name
+                ));
+            }
         };
         let with_artifact = |stage: Stage| {
             let found =
                 stage.artifacts(target).and_then(|all| all.find(stage.variant, stage.index));
             let Some((artifact, symbol)) = found else {
-                panic!("`{}` is left out of this variant", stage.label())
+                return Err(format!("`{}` is left out of this variant", stage.label()));
             };
-            (stage, artifact, symbol.name.to_str().expect("names are UTF-8"))
+            Ok((stage, artifact, symbol.name.to_str().expect("names are UTF-8")))
         };
-        Self { target, stages: stages.into_iter().map(with_artifact).collect() }
+        Ok(Self {
+            target,
+            stages: stages.into_iter().map(with_artifact).collect::<Result<_, _>>()?,
+        })
     }
 
     /// What was built into the game, for hot reload to follow.
@@ -109,27 +131,44 @@ impl Program {
             target: self.target,
             stage: stage.info().stage,
             entry_point: stage.info().name,
-            bytes: artifact.bytes(),
+            version: Version {
+                bytes: artifact.bytes(),
+                groups: match stage.info().used_groups {
+                    [all] => *all,
+                    each => each[stage.variant],
+                },
+            },
         };
         self.stages.iter().map(code).collect()
     }
 
-    /// One module for each stage, from that stage's `code`.
-    pub fn load(&self, device: &wgpu::Device, code: &[&[u8]]) -> Vec<Module> {
-        let mut modules = Vec::<Module>::new();
-        for ((stage, artifact, entry_point), &bytes) in self.stages.iter().zip(code) {
-            let earlier = modules.iter().zip(code).find(|(_, earlier)| **earlier == bytes);
+    /// One module for each stage, from that stage's `code`, and a bit for each group that they use.
+    pub fn load(
+        &self,
+        device: &wgpu::Device,
+        code: &[Version],
+    ) -> Result<(Vec<Module>, u8), String> {
+        let (mut modules, mut used) = (Vec::<Module>::new(), 0);
+        for ((stage, artifact, entry_point), version) in self.stages.iter().zip(code) {
+            let (mut bytes, mut groups) = (Cow::from(version.bytes), version.groups);
+            let mut earlier = modules.iter().zip(code).find(|(_, it)| it.bytes == version.bytes);
+            if bytes.starts_with(pieces::HEADER.as_bytes()) {
+                let chosen =
+                    pieces::select(&String::from_utf8_lossy(&bytes), stage.key, entry_point)?;
+                (bytes, groups, earlier) = (chosen.wgsl.into_bytes().into(), chosen.groups, None);
+            }
             let raw = match earlier {
                 Some((module, _)) => module.raw.clone(),
-                None if self.target == Target::Wgsl => compile(device, stage, bytes),
-                None => pass_through(device, stage, artifact, bytes),
+                None if self.target == Target::Wgsl => compile(device, stage, &bytes),
+                None => pass_through(device, stage, artifact, &bytes),
             };
             // wgpu refuses a value for an override that this variant leaves out.
             let mut constants = stage.constants.clone();
-            constants.retain(|(key, _)| declares_override(&String::from_utf8_lossy(bytes), key));
+            constants.retain(|(key, _)| declares_override(&String::from_utf8_lossy(&bytes), key));
             modules.push(Module { raw, entry_point, constants });
+            used |= groups;
         }
-        modules
+        Ok((modules, used))
     }
 }
 
@@ -222,14 +261,21 @@ pub struct LoadedEntry {
 
 impl LoadedEntry {
     /// Loads `entry` on `device`.
+    ///
+    /// # Panics
+    /// If its variant leaves it out, or it is built only for `spirv-wgpu` and the device cannot take
+    /// that.
     #[track_caller]
     pub fn new<E: Loadable>(device: &wgpu::Device, entry: Entry<E>) -> Self {
         let stage = Stage::new(&entry);
-        let layout =
-            Description::of::<(GroupsOf<E>, E::Immediates)>().layout(device, &stage.label());
+        let declared = Description::of::<(GroupsOf<E>, E::Immediates)>();
+        let (layout, _) = declared.layout(device, &stage.label(), u8::MAX);
         let program = Program::new(device, vec![stage]);
-        let Module { raw, entry_point, constants } =
-            program.load(device, &[program.code()[0].bytes]).remove(0);
+        let loaded = program.and_then(|it| it.load(device, &[it.code()[0].version]));
+        let Module { raw, entry_point, constants } = match loaded {
+            Ok((mut modules, _)) => modules.remove(0),
+            Err(reason) => panic!("cannot use {}: {reason}", entry.describe()),
+        };
         Self { module: raw, entry_point, constants, layout }
     }
 }

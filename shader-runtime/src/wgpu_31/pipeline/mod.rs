@@ -5,12 +5,15 @@
 //! trait bounds, so `cargo check` shows them, and each trait carries the words for its own mistake.
 
 mod compute;
+mod layout;
 mod list;
 pub(super) mod load;
 pub(super) mod needs;
 mod render;
 pub(super) mod stages;
 mod targets;
+pub(super) mod used;
+pub(super) mod variant;
 mod vertex_input;
 
 pub use compute::{ComputePipeline, ComputePipelineBuilder};
@@ -19,6 +22,7 @@ pub use needs::{Arguments, PerInstance, PerVertex};
 pub use render::{RenderPipeline, RenderPipelineBuilder};
 pub use stages::{ComputeShader, Follows, FragmentShader, Loadable, VertexShader};
 pub use targets::{ColorTargets, DepthFormat};
+pub use variant::Runnable;
 pub use vertex_input::{Fed, VertexBuffers};
 
 /// Stands for the entry points of a pipeline that has forgotten them.

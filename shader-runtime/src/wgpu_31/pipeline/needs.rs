@@ -2,8 +2,8 @@
 
 use core::marker::PhantomData;
 
+use super::layout::{DescribedGroup, Description, VertexLayout};
 use super::list::Tuple;
-use crate::wgpu_31::group::group_layout;
 use crate::wgpu_31::vertex::vertex_format;
 use crate::wgpu_31::{Group, GroupAt, Pass, Storage, Vertices};
 use crate::{GroupLayout, Vertex};
@@ -25,51 +25,24 @@ pub struct PerVertex<T>(PhantomData<T>);
 #[derive(Debug)]
 pub struct PerInstance<T>(PhantomData<T>);
 
-/// A tree of needs, as values.
-#[derive(Clone, Debug, Default)]
-pub struct Description {
-    groups: Vec<&'static GroupLayout>,
-    immediate_size: u32,
-    pub(super) vertex_buffers: Vec<Option<VertexLayout>>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct VertexLayout {
-    pub stride: u64,
-    pub step_mode: wgpu::VertexStepMode,
-    pub attributes: Vec<wgpu::VertexAttribute>,
-}
-
-impl Description {
-    pub(super) fn of<N: Need>() -> Self {
-        let mut description = Self::default();
-        N::describe(&mut description);
-        description
-    }
-
-    pub(super) fn layout(&self, device: &wgpu::Device, label: &str) -> wgpu::PipelineLayout {
-        let mut layouts = Vec::new();
-        for group in &self.groups {
-            layouts.resize(group.index as usize, None);
-            layouts.push(Some(group_layout(device, group)));
-        }
-        device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: Some(label),
-            bind_group_layouts: &layouts.iter().map(Option::as_ref).collect::<Vec<_>>(),
-            immediate_size: self.immediate_size,
-        })
-    }
-}
-
 pub trait Need {
+    /// `More`, inside one `(_,)` for each argument that it takes.
+    type Length<More>;
+
     fn describe(_: &mut Description) {}
 }
 
-impl Need for () {}
+impl Need for () {
+    type Length<More> = More;
+}
 
-impl Need for Gap {}
+impl Need for Gap {
+    type Length<More> = More;
+}
 
 impl<First: Need, Rest: Need> Need for (First, Rest) {
+    type Length<More> = First::Length<Rest::Length<More>>;
+
     fn describe(description: &mut Description) {
         First::describe(description);
         Rest::describe(description);
@@ -77,45 +50,73 @@ impl<First: Need, Rest: Need> Need for (First, Rest) {
 }
 
 impl<G: Group> Need for Uses<G> {
+    type Length<More> = (More,);
+
     fn describe(description: &mut Description) {
-        description.groups.push(G::LAYOUT);
+        let GroupLayout { name, index, resources } = *G::LAYOUT;
+        let resources = resources.to_vec();
+        description.groups.push(DescribedGroup { name, index, resources, ids: Vec::new() });
     }
 }
 
 impl<T, const SIZE: u32> Need for Immediates<T, SIZE> {
+    type Length<More> = (More,);
+
     fn describe(description: &mut Description) {
         description.immediate_size = SIZE;
     }
 }
 
 /// All that a pipeline needs, as a tuple of references: its groups by index, then its vertex
-/// buffers, then its immediates.
+/// buffers, then its immediates. The groups are all that it declares, or those that it uses.
 #[diagnostic::on_unimplemented(
     message = "the pipeline is not given all that it needs",
     note = "give its groups by index, then its vertex buffers, then its immediates"
 )]
 pub trait Arguments<Needs> {
+    /// A bit for each group among them.
     #[doc(hidden)]
-    fn set(self, pass: &mut impl Pass);
+    const GROUPS: u8;
+
+    /// Of the groups, it sets those that have a bit in `groups`.
+    #[doc(hidden)]
+    fn set(self, pass: &mut impl Pass, groups: u8);
 }
 
 impl<A: Tuple, Needs: Consumes<A::List, Left: Spent>> Arguments<Needs> for A {
-    fn set(self, pass: &mut impl Pass) {
-        Needs::consume(self.into_list(), pass, &mut 0);
+    const GROUPS: u8 = Needs::GROUPS;
+
+    fn set(self, pass: &mut impl Pass, groups: u8) {
+        Needs::consume(self.into_list(), pass, &mut Cursor { next_slot: 0, groups });
     }
+}
+
+/// A bit for each group among some arguments.
+pub(super) fn groups_of<Needs, A: Arguments<Needs>>(_: &A) -> u8 {
+    A::GROUPS
+}
+
+/// How far a list of arguments has been set.
+pub struct Cursor {
+    next_slot: u32,
+    /// A bit for each group of the pipeline's layout.
+    groups: u8,
 }
 
 /// A need that takes what it wants from the front of the list `A`.
 pub trait Consumes<A> {
     type Left;
-    fn consume(list: A, pass: &mut impl Pass, next_slot: &mut u32) -> Self::Left;
+    /// A bit for each group that it takes.
+    const GROUPS: u8 = 0;
+    fn consume(list: A, pass: &mut impl Pass, cursor: &mut Cursor) -> Self::Left;
 }
 
 impl<A, First: Consumes<A>, Rest: Consumes<First::Left>> Consumes<A> for (First, Rest) {
     type Left = Rest::Left;
+    const GROUPS: u8 = First::GROUPS | Rest::GROUPS;
 
-    fn consume(list: A, pass: &mut impl Pass, next_slot: &mut u32) -> Self::Left {
-        Rest::consume(First::consume(list, pass, next_slot), pass, next_slot)
+    fn consume(list: A, pass: &mut impl Pass, cursor: &mut Cursor) -> Self::Left {
+        Rest::consume(First::consume(list, pass, cursor), pass, cursor)
     }
 }
 
@@ -124,7 +125,7 @@ macro_rules! consumes_nothing {
         impl<A> Consumes<A> for $need {
             type Left = A;
 
-            fn consume(list: A, _: &mut impl Pass, _: &mut u32) -> A {
+            fn consume(list: A, _: &mut impl Pass, _: &mut Cursor) -> A {
                 list
             }
         }
@@ -184,12 +185,15 @@ impl<G, T: SetsGroup<G>> SetsGroup<G> for &T {
     }
 }
 
-impl<G, A: HasNext<G, Next: SetsGroup<G>>> Consumes<A> for Uses<G> {
+impl<G: Group, A: HasNext<G, Next: SetsGroup<G>>> Consumes<A> for Uses<G> {
     type Left = A::Left;
+    const GROUPS: u8 = 1_u8.unbounded_shl(G::LAYOUT.index);
 
-    fn consume(list: A, pass: &mut impl Pass, _: &mut u32) -> A::Left {
+    fn consume(list: A, pass: &mut impl Pass, cursor: &mut Cursor) -> A::Left {
         let (group, left) = list.split();
-        group.set_group(pass);
+        if cursor.groups & <Self as Consumes<A>>::GROUPS != 0 {
+            group.set_group(pass);
+        }
         left
     }
 }
@@ -217,6 +221,8 @@ impl<T: Vertex + crate::data::Fixed, Access> HoldsVertices<T> for &Storage<[T], 
 macro_rules! vertex_buffer {
     ($($need:ident => $step_mode:ident),*) => {$(
         impl<T: Vertex> Need for $need<T> {
+            type Length<More> = (More,);
+
             fn describe(description: &mut Description) {
                 let layout = vertex_layout::<T>(wgpu::VertexStepMode::$step_mode);
                 description.vertex_buffers.push(Some(layout));
@@ -226,10 +232,10 @@ macro_rules! vertex_buffer {
         impl<T, A: HasNext<Vertices<T>, Next: HoldsVertices<T>>> Consumes<A> for $need<T> {
             type Left = A::Left;
 
-            fn consume(list: A, pass: &mut impl Pass, next_slot: &mut u32) -> A::Left {
+            fn consume(list: A, pass: &mut impl Pass, cursor: &mut Cursor) -> A::Left {
                 let (buffer, left) = list.split();
-                pass.bind_vertices(*next_slot, buffer.vertices());
-                *next_slot += 1;
+                pass.bind_vertices(cursor.next_slot, buffer.vertices());
+                cursor.next_slot += 1;
                 left
             }
         }
@@ -262,7 +268,7 @@ impl<T, A: HasNext<T, Next: HoldsImmediates<T>>, const SIZE: u32> Consumes<A>
 {
     type Left = A::Left;
 
-    fn consume(list: A, pass: &mut impl Pass, _: &mut u32) -> A::Left {
+    fn consume(list: A, pass: &mut impl Pass, _: &mut Cursor) -> A::Left {
         let (value, left) = list.split();
         pass.bind_immediates(value.bytes());
         left

@@ -2,17 +2,24 @@
 
 use core::marker::PhantomData;
 use core::num::NonZeroU32;
+use std::sync::Arc;
 
 use super::Untyped;
+use super::layout::{Description, VertexLayout};
 use super::load::{Module, Program, Stage};
-use super::needs::{Arguments, Description, VertexLayout};
+use super::needs::{Arguments, groups_of};
 use super::stages::{BuffersOf, Follows, FragmentShader, VertexShader};
 use super::targets::{ColorTargets, DepthFormat, mismatch};
-use crate::wgpu_31::DrawPass;
+use super::used::AllOr;
+use super::variant::{FragmentStage, Runnable, VertexStage};
+use crate::wgpu_31::errors::catch;
 use crate::wgpu_31::reload::Live;
-use crate::{Entry, Target};
+use crate::wgpu_31::{DrawPass, GroupOptions, VariantGroup};
+use crate::{Entry, Target, VariantError};
 
 type Needs<V, F> = (<F as Follows<V>>::Groups, (BuffersOf<V>, <F as Follows<V>>::Immediates));
+type UsedNeeds<V, F> =
+    (<F as Follows<V>>::UsedGroups, (BuffersOf<V>, <F as Follows<V>>::Immediates));
 
 /// A pipeline of the vertex shader `V` and the fragment shader `F`, which is `()` if there is none.
 ///
@@ -21,6 +28,8 @@ type Needs<V, F> = (<F as Follows<V>>::Groups, (BuffersOf<V>, <F as Follows<V>>:
 pub struct RenderPipeline<V = Untyped, F = Untyped> {
     live: Live<wgpu::RenderPipeline>,
     target: Target,
+    /// How errors name it, and what it declares.
+    declared: Arc<(String, Description)>,
     entry_points: PhantomData<fn() -> (V, F)>,
 }
 
@@ -41,19 +50,38 @@ impl<V, F> RenderPipeline<V, F> {
         // Two outputs share a location when they blend together.
         locations.dedup();
         let builder = RenderPipelineBuilder::new(&vertex, Some(fragment));
+        let builder = builder.with(|state| state.knows_outputs = true);
         let targets = locations.into_iter().zip(targets.states());
         targets.fold(builder, |builder, (location, state)| builder.target(location, state))
     }
 
     /// Sets the pipeline and all that it needs: its groups by index, then its vertex buffers, then
     /// its immediates. wgpu skips whatever is set already.
-    pub fn bind(&self, pass: &mut impl DrawPass, arguments: impl Arguments<Needs<V, F>>)
-    where
+    ///
+    /// Give all the groups that it declares, or only those that it uses. An unused one is not set.
+    pub fn bind(
+        &self,
+        pass: &mut impl DrawPass,
+        arguments: impl Arguments<AllOr<Needs<V, F>, UsedNeeds<V, F>>>,
+    ) where
         V: VertexShader,
         F: Follows<V>,
     {
-        self.set(pass);
-        arguments.set(pass);
+        let (raw, groups) = self.live.get(groups_of(&arguments));
+        pass.bind_pipeline(&raw);
+        arguments.set(pass, groups);
+    }
+
+    /// Makes one of its groups from those `options` that its variant declares, if `for_variant`
+    /// started it. An option that it declares and that is `None` is an error.
+    pub fn group<'a>(
+        &self,
+        device: &wgpu::Device,
+        options: impl GroupOptions<'a>,
+    ) -> Result<VariantGroup, VariantError> {
+        let (subject, needs) = &*self.declared;
+        let fail = |reason| VariantError { subject: subject.clone(), reason };
+        needs.group(device, options).map_err(fail)
     }
 
     /// Sets the pipeline alone.
@@ -69,7 +97,7 @@ impl<V, F> RenderPipeline<V, F> {
     ) where
         V: VertexShader,
     {
-        buffers.set(pass);
+        buffers.set(pass, 0);
     }
 
     /// Sets its immediates alone.
@@ -78,7 +106,7 @@ impl<V, F> RenderPipeline<V, F> {
         F: Follows<V>,
         (&'a T,): Arguments<F::Immediates>,
     {
-        (value,).set(pass);
+        (value,).set(pass, 0);
     }
 
     /// The artifacts that it was made from: `Wgsl` or `SpirvWgpu`.
@@ -88,12 +116,39 @@ impl<V, F> RenderPipeline<V, F> {
 
     /// wgpu's own pipeline, as it is now.
     pub fn raw(&self) -> wgpu::RenderPipeline {
-        self.live.get()
+        self.live.get(u8::MAX).0
     }
 
     /// The same pipeline, in a type that it shares with those of other shaders.
     pub fn untyped(self) -> RenderPipeline {
-        RenderPipeline { live: self.live, target: self.target, entry_points: PhantomData }
+        let Self { live, target, declared, .. } = self;
+        RenderPipeline { live, target, declared, entry_points: PhantomData }
+    }
+}
+
+impl RenderPipeline {
+    /// Starts a pipeline whose layouts are those of the variants of its entry points, whichever
+    /// those are. Make its groups with [`group`](Self::group). `targets` go by location.
+    ///
+    /// Each vertex buffer holds the inputs that the variant reads, tightly packed in the order of
+    /// the source, unless you give [`vertex_layouts`](RenderPipelineBuilder::vertex_layouts).
+    pub fn for_variant(
+        vertex: Entry<impl Runnable<VertexStage>>,
+        fragment: Entry<impl Runnable<FragmentStage>>,
+        targets: &[Option<wgpu::ColorTargetState>],
+    ) -> RenderPipelineBuilder {
+        let mut needs = Description::default();
+        let stages = vec![needs.add_variant(&vertex), needs.add_variant(&fragment)];
+        RenderPipelineBuilder::of(stages, needs).with(|state| state.targets = targets.to_vec())
+    }
+
+    /// As [`for_variant`](Self::for_variant), with no fragment shader.
+    pub fn depth_only_for_variant(
+        vertex: Entry<impl Runnable<VertexStage>>,
+        format: impl DepthFormat,
+    ) -> RenderPipelineBuilder {
+        let mut needs = Description::default();
+        RenderPipelineBuilder::of(vec![needs.add_variant(&vertex)], needs).depth(format)
     }
 }
 
@@ -117,6 +172,8 @@ pub struct RenderPipelineBuilder<V = Untyped, F = Untyped> {
 struct State {
     label: String,
     needs: Description,
+    /// Whether the fragment shader's type gives its outputs, whatever the variant.
+    knows_outputs: bool,
     targets: Vec<Option<wgpu::ColorTargetState>>,
     primitive: wgpu::PrimitiveState,
     depth_stencil: Option<wgpu::DepthStencilState>,
@@ -128,14 +185,21 @@ struct State {
 
 impl<V: VertexShader, F: Follows<V>> RenderPipelineBuilder<V, F> {
     fn new(vertex: &Entry<V>, fragment: Option<Stage>) -> Self {
-        let stages: Vec<_> = [Stage::new(vertex)].into_iter().chain(fragment).collect();
-        let label = stages.iter().map(Stage::label).collect::<Vec<_>>().join(" + ");
-        let state = State { label, needs: Description::of::<Needs<V, F>>(), ..State::default() };
-        Self { stages, state, entry_points: PhantomData }
+        let stages = [Stage::new(vertex)].into_iter().chain(fragment).collect();
+        Self::of(stages, Description::of::<Needs<V, F>>())
     }
 }
 
 impl<V, F> RenderPipelineBuilder<V, F> {
+    fn of(stages: Vec<Stage>, needs: Description) -> Self {
+        let label = stages.iter().map(Stage::label).collect::<Vec<_>>().join(" + ");
+        Self {
+            stages,
+            state: State { label, needs, ..State::default() },
+            entry_points: PhantomData,
+        }
+    }
+
     fn with(mut self, change: impl FnOnce(&mut State)) -> Self {
         change(&mut self.state);
         self
@@ -255,35 +319,61 @@ impl<V, F> RenderPipelineBuilder<V, F> {
     /// and the device cannot take that.
     #[track_caller]
     pub fn build(self, device: &wgpu::Device) -> RenderPipeline<V, F> {
-        if let Some(fragment) = self.stages.get(1) {
-            self.state.check_targets(fragment);
+        let subject = Stage::describe(&self.stages);
+        match self.finish(device, subject.clone()) {
+            Ok(pipeline) => pipeline,
+            Err(reason) => panic!("{}", VariantError { subject, reason }),
         }
-        let program = Program::new(device, self.stages);
+    }
+
+    /// Makes the pipeline, or says why this variant cannot be run. That includes all that wgpu
+    /// refuses, except in a browser with WebGPU, which reports it later in its own way.
+    pub fn try_build(self, device: &wgpu::Device) -> Result<RenderPipeline<V, F>, VariantError> {
+        let subject = Stage::describe(&self.stages);
+        let built = catch(device, || self.finish(device, subject.clone()));
+        built.map_err(|reason| VariantError { subject, reason })
+    }
+
+    fn finish(
+        self,
+        device: &wgpu::Device,
+        subject: String,
+    ) -> Result<RenderPipeline<V, F>, String> {
+        let declared = Arc::new((subject, self.state.needs.clone()));
+        if let Some(fragment) = self.stages.get(1).filter(|_| self.state.knows_outputs) {
+            self.state.check_targets(fragment)?;
+        }
+        let program = Program::new(device, self.stages)?;
         let target = program.target;
-        let live = self.state.follow(device, program);
-        RenderPipeline { live, target, entry_points: PhantomData }
+        let live = self.state.follow(device, program)?;
+        Ok(RenderPipeline { live, target, declared, entry_points: PhantomData })
     }
 }
 
 impl State {
-    #[track_caller]
-    fn check_targets(&self, fragment: &Stage) {
+    fn check_targets(&self, fragment: &Stage) -> Result<(), String> {
         for output in fragment.info().outputs {
             if let Some(Some(target)) = self.targets.get(output.location as usize)
                 && let Some(reason) = mismatch(output, target.format)
             {
-                panic!("`{}` {reason}", fragment.label());
+                return Err(format!("`{}` {reason}", fragment.label()));
             }
         }
+        Ok(())
     }
 
-    fn follow(mut self, device: &wgpu::Device, program: Program) -> Live<wgpu::RenderPipeline> {
+    fn follow(
+        mut self,
+        device: &wgpu::Device,
+        program: Program,
+    ) -> Result<Live<wgpu::RenderPipeline>, String> {
         if let (Some(depth_stencil), Some(bias)) = (&mut self.depth_stencil, self.depth_bias) {
             depth_stencil.bias = bias;
         }
-        let layout = self.needs.layout(device, &self.label);
         Live::new(device, &program.code(), move |device, code| {
-            self.create(device, &layout, &program.load(device, code))
+            let (modules, used) = program.load(device, code)?;
+            let (layout, groups) = self.needs.layout(device, &self.label, used);
+            Ok((self.create(device, &layout, &modules), groups))
         })
     }
 

@@ -5,6 +5,7 @@ use core::marker::PhantomData;
 use super::list::Tuple;
 use super::load::Sources;
 use super::needs::{Gap, Immediates, Need, Uses};
+use super::used::{Bits, Groups};
 use crate::EntryPoint;
 use crate::wgpu_31::Group;
 
@@ -29,6 +30,8 @@ runnable! {
         #[doc(hidden)]
         type Groups: Tuple<List: JoinsAll<()>>;
         #[doc(hidden)]
+        type Used: Tuple<List: Bits>;
+        #[doc(hidden)]
         type Immediates: Need;
         #[doc(hidden)]
         const SOURCES: Sources;
@@ -43,6 +46,8 @@ runnable! {
         /// The entry point whose outputs it has.
         #[doc(hidden)]
         type Outputs;
+        #[doc(hidden)]
+        const IS_FED: bool = false;
     }
 }
 
@@ -61,6 +66,8 @@ runnable! {
 
 type Declared<E> = <<E as Loadable>::Groups as Tuple>::List;
 pub type GroupsOf<E> = <Declared<E> as JoinsAll<()>>::Joined;
+type UsedBy<E> = <<E as Loadable>::Used as Tuple>::List;
+pub type UsedGroupsOf<E> = <GroupsOf<E> as Groups>::Kept<UsedBy<E>, ()>;
 pub type BuffersOf<V> = <<V as VertexShader>::Buffers as Tuple>::List;
 
 /// A fragment shader that fits the vertex shader `V`, or `()` for none.
@@ -70,11 +77,14 @@ pub trait Follows<V> {
     #[doc(hidden)]
     type Groups: Need;
     #[doc(hidden)]
+    type UsedGroups;
+    #[doc(hidden)]
     type Immediates: Need;
 }
 
 impl<V: VertexShader> Follows<V> for () {
     type Groups = GroupsOf<V>;
+    type UsedGroups = UsedGroupsOf<V>;
     type Immediates = V::Immediates;
 }
 
@@ -84,6 +94,8 @@ where
     V::Immediates: JoinsImmediates<F::Immediates>,
 {
     type Groups = <Declared<V> as JoinsAll<Declared<F>>>::Joined;
+    type UsedGroups =
+        <<Declared<V> as JoinsAll<Declared<F>>>::Joined as Groups>::Kept<UsedBy<V>, UsedBy<F>>;
     type Immediates = <V::Immediates as JoinsImmediates<F::Immediates>>::Joined;
 }
 
@@ -108,7 +120,7 @@ macro_rules! manners {
 manners!(Perspective Linear Flat Center Centroid Sample Either);
 
 pub trait JoinsAll<Other> {
-    type Joined: Need;
+    type Joined: Groups;
 }
 
 impl JoinsAll<()> for () {

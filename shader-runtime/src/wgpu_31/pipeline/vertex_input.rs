@@ -24,10 +24,11 @@ impl<V: VertexShader, B: VertexBuffers> Fed<V, B> {
     /// `entry`, fed from `B`.
     ///
     /// If `B` does not give each input once, as the right kind of number, `cargo build` fails.
-    /// `cargo check` does not evaluate this.
+    /// `cargo check` does not evaluate this. An input that only some variants read is left to wgpu.
     pub fn entry(entry: Entry<V>) -> Entry<Self> {
         const { check::<V>(B::List::CHAIN) };
-        Entry { variant: entry.variant, overrides: entry.overrides, entry_point: PhantomData }
+        let Entry { variant, key, overrides, .. } = entry;
+        Entry { variant, key, overrides, entry_point: PhantomData }
     }
 }
 
@@ -35,10 +36,12 @@ impl<V: EntryPoint, B: 'static> EntryPoint for Fed<V, B> {
     type Shader = V::Shader;
     const INTERFACE: &'static Interface = V::INTERFACE;
     const INDEX: usize = V::INDEX;
+    const UNSURE_INPUTS: u128 = V::UNSURE_INPUTS;
 }
 
 impl<V: Loadable, B: 'static> Loadable for Fed<V, B> {
     type Groups = V::Groups;
+    type Used = V::Used;
     type Immediates = V::Immediates;
     const SOURCES: Sources = V::SOURCES;
 }
@@ -46,6 +49,7 @@ impl<V: Loadable, B: 'static> Loadable for Fed<V, B> {
 impl<V: VertexShader, B: VertexBuffers> VertexShader for Fed<V, B> {
     type Buffers = B;
     type Outputs = V::Outputs;
+    const IS_FED: bool = true;
 }
 
 /// The attributes of each buffer, in a form that a constant can walk.
@@ -72,6 +76,7 @@ const fn check<V: EntryPoint>(buffers: Option<&Chain>) {
     let mut inputs = V::INTERFACE.entry_points[V::INDEX].inputs;
     while let [input, rest @ ..] = inputs {
         match find(buffers, input.location) {
+            _ if V::UNSURE_INPUTS & 1_u128.unbounded_shl(input.location) != 0 => {}
             None => panic!("the vertex shader reads a location that no buffer has"),
             Some(format) => assert!(
                 feeds(format, input.scalar),

@@ -40,5 +40,16 @@ pub(crate) struct Code {
     pub stage: Stage,
     /// Its name in the source.
     pub entry_point: &'static str,
-    pub bytes: &'static [u8],
+    pub version: Version<'static>,
 }
+
+/// One stage's code, as it was built or as it was last saved.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Version<'a> {
+    pub bytes: &'a [u8],
+    /// A bit for each group that it uses.
+    pub groups: u8,
+}
+
+/// One of wgpu's pipelines, with a bit for each group of its layout.
+pub(crate) type Built<P> = (P, u8);

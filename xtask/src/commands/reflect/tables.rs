@@ -65,6 +65,11 @@ pub fn describe(shader: &Shader) -> String {
     }
     let axes = shader.settings.variants.iter().map(|(name, values)| [name.clone(), joined(values)]);
     table(&mut text, ["variant axis", "values"], axes);
+    table(
+        &mut text,
+        ["only some variants have", "those with"],
+        shader.variant_declarations().into_iter(),
+    );
     table(&mut text, ["wgpu features"], interface.wgpu_features.iter().map(|it| [it.to_string()]));
 
     for artifact in &shader.artifacts {

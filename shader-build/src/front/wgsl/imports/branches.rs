@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::condition::{Condition, Flags};
+use super::condition::{Condition, FlagIs, Flags, both};
 use crate::front::wgsl::syntax::Fault;
 use crate::front::wgsl::syntax::cursor::Cursor;
 use crate::front::wgsl::tokens::{Kind, Token, Tokens};
+use crate::model::condition::Condition as Variants;
 
 /// The guarded parts of one file.
 #[derive(Default)]
@@ -117,6 +118,51 @@ impl Branches {
 
     pub fn is_empty(&self) -> bool {
         self.branches.is_empty()
+    }
+
+    /// The bytes at which the file's stretches start. No branch starts or ends inside a stretch.
+    pub fn stretch_starts(&self, tokens: Tokens) -> Vec<usize> {
+        let spans = self.branches.iter().map(|branch| tokens.bytes(branch.node.clone()));
+        let mut starts: Vec<_> = spans.flat_map(|it| [it.start, it.end]).chain([0]).collect();
+        starts.sort_unstable();
+        starts.dedup();
+        starts
+    }
+
+    /// Each of those, with the variants that keep its stretch.
+    pub fn stretches(
+        &self,
+        tokens: Tokens,
+        flag_is: FlagIs,
+    ) -> Result<Vec<(usize, Variants)>, Fault> {
+        let starts = self.stretch_starts(tokens).into_iter();
+        let mut stretches: Vec<_> = starts.map(|start| (start, Variants::always())).collect();
+        // For each branch, the variants that choose neither it nor one before it in its chain.
+        let mut unsettled = Vec::<Variants>::new();
+        for branch in &self.branches {
+            let open = branch.previous.map_or(Variants::always(), |it| unsettled[it].clone());
+            let condition = branch.condition.as_ref().unwrap_or(&Condition::Always(true));
+            let when = |wanted| both(&open, &condition.variants(wanted, flag_is)?);
+            let too_large = || {
+                let message = "this condition has too many alternatives to be chosen at run time";
+                Fault::new(tokens.bytes(branch.attribute.clone()), message)
+            };
+            let (chosen, span) =
+                (when(true).ok_or_else(too_large)?, tokens.bytes(branch.node.clone()));
+            unsettled.push(when(false).ok_or_else(too_large)?);
+            let first = stretches.partition_point(|(start, _)| *start < span.start);
+            for (_, kept) in stretches[first..].iter_mut().take_while(|it| it.0 < span.end) {
+                *kept = both(kept, &chosen).ok_or_else(too_large)?;
+            }
+        }
+        Ok(stretches)
+    }
+
+    /// The bytes at which the braces of each guarded block of statements stand.
+    pub fn block_braces(&self, tokens: Tokens) -> HashSet<u32> {
+        let blocks = self.branches.iter().filter(|branch| branch.is_block);
+        let braces = blocks.flat_map(|branch| [branch.attribute.end, branch.node.end - 1]);
+        braces.map(|at| tokens.list[at].start).collect()
     }
 
     /// The tokens that are left when the flags for which `is_on` holds are on, and the bytes at

@@ -5,6 +5,18 @@ use std::ops::Range;
 
 use crate::front::wgsl::syntax::Fault;
 use crate::front::wgsl::syntax::cursor::{Cursor, Parsed};
+use crate::model::condition::Condition as Variants;
+
+/// The most alternatives that a condition on run-time axes may have, when it is multiplied out.
+const MAX_PATTERNS: usize = 4096;
+
+/// The variants in which a flag is on, or in which it is off.
+pub type FlagIs<'a> = &'a dyn Fn(&str, bool) -> Variants;
+
+/// None if that has too many alternatives.
+pub fn both(a: &Variants, b: &Variants) -> Option<Variants> {
+    (a.0.len() * b.0.len() <= MAX_PATTERNS).then(|| a.and(b))
+}
 
 /// The names that conditions ask for, each with the bytes of its first use.
 pub type Flags = BTreeMap<String, Range<usize>>;
@@ -52,6 +64,23 @@ impl Condition {
                 Self::Flag(name.to_owned())
             }
         })
+    }
+
+    /// The variants in which it comes out as `wanted`, unless they are too many to list.
+    pub fn variants(&self, wanted: bool, flag_is: FlagIs) -> Option<Variants> {
+        let (always, never) = (Variants::always(), Variants::default());
+        match self {
+            Self::Always(value) => Some(if *value == wanted { always } else { never }),
+            Self::Flag(name) => Some(flag_is(name, wanted)),
+            Self::Not(inner) => inner.variants(!wanted, flag_is),
+            Self::All(operands) | Self::Any(operands) => {
+                let mut each = operands.iter().map(|it| it.variants(wanted, flag_is));
+                match matches!(self, Self::All(_)) == wanted {
+                    true => each.try_fold(always, |all, it| both(&all, &it?)),
+                    false => each.try_fold(never, |any, it| Some(any.or(&it?))),
+                }
+            }
+        }
     }
 
     pub fn holds(&self, is_on: &dyn Fn(&str) -> bool) -> bool {

@@ -14,7 +14,7 @@ mod memo;
 mod module;
 mod resolve;
 mod scanned;
-mod scopes;
+pub mod scopes;
 mod select;
 mod write;
 

@@ -68,7 +68,7 @@ pub fn restate(old: &Text, linked: &Linked) -> Result<(Option<Text>, Vec<Constan
 }
 
 /// Of a text that is already restated: the same, with [each `discard` put off](discards).
-pub fn defer_discards(linked: &Linked) -> Result<String, Problem> {
+pub fn defer_discards(linked: &Linked) -> Result<Text, Problem> {
     let tokens = linked.text.tokens();
     let tree = syntax::parse(tokens).map_err(|fault| fault.in_file(&linked.files[0].path))?;
     let mut walk = walk::walk(tokens, &tree);
@@ -76,5 +76,5 @@ pub fn defer_discards(linked: &Linked) -> Result<String, Problem> {
     discards::defer(&tree, &mut walk)
         .map_err(|(problem, blamed)| problem.at(linked.locate(tokens.bytes(blamed))))?;
     let text = walk.edits.apply(&linked.text, &walk.symbols);
-    limits::check_linked_size(&text).map(|()| text.text)
+    limits::check_linked_size(&text).map(|()| text)
 }

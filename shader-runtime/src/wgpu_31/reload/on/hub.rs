@@ -9,6 +9,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 use std::{mem, thread};
 
+use crate::reload::published::Facts;
 use crate::reload::{Follower, Status};
 use crate::wgpu_31::reload::Code;
 
@@ -17,8 +18,8 @@ const PAUSE: Duration = Duration::from_millis(8);
 /// Unoptimised naga recurses deeply. The pages are mapped only when they are used.
 const STACK_SIZE: usize = 128 << 20;
 
-/// For each stage of a pipeline, what was published, if anything.
-pub(super) type Newest = Vec<Option<Arc<[u8]>>>;
+/// For each stage of a pipeline, the code that was published and the groups that it uses.
+pub(super) type Newest = Vec<Option<(Arc<[u8]>, u8)>>;
 /// Puts a finished pipeline into its handle.
 pub(super) type Swap = Box<dyn FnOnce() + Send>;
 
@@ -75,6 +76,10 @@ pub(super) fn follow(stages: &[Code]) -> Newest {
 pub(super) fn register(pipeline: Weak<dyn Reloadable>) {
     lock(&HUB.pipelines).push(pipeline);
     // The thread may have made a pass while this pipeline was being built.
+    ask_for_a_pass();
+}
+
+pub(super) fn ask_for_a_pass() {
     HUB.is_stale.store(true, Ordering::Release);
 }
 
@@ -91,10 +96,12 @@ fn newest(follower: &Follower, stages: &[Code]) -> Newest {
     let newest = |code: &Code| {
         let is_entry =
             |(stage, name): &(_, String)| *stage == code.stage && name == code.entry_point;
-        let artifact = follower.artifacts(code.origin, code.target).iter().find(|artifact| {
+        let (artifacts, facts) = follower.artifacts(code.origin, code.target);
+        let artifact = artifacts.iter().find(|artifact| {
             artifact.variants.contains(&code.variant) && artifact.entry_points.iter().any(is_entry)
         });
-        artifact.map(|artifact| artifact.bytes.clone())
+        let groups = Facts::used_groups(facts, code.stage, code.entry_point, code.variant);
+        artifact.map(|artifact| (artifact.bytes.clone(), groups.unwrap_or(u8::MAX)))
     };
     stages.iter().map(newest).collect()
 }

@@ -2,23 +2,20 @@
 
 use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
-use std::pin::pin;
 use std::sync::{Arc, Mutex};
-use std::task::{Context, Poll, Waker};
-
-use wgpu::ErrorFilter;
 
 use super::hub::{self, Newest, Reloadable, lock};
-use crate::wgpu_31::reload::Code;
+use crate::wgpu_31::errors::catch;
+use crate::wgpu_31::reload::{Built, Code, Version};
 
-type Build<P> = dyn Fn(&wgpu::Device, &[&[u8]]) -> P + Send + Sync;
+type Build<P> = dyn Fn(&wgpu::Device, &[Version]) -> Result<Built<P>, String> + Send + Sync;
 
 #[derive(Clone)]
 pub(crate) struct Live<P>(Arc<Shared<P>>);
 
 struct Shared<P> {
     recipe: Recipe<P>,
-    current: Mutex<P>,
+    current: Mutex<Current<P>>,
     attempt: Mutex<Attempt>,
 }
 
@@ -26,6 +23,14 @@ struct Recipe<P> {
     device: wgpu::Device,
     stages: Vec<Code>,
     build: Box<Build<P>>,
+}
+
+struct Current<P> {
+    newest: Built<P>,
+    /// The last version that used each other set of groups, oldest first.
+    earlier: Vec<Built<P>>,
+    /// The groups that `newest` uses, and that a call of `bind` was not given.
+    lacking: u8,
 }
 
 /// The code that was last tried, so that none is tried twice in a row.
@@ -39,61 +44,84 @@ impl<P: Clone + Send + 'static> Live<P> {
     pub fn new(
         device: &wgpu::Device,
         stages: &[Code],
-        build: impl Fn(&wgpu::Device, &[&[u8]]) -> P + Send + Sync + 'static,
-    ) -> Self {
+        build: impl Fn(&wgpu::Device, &[Version]) -> Result<Built<P>, String> + Send + Sync + 'static,
+    ) -> Result<Self, String> {
         let recipe =
             Recipe { device: device.clone(), stages: stages.into(), build: Box::new(build) };
-        let (code, built_in) = (hub::follow(stages), vec![None; stages.len()]);
-        let is_newer = recipe.bytes(&code) != recipe.bytes(&built_in);
-        let (pipeline, error) = match is_newer.then(|| recipe.try_build(&code)) {
+        let code = hub::follow(stages);
+        let is_newer = recipe.versions(&code) != recipe.versions(&[]);
+        let (newest, error) = match is_newer.then(|| recipe.try_build(&code)) {
             Some(Ok(pipeline)) => (pipeline, None),
             // A fault here is the game's own, and goes where it would without hot reload.
-            failure => {
-                ((recipe.build)(device, &recipe.bytes(&built_in)), failure.and_then(Result::err))
-            }
+            failure => (recipe.build_own()?, failure.and_then(Result::err)),
         };
-        let attempt = Mutex::new(Attempt { code, error });
-        let shared = Arc::new(Shared { recipe, current: Mutex::new(pipeline), attempt });
+        let current = Mutex::new(Current { newest, earlier: Vec::new(), lacking: 0 });
+        let shared =
+            Arc::new(Shared { recipe, current, attempt: Mutex::new(Attempt { code, error }) });
         hub::register(Arc::<Shared<P>>::downgrade(&shared));
-        Self(shared)
+        Ok(Self(shared))
     }
 
-    pub fn get(&self) -> P {
-        lock(&self.0.current).clone()
+    /// The newest version that uses no more than the `given` groups.
+    pub fn get(&self, given: u8) -> Built<P> {
+        let current = &mut *lock(&self.0.current);
+        let lacking = current.newest.1 & !given;
+        if lacking == 0 {
+            return current.newest.clone();
+        }
+        let fits = |(_, groups): &&Built<P>| groups & !given == 0;
+        if current.lacking | lacking != current.lacking {
+            current.lacking |= lacking;
+            hub::ask_for_a_pass();
+            if !current.earlier.iter().any(|it| fits(&it)) {
+                current.earlier.extend(self.0.recipe.build_own());
+            }
+        }
+        current.earlier.iter().rfind(fits).unwrap_or(&current.newest).clone()
     }
 }
 
 impl<P: fmt::Debug> fmt::Debug for Live<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Live").field(&*lock(&self.0.current)).finish()
+        f.debug_tuple("Live").field(&lock(&self.0.current).newest.0).finish()
     }
 }
 
 impl<P> Recipe<P> {
-    fn bytes<'a>(&self, code: &'a Newest) -> Vec<&'a [u8]> {
-        let stages = self.stages.iter().zip(code);
-        stages.map(|(stage, newest)| newest.as_deref().unwrap_or(stage.bytes)).collect()
+    fn versions<'a>(&self, code: &'a [Option<(Arc<[u8]>, u8)>]) -> Vec<Version<'a>> {
+        let each = self.stages.iter().enumerate().map(|(index, stage)| match code.get(index) {
+            Some(Some((bytes, groups))) => Version { bytes, groups: *groups },
+            _ => stage.version,
+        });
+        each.collect()
     }
 
-    /// Error scopes belong to their thread, so these catch nothing of the game's.
-    fn try_build(&self, code: &Newest) -> Result<P, String> {
-        let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
-        let scopes = filters.map(|filter| self.device.push_error_scope(filter));
-        let build = AssertUnwindSafe(|| (self.build)(&self.device, &self.bytes(code)));
-        let mut outcome = panic::catch_unwind(build).map_err(|_| "wgpu panicked".to_owned());
-        for scope in scopes.into_iter().rev() {
-            // Outside a browser, wgpu knows the answer at once.
-            let answer = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()));
-            if let Poll::Ready(Some(error)) = answer {
-                outcome = Err(error.to_string());
-            }
+    /// From the code that the game was built with.
+    fn build_own(&self) -> Result<Built<P>, String> {
+        (self.build)(&self.device, &self.versions(&[]))
+    }
+
+    fn try_build(&self, code: &Newest) -> Result<Built<P>, String> {
+        let build = AssertUnwindSafe(|| (self.build)(&self.device, &self.versions(code)));
+        let build = || panic::catch_unwind(build).unwrap_or_else(|_| Err("wgpu panicked".into()));
+        catch(&self.device, build).map_err(|reason| self.refusal(&reason))
+    }
+
+    fn refusal(&self, reason: &str) -> String {
+        let mut shaders: Vec<_> = self.stages.iter().map(|stage| stage.origin.shader).collect();
+        shaders.dedup();
+        format!("error: a pipeline of `{}` was not reloaded: {reason}", shaders.join("` and `"))
+    }
+}
+
+impl<P> Current<P> {
+    fn replace(&mut self, pipeline: Built<P>) {
+        self.earlier.push(std::mem::replace(&mut self.newest, pipeline));
+        self.earlier.retain(|(_, groups)| *groups != self.newest.1);
+        if self.lacking & !self.newest.1 != 0 {
+            self.lacking &= self.newest.1;
+            hub::ask_for_a_pass();
         }
-        outcome.map_err(|reason| {
-            let mut shaders: Vec<_> = self.stages.iter().map(|stage| stage.origin.shader).collect();
-            shaders.dedup();
-            let shaders = shaders.join("` and `");
-            format!("error: a pipeline of `{shaders}` was not reloaded: wgpu refused it\n{reason}")
-        })
     }
 }
 
@@ -104,7 +132,7 @@ impl<P: Send + 'static> Reloadable for Shared<P> {
 
     fn rebuild(self: Arc<Self>, code: Newest) -> Option<hub::Swap> {
         let mut attempt = lock(&self.attempt);
-        if self.recipe.bytes(&attempt.code) == self.recipe.bytes(&code) {
+        if self.recipe.versions(&attempt.code) == self.recipe.versions(&code) {
             return None;
         }
         let outcome = self.recipe.try_build(&code);
@@ -112,12 +140,19 @@ impl<P: Send + 'static> Reloadable for Shared<P> {
         let (pipeline, shared) = (outcome.ok()?, Arc::downgrade(&self));
         Some(Box::new(move || {
             if let Some(shared) = shared.upgrade() {
-                *lock(&shared.current) = pipeline;
+                lock(&shared.current).replace(pipeline);
             }
         }))
     }
 
     fn error(&self) -> Option<String> {
-        lock(&self.attempt).error.clone()
+        let lacking = lock(&self.current).lacking;
+        lock(&self.attempt).error.clone().or_else(|| {
+            let group = (lacking != 0).then(|| lacking.trailing_zeros())?;
+            Some(
+                self.recipe
+                    .refusal(&format!("it now uses group {group}, which `bind` is not given")),
+            )
+        })
     }
 }

@@ -38,7 +38,7 @@ pub enum Declared {
     /// Its signature.
     Struct(String),
     /// `buffer` is equal for those that are declared together.
-    Input { entry_point: (Stage, String), buffer: usize, per_instance: bool, varying: Varying },
+    Input { entry_point: (Stage, String), buffer: usize, per_instance: bool, varying: Box<Varying> },
     /// An entry point, an output or a feature.
     Other,
 }

@@ -66,7 +66,7 @@ pub fn declarations(interface: &Interface, numbered: &Interface) -> Vec<Found> {
             let step = if per_instance { " per instance" } else { "" };
             let holder =
                 inputs.structure.as_ref().map_or(String::new(), |it| it.name.clone() + ".");
-            for varying in inputs.varyings.iter().cloned() {
+            for varying in inputs.varyings.iter().cloned().map(Box::new) {
                 let words = format!("{whose} reads{step} {holder}{}", describe(&varying));
                 let (place, entry_point) =
                     (varying.declaration.place.clone(), (stage, name.clone()));

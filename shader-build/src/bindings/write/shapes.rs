@@ -35,7 +35,7 @@ pub fn unsure_inputs(shader: &ShaderPlan, point: &EntryPoint) -> u128 {
     let partial = forms(shader).filter(|form| shader.is_whole() && form.when.mask() != 0);
     let inputs = partial.filter_map(|form| match &form.what {
         Declared::Input { entry_point: (Stage::Vertex, name), varying, .. } => {
-            (*name == point.declaration.name).then_some(varying)
+            (*name == point.declaration.name).then_some(&**varying)
         }
         _ => None,
     });

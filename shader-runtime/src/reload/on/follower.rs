@@ -32,6 +32,7 @@ struct Followed {
     /// From the last record that fitted. They outlive their daemon.
     artifacts: Vec<Artifact>,
     /// The facts of that record.
+    #[cfg_attr(not(feature = "wgpu-31"), allow(dead_code, reason = "only pipelines ask"))]
     taken_facts: String,
     refusal: Option<String>,
     warning: Option<String>,

@@ -191,7 +191,10 @@ fn compare(
         [&Type::Struct(a), &Type::Struct(b)] => {
             let lists = [&interfaces[0].structs[a].members, &interfaces[1].structs[b].members];
             seen.insert([a, b]).then_some(())?;
-            lists.into_iter().flatten().find_map(|member| {
+            let filled = |side: usize| {
+                lists[side].iter().filter(move |it| holds_data(interfaces[side], &it.ty))
+            };
+            filled(0).chain(filled(1)).find_map(|member| {
                 let name = &member.declaration.name;
                 let found = lists.map(|list| list.iter().find(|it| it.declaration.name == *name));
                 let (path, sides) = match found {
@@ -219,6 +222,17 @@ fn compare(
             };
             Some((String::new(), [0, 1].map(|side| format!("`{}`", name(side)))))
         }
+    }
+}
+
+/// An empty struct has no bytes to disagree about, and DXIL does not describe one.
+fn holds_data(interface: &Interface, ty: &Type) -> bool {
+    match ty {
+        Type::Struct(index) => {
+            interface.structs[*index].members.iter().any(|it| holds_data(interface, &it.ty))
+        }
+        Type::Array { element, .. } => holds_data(interface, element),
+        _ => true,
     }
 }
 

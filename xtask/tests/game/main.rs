@@ -115,7 +115,7 @@ fn only_the_feature_puts_hot_reload_in_a_binary() {
         let binary = std::fs::read(rig.build(features)).unwrap();
         let binary = String::from_utf8_lossy(&binary);
         let package = rig.path("").components().collect::<std::path::PathBuf>();
-        ["SHADER_RELOAD_DIR", "shader reload", "the size of `Frame`", package.to_str().unwrap()]
+        ["SHADER_RELOAD_DIR", "shader reload", "StructSize\t\t\tFrame", package.to_str().unwrap()]
             .map(|trace| binary.contains(trace))
     };
     assert_eq!(traces("dev"), [true; 4]);

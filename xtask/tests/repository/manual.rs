@@ -5,7 +5,8 @@ use test_kit::{Project, repository};
 use crate::{files, read};
 
 fn pages() -> Vec<PathBuf> {
-    [vec![repository("README.md")], files(&repository("docs"), "md")].concat()
+    let others = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "probes/README.md"];
+    [others.map(repository).into(), files(&repository("docs"), "md")].concat()
 }
 
 /// The fenced blocks in a language, each with its page.

@@ -14,6 +14,9 @@ use crate::ir::edit::{argument_span, members};
 use crate::ir::{Program, Refusal};
 use crate::model::settings::{Hardware, Version};
 
+/// One of GL's tables, and an index into it.
+type Unit = (SlotClass, u32);
+
 /// GL takes a flat value from a triangle's last vertex, unless this tells it otherwise.
 const FIRST_VERTEX: &str = "GL_ANGLE_provoking_vertex";
 
@@ -40,7 +43,7 @@ pub struct Written<'a> {
     pub extensions: Vec<&'a str>,
     pub version: Version,
     /// The variables that it uses, each with its slot if it has one.
-    pub globals: Vec<(Handle<GlobalVariable>, Option<(SlotClass, u32)>)>,
+    pub globals: Vec<(Handle<GlobalVariable>, Option<Unit>)>,
     pub checks_bounds: bool,
 }
 

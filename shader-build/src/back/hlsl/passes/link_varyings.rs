@@ -170,11 +170,11 @@ fn lay_out_outputs(patch: &mut Patch, outputs: &Interface, is_packed: bool) -> O
     let (module, function, members) = (patch.module, &outputs.entry.function, &outputs.members);
     let rows = if is_packed { (0..members.len()).map(Row::Kept).collect() } else { outputs.rows() };
     let lines = rows.iter().flat_map(|row| {
-        let (built_in, semantic) = match row {
-            &Row::Kept(it) if members[it].semantic == "SV_ClipDistance" => {
+        let (built_in, semantic) = match *row {
+            Row::Kept(it) if members[it].semantic == "SV_ClipDistance" => {
                 (BuiltIn::ClipDistances, members[it].semantic)
             }
-            &Row::Kept(it) if members[it].semantic == "SV_CullDistance" => {
+            Row::Kept(it) if members[it].semantic == "SV_CullDistance" => {
                 (BuiltIn::CullDistance, members[it].semantic)
             }
             _ => return vec![outputs.declare(row)],

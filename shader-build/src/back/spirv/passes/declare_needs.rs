@@ -108,10 +108,11 @@ fn needs(module: &Module) -> Result<BTreeSet<C>, Defect> {
     for it in module.code() {
         let uniformity = || usize::from(module.has(it.whole(), Decoration::NonUniform));
         match (it.op, &it.args[..]) {
-            (Op::AccessChain, [base, index, ..]) if let Some(indexing) = arrays.get(base) => {
-                if !matches!(module.get(*index)?.op, Op::Constant | Op::ConstantNull) {
-                    indexed.insert(it.id, (indexing, uniformity()));
-                }
+            (Op::AccessChain, [base, index, ..])
+                if let Some(indexing) = arrays.get(base)
+                    && !matches!(module.get(*index)?.op, Op::Constant | Op::ConstantNull) =>
+            {
+                indexed.insert(it.id, (indexing, uniformity()));
             }
             (Op::Load, [pointer, ..]) if let Some((_, at)) = indexed.get_mut(pointer) => {
                 *at |= uniformity()

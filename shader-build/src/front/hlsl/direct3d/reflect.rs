@@ -176,14 +176,16 @@ impl Reflector<'_> {
         let mut kind =
             View { base: bound.base, class: bound.register.class, texel, format }.kind()?;
         let has = |is_wanted: fn(&str) -> bool| bound.operations.iter().any(|it| is_wanted(it));
+        // An array may hold colours beside its depths.
+        let has_colours =
+            bound.is_array && has(|it| it.starts_with("sample") && !it.contains("Cmp"));
         match &mut kind {
             ResourceKind::Texture(it)
-                if it.sample == SampleKind::Float && has(|it| it.contains("Cmp")) =>
+                if it.sample == SampleKind::Float
+                    && has(|it| it.contains("Cmp"))
+                    && !has_colours =>
             {
-                // An array may hold colours beside its depths.
-                if !bound.is_array || !has(|it| it.starts_with("sample") && !it.contains("Cmp")) {
-                    it.sample = SampleKind::Depth;
-                }
+                it.sample = SampleKind::Depth;
             }
             ResourceKind::StorageTexture(it) | ResourceKind::StorageTexelBuffer(it)
                 if has(|it| it.starts_with("atomic")) =>

@@ -8,6 +8,9 @@ use super::hub::{self, Newest, Reloadable, lock};
 use crate::wgpu_31::errors::catch;
 use crate::wgpu_31::reload::{Built, Code, Version};
 
+/// A stage's newer code, and a bit for each group that it uses.
+type Reloaded = (Arc<[u8]>, u8);
+
 type Build<P> = dyn Fn(&wgpu::Device, &[Version]) -> Result<Built<P>, String> + Send + Sync;
 
 #[derive(Clone)]
@@ -88,7 +91,7 @@ impl<P: fmt::Debug> fmt::Debug for Live<P> {
 }
 
 impl<P> Recipe<P> {
-    fn versions<'a>(&self, code: &'a [Option<(Arc<[u8]>, u8)>]) -> Vec<Version<'a>> {
+    fn versions<'a>(&self, code: &'a [Option<Reloaded>]) -> Vec<Version<'a>> {
         let each = self.stages.iter().enumerate().map(|(index, stage)| match code.get(index) {
             Some(Some((bytes, groups))) => Version { bytes, groups: *groups },
             _ => stage.version,

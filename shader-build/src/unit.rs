@@ -129,6 +129,18 @@ pub struct Split {
     pub locals: Vec<String>,
     /// The words that it leaves to the language.
     pub free: Vec<String>,
+    /// Each with the stretch of the piece that it bears on.
+    pub influences: Vec<(usize, Influence)>,
+}
+
+/// What decides some text, beside the `@if`s around it.
+#[derive(Clone, Default)]
+pub struct Influence {
+    /// The text is the same wherever `@if` leaves the same of these, and `defines` are the same.
+    pub places: Vec<Place>,
+    pub defines: Vec<String>,
+    /// Otherwise the text is as the user wrote it, and they only decide whether it can stay so.
+    pub is_certain: bool,
 }
 
 /// Preprocessed HLSL: it needs no other file and no define.

@@ -54,6 +54,114 @@ fn every_selection_computes_what_that_variant_built_ahead_does() {
     }
 }
 
+/// `F0` to `F11`, all at run time.
+fn twelve_flags() -> Config {
+    let flags = Vec::from_iter((0..12).map(|it| format!("F{it}")));
+    let mut config = Config::new();
+    flags.iter().for_each(|flag| _ = config.variant(flag, [false, true]));
+    config.run_time_variants(flags.iter().map(String::as_str));
+    config
+}
+
+/// No pair of values shows what these texts depend on. `rare` holds once in 1,024 combinations.
+#[test]
+fn a_dependence_that_few_combinations_show_is_found_in_the_source() {
+    let rare = Vec::from_iter((2..12).map(|it| format!("F{it}"))).join(" && ");
+    let constants = "@if(F0) const K = 3.0; @else const K = 5.0;";
+    for (declarations, value, on, off) in [
+        (constants, "mix(K, 1.0, 0.5)", "2f", "3f"),
+        (&*format!("{constants} const L = K * 2.0;"), "mix(L, 2.0, 0.5)", "4f", "6f"),
+        ("", "select(5.0, 3.0, constants::F0 && x > 1.0)", "true", "false"),
+        ("@if(F0) import package::b::f; @else import package::c::f;", "f()", "0.25", "0.75"),
+        ("import package::e::h;", "h()", "0.25", "0.75"),
+        ("@if(F0) alias T = i32; @else alias T = u32;", "f32(T(x))", "i32", "u32"),
+        (
+            "@if(F0) const V = vec3(vec2(1.0, 2.0), 3.0); @else const V = vec3(1.0, 2.0, 4.0);",
+            "(V * 2.0).z",
+            "6f",
+            "V*2.0",
+        ),
+    ] {
+        let source = format!(
+            "{declarations} @fragment fn main() -> @location(0) f32 {{
+                var x = 0.0; @if({rare}) x = {value}; return x;
+            }}"
+        );
+        let project = Project::new()
+            .file("shaders/a.wgsl", &source)
+            .file("shaders/e.wgsl", "@publish import package::d::g as h;")
+            .file("shaders/d.wgsl", "@publish @if(F0) import package::b::f as g; @publish @else import package::c::f as g;")
+            .file("shaders/b.wgsl", "fn f() -> f32 { return 0.25; }")
+            .file("shaders/c.wgsl", "fn f() -> f32 { return 0.75; }");
+        let built = project.build_with(&twelve_flags()).assert_ok();
+        let pieces = built.artifact("a", Target::Wgsl).text();
+        // `F0` has the highest bit.
+        for (key, wanted, unwanted) in [(0xfff, on, off), (0x7ff, off, on)] {
+            let chosen = select(&pieces, key, "main").unwrap().wgsl.replace(".0f", "f");
+            let chosen = chosen.replace(' ', "");
+            assert!(chosen.contains(wanted) && !chosen.contains(unwanted), "{source}\n{chosen}");
+        }
+    }
+}
+
+/// The copies of `read` are numbered in the order of the calls that a variant has.
+#[test]
+fn a_call_goes_to_the_copy_for_its_own_pointer() {
+    let rare = Vec::from_iter((2..12).map(|it| format!("F{it}"))).join(" && ");
+    let source = format!(
+        "@group(0) @binding(0) var<storage> first: f32;
+        @group(0) @binding(1) var<storage> second: f32;
+        @group(0) @binding(2) var<storage> third: f32;
+        fn read(cell: ptr<storage, f32>) -> f32 {{ return *cell; }}
+        @fragment fn main() -> @location(0) f32 {{
+            var x = 0.0;
+            @if(F0) x += read(&first);
+            @if({rare}) x += read(&second);
+            @if(F1) x += read(&third);
+            return x;
+        }}"
+    );
+    let built = Project::new().file("shaders/a.wgsl", source).build_with(&twelve_flags());
+    let pieces = built.assert_ok().artifact("a", Target::Wgsl).text();
+    for key in [0x3ff, 0x7ff, 0xbff, 0xfff, 0x400, 0x800, 0xc00] {
+        let chosen = select(&pieces, key, "main").unwrap().wgsl;
+        assert!(!literals(&chosen).is_empty());
+        let read = ["first", "second", "third"].map(|it| chosen.contains(it));
+        assert_eq!(read, [key & 0x800 != 0, key & 0x3ff != 0, key & 0x400 != 0], "{chosen}");
+    }
+}
+
+/// The product is 1 in a single combination, which has every other flag on.
+#[test]
+fn a_constant_that_is_folded_from_many_flags_is_right_or_refused() {
+    let build = |count: u32, start: &str| {
+        let each = (0..count).map(|it| {
+            let not = if it % 2 == 0 { "" } else { "!" };
+            format!("@if({not}F{it}) const K{it} = 1.0; @else const K{it} = 0.0;\n")
+        });
+        let product = Vec::from_iter((0..count).map(|it| format!("K{it}"))).join(" * ");
+        let source = format!(
+            "{} const ALL = {start}{product});
+            @fragment fn main() -> @location(0) f32 {{ return ALL; }}",
+            String::from_iter(each)
+        );
+        Project::new().file("shaders/a.wgsl", &source).build_with(&twelve_flags())
+    };
+    let refusal = build(12, "mix(0.0, 7.0, ").rendered();
+    assert!(refusal.contains("too many axes") && refusal.contains("const ALL"), "{refusal}");
+
+    let pieces = build(8, "mix(0.0, 7.0, ").assert_ok().artifact("a", Target::Wgsl).text();
+    for key in 0..1 << 12 {
+        // In the order of their names, `F10` and `F11` come after `F1`.
+        let is_one = key & 0b1100_1111_1100 == 0b1000_1010_1000;
+        assert_eq!(select(&pieces, key, "main").unwrap().wgsl.contains('7'), is_one, "{key:b}");
+    }
+
+    // wgpu computes this one itself.
+    let pieces = build(12, "max(0.0, ").assert_ok().artifact("a", Target::Wgsl).text();
+    assert!(select(&pieces, 0, "main").unwrap().wgsl.contains("K11)"), "{pieces}");
+}
+
 #[test]
 fn a_combination_that_fails_is_named_by_the_build() {
     let built = Project::new()

@@ -21,6 +21,10 @@ pub struct File {
 
 pub struct Linked {
     pub text: Text,
+    /// None if restating has changed nothing.
+    pub before_restating: Option<Text>,
+    /// Each name that stands for a define, with that define.
+    pub defines: Vec<(Origin, String)>,
     /// The shader's own file is the first.
     pub files: Vec<File>,
     /// The names of the imported bindings whose group is not here in whole.
@@ -37,6 +41,8 @@ impl Linked {
         }
         Self {
             text: text.finish(),
+            before_restating: None,
+            defines: Vec::new(),
             files: vec![file],
             partial_groups: Vec::new(),
             warnings: Vec::new(),

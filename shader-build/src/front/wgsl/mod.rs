@@ -13,6 +13,7 @@ mod defines;
 mod errors;
 mod extensions;
 mod imports;
+mod influences;
 mod limits;
 mod linked;
 mod minify;
@@ -88,7 +89,8 @@ fn analyse(linked: &mut Linked, defines: &Defines) -> Result<(Ir, Interface), Pr
     let (restated, untyped) = restate::restate(&linked.text, linked)?;
     let index = match restated {
         Some(text) => {
-            linked.text = text;
+            let old = std::mem::replace(&mut linked.text, text);
+            linked.before_restating.get_or_insert(old);
             Index::new(linked)
         }
         None => index,

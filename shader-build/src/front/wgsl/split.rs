@@ -4,9 +4,10 @@
 //! between two `@if` boundaries. Whatever the linker and the restating chose for this variant alone,
 //! such as a numbered name, is put in a form that is the same in the other variants.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::imports::{Scanned, scopes};
+use super::influences::Influences;
 use super::linked::{File, Linked};
 use super::minify::{is_assertion, is_named_outside, needs_space};
 use super::outline::{self, Item};
@@ -41,6 +42,7 @@ fn marks(File { source, .. }: &File) -> Option<(Vec<usize>, HashSet<u32>)> {
 struct Splitter<'a> {
     text: &'a Text,
     linked: &'a Linked,
+    influences: Influences<'a>,
     marks: Vec<(Vec<usize>, HashSet<u32>)>,
     /// By name: the id of each declaration, and whether it is the user's.
     ids: HashMap<&'a str, (String, bool)>,
@@ -48,19 +50,43 @@ struct Splitter<'a> {
 
 pub fn split(text: &Text, linked: &Linked) -> Vec<Split> {
     let marks = linked.files.iter().map(|file| marks(file).unwrap_or_default()).collect();
-    let mut splitter = Splitter { text, linked, marks, ids: HashMap::new() };
+    let influences = Influences::new(linked);
+    let mut splitter = Splitter { text, linked, influences, marks, ids: HashMap::new() };
     let (items, mut taken) = (outline::items(text.tokens()), HashSet::new());
-    for at in items.iter().filter_map(|item| item.name) {
+    for (item, at) in items.iter().filter_map(|item| Some((item, item.name?))) {
         let (name, origin) = (text.tokens().text_of(at), text.origins[at]);
         let (file, spelling) =
             (&linked.files[origin.file as usize].path, splitter.spelling(origin));
         // A clash puts a word in front of a name, and a copy of a function has a number behind.
-        let own = name.rsplit_once(spelling).map(|(_, copy)| format!("{file:?} {spelling} {copy}"));
+        // That number depends on the other calls, so a copy is known by its targets.
+        let own = name.rsplit_once(spelling).map(|(_, copy)| {
+            let targets = pointer_targets(text, item);
+            format!("{file:?} {spelling} {}", targets.as_deref().unwrap_or(copy))
+        });
         let is_users = own.is_some();
         let id = own.filter(|id| taken.insert(id.clone())).unwrap_or(name.to_owned());
         splitter.ids.insert(name, (id, is_users));
     }
     items.iter().map(|item| splitter.declaration(item)).collect()
+}
+
+/// The words that restating has added to a copy of a function, to say where its pointers lead.
+fn pointer_targets(text: &Text, item: &Item) -> Option<String> {
+    let (tokens, parameters) = (text.tokens(), item.keyword + 2);
+    let open = tokens.find(parameters..item.tokens.end, b'{')?;
+    let added_at =
+        |anchor: usize| move |at: &usize| text.origins[*at].start == text.origins[anchor].start;
+    let body = open + 1..item.tokens.end;
+    let lets = body.filter(|at| tokens.text_of(*at) == "let").filter(added_at(open));
+    let mut lets =
+        lets.flat_map(|at| at..tokens.find(at..item.tokens.end, b';').unwrap_or(at)).peekable();
+    lets.peek()?;
+    let types = (parameters..open).filter(added_at(parameters)).filter(|at| !tokens.is(*at, b','));
+    let words = types.chain(lets).map(|at| match tokens.text_of(at).split_once('_') {
+        Some((stem @ ("whole" | "index"), number)) if number.parse::<u32>().is_ok() => stem,
+        _ => tokens.text_of(at),
+    });
+    Some(Vec::from_iter(words).join(" "))
 }
 
 impl<'a> Splitter<'a> {
@@ -75,12 +101,12 @@ impl<'a> Splitter<'a> {
         let is_users = own.is_none_or(|(_, is_users)| *is_users);
         let names = scopes::names(tokens, item);
         let mut words = self.steady_locals(&names);
-        let mut free = Vec::new();
+        let mut free = BTreeSet::new();
         let outer = names.outer.iter().map(|range| range.start).chain(item.name);
         for at in outer.filter(|_| item.name.is_some() || is_assertion(tokens, item)) {
             match self.ids.get(tokens.text_of(at)) {
                 Some((id, _)) => _ = words.insert(at, format!("{ID_MARK}{id}{ID_MARK}")),
-                None => free.push(tokens.text_of(at).to_owned()),
+                None => _ = free.insert(at),
             }
         }
         let word = |at| words.get(&at).map_or(tokens.text_of(at), String::as_str);
@@ -91,7 +117,11 @@ impl<'a> Splitter<'a> {
             false => vec![0; kept.len()],
         };
         let (mut pieces, mut last) = (Vec::<(usize, String)>::new(), Kind::Symbol(b'('));
+        let mut influences = Vec::new();
         for (&at, stretch) in kept.iter().zip(stretches) {
+            influences.extend(
+                self.influences.on(self.text, at, free.contains(&at)).map(|it| (stretch, it)),
+            );
             let kind = tokens.list[at].kind;
             match pieces.last_mut().filter(|piece| piece.0 == stretch) {
                 Some((_, text)) if matches!(last, Kind::Symbol(b';' | b'{')) => text.push('\n'),
@@ -114,7 +144,8 @@ impl<'a> Splitter<'a> {
             place: is_users.then(|| self.linked.place(origin)),
             pieces,
             locals: names.locals.iter().map(|at| word(*at).to_owned()).collect(),
-            free,
+            free: free.iter().map(|at| tokens.text_of(*at).to_owned()).collect(),
+            influences,
         }
     }
 

@@ -12,7 +12,7 @@ use crate::model::settings::{Defines, Value};
 use crate::model::shapes::Declared;
 use crate::model::source::{Place, Reader, SourcePath};
 use crate::session::shapes::{self, Learnt};
-use crate::unit::Split;
+use crate::unit::{Influence, Split};
 
 /// What a claim is about.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -86,9 +86,10 @@ impl<'a> Gatherer<'a> {
         let guard = if claim.guard.holds(sample.key) { claim.guard } else { Condition::always() };
         let index = self.claims.entry((thing, guard)).or_insert_with_key(|(thing, guard)| {
             self.things.push((thing.clone(), place.cloned()));
-            self.survey.claims.push(Claim { owner: claim.owner, guard: guard.clone() });
+            self.survey.claims.push(Claim { owner: claim.owner, guard: guard.clone(), axes: 0 });
             self.things.len() - 1
         });
+        self.survey.claims[*index].axes |= claim.axes;
         sample.present.insert(*index);
     }
 
@@ -113,7 +114,7 @@ impl<'a> Gatherer<'a> {
             self.claim(
                 Thing::Declared(found.words),
                 Some(place),
-                Claim { owner, guard },
+                Claim { owner, guard, axes: 0 },
                 &mut sample,
             );
         }
@@ -135,14 +136,44 @@ impl<'a> Gatherer<'a> {
             None => vec![(0, Condition::always())],
         };
         guards.iter().for_each(|(_, guard)| self.aim_at(owner, guard));
+        let mut axes = vec![0; guards.len()];
+        for (stretch, influence) in &split.influences {
+            let guard = &guards[stretch - first].1;
+            let fixed = if let [only] = guard.0[..] { only.mask } else { 0 };
+            let mask = self.axes_of(influence)? & !fixed;
+            if influence.is_certain {
+                axes[stretch - first] |= mask;
+            } else if mask != 0 && self.survey.space.count(mask) <= FEW {
+                for pattern in self.survey.space.combinations(mask) {
+                    self.aim_at(owner, &guard.and(&Condition(vec![pattern])));
+                }
+            }
+        }
         let mut resources = interface.resources.iter();
         let resource = resources.find(|it| Some(&it.declaration.place) == split.place.as_ref());
         for (stretch, text) in split.pieces.iter().cloned() {
-            let claim = Claim { owner, guard: guards[stretch - first].1.clone() };
+            let claim = Claim {
+                owner,
+                guard: guards[stretch - first].1.clone(),
+                axes: axes[stretch - first],
+            };
             let piece = Piece { stretch, text, group: resource.map(|it| it.group) };
             self.claim(Thing::Text(split.id.clone(), piece), split.place.as_ref(), claim, sample);
         }
         Ok(())
+    }
+
+    fn axes_of(&mut self, Influence { places, defines, .. }: &Influence) -> Result<Key, Problem> {
+        let axes = self.survey.space.axes.iter();
+        let named = axes.filter(|axis| defines.iter().any(|it| it == axis.name));
+        let mut mask = named.map(|axis| axis.mask).sum();
+        for Place { file, span } in places {
+            let stretches = self.stretches(file)?;
+            let first = stretches.partition_point(|(start, _)| *start <= span.start) - 1;
+            let touched = stretches[first..].iter().take_while(|(start, _)| *start < span.end);
+            mask = touched.fold(mask, |mask, (_, guard)| mask | guard.mask());
+        }
+        Ok(mask)
     }
 
     pub fn too_entangled(&self, (claim, mask): (usize, Key)) -> Problem {

@@ -2,8 +2,9 @@
 //!
 //! A *claim* says that something, such as one piece of text, is present in exactly the variants that
 //! its `@if`s keep. Most claims hold in every sample. One that does not depends on more: a constant
-//! was folded, say, from others that have `@if`s of their own. Those further axes are found by
-//! changing one axis at a time, and then every combination of them is compiled.
+//! was folded, say, from others that have `@if`s of their own. A claim names the further axes
+//! that the source shows, any others are found by changing one axis at a time, and then every
+//! combination of them all is compiled.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -25,6 +26,8 @@ pub type Owner = Option<usize>;
 pub struct Claim {
     pub owner: Owner,
     pub guard: Condition,
+    /// The bits of the further axes that the source shows it to depend on, whatever the samples say.
+    pub axes: Key,
 }
 
 pub struct Sample {
@@ -170,7 +173,7 @@ impl<'a> Survey<'a> {
 
     /// Among the samples that a claim is about, those that have its thing and those that lack it.
     fn evidence(&self, claim: usize) -> (Vec<Key>, Vec<Key>) {
-        let (Claim { owner, guard }, mut yes, mut no) =
+        let (Claim { owner, guard, .. }, mut yes, mut no) =
             (&self.claims[claim], Vec::new(), Vec::new());
         for sample in self.samples.iter().filter(|it| it.has(*owner) && guard.holds(it.key)) {
             if sample.present.contains(&claim) { &mut yes } else { &mut no }.push(sample.key);
@@ -192,17 +195,22 @@ impl<'a> Survey<'a> {
 
     /// The error has the claim, and the axes that it depends on.
     pub fn verdict(&self, claim: usize) -> Result<Verdict, (usize, Key)> {
-        let (guard, (yes, no)) = (&self.claims[claim].guard, self.evidence(claim));
-        if no.is_empty() {
+        let (Claim { guard, axes, .. }, (yes, no)) = (&self.claims[claim], self.evidence(claim));
+        if no.is_empty() && *axes == 0 {
             return Ok(Verdict { when: guard.clone(), unknown: Condition::default() });
         }
-        let mask = self.deciding_axes(&yes, &no);
-        if self.space.count(mask) > MAX_COMBINATIONS {
+        let mask = self.deciding_axes(&yes, &no, *axes);
+        // Of the axes that are built ahead, only the listed combinations exist.
+        let late = mask & self.space.run_time;
+        let ahead =
+            BTreeSet::from_iter(self.built.iter().map(|key| Pattern::of(*key, mask & !late)));
+        if self.space.count(late).saturating_mul(ahead.len()) > MAX_COMBINATIONS {
             return Err((claim, mask));
         }
         let seen: HashSet<_> = yes.iter().chain(&no).map(|key| key & mask).collect();
-        let unseen =
-            self.space.combinations(mask).into_iter().filter(|it| !seen.contains(&it.value));
+        let all = self.space.combinations(late).into_iter();
+        let all = all.flat_map(|late| ahead.iter().filter_map(move |it| it.and(late)));
+        let unseen = all.filter(|it| !seen.contains(&it.value));
         let mut unknown = guard.and(&Condition(unseen.collect()));
         unknown.0.retain(|it| self.complete(*it, 0).is_some());
         let no: Vec<_> = no.into_iter().chain(unknown.0.iter().map(|it| it.value)).collect();
@@ -210,8 +218,9 @@ impl<'a> Survey<'a> {
         Ok(Verdict { when: guard.and(&table), unknown })
     }
 
-    /// A few axes that tell `yes` from `no`, with every axis that does so on its own somewhere.
-    fn deciding_axes(&self, yes: &[Key], no: &[Key]) -> Key {
+    /// A few axes that tell `yes` from `no`, with all that are `known` and every axis that does so
+    /// on its own somewhere.
+    fn deciding_axes(&self, yes: &[Key], no: &[Key], known: Key) -> Key {
         let confusions = |mask: Key| {
             let mut counts = HashMap::<_, usize>::new();
             yes.iter().for_each(|key| *counts.entry(key & mask).or_default() += 1);
@@ -219,11 +228,12 @@ impl<'a> Survey<'a> {
         };
         let axes = self.space.masks_in(Key::MAX);
         let mut mask: Key = axes.iter().filter(|axis| confusions(!**axis) > 0).sum();
+        mask |= known;
         while confusions(mask) > 0 {
             let others = axes.iter().filter(|axis| *axis & mask == 0);
             mask |= others.min_by_key(|axis| confusions(mask | *axis)).unwrap_or(&Key::MAX);
         }
-        axes.iter().fold(mask, |mask, axis| {
+        axes.iter().filter(|axis| *axis & known == 0).fold(mask, |mask, axis| {
             if mask & axis != 0 && confusions(mask & !axis) == 0 { mask & !axis } else { mask }
         })
     }

@@ -42,7 +42,8 @@ pub fn link(input: &Input, source: &Arc<Source>) -> Result<Linked, Problem> {
 fn link_files(input: &Input, source: &Arc<Source>) -> Result<Linked, Problem> {
     let mut selector = Selector::new(Resolver::new(input, source)?);
     let text = selector.select().and_then(|()| write::write(&selector));
-    let text = text.map_err(|problem| linked::with_imports(problem, &selector.resolver.files))?;
+    let (text, defines) =
+        text.map_err(|problem| linked::with_imports(problem, &selector.resolver.files))?;
     let partial_groups = selector.partial.iter().filter_map(|id| {
         let (tokens, item) = selector.item(*id);
         Some(selector.resolver.files[id.file].path.at(tokens.list[item.name?].span()))
@@ -51,5 +52,5 @@ fn link_files(input: &Input, source: &Arc<Source>) -> Result<Linked, Problem> {
     selector.resolver.warn_of_misspelt_flags();
     let Resolver { files, warnings, .. } = selector.resolver;
     let warnings = warnings.into_iter().map(|it| linked::with_imports(it, &files)).collect();
-    Ok(Linked { text, files, partial_groups, warnings })
+    Ok(Linked { text, before_restating: None, defines, files, partial_groups, warnings })
 }

@@ -10,7 +10,8 @@ use crate::front::wgsl::tokens::{Kind, Tokens};
 use crate::front::wgsl::{defines, limits};
 use crate::model::problem::Problem;
 
-pub fn write(selector: &Selector) -> Result<Text, Problem> {
+/// With the text come the names that stood for defines, each with its define.
+pub fn write(selector: &Selector) -> Result<(Text, Vec<(Origin, String)>), Problem> {
     let resolver = &selector.resolver;
     // By path, and not as they were found, which an edit to a body would change.
     let mut order: Vec<_> = selector.selected.keys().copied().collect();
@@ -32,6 +33,7 @@ pub fn write(selector: &Selector) -> Result<Text, Problem> {
         }
     }
 
+    let mut used_defines = Vec::new();
     for id in order {
         let (tokens, item) = selector.item(id);
         let targets = &selector.selected[&id];
@@ -42,9 +44,14 @@ pub fn write(selector: &Selector) -> Result<Text, Problem> {
                 let origin = resolver.origin(id.file, reference);
                 match target {
                     Target::Item(target) => text.push(Kind::Word, &names[target], origin),
-                    Target::Define(value) => defines::push_value(&mut text, value, origin)
-                        .and_then(|()| limits::check_linked_size(&text))
-                        .map_err(|problem| problem.at(resolver.place(origin)))?,
+                    Target::Define(value) => {
+                        let define =
+                            resolver.input.defines.iter().find(|it| std::ptr::eq(it.1, *value));
+                        used_defines.extend(define.map(|(name, _)| (origin, name.clone())));
+                        defines::push_value(&mut text, value, origin)
+                            .and_then(|()| limits::check_linked_size(&text))
+                            .map_err(|problem| problem.at(resolver.place(origin)))?;
+                    }
                 }
                 index = reference.tokens.end;
                 continue;
@@ -58,7 +65,7 @@ pub fn write(selector: &Selector) -> Result<Text, Problem> {
         }
         limits::check_linked_size(&text)?;
     }
-    Ok(text.finish())
+    Ok((text.finish(), used_defines))
 }
 
 fn copy(text: &mut Text, file: usize, tokens: Tokens, index: usize) {

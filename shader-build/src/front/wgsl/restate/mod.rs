@@ -26,6 +26,7 @@ mod discards;
 mod edits;
 mod operand;
 mod pointers;
+mod readings;
 mod returns;
 mod spell;
 mod symbols;
@@ -46,11 +47,7 @@ pub fn restate(old: &Text, linked: &Linked) -> Result<(Option<Text>, Vec<Constan
     let tokens = old.tokens();
     let Ok(tree) = syntax::parse(tokens) else { return Ok((None, Vec::new())) };
     let mut walk = walk::walk(tokens, &tree);
-    if !walk.double_minuses.is_empty() {
-        // The tree has one operator where the text means two, so all else waits for a new tree.
-        let mut edits = Edits::default();
-        walk.double_minuses.iter().for_each(|&at| edits.replace(at..at + 1, Snippet::new("- -")));
-        let text = edits.apply(old, &walk.symbols);
+    if let Some(text) = with_minuses_apart(old, &walk) {
         let (restated, constants) = restate(&text, linked)?;
         return Ok((restated.or(Some(text)), constants));
     }
@@ -65,6 +62,23 @@ pub fn restate(old: &Text, linked: &Linked) -> Result<(Option<Text>, Vec<Constan
     }
     let text = walk.edits.apply(old, &walk.symbols);
     limits::check_linked_size(&text).map(|()| (Some(text), constants))
+}
+
+/// The tree has one operator where the text means two, so all else waits for a new tree.
+fn with_minuses_apart(old: &Text, walk: &walk::Walk) -> Option<Text> {
+    let mut edits = Edits::default();
+    walk.double_minuses.iter().for_each(|&at| edits.replace(at..at + 1, Snippet::new("- -")));
+    (!edits.is_empty()).then(|| edits.apply(old, &walk.symbols))
+}
+
+/// Shows what restating `old` [looks at](readings), with the text whose tokens that counts.
+pub fn for_each_reading(old: &Text, visit: &mut dyn FnMut(&Text, readings::Reading)) {
+    let Ok(tree) = syntax::parse(old.tokens()) else { return };
+    let walk = walk::walk(old.tokens(), &tree);
+    match with_minuses_apart(old, &walk) {
+        Some(text) => for_each_reading(&text, visit),
+        None => readings::of(&walk).into_iter().for_each(|it| visit(old, it)),
+    }
 }
 
 /// Of a text that is already restated: the same, with [each `discard` put off](discards).

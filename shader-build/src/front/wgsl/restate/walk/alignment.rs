@@ -5,6 +5,7 @@
 
 use super::Walk;
 use crate::front::wgsl::restate::edits::Snippet;
+use crate::front::wgsl::restate::readings::Rewrite;
 use crate::front::wgsl::restate::symbols::{Alignment, SymbolKind};
 use crate::front::wgsl::restate::types::Type;
 use crate::front::wgsl::syntax::tree::Field;
@@ -22,6 +23,8 @@ impl Walk<'_> {
             let name = member.name..member.name + 1;
             self.edits
                 .replace(name.clone(), Snippet::new(format!("@align({})", own.right)).keep(name));
+            let tokens = member.ty.tokens.clone();
+            self.rewrites.push(Rewrite { at: member.name, tokens, opens_structs: true });
         }
         Alignment { right: stated.unwrap_or(own.right), ..own }
     }

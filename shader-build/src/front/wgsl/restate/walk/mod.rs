@@ -17,6 +17,7 @@ use naga::Scalar;
 use super::constant::{Value, builtins};
 use super::edits::{Edits, Snippet};
 use super::operand::{Operand, Phase, Trust};
+use super::readings::Rewrite;
 use super::spell;
 use super::symbols::{SymbolId, SymbolKind, Symbols};
 use super::types::{Splitter, Type};
@@ -35,6 +36,7 @@ pub struct Walk<'a> {
     pub symbols: Symbols<'a>,
     pub edits: Edits<'a>,
     pub calls: Vec<Call<'a>>,
+    pub rewrites: Vec<Rewrite>,
     /// Each call of an atomic function: the function that it is in, and the type that it works on.
     pub atomics: Vec<(SymbolId, &'a Expression<'a>, Scalar)>,
     /// The `--` tokens that stand for two minus signs.
@@ -55,6 +57,7 @@ pub fn walk<'a>(tokens: Tokens<'a>, tree: &'a Tree<'a>) -> Walk<'a> {
         symbols: Symbols::new(tokens),
         edits: Edits::default(),
         calls: Vec::new(),
+        rewrites: Vec::new(),
         double_minuses: Vec::new(),
         tokens,
         has_overrides: false,
@@ -100,7 +103,9 @@ impl<'a> Walk<'a> {
             None => (operand.value.clone(), &operand.ty),
         };
         if let Some(text) = value.and_then(|value| self.spell(&value, ty)) {
-            self.edits.replace(expression.tokens.clone(), text);
+            let tokens = expression.tokens.clone();
+            self.edits.replace(tokens.clone(), text);
+            self.rewrites.push(Rewrite { at: tokens.start, tokens, opens_structs: true });
             let may_hold_zero = matches!(ty, Type::Array(..) | Type::Struct(_));
             operand.trust = if may_hold_zero { Trust::ToHold } else { Trust::Full };
         }

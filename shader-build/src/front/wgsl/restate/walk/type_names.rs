@@ -5,6 +5,7 @@
 
 use super::{Phase, Walk};
 use crate::front::wgsl::restate::edits::{Hole, Snippet};
+use crate::front::wgsl::restate::readings::Rewrite;
 use crate::front::wgsl::restate::symbols::SymbolKind;
 use crate::front::wgsl::restate::types::{SCALARS, Shape, Space, Type};
 use crate::front::wgsl::syntax::tree::{Expression, ExpressionKind};
@@ -30,6 +31,7 @@ impl<'a> Walk<'a> {
                 self.edits
                     .replace(at..at + 1, Snippet::default().hole(Hole::Borrowed(target.clone())));
                 self.used_aliases.push(id);
+                self.rewrites.push(Rewrite { at, tokens: at..at + 1, opens_structs: false });
                 ty.clone()
             }
             _ => {

@@ -152,6 +152,9 @@ pub trait HlslSource {
 
     /// What DXC made of it, for the entry points of this part.
     fn dxil(&self) -> &Dxil;
+
+    /// Whether the text names a type that has 16 bits. The DXIL may have no such value left.
+    fn names_16_bit_type(&self) -> bool;
 }
 
 pub struct Dxil {

@@ -84,7 +84,11 @@ fn compile_translation(part: &dyn Part, job: &Job) -> Result<Vec<Output>, Proble
 fn of_source(target: Target, part: &dyn Part, source: &dyn HlslSource, job: &Job) -> Output {
     let dxil = source.dxil();
     let points = part.entry_points().iter().map(|it| lower::entry_point(it, &it.name));
-    let entries = points.map(|point| Entry { point, model: dxil.model, flags: dxil.flags.clone() });
+    let mut flags = dxil.flags.clone();
+    // This flag is what tells the user to give DXC the option that the text needs.
+    let needs_option = target == Target::Hlsl && source.names_16_bit_type();
+    flags.extend(needs_option.then_some(Flag::NativeLowPrecision));
+    let entries = points.map(|point| Entry { point, model: dxil.model, flags: flags.clone() });
     let bytes = if target == Target::Dxil { dxil.bytes.clone() } else { source.text().into() };
     output(bytes, entries.collect(), registers::of_source(&dxil.slots, job.interface))
 }

@@ -12,6 +12,7 @@ use crate::ir::{Program, Refusal};
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
     divide_bytes(program)?;
     store_bit_fields(program)?;
+    fill_missing_bit(program)?;
     program.name_values("wide", |scope| {
         let values = scope.function.expressions.iter();
         values.filter(|(_, it)| is_narrow(it)).map(|(value, _)| value).collect()
@@ -38,6 +39,24 @@ fn store_bit_fields(program: &mut Program) -> Result<(), Refusal> {
             b.push(Statement::Store { pointer, value: arg });
             let arg = b.add(Expression::Load { pointer });
             b.add(Expression::Math { fun, arg, arg1, arg2, arg3 })
+        })
+    })
+}
+
+/// With no bit set these give -1, which naga's writer makes unsigned while it is still `lowp`.
+fn fill_missing_bit(program: &mut Program) -> Result<(), Refusal> {
+    program.replace_expressions(|values, old| {
+        let Expression::Math { fun: fun @ (F::FirstLeadingBit | F::FirstTrailingBit), arg, .. } =
+            *old
+        else {
+            return None;
+        };
+        let (size, scalar) = values.shape(arg)?;
+        (scalar == Scalar::U32).then_some(move |b: &mut Builder| {
+            let bit = b.math(fun, &[arg]);
+            let [last, none] = [31, u32::MAX].map(|it| b.splat_literal(size, Literal::U32(it)));
+            let is_missing = b.binary(BinaryOperator::Greater, bit, last);
+            b.select(is_missing, none, bit)
         })
     })
 }

@@ -1,13 +1,14 @@
 //! Puts a cast around each value whose text, as naga's writer has it, is not one operand of its type:
 //!
 //! - C++ promotes a 16-bit or boolean scalar to `int`, so its operators neither wrap nor keep the type;
+//! - it does the same to the bytes that `dot4U8Packed` multiplies, so the sum is signed;
 //! - `radians` and `degrees` multiply a `half` by a `float`;
 //! - `pack4xU8` and `pack4xU8Clamp` have no brackets around them;
 //! - a member of three components may be a packed vector, which `?:` does not mix with a plain one.
 
 use naga::BinaryOperator as Op;
 use naga::MathFunction::{
-    Degrees, FirstLeadingBit, FirstTrailingBit, Pack4xU8, Pack4xU8Clamp, Radians,
+    Degrees, Dot4U8Packed, FirstLeadingBit, FirstTrailingBit, Pack4xU8, Pack4xU8Clamp, Radians,
 };
 use naga::{Expression, Scalar, TypeInner, UnaryOperator, VectorSize};
 
@@ -60,7 +61,9 @@ fn needed_cast(values: Values, expression: &Expression) -> Option<Cast> {
         },
         // A vector too: the writer puts `.x` after `~(v)` with no brackets, so it is `~(v.x)`.
         Expression::Unary { op: UnaryOperator::BitwiseNot, expr } => narrow(expr).map(Cast::Result),
-        Expression::Math { fun: Pack4xU8 | Pack4xU8Clamp, .. } => Some(Cast::Result(Scalar::U32)),
+        Expression::Math { fun: Dot4U8Packed | Pack4xU8 | Pack4xU8Clamp, .. } => {
+            Some(Cast::Result(Scalar::U32))
+        }
         Expression::Math {
             fun: FirstLeadingBit | FirstTrailingBit | Radians | Degrees,
             arg,

@@ -28,6 +28,7 @@ use super::edits::Edits;
 use super::entry_points::{self, Entry};
 use super::file::File;
 use super::globals::Global;
+use super::setup::is_16_bit_type;
 use crate::front::compiled::{part_entry_point, problems};
 use crate::front::preprocess::{Snapshot, Tree, search_order};
 use crate::ir::features::Flag;
@@ -96,6 +97,7 @@ pub fn compile(file: &File) -> Result<Unit, Vec<Problem>> {
     matrix_copies::refuse(file.source(), &interface)?;
     let mut hasher = Hasher::new("DXIL");
     hasher.field(&source.text);
+    let names_16_bit_type = setup.has_16_bit_types && flat.has_token(is_16_bit_type);
     let mut parts = Vec::new();
     for ((entries, container), (slots, omitted)) in groups.iter().zip(containers).zip(bindings) {
         let Container { compiled, model, demand, .. } = container;
@@ -110,7 +112,12 @@ pub fn compile(file: &File) -> Result<Unit, Vec<Problem>> {
             .filter(|it| entries.iter().any(|own| own.name == it.declaration.name));
         let dxil = Dxil { bytes: compiled.bytes, model, flags, slots, demand };
         let entry_points = own.map(part_entry_point).collect();
-        parts.push(Box::new(Direct3dPart { entry_points, source: source.clone(), dxil }) as _);
+        parts.push(Box::new(Direct3dPart {
+            entry_points,
+            source: source.clone(),
+            dxil,
+            names_16_bit_type,
+        }) as _);
     }
     Ok(Unit { interface, parts, fingerprint: hasher.finish(), warnings })
 }

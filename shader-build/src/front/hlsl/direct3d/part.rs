@@ -13,6 +13,7 @@ pub struct Direct3dPart {
     pub entry_points: Vec<PartEntryPoint>,
     pub source: Arc<Snapshot>,
     pub dxil: Dxil,
+    pub names_16_bit_type: bool,
 }
 
 impl Part for Direct3dPart {
@@ -52,5 +53,9 @@ impl HlslSource for Direct3dPart {
 
     fn dxil(&self) -> &Dxil {
         &self.dxil
+    }
+
+    fn names_16_bit_type(&self) -> bool {
+        self.names_16_bit_type
     }
 }

@@ -5,7 +5,8 @@ use std::process::Command;
 use test_kit::model::{ArtifactEntryPoint, Interface};
 use test_kit::{ArtifactFile, Built, Config, Project, Target};
 
-use super::{Case, Leg, Outcome};
+use super::reference::is_fault_of_dxc;
+use super::{Case, DRIVER_LACKS, Leg, Outcome};
 
 /// A batch of cases, built. Each is in a folder that is named by its index.
 pub struct Build<'a> {
@@ -64,6 +65,9 @@ impl<'a> Build<'a> {
         });
         found.ok_or_else(|| match error {
             Some(error) if error.message.contains("panicked") => Outcome::Failed(error.to_string()),
+            Some(error) if is_fault_of_dxc(&self.cases[index], &error.message) => {
+                Outcome::Refused(format!("{DRIVER_LACKS}a DXC that can compile this source"))
+            }
             Some(error) => Outcome::Refused(error.to_string()),
             None => Outcome::Failed("the build gave no error, and no artifact for `main`".into()),
         })

@@ -8,8 +8,9 @@ use super::worker::Worker;
 use super::{Artifact, DRIVER_LACKS, Outcome};
 
 /// The least that makes DXC's raw SPIR-V legal, in which a buffer may be a function's argument.
-const LEGALIZING: [&str; 9] = [
+const LEGALIZING: [&str; 10] = [
     "--skip-validation",
+    "--eliminate-dead-branches",
     "--merge-return",
     "--inline-entry-points-exhaustive",
     "--eliminate-dead-functions",
@@ -20,8 +21,25 @@ const LEGALIZING: [&str; 9] = [
     "--trim-capabilities",
 ];
 
+/// What DXC says of a malformed constant from its optimizer of SPIR-V, and what lavapipe says of a
+/// module that it cannot read. The text must then run with nothing folded.
+const OPTIMIZED_BADLY: [&str; 2] = [
+    "failed to trim capabilities: Invalid instruction OpConstant",
+    "Vulkan: An unknown error has occurred",
+];
+
 pub fn run(artifact: &Artifact, vulkan: &Mutex<Worker>) -> Outcome {
-    run_with(true, artifact, vulkan)
+    match run_with(true, artifact, vulkan) {
+        Outcome::Failed(said) if OPTIMIZED_BADLY.iter().any(|it| said.contains(it)) => {
+            second_look(artifact, vulkan)
+        }
+        outcome => outcome,
+    }
+}
+
+/// Whether DXC says that it crashed. Wine has two ways to put it.
+pub fn is_crash(said: &str) -> bool {
+    said.contains("Unhandled exception") || said.contains("wine: Unhandled page fault")
 }
 
 /// For a result that no other leg gives. The optimizer of SPIR-V in DXC folds some constants wrongly,
@@ -56,7 +74,11 @@ fn run_with(folds: bool, artifact: &Artifact, vulkan: &Mutex<Worker>) -> Outcome
     }
     dispatch.path.set_extension("hlsl.spv");
     let compiled = test_kit::run(dxc.arg("-Fo").args([&dispatch.path, &artifact.file.path]));
+    let crashed =
+        || Outcome::Refused(format!("{DRIVER_LACKS}a `dxc -spirv` that does not crash on this"));
     match compiled {
+        // Wine now and then ends a crashed program with the status 0.
+        Ok(_) if !dispatch.path.exists() => crashed(),
         Ok(_) if folds => dispatch.send(vulkan),
         Ok(_) => {
             let mut optimizer = Command::new("spirv-opt");
@@ -64,9 +86,7 @@ fn run_with(folds: bool, artifact: &Artifact, vulkan: &Mutex<Worker>) -> Outcome
             test_kit::run(&mut optimizer).map_or_else(Outcome::Failed, |_| dispatch.send(vulkan))
         }
         // It has made DXIL of this text already, so the crash is its SPIR-V writer's.
-        Err(said) if said.contains("Unhandled exception") => {
-            Outcome::Refused(format!("{DRIVER_LACKS}a `dxc -spirv` that does not crash on this"))
-        }
+        Err(said) if is_crash(&said) => crashed(),
         Err(said) => Outcome::Failed(said),
     }
 }

@@ -24,6 +24,15 @@ const SEEDS_IN_CI: &str = "0..40";
 /// A long run shows its faults as it goes, and holds only this many programs at once.
 const BATCH: usize = 40;
 
+/// The legs of a seed on which a driver gets a right artifact wrong, and no sign tells of it.
+///
+/// Lavapipe gives 0 for `findMSB(int(x))` where `x` is a clamped -1.0, also in glslang's own SPIR-V.
+const MISRUN: &[(u64, &[Leg])] = &[(455, &[Leg::Spirv, Leg::SpirvWgpu, Leg::Wgsl])];
+
+/// The seeds of valid programs that Dawn refuses. Right of an `&&` whose left is a constant `false`,
+/// it takes `array(2, 1)[1]` for an `i32`, which is no longer abstract.
+const REFUSED_BY_DAWN: &[u64] = &[4032];
+
 fn seeds() -> Vec<u64> {
     let list = env::var("SHADER_SEEDS").unwrap_or(SEEDS_IN_CI.to_owned());
     let number = |text: &str| text.parse().expect("`SHADER_SEEDS` has numbers and ranges");
@@ -42,9 +51,14 @@ fn every_leg_agrees_with_the_reference() {
         let programs: Vec<_> = seeds.iter().map(|&seed| Program::new(seed)).collect();
         let cases: Vec<_> = programs.iter().map(Program::case).collect();
         let results = harness.reference(&cases).into_iter().zip(harness.run(&cases, &legs));
-        for ((program, case), (reference, outcomes)) in programs.iter().zip(&cases).zip(results) {
+        let rows = seeds.iter().zip(programs.iter().zip(&cases)).zip(results);
+        for ((seed, (program, case)), (reference, outcomes)) in rows {
             let right = match reference {
                 Outcome::Ran(words) => words,
+                Outcome::Refused(_) if REFUSED_BY_DAWN.contains(seed) => {
+                    println!("{} is not judged, as Dawn refuses it", case.name);
+                    continue;
+                }
                 Outcome::Refused(said) => {
                     report.no_reference(case, &said);
                     report::save(case);
@@ -58,8 +72,12 @@ fn every_leg_agrees_with_the_reference() {
                     continue;
                 }
             };
+            let is_misrun = |leg| MISRUN.iter().any(|it| it.0 == *seed && it.1.contains(&leg));
             let verdicts =
-                legs.iter().zip(outcomes).map(|(&leg, it)| (leg, Verdict::of(&right, it)));
+                legs.iter().zip(outcomes).map(|(&leg, it)| match Verdict::of(&right, it) {
+                    Verdict::Differed { .. } if is_misrun(leg) => (leg, Verdict::Lacking),
+                    verdict => (leg, verdict),
+                });
             let verdicts: Vec<_> = verdicts.collect();
             report.add(case, &verdicts);
             let Some((leg, verdict)) = verdicts.iter().find(|(_, it)| it.is_fault()) else {

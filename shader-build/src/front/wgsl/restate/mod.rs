@@ -77,7 +77,9 @@ pub fn for_each_reading(old: &Text, visit: &mut dyn FnMut(&Text, readings::Readi
     let walk = walk::walk(old.tokens(), &tree);
     match with_minuses_apart(old, &walk) {
         Some(text) => for_each_reading(&text, visit),
-        None => readings::of(&walk).into_iter().for_each(|it| visit(old, it)),
+        None => {
+            readings::of(&walk.symbols, &walk.rewrites).into_iter().for_each(|it| visit(old, it))
+        }
     }
 }
 

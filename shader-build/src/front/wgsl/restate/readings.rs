@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::symbols::{SymbolKind, Symbols};
-use super::walk::Walk;
 
 /// One place whose new text follows from other declarations. All numbers are indices of tokens.
 pub struct Reading {
@@ -25,7 +24,7 @@ pub struct Rewrite {
     pub opens_structs: bool,
 }
 
-pub fn of(Walk { symbols, rewrites, .. }: &Walk) -> Vec<Reading> {
+pub fn of(symbols: &Symbols, rewrites: &[Rewrite]) -> Vec<Reading> {
     let reading = |it: &Rewrite, is_rewritten| Reading {
         at: it.at,
         tokens: it.tokens.clone(),

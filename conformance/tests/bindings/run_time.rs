@@ -131,6 +131,31 @@ fn a_call_goes_to_the_copy_for_its_own_pointer() {
     }
 }
 
+#[test]
+fn a_call_follows_the_let_that_names_its_pointer() {
+    let rare = Vec::from_iter((2..12).map(|it| format!("F{it}"))).join(" && ");
+    for argument in ["near", "far"] {
+        let source = format!(
+            "@group(0) @binding(0) var<storage> first: f32;
+            @group(0) @binding(1) var<storage> second: f32;
+            fn read(cell: ptr<storage, f32>) -> f32 {{ return *cell; }}
+            @fragment fn main() -> @location(0) f32 {{
+                var x = 0.0;
+                @if(F0) let near = &first; @else let near = &second;
+                let far = near;
+                @if({rare}) x = read({argument});
+                return x;
+            }}"
+        );
+        let built = Project::new().file("shaders/a.wgsl", source).build_with(&twelve_flags());
+        let pieces = built.assert_ok().artifact("a", Target::Wgsl).text();
+        for (key, unwanted) in [(0xfff, "&second"), (0x7ff, "&first")] {
+            let chosen = select(&pieces, key, "main").unwrap().wgsl.replace(' ', "");
+            assert!(chosen.contains("read") && !chosen.contains(unwanted), "{chosen}");
+        }
+    }
+}
+
 /// The product is 1 in a single combination, which has every other flag on.
 #[test]
 fn a_constant_that_is_folded_from_many_flags_is_right_or_refused() {

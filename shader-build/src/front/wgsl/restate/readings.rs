@@ -1,4 +1,5 @@
-//! Which declarations restating looks at when it writes a constant, an alias or an alignment out.
+//! Which declarations restating looks at when it writes a constant, an alias or an alignment out,
+//! or sends a call to a copy of its function.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -55,6 +56,7 @@ fn declarations(symbols: &Symbols, rewrite: &Rewrite) -> Vec<Range<usize>> {
                 SymbolKind::Constant | SymbolKind::Alias { .. } => {
                     tokens.find(name..tokens.list.len(), b';').unwrap_or(name + 1)
                 }
+                SymbolKind::Let(ref it) if symbol.is_place_let() => it.value.root_token() + 1,
                 _ => continue,
             };
             found.push(name..end);

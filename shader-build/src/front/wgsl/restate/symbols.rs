@@ -60,6 +60,16 @@ pub struct Let<'a> {
     pub is_misused: bool,
 }
 
+impl Symbol<'_> {
+    /// Whether it is a `let` that names a pointer or a texture.
+    pub fn is_place_let(&self) -> bool {
+        matches!(
+            (&self.kind, &self.operand.ty),
+            (SymbolKind::Let(_), Type::Pointer(..) | Type::Opaque(..))
+        )
+    }
+}
+
 pub struct Signature<'a> {
     pub syntax: &'a Function<'a>,
     /// The whole declaration.

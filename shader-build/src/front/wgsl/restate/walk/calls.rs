@@ -7,6 +7,7 @@ use super::{Call, Operand, Phase, Trust, Walk};
 use crate::front::wgsl::restate::constant::{Value, bits, builtins};
 use crate::front::wgsl::restate::construct;
 use crate::front::wgsl::restate::edits::Snippet;
+use crate::front::wgsl::restate::readings::Rewrite;
 use crate::front::wgsl::restate::symbols::{SymbolId, SymbolKind};
 use crate::front::wgsl::restate::types::{self, Type};
 use crate::front::wgsl::syntax::tree::{Expression, ExpressionKind};
@@ -94,11 +95,18 @@ impl<'a> Walk<'a> {
         };
         let (parameters, result) = (signature.parameters.clone(), signature.result.clone());
         let wanted = parameters.iter().chain(std::iter::repeat(&Type::Unknown));
-        let arguments =
+        let arguments: Vec<_> =
             arguments.iter().zip(wanted).map(|(it, ty)| (it, self.whole(it, ty).ty)).collect();
         if let Some(caller) = self.function
             && parameters.iter().any(|it| matches!(it, Type::Pointer(..) | Type::Opaque(..)))
         {
+            // The copy that is called depends on where a `let` leads.
+            for root in arguments.iter().map(|(it, _)| it.root_token()) {
+                if self.symbols.meaning(root).is_some_and(|id| self.symbols[id].is_place_let()) {
+                    let (at, tokens) = (syntax.tokens.start, root..root + 1);
+                    self.rewrites.push(Rewrite { at, tokens, opens_structs: false });
+                }
+            }
             self.calls.push(Call { caller, callee, syntax, arguments });
         }
         Operand::of_type(result)

@@ -21,7 +21,7 @@ fn features(source: &str, settings: &str) -> Vec<String> {
 fn assert_refused(source: &str, settings: &str, words: &str, line: usize) {
     let built = built(source, settings);
     assert!(built.error().message.contains(words), "{}", built.error());
-    assert_eq!(built.error().line.map(|it| it), Some(line), "{}", built.error());
+    assert_eq!(built.error().line, Some(line), "{}", built.error());
 }
 
 #[test]

@@ -38,11 +38,18 @@ fn each_listed_mistake_is_a_test() {
         .map(|area| read(&format!("conformance/tests/{area}/mistakes.rs")))
         .concat();
     let page = read("docs/mistakes.md");
-    let rows: Vec<_> = page.lines().filter(|line| line.starts_with("| ")).skip(1).collect();
-    assert!(page.contains(&format!("each of these {} mistakes", rows.len())));
-    for row in rows {
-        let cell = row.split(" | ").nth(1).unwrap();
+    let (compared, with_variants) = page.split_once("## Mistakes with variants").unwrap();
+    assert!(page.contains(&format!("each of these {} mistakes", check_rows(compared, &tests))));
+    assert!(check_rows(with_variants, &read("conformance/tests/bindings/variants.rs")) > 0);
+}
+
+/// Checks that `tests` expect the error of each row of the table in `text`, and counts the rows.
+fn check_rows(text: &str, tests: &str) -> usize {
+    let rows: Vec<_> = text.lines().filter(|line| line.starts_with("| ")).skip(1).collect();
+    for row in &rows {
+        let cell = row.trim_end_matches(" |").split(" | ").nth(1).unwrap();
         let says = cell.strip_prefix("`` ").and_then(|text| text.strip_suffix(" ``"));
         assert!(tests.contains(says.unwrap_or(cell.trim_matches('`'))), "no test expects {cell}");
     }
+    rows.len()
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use shader_build::Value;
-use test_kit::model::Type;
+use test_kit::model::{Interface, Type};
 use test_kit::{Built, Project, Target, probe, run};
 
 use crate::{assert_valid, disassemble, member, offsets, position, resources};
@@ -96,7 +96,12 @@ fn an_interface_has_all_that_is_declared_under_the_users_names() {
     assert_eq!(corner.structure.as_ref().unwrap().name, "Corner");
 
     let body = "material.tint * lights[0].power * exposure * TAPS";
-    assert_eq!(interface(&format!("targets = ['wgsl']\ndefines.BODY = '{body}'")), found);
+    let used = interface(&format!("targets = ['wgsl']\ndefines.BODY = '{body}'"));
+    // Only the record of which groups are used may follow the body.
+    let declared = |it: Interface| {
+        (it.entry_points, it.resources, it.immediates, it.overrides, it.constants, it.structs)
+    };
+    assert_eq!(declared(used), declared(found));
 }
 
 #[test]

@@ -175,6 +175,30 @@ pub struct Resource {
 }
 
 impl Resource {
+    /// As its declaration alone has it: no stage sees it yet, and it has no note and no register.
+    pub(crate) fn new(
+        declaration: Declaration,
+        (group, binding): (u32, u32),
+        kind: ResourceKind,
+        count: Count,
+        ty: Option<Type>,
+    ) -> Self {
+        Self {
+            declaration,
+            group,
+            binding,
+            kind,
+            count,
+            ty,
+            visibility: Stages::default(),
+            dynamic_offset: false,
+            shared_group: false,
+            register: None,
+            only_for: None,
+            is_read_as_colour: false,
+        }
+    }
+
     /// Takes the kind that serves another use of it too. An array that holds colours is no array
     /// of depth textures, even if some of its elements are compared.
     pub(crate) fn set_joint_kind(&mut self, kind: ResourceKind, is_read_as_colour: bool) {

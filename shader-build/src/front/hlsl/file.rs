@@ -1,6 +1,6 @@
 //! One file as it is about to be compiled, and what its declarations alone say of its interface.
 
-use shader_runtime::{Count, ResourceKind, SampleKind, SamplerKind, Scalar, SlotClass, Stages};
+use shader_runtime::{Count, ResourceKind, SampleKind, SamplerKind, Scalar, SlotClass};
 
 use super::entry_points::Entry;
 use super::fields::Reader;
@@ -96,20 +96,8 @@ impl<'a> File<'a> {
             }
             other => other,
         };
-        Resource {
-            declaration: reflection.declare(name.trim_start_matches('$').to_owned()),
-            group,
-            binding,
-            kind,
-            count,
-            ty,
-            visibility: Stages::default(),
-            dynamic_offset: false,
-            shared_group: false,
-            register: None,
-            only_for: None,
-            is_read_as_colour: false,
-        }
+        let declaration = reflection.declare(name.trim_start_matches('$').to_owned());
+        Resource::new(declaration, (group, binding), kind, count, ty)
     }
 
     /// Whether it is the sampler of `[[vk::combinedImageSampler]]`, which its texture stands for.

@@ -50,19 +50,17 @@ pub fn bindings(
                 _ => (global.ty, Count::One),
             };
             let kind = kind(global.space, &ir.module.types[ty].inner);
+            let kind = kind.ok_or_else(|| cannot_be_bound(declaration))?;
             resources.push(Resource {
-                declaration: declaration.clone(),
-                group,
-                binding,
-                kind: kind.ok_or_else(|| cannot_be_bound(declaration))?,
-                count,
-                ty: structs.reflect(ty),
                 visibility: users(ir, *handle).map(|entry| stage(entry.stage)).collect(),
-                dynamic_offset: false,
-                shared_group: false,
-                register: None,
                 only_for: (sharing.len() > 1).then(|| user_names(ir, names, *handle)),
-                is_read_as_colour: false,
+                ..Resource::new(
+                    declaration.clone(),
+                    (group, binding),
+                    kind,
+                    count,
+                    structs.reflect(ty),
+                )
             });
         }
     }

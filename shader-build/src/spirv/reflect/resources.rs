@@ -65,22 +65,9 @@ impl Reflector<'_> {
         })?;
         let (kind, contents) = self.kind(variable, class, ty)?;
         let is_read_as_colour = count != Count::One && self.uses.coloured.contains(&variable.id);
-        let mut resource = Resource {
-            declaration: self
-                .found
-                .declare(name.unwrap_or_else(|| format!("binding_{group}_{binding}"))),
-            group,
-            binding,
-            kind,
-            count,
-            ty: contents,
-            visibility: Stages::default(),
-            dynamic_offset: false,
-            shared_group: false,
-            register: None,
-            only_for: None,
-            is_read_as_colour: false,
-        };
+        let name = name.unwrap_or_else(|| format!("binding_{group}_{binding}"));
+        let mut resource =
+            Resource::new(self.found.declare(name), (group, binding), kind, count, contents);
         resource.set_joint_kind(kind, is_read_as_colour);
         Ok(resource)
     }

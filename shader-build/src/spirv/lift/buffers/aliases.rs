@@ -31,9 +31,7 @@ pub fn merge(module: &mut Draft) -> Result {
     }
     module.rewrite(|module, instruction| {
         let Instruction { op, ty, ref args, .. } = *instruction;
-        let first =
-            instruction.ids().next().filter(|&id| module.pointee(module.type_of(id)).is_some());
-        let Some(chain) = first.map(|pointer| module.chain(pointer)) else { return Ok(Edit::Keep) };
+        let Some(chain) = module.first_chain(instruction) else { return Ok(Edit::Keep) };
         let Some((words, shape)) = views.get(&chain.root) else { return Ok(Edit::Keep) };
         if matches!(op, Op::AccessChain | Op::CopyObject) {
             return Ok(Edit::Remove);

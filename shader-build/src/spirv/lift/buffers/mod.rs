@@ -43,9 +43,7 @@ pub fn lay_out(module: &mut Draft) -> Result {
     }
     module.rewrite(|module, instruction| {
         let Instruction { op, ty, ref args, .. } = *instruction;
-        let first =
-            instruction.ids().next().filter(|&id| module.pointee(module.type_of(id)).is_some());
-        let Some(chain) = first.map(|pointer| module.chain(pointer)) else { return Ok(Edit::Keep) };
+        let Some(chain) = module.first_chain(instruction) else { return Ok(Edit::Keep) };
         let Some(buffer) = buffers.get(&chain.root) else { return Ok(Edit::Keep) };
         let pointer = || buffer.follow(module, &chain);
         match op {

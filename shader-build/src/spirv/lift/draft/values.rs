@@ -62,6 +62,12 @@ impl Draft {
         Chain { root: id, indices: reversed }
     }
 
+    /// The [`chain`](Self::chain) of an instruction's first operand, if that is a pointer.
+    pub fn first_chain(&self, instruction: &Instruction) -> Option<Chain> {
+        let first = instruction.ids().next().filter(|&id| self.pointee(self.type_of(id)).is_some());
+        first.map(|pointer| self.chain(pointer))
+    }
+
     pub fn set_global(&mut self, id: Id, global: Global) {
         self.set_type_of(id, self.intern(Type::Pointer(global.class, global.ty)));
         self.globals.insert(id, global);

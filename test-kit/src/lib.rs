@@ -3,12 +3,14 @@
 pub mod corpus;
 pub mod metal;
 mod project;
+mod screen;
 pub mod unix;
 mod validate;
 
 use std::path::{Path, PathBuf};
 
 pub use project::{ArtifactFile, Built, Project, build_file, build_files};
+pub use screen::{Colors, Screen};
 pub use shader_build::{Config, Diagnostic, Level, Stage, Target, model, session};
 pub use validate::{run, validate, validate_all};
 

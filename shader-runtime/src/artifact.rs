@@ -46,7 +46,7 @@ impl<S> Artifacts<S> {
         }
     }
 
-    #[cfg(feature = "wgpu-31")]
+    #[cfg(any(feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31"))]
     pub(crate) const fn list(&self) -> ArtifactList {
         self.list
     }

@@ -1,5 +1,7 @@
 //! What a game links: typed handles, shader interfaces as constant data, and hot reload.
 
+#![allow(clippy::duplicate_mod, reason = "one source serves each version of wgpu and of glam")]
+
 mod artifact;
 pub mod buffer;
 pub mod data;
@@ -15,8 +17,39 @@ pub mod texture;
 pub mod variants;
 mod vertex;
 mod vocabulary;
+
+/// Typed textures, buffers, groups and pipelines for wgpu 29.
+#[cfg(feature = "wgpu-29")]
+#[path = "wgpu"]
+pub mod wgpu_29 {
+    #[path = "compat/v29.rs"]
+    mod compat;
+    #[path = "mod.rs"]
+    mod typed;
+    pub use typed::*;
+}
+
+/// Typed textures, buffers, groups and pipelines for wgpu 30.
+#[cfg(feature = "wgpu-30")]
+#[path = "wgpu"]
+pub mod wgpu_30 {
+    #[path = "compat/v30.rs"]
+    mod compat;
+    #[path = "mod.rs"]
+    mod typed;
+    pub use typed::*;
+}
+
+/// Typed textures, buffers, groups and pipelines for wgpu 31.
 #[cfg(feature = "wgpu-31")]
-pub mod wgpu_31;
+#[path = "wgpu"]
+pub mod wgpu_31 {
+    #[path = "compat/v31.rs"]
+    mod compat;
+    #[path = "mod.rs"]
+    mod typed;
+    pub use typed::*;
+}
 
 #[doc(hidden)]
 pub use artifact::Aligned;
@@ -44,18 +77,25 @@ pub use vocabulary::{
 /// Includes the bindings that `shader_build::compile()` wrote: one module for each shader.
 ///
 /// Write it inside a module, as `mod shaders { shader_runtime::include_shaders!(wgpu_31); }`.
+/// The argument is the game's version of wgpu: `wgpu_29`, `wgpu_30` or `wgpu_31`.
 /// With no argument nothing names wgpu, and groups hold the handles of any [`Engine`].
 #[macro_export]
 macro_rules! include_shaders {
     () => {
         $crate::__include_bindings!("shaders.rs");
     };
+    (wgpu_29) => {
+        $crate::__include_wgpu_29!();
+    };
+    (wgpu_30) => {
+        $crate::__include_wgpu_30!();
+    };
     (wgpu_31) => {
         $crate::__include_wgpu_31!();
     };
     ($($other:tt)*) => {
         ::core::compile_error!(
-            "write `include_shaders!(wgpu_31)`, or `include_shaders!()` without wgpu"
+            "give `include_shaders!` one of `wgpu_29`, `wgpu_30` and `wgpu_31`, or nothing without wgpu"
         );
     };
 }
@@ -72,20 +112,32 @@ macro_rules! __include_bindings {
     };
 }
 
-#[cfg(feature = "wgpu-31")]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __include_wgpu_31 {
-    () => {
-        $crate::__include_bindings!("shaders_wgpu_31.rs");
-    };
-}
+/// Declares a macro that includes the bindings for one version of wgpu, or asks for its feature.
+macro_rules! includers {
+    ($($name:ident $feature:literal $file:literal,)*) => {$(
+        #[cfg(feature = $feature)]
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! $name {
+            () => {
+                $crate::__include_bindings!($file);
+            };
+        }
 
-#[cfg(not(feature = "wgpu-31"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __include_wgpu_31 {
-    () => {
-        ::core::compile_error!("turn on the feature `wgpu-31` of `shader-runtime`");
-    };
+        #[cfg(not(feature = $feature))]
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! $name {
+            () => {
+                ::core::compile_error!(::core::concat!(
+                    "turn on the feature `", $feature, "` of `shader-runtime`"
+                ));
+            };
+        }
+    )*};
+}
+includers! {
+    __include_wgpu_29 "wgpu-29" "shaders_wgpu_29.rs",
+    __include_wgpu_30 "wgpu-30" "shaders_wgpu_30.rs",
+    __include_wgpu_31 "wgpu-31" "shaders_wgpu_31.rs",
 }

@@ -139,13 +139,6 @@ attribute_types! {
     f32: Float32, 2 Float32x2, 3 Float32x3, 4 Float32x4;
     f64: Float64, 2 Float64x2, 3 Float64x3, 4 Float64x4;
 }
-#[cfg(feature = "glam-0_34")]
-attribute_types! {
-    @each glam::Vec2 => Float32x2, glam::Vec3 => Float32x3, glam::Vec4 => Float32x4,
-    glam::UVec2 => Uint32x2, glam::UVec3 => Uint32x3, glam::UVec4 => Uint32x4,
-    glam::IVec2 => Sint32x2, glam::IVec3 => Sint32x3, glam::IVec4 => Sint32x4,
-    glam::Quat => Float32x4
-}
 
 /// `_field` is there only to give the field's type.
 #[doc(hidden)]

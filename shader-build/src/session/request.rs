@@ -9,7 +9,8 @@ use std::path::PathBuf;
 pub struct Request {
     /// Where the artifacts go. With none, nothing is written but the cache.
     pub out_dir: Option<PathBuf>,
-    /// Also write the Rust bindings there, as `shaders.rs` and `shaders_wgpu_31.rs`.
+    /// Also write the Rust bindings there, as `shaders.rs` and, for each version of wgpu, a file
+    /// such as `shaders_wgpu_31.rs`.
     pub bindings: bool,
     /// The default is one for each core.
     pub threads: Option<NonZero<usize>>,

@@ -82,12 +82,13 @@ where
     }
 }
 
-impl<V, T: Pod, const N: usize, const S: usize, W: Pod> IntoField<Array<T, N, S, W>> for [V; N]
+impl<V, T: Pod, const N: usize, const S: usize, W: Pod, Via> IntoField<Array<T, N, S, W>, Via>
+    for [V; N]
 where
-    V: IntoField<T>,
+    V: IntoField<T, Via>,
 {
     fn into_field(self) -> Array<T, N, S, W> {
-        self.into()
+        Array::new(self.map(V::into_field))
     }
 }
 

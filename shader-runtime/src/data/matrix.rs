@@ -116,10 +116,10 @@ macro_rules! matrix {
             }
         }
 
-        impl<V, T: Pod, const C: usize, const R: usize, const S: usize> IntoField<$name<T, C, R, S>>
-            for [V; C]
+        impl<V, T: Pod, Via, const C: usize, const R: usize, const S: usize>
+            IntoField<$name<T, C, R, S>, Via> for [V; C]
         where
-            V: IntoField<[T; R]>,
+            V: IntoField<[T; R], Via>,
         {
             fn into_field(self) -> $name<T, C, R, S> {
                 $name::from_columns(self.map(V::into_field))
@@ -157,7 +157,12 @@ fn transpose<T: Copy, const A: usize, const B: usize>(lines: [[T; A]; B]) -> [[T
 }
 
 /// Converts between both kinds of matrix and a matrix of a maths library, by columns or by rows.
-#[cfg(any(feature = "glam-0_34", feature = "mint-0_5"))]
+#[cfg(any(
+    feature = "glam-0_32",
+    feature = "glam-0_33",
+    feature = "glam-0_34",
+    feature = "mint-0_5"
+))]
 macro_rules! foreign_matrix {
     ($foreign:ty, [$scalar:ty; $columns:literal x $rows:literal], $ours:expr, $theirs:expr) => {
         foreign_matrix!($foreign, Matrix<$scalar, $columns, $rows, S>, $ours, $theirs);
@@ -185,7 +190,12 @@ macro_rules! foreign_matrix {
         }
     };
 }
-#[cfg(any(feature = "glam-0_34", feature = "mint-0_5"))]
+#[cfg(any(
+    feature = "glam-0_32",
+    feature = "glam-0_33",
+    feature = "glam-0_34",
+    feature = "mint-0_5"
+))]
 pub(super) use foreign_matrix;
 
 #[cfg(test)]

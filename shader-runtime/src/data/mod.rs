@@ -7,8 +7,6 @@
 mod array;
 mod contents;
 mod convert;
-#[cfg(feature = "glam-0_34")]
-mod glam_0_34;
 mod half;
 mod macros;
 mod matrix;
@@ -19,6 +17,30 @@ mod padding;
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 pub mod serde_array;
+
+#[cfg(feature = "glam-0_32")]
+#[path = "."]
+mod glam_0_32 {
+    use ::glam_0_32 as glam;
+    #[path = "glam.rs"]
+    mod fields;
+}
+
+#[cfg(feature = "glam-0_33")]
+#[path = "."]
+mod glam_0_33 {
+    use ::glam_0_33 as glam;
+    #[path = "glam.rs"]
+    mod fields;
+}
+
+#[cfg(feature = "glam-0_34")]
+#[path = "."]
+mod glam_0_34 {
+    use ::glam_0_34 as glam;
+    #[path = "glam.rs"]
+    mod fields;
+}
 
 pub use bytemuck::{self, Pod, Zeroable};
 

@@ -35,12 +35,12 @@ impl<T: Pod, const SIZE: usize> Packed<T, SIZE> {
     }
 
     /// Replaces its value.
-    pub fn set(&mut self, value: impl IntoField<T>) {
+    pub fn set<Via>(&mut self, value: impl IntoField<T, Via>) {
         *self = Self::new(&value.into_field());
     }
 }
 
-impl<V: IntoField<T>, T: Pod, const SIZE: usize> IntoField<Packed<T, SIZE>> for V {
+impl<V: IntoField<T, Via>, T: Pod, Via, const SIZE: usize> IntoField<Packed<T, SIZE>, Via> for V {
     fn into_field(self) -> Packed<T, SIZE> {
         Packed::new(&self.into_field())
     }

@@ -25,8 +25,9 @@ enum Flavor {
     Wgpu,
 }
 
-const FLAVORS: [(Flavor, &str); 2] =
-    [(Flavor::Engine, "shaders.rs"), (Flavor::Wgpu, "shaders_wgpu_31.rs")];
+/// The versions of wgpu that `shader-runtime` has a module for. A build script cannot see which of
+/// them the game turns on, so each gets its file.
+const WGPU_VERSIONS: [u32; 3] = [29, 30, 31];
 
 /// A game uses only part of its bindings, and rustc cannot know that they are generated.
 const UNUSED: [&str; 2] = ["dead_code", "unused_imports"];
@@ -35,7 +36,7 @@ const UNUSED: [&str; 2] = ["dead_code", "unused_imports"];
 struct Parts {
     /// What the user named.
     user: Code,
-    /// Our items that differ by flavor, in the order of [`FLAVORS`].
+    /// Our items that differ by flavor, in the order of [`Flavor`].
     flavored: [Code; 2],
     /// Our items that are the same in both.
     common: Code,
@@ -63,7 +64,8 @@ pub fn files(plan: &Plan, request: &Request) -> Vec<(String, String)> {
     }
     writer.groups();
     writer.totals();
-    FLAVORS.map(|(flavor, name)| (name.to_owned(), writer.file(flavor))).into()
+    let for_wgpu = WGPU_VERSIONS.map(|it| (format!("shaders_wgpu_{it}.rs"), writer.file(Some(it))));
+    [("shaders.rs".to_owned(), writer.file(None))].into_iter().chain(for_wgpu).collect()
 }
 
 impl Writer<'_> {
@@ -89,18 +91,20 @@ impl Writer<'_> {
         code.line(format!("pub static INTERFACES: &[&rt::Interface] = &[{}];", rows(interfaces)));
     }
 
-    fn file(&self, flavor: Flavor) -> String {
+    /// For this version of wgpu, or for any other engine.
+    fn file(&self, wgpu: Option<u32>) -> String {
         let mut code = Code::default();
         code.line("// Written by shader-build. Edit the shaders, not this file.");
         for error in self.request.errors {
             code.gap();
             code.line(format!("::core::compile_error! {{ {} }}", literal(error)));
         }
-        self.module_body(&mut code, Modules::ROOT, flavor);
+        self.module_body(&mut code, Modules::ROOT, wgpu);
         code.into_text()
     }
 
-    fn module_body(&self, code: &mut Code, id: ModuleId, flavor: Flavor) {
+    fn module_body(&self, code: &mut Code, id: ModuleId, wgpu: Option<u32>) {
+        let flavor = wgpu.map_or(Flavor::Engine, |_| Flavor::Wgpu);
         let (module, parts) = (&self.plan.modules.all[id], &self.parts[id]);
         let unused = || UNUSED.into_iter().filter(|_| id == Modules::ROOT);
         let flavored = &parts.flavored[flavor as usize];
@@ -118,9 +122,11 @@ impl Writer<'_> {
             code.allow(unused());
             code.block(format!("pub mod {GENERATED}"), |code| {
                 code.line("use ::shader_runtime::{self as rt, buffer as buf, texture as tex};");
-                if flavor == Flavor::Wgpu {
+                if let Some(version) = wgpu {
                     code.gap();
-                    code.line("use ::shader_runtime::wgpu_31::{self as wg, glue, wgpu};");
+                    code.line(format!(
+                        "use ::shader_runtime::wgpu_{version}::{{self as wg, glue, wgpu}};"
+                    ));
                 }
                 code.gap();
                 code.append(flavored);
@@ -139,7 +145,7 @@ impl Writer<'_> {
                 false => format!("From {name}."),
             });
             code.allow(unused().chain(snake_lint(ident)).chain(repeats));
-            code.block(format!("pub mod {ident}"), |code| self.module_body(code, child, flavor));
+            code.block(format!("pub mod {ident}"), |code| self.module_body(code, child, wgpu));
         }
     }
 }

@@ -32,7 +32,10 @@ struct Followed {
     /// From the last record that fitted. They outlive their daemon.
     artifacts: Vec<Artifact>,
     /// The facts of that record.
-    #[cfg_attr(not(feature = "wgpu-31"), allow(dead_code, reason = "only pipelines ask"))]
+    #[cfg_attr(
+        not(any(feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31")),
+        allow(dead_code, reason = "only pipelines ask")
+    )]
     taken_facts: String,
     refusal: Option<String>,
     warning: Option<String>,
@@ -69,7 +72,7 @@ impl Follower {
     }
 
     /// The artifacts that were last taken, and their facts. There are none until a daemon has been seen.
-    #[cfg(feature = "wgpu-31")]
+    #[cfg(any(feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31"))]
     pub fn artifacts(&self, origin: Origin, target: Target) -> (&[Artifact], &str) {
         let package = self.packages.get(origin.package);
         let followed = package.and_then(|package| package.shaders.get(&(origin.shader, target)));

@@ -1,0 +1,151 @@
+//! The one thread that watches for new shaders and builds their pipelines.
+//!
+//! What one round of the daemon changes is handed to the frame in one piece, so pipelines that
+//! share an import never disagree on screen.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::Duration;
+use std::{mem, thread};
+
+use super::super::super::reload::Code;
+use crate::reload::published::Facts;
+use crate::reload::{Follower, Status};
+
+/// How long the thread sleeps between two looks at the manifest's first line.
+const PAUSE: Duration = Duration::from_millis(8);
+/// Unoptimised naga recurses deeply. The pages are mapped only when they are used.
+const STACK_SIZE: usize = 128 << 20;
+
+/// For each stage of a pipeline, the code that was published and the groups that it uses.
+pub(super) type Newest = Vec<Option<(Arc<[u8]>, u8)>>;
+/// Puts a finished pipeline into its handle.
+pub(super) type Swap = Box<dyn FnOnce() + Send>;
+
+pub(super) trait Reloadable: Send + Sync {
+    fn stages(&self) -> &[Code];
+    /// `None` if `code` is nothing new, or does not work.
+    fn rebuild(self: Arc<Self>, code: Newest) -> Option<Swap>;
+    /// Why the newest code does not work.
+    fn error(&self) -> Option<String>;
+}
+
+#[derive(Default)]
+struct Hub {
+    follower: Mutex<Follower>,
+    pipelines: Mutex<Vec<Weak<dyn Reloadable>>>,
+    /// Whether the pipelines need a pass even if the thread's own look finds nothing.
+    is_stale: AtomicBool,
+    outbox: Mutex<Outbox>,
+}
+
+/// What waits for the next frame. No lock on it is held for long.
+#[derive(Default)]
+struct Outbox {
+    /// By the pipeline's address, so a game that draws no frames holds one for each at most.
+    swaps: HashMap<usize, Swap>,
+    status: Status,
+}
+
+static HUB: LazyLock<Hub> = LazyLock::new(|| {
+    let hub = Hub::default();
+    let thread = thread::Builder::new().name("shader reload".to_owned()).stack_size(STACK_SIZE);
+    if let Err(error) = thread.spawn(|| HUB.run()) {
+        let error = format!("error: hot reload cannot start its thread: {error}");
+        lock(&hub.follower).describe(&mut lock(&hub.outbox).status, &[error]);
+    }
+    hub
+});
+
+/// No panic can leave what these locks guard half changed.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Starts to follow the shaders of `stages`, and gives what is published for them now.
+pub(super) fn follow(stages: &[Code]) -> Newest {
+    let mut follower = lock(&HUB.follower);
+    stages.iter().for_each(|stage| follower.follow(stage.origin, stage.target));
+    if follower.look().is_some() {
+        HUB.is_stale.store(true, Ordering::Release);
+    }
+    newest(&follower, stages)
+}
+
+pub(super) fn register(pipeline: Weak<dyn Reloadable>) {
+    lock(&HUB.pipelines).push(pipeline);
+    // The thread may have made a pass while this pipeline was being built.
+    ask_for_a_pass();
+}
+
+pub(super) fn ask_for_a_pass() {
+    HUB.is_stale.store(true, Ordering::Release);
+}
+
+pub fn swap() -> Status {
+    let mut outbox = lock(&HUB.outbox);
+    let (swaps, status) = (mem::take(&mut outbox.swaps), outbox.status.clone());
+    drop(outbox);
+    let swapped = swaps.len();
+    swaps.into_values().for_each(|swap| swap());
+    Status { swapped, ..status }
+}
+
+fn newest(follower: &Follower, stages: &[Code]) -> Newest {
+    let newest = |code: &Code| {
+        let is_entry =
+            |(stage, name): &(_, String)| *stage == code.stage && name == code.entry_point;
+        let (artifacts, facts) = follower.artifacts(code.origin, code.target);
+        let artifact = artifacts.iter().find(|artifact| {
+            artifact.variants.contains(&code.variant) && artifact.entry_points.iter().any(is_entry)
+        });
+        let groups = Facts::used_groups(facts, code.stage, code.entry_point, code.variant);
+        artifact.map(|artifact| (artifact.bytes.clone(), groups.unwrap_or(u8::MAX)))
+    };
+    stages.iter().map(newest).collect()
+}
+
+impl Hub {
+    fn run(&self) {
+        let mut status = Status::default();
+        // A pipeline that wgpu refused stops being an error when its handle is dropped.
+        let mut failed: Vec<Weak<dyn Reloadable>> = Vec::new();
+        loop {
+            let has_news = lock(&self.follower).look().is_some();
+            let was_stale = self.is_stale.swap(false, Ordering::Acquire);
+            if has_news || was_stale || failed.iter().any(|it| it.strong_count() == 0) {
+                failed = self.pass(&mut status);
+            } else {
+                thread::sleep(PAUSE);
+            }
+        }
+    }
+
+    /// Rebuilds what is out of date, and gives the pipelines for which that failed.
+    fn pass(&self, status: &mut Status) -> Vec<Weak<dyn Reloadable>> {
+        let pipelines: Vec<_> = {
+            let mut registered = lock(&self.pipelines);
+            registered.retain(|pipeline| pipeline.strong_count() > 0);
+            registered.iter().filter_map(Weak::upgrade).collect()
+        };
+        let codes: Vec<_> = {
+            let follower = lock(&self.follower);
+            pipelines.iter().map(|pipeline| newest(&follower, pipeline.stages())).collect()
+        };
+        let (mut swaps, mut errors, mut failed) = (Vec::new(), Vec::new(), Vec::new());
+        for (pipeline, code) in pipelines.iter().zip(codes) {
+            let address = Arc::as_ptr(pipeline).addr();
+            swaps.extend(pipeline.clone().rebuild(code).map(|swap| (address, swap)));
+            if let Some(error) = pipeline.error() {
+                errors.push(error);
+                failed.push(Arc::downgrade(pipeline));
+            }
+        }
+        lock(&self.follower).describe(status, &errors);
+        let mut outbox = lock(&self.outbox);
+        outbox.swaps.extend(swaps);
+        outbox.status = status.clone();
+        failed
+    }
+}

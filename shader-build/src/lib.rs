@@ -12,6 +12,16 @@
 //!
 //! For a program of your own, such as an asset pipeline, [`session`] builds any tree of shaders, and
 //! [`model`] describes what came out.
+#![cfg_attr(
+    not(all(
+        feature = "spirv-in",
+        feature = "spirv-out",
+        feature = "msl-out",
+        feature = "hlsl-out",
+        feature = "glsl-out"
+    )),
+    allow(unused, reason = "the languages and targets that are off leave shared code unused")
+)]
 
 // The crate is a compiler in layers, and each module uses only those listed before it.
 //
@@ -31,6 +41,7 @@ mod unit;
 
 mod reflect;
 
+#[cfg(any(feature = "spirv-in", feature = "spirv-out"))]
 mod spirv;
 
 mod front;

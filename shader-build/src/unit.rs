@@ -177,6 +177,5 @@ pub struct Input<'a> {
     /// Those that this run of the front end serves.
     pub targets: &'a [shader_runtime::Target],
     pub reader: &'a crate::model::source::Reader<'a>,
-    #[cfg_attr(not(feature = "spirv-in"), expect(dead_code, reason = "WGSL needs no tool"))]
     pub tools: &'a crate::tools::Tools,
 }

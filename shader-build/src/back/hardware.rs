@@ -7,7 +7,7 @@
 use naga::Span;
 use shader_runtime::Target;
 
-use crate::back::{Job, Output, lower, spirv};
+use crate::back::{Job, Output, lower};
 use crate::ir::Program;
 use crate::ir::features::{Flag, Needs, capabilities_behind, direct3d_needs, vulkan};
 use crate::model::needs::Feature;
@@ -136,6 +136,7 @@ impl<'a> Check<'a> {
                 }
             }
         }
+        #[cfg(feature = "spirv-out")]
         if self.target == Target::Spirv {
             let has_1_1 = self.job.options.hardware.spirv.is_none_or(|it| it >= Version(1, 3));
             for name in self.own_features().filter(|name| vulkan::is_optional(name)) {
@@ -172,10 +173,11 @@ impl<'a> Check<'a> {
         walked().or_else(spelt)
     }
 
+    #[cfg(feature = "spirv-out")]
     fn site_of_vulkan_need(&self, name: &str) -> Site<'a> {
         self.parts().zip(self.outputs).find_map(|(part, output)| {
             output.usage.features.iter().find(|it| *it == name)?;
-            Some((part, spirv::place_of_need(part, self.job, output, name)?))
+            Some((part, super::spirv::place_of_need(part, self.job, output, name)?))
         })
     }
 

@@ -13,16 +13,20 @@
 //! Last, [`hardware`] holds what the artifacts need to what the user's hardware has.
 
 mod constructs;
+#[cfg(feature = "glsl-out")]
 mod glsl_es;
 mod hardware;
+#[cfg(feature = "hlsl-out")]
 mod hlsl;
 mod job;
 mod lower;
 mod marked;
+#[cfg(feature = "msl-out")]
 mod msl;
 mod patch;
 mod pattern;
 mod slots;
+#[cfg(feature = "spirv-out")]
 mod spirv;
 pub mod stages;
 #[cfg(test)]
@@ -44,6 +48,7 @@ use crate::unit::Unit;
 pub fn tool(target: Target, language: Language, options: &Options) -> Option<Tool> {
     match target {
         Target::Dxil => Some(Tool::Dxc),
+        #[cfg(feature = "spirv-out")]
         Target::Spirv | Target::SpirvWgpu => {
             spirv::optimizer_goal(language, options).map(|_| Tool::SpirvOpt)
         }
@@ -53,14 +58,19 @@ pub fn tool(target: Target, language: Language, options: &Options) -> Option<Too
 
 pub fn write(target: Target, unit: &Unit, job: &Job) -> Result<Vec<Output>, Problem> {
     let parts = unit.parts.iter().map(Box::as_ref);
-    let outputs = match target {
+    let outputs: Vec<_> = match target {
+        #[cfg(feature = "spirv-out")]
         Target::Spirv => parts.map(|part| spirv::write(part, job)).collect(),
+        #[cfg(feature = "spirv-out")]
         Target::SpirvWgpu => parts.map(|part| spirv::wgpu::write(unit, part, job)).collect(),
+        #[cfg(feature = "msl-out")]
         Target::Msl => parts.map(|part| msl::write(part, job)).collect(),
+        #[cfg(feature = "glsl-out")]
         Target::GlslEs => glsl_es::write(unit, job),
         Target::Wgsl => parts.map(|part| wgsl::write(unit, part, job)).collect(),
+        #[cfg(feature = "hlsl-out")]
         Target::Hlsl | Target::Dxil => hlsl::write(target, unit, job),
-        _ => Err(Problem::new("this release cannot write that target")),
+        _ => Err(Problem::new("this build of shader-build cannot write that target")),
     }?;
     hardware::check_hardware(target, unit, job, &outputs)?;
     Ok(outputs)

@@ -13,6 +13,7 @@
 //! another platform is found on this one.
 
 mod builder;
+mod cargo_features;
 mod files;
 mod include_arguments;
 mod keys;
@@ -30,6 +31,7 @@ pub mod workspace;
 use std::path::{Path, PathBuf};
 
 pub use builder::{Config, ShaderConfig};
+pub use cargo_features::{feature_to_read, feature_to_write};
 pub use files::FileConfig;
 pub use paths::absolute;
 pub use project::Project;

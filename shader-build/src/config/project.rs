@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use glob::Pattern;
 
+use super::cargo_features::CargoFeatures;
 use super::files::{self, FileConfig, FileRule};
 use super::manifest::Owner;
 use super::rules::{GLOBS, Rules};
@@ -32,6 +33,7 @@ pub struct Project {
     exclude: Vec<Pattern>,
     files: Vec<FileRule>,
     pub(crate) rules: Rules,
+    pub(crate) cargo_features: CargoFeatures,
 }
 
 impl Project {
@@ -94,12 +96,19 @@ impl Project {
             rules: Rules::new(rules, owner.prefix())?,
             files: [table.files, more.files].concat(),
             inputs: vec![resolve(more.dir.or(table.dir).unwrap_or("shaders".into()))],
+            cargo_features: CargoFeatures::of_this_build(),
             manifest: None,
             settings_files: Vec::new(),
             base,
             packages,
             derives,
         })
+    }
+
+    /// Refuses what a build of shader-build with only these cargo features would.
+    #[doc(hidden)]
+    pub fn limit_to_cargo_features(&mut self, names: &[&str]) {
+        self.cargo_features.keep(names);
     }
 
     /// What `files` says about this path under the folder of shaders.

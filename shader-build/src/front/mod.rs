@@ -111,7 +111,6 @@ pub fn lost_entry_point(language: Language, input: &Input) -> Option<Problem> {
 }
 
 /// Only takes the files that it includes through its reader. It runs no compiler.
-#[cfg_attr(not(feature = "spirv-in"), expect(unused_variables))]
 pub fn read_includes(language: Language, input: &Input) {
     #[cfg(feature = "spirv-in")]
     match language {
@@ -164,7 +163,6 @@ pub fn compile(
     Ok(unit)
 }
 
-#[cfg_attr(not(feature = "spirv-in"), expect(unused_variables))]
 fn compile_file(
     language: Language,
     files: &[ShaderFile],

@@ -18,7 +18,6 @@
 pub mod block_layout;
 pub mod edit;
 pub mod features;
-#[cfg_attr(not(feature = "spirv-in"), allow(unused, reason = "only SPIR-V gives marks"))]
 pub mod marks;
 pub mod naga_words;
 pub mod passes;

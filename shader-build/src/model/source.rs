@@ -124,7 +124,6 @@ impl Source {
         std::iter::once(0).chain(self.text().match_indices('\n').map(|(end, _)| end + 1)).collect()
     }
 
-    #[cfg(feature = "spirv-in")]
     pub fn is_utf8(&self) -> bool {
         matches!(self.contents, Contents::Text(_))
     }

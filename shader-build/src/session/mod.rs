@@ -81,7 +81,7 @@ pub mod plumbing {
     pub use super::state::STATE_FILE;
     pub use crate::bindings::reload::{Publisher, restart_reasons};
     pub use crate::config::workspace::{profile_chain, root_around, root_of};
-    pub use crate::config::{absolute, parse_value};
+    pub use crate::config::{absolute, feature_to_read, feature_to_write, parse_value};
     pub use crate::model::diagnostic::distinct;
 }
 

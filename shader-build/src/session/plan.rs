@@ -7,11 +7,11 @@ use shader_cache::Hash;
 
 use super::context::{Context, stamp_of};
 use super::discover::Candidate;
-use super::keys;
 use super::out_dir::OutDir;
 use super::report::Body;
 use super::resolved::Resolved;
 use super::state::{Record, Seen};
+use super::{choose, keys};
 use crate::model::problem::Problem;
 use crate::model::source::aliases;
 use crate::tools::Tool;
@@ -40,6 +40,13 @@ pub fn plan(context: &Context, candidate: &Candidate) -> Result<(Plan, Vec<Tool>
     let (mut settings, mut tools, mut variants) = (Vec::new(), Vec::new(), 0);
     for (language, _) in &candidate.files {
         let resolved = Resolved::new(context.project, candidate, *language)?;
+        // Before any look at a cache, which a build with more features may have filled.
+        let features = &context.project.cargo_features;
+        if let Err(problem) = features.check(&candidate.name, *language, &resolved.settings.targets)
+            && choose::is_shader(context, candidate)
+        {
+            return Err(problem);
+        }
         tools.extend(front::tool(*language));
         let tool = |&target| back::tool(target, *language, &resolved.settings_for(target).options);
         tools.extend(resolved.settings.targets.iter().filter_map(tool));

@@ -12,13 +12,11 @@
 
 #[cfg(feature = "spirv-in")]
 pub mod check;
-#[cfg_attr(not(feature = "spirv-in"), allow(dead_code, reason = "the target needs only a part"))]
 pub mod debug_info;
 #[cfg(feature = "spirv-in")]
 mod evaluate;
 #[cfg(feature = "spirv-in")]
 pub mod lift;
-#[cfg_attr(not(feature = "spirv-in"), allow(unused, reason = "the target needs only a part"))]
 pub mod module;
 #[cfg(feature = "spirv-in")]
 pub mod reflect;

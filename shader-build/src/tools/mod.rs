@@ -13,10 +13,6 @@
 //! Each compiler has a file that knows its options and reads its log. Callers get [`Message`]s with
 //! positions, and a [`Refusal`] that says whether a newer version of the target could help. They
 //! never look at a log's words. [`lowest`] is the one search for the oldest version that will do.
-#![cfg_attr(
-    not(feature = "spirv-in"),
-    allow(dead_code, unused_imports, reason = "WGSL needs only DXC, and only for DXIL")
-)]
 
 mod answer;
 mod arguments;

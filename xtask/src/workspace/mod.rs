@@ -118,8 +118,15 @@ pub fn project(package: &Linked, build: &Build) -> Result<Project, Failure> {
     selection.profiles = profile_chain(root.as_std_path(), profile)
         .ok_or_else(|| format!("{} has no profile `{profile}`", root.join("Cargo.toml")))?;
     let manifest = package.manifest.as_deref().ok_or("the package is in no folder")?;
-    Project::package(manifest, &selection, &config(build.settings))
-        .map_err(|error| Failure::from(error).in_package(Some(&package.name)))
+    let mut project = Project::package(manifest, &selection, &config(build.settings))
+        .map_err(|error| Failure::from(error).in_package(Some(&package.name)))?;
+    // What would fail the package's build script fails here too, unless flags ask for other targets.
+    let member = build.metadata.packages.iter().find(|it| package.is(it));
+    let features = member.and_then(packages::compiler_features);
+    if let Some(features) = features.filter(|_| build.settings.targets.is_empty()) {
+        project.limit_to_cargo_features(&features);
+    }
+    Ok(project)
 }
 
 pub fn metadata(manifest_path: Option<&Path>) -> Result<Metadata, Failure> {

@@ -135,6 +135,25 @@ pub fn has_shaders(metadata: &Metadata, package: &Package) -> bool {
         || metadata.workspace_metadata.get("shaders").is_some_and(has_default_folder)
 }
 
+/// The features of shader-build that the package's build script can have, if it turns the default
+/// ones off. Those that only a platform or a feature of its own turns on count too.
+pub fn compiler_features(package: &Package) -> Option<Vec<&str>> {
+    let lines = package.dependencies.iter();
+    let lines = lines.filter(|it| it.name == "shader-build" && it.kind == DependencyKind::Build);
+    let mut features = Vec::new();
+    for line in lines.clone() {
+        let key = line.rename.as_ref().unwrap_or(&line.name);
+        let passed_on = package
+            .features
+            .values()
+            .flatten()
+            .filter_map(|it| it.strip_prefix(key)?.trim_start_matches('?').strip_prefix('/'));
+        features.extend(line.features.iter().map(String::as_str).chain(passed_on));
+        features.extend(line.uses_default_features.then_some("default"));
+    }
+    (lines.count() > 0 && !features.contains(&"default")).then_some(features)
+}
+
 /// `cargo metadata` refuses a package that lies under a workspace without being a member of it, as
 /// a patched one often does. So its manifest is read here.
 fn outsider_has_shaders(manifest: &Path) -> bool {

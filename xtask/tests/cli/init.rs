@@ -15,9 +15,8 @@ fn it_adds_what_is_missing_and_keeps_the_rest() {
     assert!(manifest.lines().all(|line| lines.any(|found| found == line)), "{text}");
     for added in [
         r#"shader-runtime = { git = "file:///repository", features = ["wgpu-31"] }"#,
-        "[build-dependencies]\r\nshader-build = { git",
+        "[build-dependencies]\r\nshader-build = { git = \"file:///repository\", default-features = false }",
         "[package.metadata.shaders]\r\ntargets = [\"wgsl\"]",
-        "[profile.dev.package.naga]\r\nopt-level = 3",
     ] {
         assert!(text.contains(added), "{text}");
     }
@@ -33,7 +32,7 @@ fn it_adds_what_is_missing_and_keeps_the_rest() {
 }
 
 #[test]
-fn in_a_workspace_the_profile_goes_to_the_root() {
+fn in_a_workspace_it_sets_up_one_package() {
     let project =
         package(0).file("Cargo.toml", "[workspace]\nmembers = [\"a\", \"b\"]\nresolver = \"3\"\n");
     for name in ["a", "b"] {
@@ -47,9 +46,36 @@ fn in_a_workspace_the_profile_goes_to_the_root() {
     assert!(run(&project, &["init"]).exits(2).stderr.contains("-p"));
     run(&project, &["init", "-p", "b"]).exits(0);
     let read = |path| fs::read_to_string(project.path(path)).unwrap();
-    assert!(read("Cargo.toml").contains("package.naga]") && !read("b/Cargo.toml").contains("naga"));
+    assert!(read("b/Cargo.toml").contains(r#"features = ["hlsl-out", "msl-out", "spirv-out"]"#));
     assert!(read("b/Cargo.toml").contains("\"spirv\"") && !read("b/Cargo.toml").contains("wgpu"));
     assert!(project.path("b/build.rs").exists() && !project.path("a/build.rs").exists());
+}
+
+#[test]
+fn a_feature_that_is_off_is_refused_until_it_is_turned_on() {
+    let project = package(1);
+    run(&project, &["init", "--git", "file:///repository"]).exits(0);
+    let manifest = || fs::read_to_string(project.path("Cargo.toml")).unwrap();
+    let refusal = || run(&project, &["check"]).exits(2).stderr;
+    // Flags are no concern of the build script. This also puts the artifact in the cache.
+    run(&project, &["build", "--targets=msl"]).exits(0);
+
+    let scopes = "\n[package.metadata.shaders.shader.'*']\ntargets = ['wgsl', 'msl', 'glsl-es']\n\
+        [package.metadata.shaders.platform.android.shader.'*']\ntargets = ['spirv']\n";
+    project.file("Cargo.toml", manifest() + scopes);
+    let said = refusal();
+    assert!(said.contains("has the target `msl`"), "{said}");
+    assert!(said.contains(r#"shader-build = { …, features = ["msl-out", "glsl-out"] }"#), "{said}");
+    run(&project, &["init"]).exits(0);
+    assert!(manifest().contains(r#"features = ["glsl-out", "msl-out", "spirv-out"] }"#));
+    run(&project, &["check"]).exits(0);
+
+    // A file that is only included needs nothing.
+    run(&project.file("shaders/common.glsl", "float half_of(float x);"), &["check"]).exits(0);
+    project.file("shaders/sky.frag", "#version 450\nvoid main() {}");
+    assert!(refusal().contains("`sky` is not WGSL, which needs the cargo feature `spirv-in`"));
+    run(&project, &["init"]).exits(0);
+    assert!(manifest().contains(r#""spirv-out", "spirv-in"] }"#));
 }
 
 #[test]
@@ -67,12 +93,12 @@ fn a_package_that_is_half_set_up_gets_the_rest_from_the_same_source() {
         (
             "[dependencies]\nshader-runtime = \"0.1\" # mine".into(),
             "{ version = \"0.1\", features = [\"wgpu-31\"] } # mine".into(),
-            "\"0.1\"".into(),
+            "{ version = \"0.1\", default-features = false }".into(),
         ),
         (
             format!("[dependencies]\nshader-runtime = {{ {git}, features = [\"serde\"] }}"),
             format!("{{ {git}, features = [\"serde\", \"wgpu-31\"] }}"),
-            format!("{{ {git} }}"),
+            format!("{{ {git}, default-features = false }}"),
         ),
         (
             "[workspace.dependencies]\nshader-runtime = \"0.1\"\nshader-build = \"0.1\"\n[dependencies]".into(),

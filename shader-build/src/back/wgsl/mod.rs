@@ -7,9 +7,8 @@
 //! say, so the result is parsed and validated again. That gives the names of the entry points too,
 //! and the features that wgpu must be asked for.
 
+#[cfg(feature = "spirv-in")]
 mod passes;
-
-use naga::back::wgsl::{WriterFlags, write_string};
 
 use super::job::{Job, Output};
 use super::{lower, slots};
@@ -53,6 +52,16 @@ fn write_in_full(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Prob
         };
         return Ok(Output { usage, bytes: text.into() });
     }
+    #[cfg(feature = "spirv-in")]
+    return translate(part, job, usage);
+    #[cfg(not(feature = "spirv-in"))]
+    Err(Problem::new("this build of shader-build reads only WGSL"))
+}
+
+#[cfg(feature = "spirv-in")]
+fn translate(part: &dyn Part, job: &Job, mut usage: Usage) -> Result<Output, Problem> {
+    use naga::back::wgsl::{WriterFlags, write_string};
+
     let program = passes::lower(part, job)?;
     let text = write_string(program.module(), program.info(), WriterFlags::empty())
         .map_err(|error| lower::writer_error(part, error))?;

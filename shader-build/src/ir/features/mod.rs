@@ -14,13 +14,37 @@ pub use self::wgpu::{capabilities_behind, wgpu_features};
 use crate::model::needs::Feature;
 use crate::model::problem::Problem;
 
-/// Above the number of every SPIR-V capability.
-const SPIRV_CAPABILITIES_END: u32 = 8192;
+#[cfg(feature = "spirv-out")]
+mod spirv {
+    use naga::back::spv::Capability;
+
+    /// Above the number of every capability.
+    const END: u32 = 8192;
+
+    pub fn is_capability(name: &str) -> bool {
+        name.parse::<Capability>().is_ok()
+    }
+
+    pub fn capabilities() -> Vec<String> {
+        (0..END).filter_map(Capability::from_u32).map(|it| format!("{it:?}")).collect()
+    }
+}
+
+/// Without SPIR-V's list, any name of that form passes. A misspelt one allows a shader nothing.
+#[cfg(not(feature = "spirv-out"))]
+mod spirv {
+    pub fn is_capability(name: &str) -> bool {
+        name.starts_with(|c: char| c.is_ascii_uppercase()) && name.contains(char::is_lowercase)
+    }
+
+    pub fn capabilities() -> Vec<String> {
+        Vec::new()
+    }
+}
 
 /// Checks that a name in the settings is a DXIL flag, a wgpu feature, or a capability, extension or
 /// layout rule of SPIR-V.
 pub fn check_name(name: &str) -> Result<(), Problem> {
-    let is_capability = || name.parse::<naga::back::spv::Capability>().is_ok();
     let flags = || Flag::ALL.iter().map(|flag| flag.facts().name);
     let wgpu = || Feature::ALL.iter().map(|feature| feature.name());
     let names = || flags().chain(wgpu()).chain(vulkan::LAYOUT_RULES);
@@ -35,12 +59,11 @@ pub fn check_name(name: &str) -> Result<(), Problem> {
         return Err(Problem::new(format!("`{name}` is no GL extension or limit"))
             .help("write a limit with its amount and no spaces, as in `GL_MAX_DRAW_BUFFERS>=8`"));
     }
-    if names().any(|known| known == name) || is_capability() || name.starts_with("SPV_") {
+    if names().any(|known| known == name) || spirv::is_capability(name) || name.starts_with("SPV_")
+    {
         return Ok(());
     }
-    let capabilities =
-        (0..SPIRV_CAPABILITIES_END).filter_map(naga::back::spv::Capability::from_u32);
-    let capabilities: Vec<_> = capabilities.map(|capability| format!("{capability:?}")).collect();
+    let capabilities = spirv::capabilities();
     let known = names().map(|name| -> &str { name }).chain(capabilities.iter().map(String::as_str));
     let likeness = |known: &&str| strsim::jaro_winkler(&name.to_lowercase(), &known.to_lowercase());
     let nearest =

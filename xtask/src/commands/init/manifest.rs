@@ -1,7 +1,10 @@
 //! The edits to `Cargo.toml`.
 
+use std::path::Path;
+
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, value};
 
+use super::features;
 use super::origin::Origin;
 
 /// Paths from the package's folder.
@@ -21,7 +24,13 @@ pub fn set_up_package(
     let shared = root.get("workspace").and_then(|workspace| workspace.get("dependencies"));
     let source = |name: &str| match shared.and_then(|shared| shared.get(name)) {
         Some(_) => InlineTable::from_iter([("workspace", true)]),
-        None => origin.dependency(name),
+        None => {
+            let mut table = origin.dependency(name);
+            if name == "shader-build" {
+                table.insert("default-features", false.into());
+            }
+            table
+        }
     };
     edit(text, |root| {
         let (_, has_runtime) = dependency(root, "dependencies", "shader-runtime", &source)?;
@@ -65,7 +74,7 @@ fn dependency<'a>(
     };
     let known = table.iter().find(is_it).map(|(key, _)| key.to_owned());
     let new = source(name);
-    let version = new.get("version").cloned();
+    let version = new.get("version").filter(|_| new.len() == 1).cloned();
     let entry = table.entry(known.as_deref().unwrap_or(name));
     Ok((entry.or_insert(value(version.unwrap_or(new.into()))), known.is_some()))
 }
@@ -85,19 +94,26 @@ fn add_feature(dependency: &mut Item, feature: &str) {
     }
 }
 
-/// Only the workspace's root can set a profile.
-pub fn optimise_naga(text: &mut String) -> Result<(), String> {
+/// Where shader-build has its default features off, adds those that the settings and the shaders in
+/// `dir` need.
+pub fn turn_on_features(text: &mut String, root: &str, dir: &Path) -> Result<(), String> {
+    fn find<'a>(item: &'a Item, path: &[&str]) -> Option<&'a Item> {
+        path.iter().try_fold(item, |item, key| item.get(key))
+    }
+    let workspace: DocumentMut = root.parse().unwrap_or_default();
+    let workspace = workspace.as_item();
     edit(text, |root| {
-        for profile in ["dev", "release"] {
-            let naga = table_at(root, &["profile", profile, "package", "naga"])?;
-            if naga.get("opt-level").is_some() {
-                continue;
-            }
-            naga.insert("opt-level", value(3));
-            let naga = root["profile"][profile]["package"]["naga"].as_table_mut();
-            if let Some(naga) = naga.filter(|naga| profile == "dev" && naga.len() == 1) {
-                naga.decor_mut().set_prefix("\n# Cargo leaves build dependencies unoptimised, and naga compiles the shaders.\n");
-            }
+        let tables = [
+            find(root, &["package", "metadata", "shaders"]),
+            find(workspace, &["workspace", "metadata", "shaders"]),
+        ];
+        let needed = features::needed(&Vec::from_iter(tables.into_iter().flatten()), dir);
+        let (own, _) =
+            dependency(root, "build-dependencies", "shader-build", &|_| InlineTable::new())?;
+        let shared = find(workspace, &["workspace", "dependencies", "shader-build"]);
+        let decisive = if own.get("workspace").is_some() { shared } else { Some(&*own) };
+        if decisive.and_then(|it| it.get("default-features")?.as_bool()) == Some(false) {
+            needed.into_iter().for_each(|feature| add_feature(own, feature));
         }
         Ok(())
     })

@@ -2,6 +2,7 @@
 
 mod build_script;
 mod edit;
+mod features;
 mod manifest;
 mod origin;
 
@@ -39,17 +40,13 @@ pub fn run(args: &InitArgs, output: &Output) -> Result<bool, Failure> {
 
     // Nothing is written until every edit is known to be possible.
     let mut manifest = Edit::open(manifest_path)?;
-    let mut root = Edit::open(metadata.workspace_root.join("Cargo.toml").as_std_path())?;
+    let root = Edit::open(metadata.workspace_root.join("Cargo.toml").as_std_path())?;
     let layout = manifest::set_up_package(&mut manifest.text, &root.text, &origin, uses_wgpu)?;
-    manifest::optimise_naga(if root.path == manifest.path {
-        &mut manifest.text
-    } else {
-        &mut root.text
-    })?;
+    manifest::turn_on_features(&mut manifest.text, &root.text, &folder.join(&layout.dir))?;
     let mut script = Edit::open(&folder.join(&layout.build_script))?;
     build_script::add_call(&mut script.text)
         .map_err(|reason| format!("cannot edit {}: {reason}", script.path.display()))?;
-    let mut edits = vec![manifest, root, script];
+    let mut edits = vec![manifest, script];
     let dir = folder.join(&layout.dir);
     let mut entries = fs::read_dir(&dir).into_iter().flatten().flatten();
     if entries.all(|entry| entry.file_name().as_encoded_bytes().starts_with(b".")) {

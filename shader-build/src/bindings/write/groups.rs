@@ -30,7 +30,7 @@ impl Writer<'_> {
             let groups = shader.groups.iter().map(|(id, name)| (&plan.groups[*id], name));
             for (item, name) in groups.filter(|(item, _)| item.module != shader.module) {
                 let path = path(shader.module, item);
-                for (flavor, _) in FLAVORS {
+                for flavor in FLAVORS {
                     let code = self.flavored(shader.module, flavor);
                     write_reexport(code, &path, name);
                     if has_resources(item, flavor) {
@@ -61,7 +61,7 @@ impl Writer<'_> {
         for (to, from) in conversions(plan.groups.iter().map(|item| &item.signature)) {
             let (item, name) = (&plan.groups[to], &plan.groups[to].ident);
             let from = path(item.module, &plan.groups[from]);
-            for (flavor, _) in FLAVORS.into_iter().filter(|(it, _)| has_resources(item, *it)) {
+            for flavor in FLAVORS.into_iter().filter(|it| has_resources(item, *it)) {
                 let (bound, of) =
                     if flavor == Flavor::Engine { ("<E: rt::Engine>", "<E>") } else { ("", "") };
                 let code = self.flavored(item.module, flavor);

@@ -25,6 +25,8 @@ enum Flavor {
     Wgpu,
 }
 
+const FLAVORS: [Flavor; 2] = [Flavor::Engine, Flavor::Wgpu];
+
 /// The versions of wgpu that `shader-runtime` has a module for. A build script cannot see which of
 /// them the game turns on, so each gets its file.
 const WGPU_VERSIONS: [u32; 3] = [29, 30, 31];
@@ -36,7 +38,7 @@ const UNUSED: [&str; 2] = ["dead_code", "unused_imports"];
 struct Parts {
     /// What the user named.
     user: Code,
-    /// Our items that differ by flavor, in the order of [`Flavor`].
+    /// Our items that differ by flavor, in the order of [`FLAVORS`].
     flavored: [Code; 2],
     /// Our items that are the same in both.
     common: Code,

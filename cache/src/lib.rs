@@ -9,6 +9,7 @@
 //! or read-only gives misses, never errors.
 #![doc(hidden)]
 
+mod bundle;
 mod entry;
 mod folder;
 mod hash;
@@ -16,7 +17,8 @@ mod pack;
 mod store;
 mod upkeep;
 
+pub use bundle::{Exchange, Remote};
 pub use folder::Folder;
 pub use hash::{Hash, Hasher};
-pub use store::{Remote, Store};
+pub use store::Store;
 pub use upkeep::{DEFAULT_LIMIT, Stats, parse_size};

@@ -1,16 +1,16 @@
 //! Getting and putting entries.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, RwLock};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-use crate::folder::{FORMAT, Folder, Unfinished};
+use crate::folder::{Folder, Unfinished};
 use crate::pack::{self, Draft, Pack, Record};
 use crate::upkeep::{self, PACK_SIZE};
-use crate::{Hash, entry};
+use crate::{Hash, Remote, entry};
 
 /// A slow build writes a pack this often, so that little is lost when it is stopped.
 const WRITE_INTERVAL: Duration = Duration::from_secs(2);
@@ -18,27 +18,6 @@ const WRITE_INTERVAL: Duration = Duration::from_secs(2);
 const SPILL_SIZE: usize = 128 << 10;
 /// Offsets in a pack have 32 bits.
 const MAX_VALUE_SIZE: usize = 1 << 30;
-
-/// A store that a team shares. It is asked after a local miss, and is not trusted.
-pub trait Remote: Send + Sync {
-    /// Hears that a run of downloads begins, and that the time since the last was not its own.
-    fn begin(&self);
-
-    /// The body under `name`, which is ASCII letters, digits and a hyphen.
-    fn get(&self, name: &str) -> Option<Vec<u8>>;
-
-    /// Whether entries that it lacks should be put.
-    fn takes_uploads(&self) -> bool;
-
-    /// Offers an entry. It should return at once, and upload in the background.
-    fn put(&self, name: &str, body: Vec<u8>);
-
-    /// Hears that what `get` gave for `name` was not that entry.
-    fn reject(&self, name: &str);
-
-    /// Waits, for a bounded time, until the uploads are done. Gives what went wrong, once.
-    fn finish(&self) -> Option<String>;
-}
 
 /// A cache that any number of threads and processes may use at once.
 pub struct Store {
@@ -48,9 +27,6 @@ pub struct Store {
     /// Listed on first use.
     packs: RwLock<Option<Vec<Pack>>>,
     pending: Mutex<Pending>,
-    remote_misses: Mutex<HashSet<Hash>>,
-    /// The keys whose entries the remote has, or has been given.
-    shared: Mutex<HashSet<Hash>>,
     failure: Mutex<Option<io::Error>>,
     /// Why the last eviction failed.
     overflow: Mutex<Option<io::Error>>,
@@ -84,8 +60,6 @@ impl Store {
             remote: None,
             packs: RwLock::default(),
             pending: Mutex::default(),
-            remote_misses: Mutex::default(),
-            shared: Mutex::default(),
             failure: Mutex::default(),
             overflow: Mutex::default(),
             has_told_of_overflow: AtomicBool::new(false),
@@ -119,20 +93,9 @@ impl Store {
         self.limit
     }
 
-    /// As `get_local`, but after a miss it asks the remote, and keeps the answer. After a hit, it
-    /// gives the entry to a remote that takes uploads and lacks it.
-    pub fn fetch(&self, key: &Hash) -> Option<Vec<u8>> {
-        self.get_local(key).inspect(|value| self.share(key, value)).or_else(|| self.download(key))
-    }
-
-    /// Stores `value` under `key`, here and on the remote.
+    /// Stores `value` under `key`.
     pub fn put(&self, key: &Hash, value: &[u8]) {
-        let entry = entry::seal(key, value);
-        self.add(key, &entry);
-        if let Some(remote) = &self.remote {
-            self.shared.lock().unwrap().insert(*key);
-            remote.put(&remote_name(key), entry);
-        }
+        self.add(key, &entry::seal(key, value));
     }
 
     /// The last value that was put under `key`. It never waits on a server.
@@ -149,17 +112,11 @@ impl Store {
         Some(value)
     }
 
-    /// As `put`, for what is true of this machine only.
-    pub fn put_local(&self, key: &Hash, value: &[u8]) {
-        self.add(key, &entry::seal(key, value));
-    }
-
     /// Writes what is pending, and keeps the store tidy and within its limit. Later reads see what
     /// other processes have written. An error says why entries were lost; the store still works.
     pub fn flush(&self) -> io::Result<()> {
         let pending = std::mem::take(&mut *self.pending.lock().unwrap());
         self.write(pending);
-        self.remote_misses.lock().unwrap().clear();
         let packs = self.packs.write().unwrap().take();
         if let (Some(folder), Some(packs)) = (&self.folder, packs) {
             let sizes: Vec<_> = packs.into_iter().map(|pack| pack.size).collect();
@@ -202,38 +159,6 @@ impl Store {
         found.into_iter().rev().find_map(|(pack, record)| entry::value(key, &pack.entry(record)?))
     }
 
-    /// The remote's copy is read, because one that is damaged or out of date is as good as none.
-    fn share(&self, key: &Hash, value: &[u8]) {
-        let Some(remote) = self.remote.as_ref().filter(|remote| remote.takes_uploads()) else {
-            return;
-        };
-        if self.shared.lock().unwrap().insert(*key) {
-            let (name, entry) = (remote_name(key), entry::seal(key, value));
-            if remote.get(&name).is_none_or(|theirs| theirs != entry) {
-                remote.put(&name, entry);
-            }
-        }
-    }
-
-    fn download(&self, key: &Hash) -> Option<Vec<u8>> {
-        let remote =
-            self.remote.as_ref().filter(|_| !self.remote_misses.lock().unwrap().contains(key))?;
-        let name = remote_name(key);
-        let body = remote.get(&name);
-        let value = body.as_ref().and_then(|body| entry::value(key, body));
-        match (body, &value) {
-            (Some(body), Some(_)) => {
-                self.shared.lock().unwrap().insert(*key);
-                self.add(key, &body);
-            }
-            (body, _) => {
-                body.inspect(|_| remote.reject(&name));
-                self.remote_misses.lock().unwrap().insert(*key);
-            }
-        }
-        value
-    }
-
     fn add(&self, key: &Hash, entry: &[u8]) {
         if entry.len() > MAX_VALUE_SIZE {
             return;
@@ -273,10 +198,6 @@ impl Drop for Store {
             self.flush().ok();
         }
     }
-}
-
-fn remote_name(key: &Hash) -> String {
-    format!("{FORMAT}-{key}")
 }
 
 fn now() -> u64 {

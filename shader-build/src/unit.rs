@@ -163,7 +163,7 @@ pub struct Dxil {
     pub flags: Vec<Flag>,
     /// Each resource that it uses, with the number of registers that this takes.
     pub slots: Vec<(Slot, u32)>,
-    /// What DXC blamed under a lower shader model, if one was tried.
+    /// What calls for the model: the word that was foreseen to, or what DXC blamed under a lower one.
     pub demand: Option<Place>,
 }
 

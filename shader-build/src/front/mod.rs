@@ -112,12 +112,15 @@ pub fn lost_entry_point(language: Language, input: &Input) -> Option<Problem> {
 
 /// Only takes the files that it includes through its reader. It runs no compiler.
 pub fn read_includes(language: Language, input: &Input) {
-    #[cfg(feature = "spirv-in")]
     match language {
+        Language::Wgsl => wgsl::read_imports(input),
+        #[cfg(feature = "spirv-in")]
         Language::Glsl => _ = glsl::read(input),
+        #[cfg(feature = "spirv-in")]
         Language::Hlsl => _ = hlsl::read(input),
+        #[cfg(feature = "spirv-in")]
         Language::Slang => _ = slang::read(input),
-        Language::Wgsl | Language::Spirv => {}
+        _ => {}
     }
 }
 

@@ -12,8 +12,10 @@ use super::pool::guarded;
 use super::resolved::Run;
 use super::{keys, shapes};
 use crate::back::{self, Job, Output, stages};
+use crate::front;
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
+use crate::model::settings::Hardware;
 use crate::model::shapes::Shapes;
 use crate::model::space::Space;
 use crate::reflect::targets::{renumber, renumber_slot};
@@ -71,12 +73,12 @@ fn numbered_by<'a>(
 }
 
 impl Task<'_> {
-    /// Whether the caches have every target, after [`link`](Self::link) has found every run.
-    pub fn prefetch_targets(&self, linked: &Linked) -> bool {
+    /// Whether the cache has every target, after [`link`](Self::link) has found every run.
+    pub fn has_targets(&self, linked: &Linked) -> bool {
         let missing = linked.runs.par_iter().zip(numberings(linked)).map(|(run, numberings)| {
             let each = run.variants.par_iter().zip(numberings).map(|((summary, _), numbering)| {
                 let (own, all) = numbered_by(&numbering, run, &linked.interface);
-                let is_found = |key: Hash| self.store.fetch(&key).is_some();
+                let is_found = |key: Hash| self.get(&key).is_some();
                 let jobs = self.jobs(run.run, own, all).into_par_iter();
                 jobs.filter(|job| !self.target_key(summary, job).is_ok_and(is_found)).count()
             });
@@ -107,7 +109,9 @@ impl Task<'_> {
             }
         }
         let size: usize = findings.probes.values().flatten().map(|it| it.bytes().len()).sum();
-        let results = modules.into_par_iter().map(|(index, variant, front)| {
+        let has_dxil = self.resolved.settings.targets.contains(&Target::Dxil);
+        let modules = modules.into_par_iter().with_max_len(if has_dxil { 1 } else { usize::MAX });
+        let results = modules.map(|(index, variant, front)| {
             let (own, all) = numbered_by(&numberings[index][variant], &runs[index], &interface);
             let (run, jobs) = (runs[index].run, self.jobs(runs[index].run, own, all));
             (index, variant, self.write_targets(run, variant, front, &jobs, size))
@@ -207,6 +211,18 @@ impl Task<'_> {
         Ok(keys::target(&summary.fingerprint, key, *target, tool.as_deref()))
     }
 
+    /// A compiler's own SPIR-V has no lines. So only once it proves too much for the hardware is
+    /// the source compiled again with them, to say where.
+    fn with_lines(&self, run: &Run, variant: usize, job: &Job) -> Option<Problem> {
+        let is_bare = run.targets == [Target::Spirv] && !job.options.debug_info;
+        let has_limits = job.options.hardware != Hardware::default();
+        front::tool(job.language).filter(|_| is_bare && has_limits)?;
+        let mut run = Run { targets: run.targets.clone(), settings: run.settings.clone(), ..*run };
+        run.settings.options.debug_info = true;
+        let unit = self.front(&run, variant, &self.reader.fresh()).ok()?;
+        guarded(|| back::write(Target::Spirv, &unit, job)).err()
+    }
+
     fn write_targets(
         &self,
         run: &Run,
@@ -239,7 +255,8 @@ impl Task<'_> {
             let narrowed =
                 is_narrower.then(|| front().map(|it| stages::narrow(it, target, job.language)));
             let unit = narrowed.as_ref().unwrap_or(&unit).as_ref().map_err(Clone::clone)?;
-            let outputs = guarded(|| back::write(target, unit, job))?;
+            let outputs = guarded(|| back::write(target, unit, job))
+                .map_err(|problem| self.with_lines(run, variant, job).unwrap_or(problem))?;
             entries::store_outputs(self.store, &key, &outputs);
             Ok(Written { target, outputs, cached: false })
         };

@@ -31,10 +31,10 @@ enum SourceEntry<S> {
 }
 
 /// A way of looking a key up.
-type Get = fn(&Store, &Hash) -> Option<Vec<u8>>;
+type Get<'a> = &'a dyn Fn(&Hash) -> Option<Vec<u8>>;
 
-fn source_entry(store: &Store, get: Get, key: &Hash) -> Option<SourceEntry<Summary>> {
-    postcard::from_bytes(&get(store, key)?).ok()
+fn source_entry(get: Get, key: &Hash) -> Option<SourceEntry<Summary>> {
+    postcard::from_bytes(&get(key)?).ok()
 }
 
 fn imports_key(key: &Hash, paths: &[SourcePath], reader: &Reader) -> Option<Hash> {
@@ -43,12 +43,12 @@ fn imports_key(key: &Hash, paths: &[SourcePath], reader: &Reader) -> Option<Hash
 }
 
 /// On a hit, `reader` has probed what the compile would have.
-pub fn find_summary(store: &Store, get: Get, key: &Hash, reader: &Reader) -> Option<Summary> {
-    match source_entry(store, get, key)? {
+pub fn find_summary(get: Get, key: &Hash, reader: &Reader) -> Option<Summary> {
+    match source_entry(get, key)? {
         SourceEntry::Alone(summary) => Some(summary),
         SourceEntry::Imports(sets) => sets.iter().find_map(|paths| {
             let trial = reader.fresh();
-            let found = get(store, &imports_key(key, paths, &trial)?)?;
+            let found = get(&imports_key(key, paths, &trial)?)?;
             paths.iter().for_each(|path| drop(reader.bytes(path)));
             postcard::from_bytes(&found).ok()
         }),
@@ -69,7 +69,7 @@ pub fn store_summary(
     }
     let Some(full_key) = imports_key(key, &paths, reader) else { return };
     store.put(&full_key, &encode(summary));
-    let mut sets = match source_entry(store, Store::get_local, key) {
+    let mut sets = match source_entry(&|key| store.get_local(key), key) {
         Some(SourceEntry::Imports(sets)) => sets,
         _ => Vec::new(),
     };

@@ -22,7 +22,7 @@ use crate::model::shader::{Language, Shader};
 use crate::model::source::{Probes, Reader, aliases};
 
 /// Calls `work` with the candidate's task, unless it is only something to import.
-fn with_task<T>(
+pub fn with_task<T>(
     context: &Context,
     candidate: &Candidate,
     reader: &Reader,
@@ -33,17 +33,7 @@ fn with_task<T>(
     };
     let resolved = &Resolved::new(context.project, candidate, language)?;
     let (store, tools, runs) = (context.store, &context.tools, &resolved.runs());
-    Ok(Some(work(Task { files: &files, resolved, runs, reader, store, tools, is_prefetch: false })))
-}
-
-/// Looks the shader's entries up, here and in a remote cache. Returns whether none is missing.
-pub fn prefetch(context: &Context, candidate: &Candidate) -> bool {
-    let found = with_task(context, candidate, &context.reader(candidate), |task| {
-        pipelines::link(&Task { is_prefetch: true, ..task }, |task, linked, _, _| {
-            linked.is_some_and(|linked| task.prefetch_targets(&linked))
-        })
-    });
-    found != Ok(Some(false))
+    Ok(Some(work(Task { files: &files, resolved, runs, reader, store, tools, found: None })))
 }
 
 /// Compiles the shader into the cache alone.

@@ -1,6 +1,9 @@
 //! The first half of a shader's build: its front end for each run and variant, through the cache,
 //! and the interface that they all share.
 
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
 use rayon::prelude::*;
 use shader_cache::{Hash, Store};
 use shader_runtime::Target;
@@ -29,8 +32,8 @@ pub struct Task<'a> {
     pub reader: &'a Reader<'a>,
     pub store: &'a Store,
     pub tools: &'a Tools,
-    /// It only looks entries up, which brings them from a remote cache into the local one.
-    pub is_prefetch: bool,
+    /// With this it compiles nothing, and only lists the keys of the entries that it finds.
+    pub found: Option<&'a Mutex<BTreeSet<Hash>>>,
 }
 
 /// A problem, with the first variant and the target that have it.
@@ -74,7 +77,9 @@ impl<'a> Task<'a> {
     /// Gives nothing if no run succeeds, or if they disagree.
     pub fn link(&self, findings: &mut Findings) -> Option<Linked<'a>> {
         let each_run = self.runs.par_iter().map(|run| {
-            let variants = (0..self.resolved.variants.len()).into_par_iter();
+            // A run of an outside compiler is long enough to be worth a job of its own.
+            let most = front::tool(self.resolved.language).map_or(usize::MAX, |_| 1);
+            let variants = (0..self.resolved.variants.len()).into_par_iter().with_max_len(most);
             variants.map(|variant| self.link_variant(run, variant)).collect::<Vec<_>>()
         });
         let (mut runs, mut failed) = (Vec::new(), Vec::new());
@@ -110,7 +115,13 @@ impl<'a> Task<'a> {
         Some(Linked { runs, interface })
     }
 
-    fn with_input<T>(
+    pub fn get(&self, key: &Hash) -> Option<Vec<u8>> {
+        let value = self.store.get_local(key)?;
+        self.found.inspect(|found| _ = found.lock().unwrap().insert(*key));
+        Some(value)
+    }
+
+    pub fn with_input<T>(
         &self,
         run: &Run,
         variant: usize,
@@ -126,7 +137,7 @@ impl<'a> Task<'a> {
         tool.map(|tool| self.tools.version(tool)).transpose()
     }
 
-    fn source_key(&self, input: &Input) -> Result<Hash, Problem> {
+    pub fn source_key(&self, input: &Input) -> Result<Hash, Problem> {
         let mut files = Vec::new();
         for file in self.files {
             let gone = || Problem::new(format!("{} is gone", input.reader.display(&file.path)));
@@ -145,10 +156,9 @@ impl<'a> Task<'a> {
         let reader = self.reader.fresh();
         let key = self.with_input(run, variant, &reader, |input| self.source_key(input));
         let linked = key.map_err(Vec::from).and_then(|key| {
-            let get = if self.is_prefetch { Store::fetch } else { Store::get_local };
-            if let Some(summary) = entries::find_summary(self.store, get, &key, &reader) {
+            if let Some(summary) = entries::find_summary(&|key| self.get(key), &key, &reader) {
                 return Ok((summary, None));
-            } else if self.is_prefetch {
+            } else if self.found.is_some() {
                 return Err(Vec::new());
             }
             let unit = self.front(run, variant, &reader)?;
@@ -168,7 +178,7 @@ impl<'a> Task<'a> {
     ) -> Result<LinkedRun<'a>, Vec<Problem>> {
         let (Self { files, resolved, tools, .. }, reader) = (*self, &self.reader.fresh());
         let explorer = Explorer { files, resolved, run, reader, tools };
-        let explored = if self.is_prefetch { Ok(None) } else { explorer.explore() };
+        let explored = if self.found.is_some() { Ok(None) } else { explorer.explore() };
         findings.probes.extend(reader.probes());
         let (explored, space) = (explored?, Space::new(&resolved.settings));
         explored.iter().for_each(|it| findings.warn(&it.warnings));

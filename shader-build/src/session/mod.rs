@@ -55,6 +55,7 @@ mod request;
 mod resolved;
 mod run;
 mod run_time;
+mod schedule;
 mod shapes;
 mod share;
 mod state;
@@ -69,6 +70,7 @@ use shader_cache::{DEFAULT_LIMIT, Folder, Store};
 pub use crate::config::{Project, Selection};
 use crate::model::diagnostic::{Diagnostic, Error, Level};
 use crate::model::problem::Problem;
+use crate::tools::farm::Farm;
 pub use report::{Counts, Outcome, Report};
 pub use request::{Progress, Request};
 
@@ -83,11 +85,14 @@ pub mod plumbing {
     pub use crate::config::workspace::{profile_chain, root_around, root_of};
     pub use crate::config::{absolute, feature_to_read, feature_to_write, parse_value};
     pub use crate::model::diagnostic::distinct;
+    pub use crate::tools::farm::{Compiler, Farm, Finished};
+    pub use crate::tools::{Invocation, Tool};
 }
 
 /// Builds projects through one cache. Several threads may use it at once.
 pub struct Session {
     store: Arc<Store>,
+    farm: Option<Arc<dyn Farm>>,
 }
 
 impl Session {
@@ -106,7 +111,13 @@ impl Session {
     /// For a cache that has a remote one behind it.
     #[doc(hidden)]
     pub fn with_store(store: Arc<Store>) -> Self {
-        Self { store }
+        Self { store, farm: None }
+    }
+
+    /// Lets `farm` decide where outside compilers run.
+    #[doc(hidden)]
+    pub fn with_farm(self, farm: Option<Arc<dyn Farm>>) -> Self {
+        Self { farm, ..self }
     }
 
     /// Builds the shaders that are out of date, and removes the artifacts of those that are gone.
@@ -132,7 +143,7 @@ impl Session {
         request: &Request,
         progress: &dyn Progress,
     ) -> Result<Outcome, Error> {
-        let mut outcome = run::build(project, request, &self.store, progress)?;
+        let mut outcome = run::build(project, request, &self.store, self.farm.clone(), progress)?;
         if request.bindings {
             outcome.write_bindings(project)?;
         }

@@ -35,8 +35,14 @@ pub struct Stale {
     pub weight: u64,
 }
 
+/// What building a shader takes.
+pub struct Work {
+    pub tools: Vec<Tool>,
+    pub variants: u64,
+}
+
 /// An error here is one of the settings.
-pub fn plan(context: &Context, candidate: &Candidate) -> Result<(Plan, Vec<Tool>), Problem> {
+pub fn plan(context: &Context, candidate: &Candidate) -> Result<(Plan, Work), Problem> {
     let (mut settings, mut tools, mut variants) = (Vec::new(), Vec::new(), 0);
     for (language, _) in &candidate.files {
         let resolved = Resolved::new(context.project, candidate, *language)?;
@@ -74,7 +80,7 @@ pub fn plan(context: &Context, candidate: &Candidate) -> Result<(Plan, Vec<Tool>
             let origin = context.scope.as_ref().map(|scope| scope.origin(candidate));
             let is_restamped = is_restamped || record.origin != origin;
             record.origin = origin;
-            return Ok((Plan::Current { record, is_restamped }, tools));
+            return Ok((Plan::Current { record, is_restamped }, Work { tools, variants }));
         }
         Some(Err(reason)) => reason,
         None => "this folder has no earlier build of it".to_owned(),
@@ -85,7 +91,7 @@ pub fn plan(context: &Context, candidate: &Candidate) -> Result<(Plan, Vec<Tool>
     let program_cost = tools.len() as u64 * (1 << 20);
     Ok((
         Plan::Stale(Stale { key, before, reason, weight: (size + program_cost) * variants }),
-        tools,
+        Work { tools, variants },
     ))
 }
 

@@ -43,6 +43,15 @@ pub fn run<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> Result<T
     try_run(threads, work).map_err(|error| Problem::new(format!("cannot start a thread: {error}")))
 }
 
+/// Runs `work` in a pool of threads that mostly wait, and so take no tokens. Where the system
+/// refuses so many, it runs in the caller's pool.
+pub fn run_wide(threads: usize, work: impl FnOnce() + Send) {
+    match ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build() {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
+    }
+}
+
 fn try_run<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> io::Result<T> {
     let crew = Arc::new(Mutex::new(Crew::default()));
     let enlist = |worker| {

@@ -16,18 +16,22 @@ use super::out_dir::OutDir;
 use super::plan::{self, Plan};
 use super::report::{Outcome, Report};
 use super::request::{Progress, Request};
+use super::schedule::{self, Waiting};
+use super::share::Sharing;
 use super::state::{self, Record};
-use super::{choose, derived, job, letter_case, lints, pipelines, pool, share, strays};
+use super::{choose, derived, job, letter_case, lints, pipelines, pool, strays};
 use crate::config::{Project, absolute};
 use crate::model::diagnostic::{Diagnostic, Error, Level};
 use crate::model::problem::Problem;
 use crate::model::source::Sources;
+use crate::tools::farm::Farm;
 use crate::tools::{Tool, Tools};
 
 pub fn build(
     project: &Project,
     request: &Request,
     store: &Arc<Store>,
+    farm: Option<Arc<dyn Farm>>,
     progress: &dyn Progress,
 ) -> Result<Outcome, Error> {
     let started = SystemTime::now();
@@ -48,7 +52,7 @@ pub fn build(
         store,
         out_dir: output.as_ref(),
         scope: path.map(|path| Scope::new(project, request, &path)),
-        tools: Tools::new(store.clone()),
+        tools: Tools::new(store.clone(), farm),
         sources: Sources::default(),
         stamps: Stamps::default(),
         started,
@@ -192,30 +196,34 @@ impl Context<'_> {
         tools: &mut BTreeSet<Tool>,
         progress: &dyn Progress,
     ) -> Result<Vec<(Report, bool)>, Problem> {
-        let plans: Vec<_> = chosen.par_iter().map(|it| plan::plan(self, it)).collect();
-        let to_share = share::choose(self, chosen, &plans);
-        let (mut reports, mut stale) = (Vec::new(), Vec::new());
-        for (&candidate, planned) in chosen.iter().zip(plans) {
-            let (plan, needed) = planned?;
-            tools.extend(needed);
+        let sharing = Sharing::new(self);
+        let uploads = sharing.as_ref().is_some_and(Sharing::takes_uploads);
+        let plans = chosen.par_iter().map(|candidate| {
+            let (plan, work) = plan::plan(self, candidate)?;
+            let may_share = matches!(plan, Plan::Stale(_)) || (uploads && !self.request.is_repeat);
+            let is_shared = may_share && sharing.iter().any(|it| it.is_worth_it(candidate, &work));
+            Ok::<_, Problem>((plan, work, is_shared))
+        });
+        let (mut reports, mut stale, mut shared) = (Vec::new(), Vec::new(), Vec::new());
+        for (&candidate, planned) in chosen.iter().zip(plans.collect::<Vec<_>>()) {
+            let (plan, work, is_shared) = planned?;
+            tools.extend(&work.tools);
+            shared.extend(is_shared.then_some((candidate, matches!(plan, Plan::Current { .. }))));
             match plan {
                 Plan::Current { record, is_restamped } => {
                     reports.push((self.replay(candidate, record), is_restamped))
                 }
-                Plan::Stale(plan) => stale.push((candidate, plan)),
+                Plan::Stale(plan) => stale.push((candidate, Waiting { plan, work, is_shared })),
             }
         }
         progress.planned(stale.len());
-        stale.sort_by_key(|(_, plan)| std::cmp::Reverse(plan.weight));
-        share::download(self, stale.iter().map(|(candidate, _)| *candidate).collect());
-        // Unlike a split range, a bridged iterator hands its items out in order.
-        reports.par_extend(stale.into_iter().par_bridge().map(|(candidate, plan)| {
+        reports.extend(schedule::run(self, sharing.as_ref(), stale, |candidate, plan| {
             let report = job::run(self, candidate, plan);
             progress.finished(&report.name);
             let is_new = report.is_recorded;
             (report, is_new)
         }));
-        share::upload(self, &to_share);
+        sharing.filter(|_| uploads).inspect(|sharing| sharing.upload(shared));
         reports.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
         Ok(reports)
     }

@@ -8,7 +8,9 @@ use super::tool::Tool;
 /// The program runs in a folder that holds `inputs` and nothing else. All names start there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Invocation {
+    /// The program.
     pub tool: Tool,
+    /// All that follows its name.
     pub arguments: Vec<String>,
     /// Each file's name, with `/`, and its contents.
     pub inputs: Vec<(String, Vec<u8>)>,
@@ -17,7 +19,7 @@ pub struct Invocation {
 }
 
 /// What a compiler answered. A crash is no answer, and is never one of these.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
     /// The contents of each output, or `None` where the compiler refused the shader.
     pub outputs: Option<Vec<Vec<u8>>>,
@@ -26,7 +28,7 @@ pub struct Outcome {
 }
 
 impl Invocation {
-    pub fn key(&self, version: &str) -> Hash {
+    pub(super) fn key(&self, version: &str) -> Hash {
         let mut hasher = Hasher::new("invocation");
         hasher.field(version).field(self.arguments.join("\0")).field(self.outputs.join("\0"));
         self.inputs.iter().for_each(|(name, contents)| _ = hasher.field(name).field(contents));

@@ -4,7 +4,7 @@
 //! program, its arguments, the contents of every file that it may read, and the files that it is to
 //! write. That is plain data and names no path of this machine, and neither does its `Outcome`. So a
 //! run can be cached under the hash of its invocation, or made on another machine. [`Tools::run`] is
-//! the only place that starts a compiler.
+//! the only place that starts a compiler, and it never starts two equal runs.
 //!
 //! A run ends in one of three ways: the compiler accepts the shader, refuses it, or crashes. Only
 //! the first is cached, and only the second says anything about the shader. `verdict` tells them
@@ -17,7 +17,9 @@
 mod answer;
 mod arguments;
 pub mod dxc;
+pub mod farm;
 mod find;
+mod flights;
 pub mod glslang;
 mod invocation;
 mod process;
@@ -32,6 +34,7 @@ mod vulkan;
 
 pub use self::answer::{Message, Position, Refusal, lowest};
 pub use self::arguments::Arguments;
+pub use self::invocation::Invocation;
 pub use self::runner::Tools;
 pub use self::tool::Tool;
 pub use self::vulkan::Environment;

@@ -5,32 +5,38 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
-use shader_cache::{Hash, Hasher, Store};
+use shader_cache::{Hasher, Store};
 
+use super::farm::{Compiler, Farm, Finished};
+use super::flights::Flights;
 use super::invocation::{Invocation, Outcome};
 use super::tool::Tool;
 use super::{find, process, scripts, verdict, version};
 use crate::model::problem::Problem;
 use crate::model::stamp::Stamp;
 
-/// They print its version, and whether it has the library that optimizes SPIR-V.
-const SLANGC_VERSION: &[&str] = &["-v", "-spirv-opt-version"];
-
 /// Each program is looked for on first use.
 pub struct Tools {
     store: Arc<Store>,
     programs: [Program; Tool::COUNT],
+    flights: Flights,
+    farm: Option<Arc<dyn Farm>>,
 }
 
 #[derive(Default)]
 struct Program {
     path: OnceLock<Result<PathBuf, Problem>>,
     version: OnceLock<Result<String, Problem>>,
+    for_farm: OnceLock<Arc<Compiler>>,
 }
 
 impl Tools {
-    pub fn new(store: Arc<Store>) -> Self {
-        Self { store, programs: Default::default() }
+    pub fn new(store: Arc<Store>, farm: Option<Arc<dyn Farm>>) -> Self {
+        Self { store, programs: Default::default(), flights: Flights::default(), farm }
+    }
+
+    pub fn farm(&self) -> Option<&dyn Farm> {
+        self.farm.as_deref()
     }
 
     pub fn path(&self, tool: Tool) -> Result<PathBuf, Problem> {
@@ -57,11 +63,50 @@ impl Tools {
         invocation: &Invocation,
         is_whole: impl Fn(&[Vec<u8>]) -> bool,
     ) -> Result<Outcome, Problem> {
+        let key = invocation.key(&self.version(invocation.tool)?);
+        self.flights.join(key, || {
+            if let Some(known) = self.store.get_local(&key).and_then(|it| Outcome::decode(&it)) {
+                return Ok(known);
+            }
+            let outcome = match &self.farm {
+                Some(farm) => self.run_anywhere(&**farm, invocation, &is_whole),
+                None => self.run_here(invocation, &is_whole),
+            }?;
+            outcome.encode().inspect(|entry| self.store.put(&key, entry));
+            Ok(outcome)
+        })
+    }
+
+    /// A crash on a worker says nothing of this machine, so the run is then made here.
+    fn run_anywhere(
+        &self,
+        farm: &dyn Farm,
+        invocation: &Invocation,
+        is_whole: impl Fn(&[Vec<u8>]) -> bool,
+    ) -> Result<Outcome, Problem> {
         let tool = invocation.tool;
-        let key = invocation.key(&self.version(tool)?);
-        if let Some(known) = self.store.get_local(&key).and_then(|it| Outcome::decode(&it)) {
-            return Ok(known);
-        }
+        let (program, version) = (self.path(tool)?, self.version(tool)?);
+        let compiler = self.programs[tool as usize].for_farm.get_or_init(|| {
+            let scripts = scripts::follow(tool, program.clone()).scripts;
+            let further_scripts = scripts.into_iter().skip(1).collect();
+            Arc::new(Compiler { tool, program, further_scripts, version })
+        });
+        let (mut theirs, mut ours) = (None, None);
+        let mut accept = |Finished { process, written }| {
+            theirs = verdict::judge(invocation, &process, written, &is_whole).ok();
+            theirs.is_some()
+        };
+        let mut run_here = || ours = Some(self.run_here(invocation, &is_whole));
+        farm.run(compiler, invocation, &mut accept, &mut run_here);
+        theirs.map(Ok).or(ours).unwrap_or_else(|| self.run_here(invocation, &is_whole))
+    }
+
+    fn run_here(
+        &self,
+        invocation: &Invocation,
+        is_whole: impl Fn(&[Vec<u8>]) -> bool,
+    ) -> Result<Outcome, Problem> {
+        let tool = invocation.tool;
         let attempt = || {
             let no_room = |error| process::no_room(tool, &error);
             let folder = tempfile::tempdir().map_err(no_room)?;
@@ -75,9 +120,7 @@ impl Tools {
             Ok(verdict::judge(invocation, &run, written.collect(), &is_whole))
         };
         // Memory or room that ran out while other compilers were at work may be back by now.
-        let outcome = attempt()?.or_else(|_| attempt()?)?;
-        outcome.encode().inspect(|entry| self.store.put_local(&key, entry));
-        Ok(outcome)
+        attempt()?.or_else(|_| attempt()?)
     }
 
     fn remembered_version(&self, tool: Tool) -> Result<String, Problem> {
@@ -94,29 +137,18 @@ impl Tools {
         if let Some(known) = self.store.get_local(&key).and_then(|v| String::from_utf8(v).ok()) {
             return Ok(known);
         }
-        let mut version = self.ask_version(tool, &path)?;
-        if tool == Tool::Dxc {
-            version = version::portable_dxc(&version);
-        }
-        for text in &chain.texts {
-            version += &format!("\n{}", Hash::of(text));
-        }
+        let version = self.ask_version(tool, &path, &chain.texts)?;
         if stamps.iter().all(|stamp| stamp.is_settled_at(now)) {
-            self.store.put_local(&key, version.as_bytes());
+            self.store.put(&key, version.as_bytes());
         }
         Ok(version)
     }
 
-    fn ask_version(&self, tool: Tool, path: &Path) -> Result<String, Problem> {
+    fn ask_version(&self, tool: Tool, path: &Path, scripts: &[Vec<u8>]) -> Result<String, Problem> {
         let folder = path.parent().unwrap_or(path);
-        let options = if tool == Tool::Slangc { SLANGC_VERSION } else { &["--version"] };
-        let options: Vec<_> = options.iter().map(|it| it.to_string()).collect();
+        let options: Vec<_> = version::arguments(tool).iter().map(|it| it.to_string()).collect();
         let output = process::run(tool, path, folder, &options)?;
-        // These two print it as a message.
-        let is_logged = matches!(tool, Tool::SpirvOpt | Tool::Slangc) && output.stdout.is_empty();
-        let printed = if is_logged { &output.stderr } else { &output.stdout };
-        let version = String::from_utf8_lossy(printed).trim().replace('\r', "");
-        if output.status.success() && !version.is_empty() {
+        if let Some(version) = version::for_keys(tool, &output, scripts) {
             return Ok(version);
         }
         let (name, path) = (tool.name(), path.display());

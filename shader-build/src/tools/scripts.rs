@@ -23,15 +23,18 @@ pub struct Chain {
     pub files: Vec<PathBuf>,
     /// Of those files that are scripts.
     pub texts: Vec<Vec<u8>>,
+    /// Where those are.
+    pub scripts: Vec<PathBuf>,
 }
 
 pub fn follow(tool: Tool, program: PathBuf) -> Chain {
-    let mut chain = Chain { files: vec![program], texts: Vec::new() };
+    let mut chain = Chain { files: vec![program], texts: Vec::new(), scripts: Vec::new() };
     let mut next = 0;
     while let Some(file) = chain.files.get(next).filter(|_| next < MAX_FILES) {
         next += 1;
         let Some(text) = script_text(file) else { continue };
         let script = fs::canonicalize(file).unwrap_or_else(|_| file.clone());
+        chain.scripts.push(file.clone());
         let lossy = String::from_utf8_lossy(&text);
         for named in [read_files(&script, &lossy), named_files(tool, &script, &lossy)].concat() {
             if !chain.files.contains(&named) {

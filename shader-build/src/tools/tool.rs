@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// An outside compiler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "each is named as the program is")]
 pub enum Tool {
     Glslang,
     Dxc,
@@ -11,6 +13,7 @@ pub enum Tool {
 }
 
 impl Tool {
+    /// How many there are.
     pub const COUNT: usize = 4;
 
     /// The environment variable that names it.

@@ -1,8 +1,30 @@
-//! A version of DXC that is the same on every platform.
+//! A compiler's version, as it stands in cache keys.
+
+use std::process::Output;
+
+use shader_cache::Hash;
+
+use super::tool::Tool;
+
+/// Those that make it print its version. slangc also says whether it can optimize SPIR-V.
+pub fn arguments(tool: Tool) -> &'static [&'static str] {
+    if tool == Tool::Slangc { &["-v", "-spirv-opt-version"] } else { &["--version"] }
+}
+
+/// The version that it printed and, on a line each below, a digest of the scripts around it.
+pub fn for_keys(tool: Tool, output: &Output, scripts: &[Vec<u8>]) -> Option<String> {
+    // These two print it as a message.
+    let is_logged = matches!(tool, Tool::SpirvOpt | Tool::Slangc) && output.stdout.is_empty();
+    let printed = if is_logged { &output.stderr } else { &output.stdout };
+    let printed = String::from_utf8_lossy(printed).trim().replace('\r', "");
+    (output.status.success() && !printed.is_empty()).then_some(())?;
+    let version = if tool == Tool::Dxc { portable_dxc(&printed) } else { printed };
+    Some(scripts.iter().fold(version, |version, text| format!("{version}\n{}", Hash::of(text))))
+}
 
 /// DXC's `--version`, less all that differs between the Linux and Windows builds of one commit.
 /// The result starts as DXC's own does, with `: 1.8` after a name.
-pub fn portable_dxc(printed: &str) -> String {
+fn portable_dxc(printed: &str) -> String {
     let shorten = || {
         let (_, rest) = printed.split_once(": ")?;
         // The version of the validator, `dxil.dll` or `libdxil.so`, may follow.

@@ -9,6 +9,8 @@ mod includes;
 #[cfg(unix)]
 mod mutations;
 mod options;
+#[cfg(unix)]
+mod runs;
 mod slang;
 #[cfg(unix)]
 mod slang_cache;

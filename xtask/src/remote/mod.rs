@@ -21,10 +21,11 @@ use errors::{Kind, RequestError};
 use server::Server;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
-const UPLOADERS: usize = 16;
+/// How many downloads a build has under way at once, and how many uploads.
+const REQUESTS: usize = 16;
 /// Each answer earns the server this much more of our time, beyond the timeout. With 16 requests
-/// at once, one that takes 400 ms over each just keeps up.
-const TIME_PER_ANSWER: Duration = Duration::from_millis(25);
+/// at once, one that takes 1.6 s over each shader just keeps up.
+const TIME_PER_ANSWER: Duration = Duration::from_millis(100);
 /// The pause before each retry, in milliseconds. Up to half as much again is added at random, so
 /// that requests which failed together do not return together.
 const RETRY_PAUSES: [u64; 4] = [100, 200, 400, 800];
@@ -42,6 +43,7 @@ struct Shared {
     server: Server,
     timeout: Duration,
     may_write: bool,
+    is_for_everything: bool,
     is_lasting: bool,
     state: Mutex<State>,
     /// Hears when an uploader ends, and when the server is given up on.
@@ -63,7 +65,9 @@ struct State {
     /// The first fault since the last warning.
     fault: Option<String>,
     warned: HashSet<String>,
-    /// When the time that the server has earned runs out.
+    /// How much longer the downloads have taken than the server has earned.
+    lag: Duration,
+    /// When the time that it has earned for the last uploads runs out.
     deadline: Option<Instant>,
     uploads: VecDeque<(String, Vec<u8>)>,
     /// Their size.
@@ -78,14 +82,19 @@ fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
+fn switch(name: &str) -> Result<bool, String> {
+    match variable(name).as_deref() {
+        None | Some("0" | "false") => Ok(false),
+        Some("1" | "true") => Ok(true),
+        Some(_) => Err(format!("{name} must be 1 or 0")),
+    }
+}
+
 impl Client {
     /// One that `is_lasting` goes back to a server that it has given up on.
     pub fn new(address: &str, is_lasting: bool) -> Result<Self, String> {
-        let may_write = match variable("SHADER_CACHE_REMOTE_WRITE").as_deref() {
-            None | Some("0" | "false") => false,
-            Some("1" | "true") => true,
-            Some(_) => return Err("SHADER_CACHE_REMOTE_WRITE must be 1 or 0".into()),
-        };
+        let may_write = switch("SHADER_CACHE_REMOTE_WRITE")?;
+        let is_for_everything = switch("SHADER_CACHE_REMOTE_ALL")?;
         let timeout =
             variable("SHADER_CACHE_REMOTE_TIMEOUT").map_or(Ok(DEFAULT_TIMEOUT), |seconds| {
                 let seconds =
@@ -94,9 +103,17 @@ impl Client {
                     .map(Duration::from_secs_f64)
                     .ok_or("SHADER_CACHE_REMOTE_TIMEOUT must be seconds, up to 3600")
             })?;
-        let server = Server::new(address, timeout, UPLOADERS)?;
+        let server = Server::new(address, timeout, REQUESTS)?;
         let (state, changed) = Default::default();
-        Ok(Self(Arc::new(Shared { server, timeout, may_write, is_lasting, state, changed })))
+        Ok(Self(Arc::new(Shared {
+            server,
+            timeout,
+            may_write,
+            is_for_everything,
+            is_lasting,
+            state,
+            changed,
+        })))
     }
 }
 
@@ -191,12 +208,12 @@ impl Shared {
         }
         let mut state = self.state();
         (state.used_for, state.is_recovering, state.deadline) = (Use::All, false, None);
-        (0..state.uploads.len().min(UPLOADERS)).for_each(|_| self.add_uploader(&mut state));
+        (0..state.uploads.len().min(REQUESTS)).for_each(|_| self.add_uploader(&mut state));
     }
 
     fn add_uploader(self: &Arc<Self>, state: &mut State) {
         let shared = self.clone();
-        if state.uploaders < UPLOADERS
+        if state.uploaders < REQUESTS
             && thread::Builder::new().spawn(move || shared.upload_all()).is_ok()
         {
             state.uploaders += 1;
@@ -225,21 +242,24 @@ impl Shared {
 }
 
 impl Remote for Client {
-    fn begin(&self) {
-        self.0.state().deadline = None;
-    }
-
     fn get(&self, name: &str) -> Option<Vec<u8>> {
-        let (shared, mut state) = (&self.0, self.0.state());
-        if Instant::now() > *state.deadline.get_or_insert_with(|| Instant::now() + shared.timeout) {
-            shared.fall_behind(&mut state);
-        }
-        if state.used_for == Use::Nothing {
+        let (shared, started) = (&self.0, Instant::now());
+        if shared.state().used_for == Use::Nothing {
             return None;
         }
-        drop(state);
         let body = shared.persist(|| shared.server.get(name));
-        body.inspect_err(|fault| shared.fail(&mut shared.state(), fault, Use::Nothing)).ok()?
+        let mut state = shared.state();
+        let body = body.inspect_err(|fault| shared.fail(&mut state, fault, Use::Nothing));
+        state.lag =
+            (state.lag + started.elapsed() / REQUESTS as u32).saturating_sub(TIME_PER_ANSWER);
+        if state.lag > shared.timeout {
+            shared.fall_behind(&mut state);
+        }
+        body.ok()?
+    }
+
+    fn is_for_everything(&self) -> bool {
+        self.0.is_for_everything
     }
 
     fn takes_uploads(&self) -> bool {
@@ -272,7 +292,7 @@ impl Remote for Client {
                 left => state = shared.changed.wait_timeout(state, left).unwrap().0,
             }
         }
-        state.deadline = None;
+        (state.deadline, state.lag) = (None, Duration::ZERO);
         if state.used_for == Use::All {
             state.rest = Duration::ZERO;
         }

@@ -13,6 +13,7 @@ mod parser;
 mod part;
 pub mod passes;
 mod plan;
+mod reach;
 mod specialize;
 
 pub use constants::constants;

@@ -12,7 +12,6 @@ use shader_runtime::Target;
 
 use super::part::Code;
 use crate::front::preprocess::{Flat, Snapshot};
-use crate::model::settings::Hardware;
 use crate::spirv::debug_info::{name_sources, remove_source};
 use crate::spirv::module::Module;
 use crate::unit::Input;
@@ -30,9 +29,7 @@ impl Plan {
     pub fn new(input: &Input, has_own_options: bool) -> Self {
         let (options, has) = (&input.settings.options, |target| input.targets.contains(&target));
         let debug_info = options.debug_info;
-        let has_lines = debug_info
-            || input.targets != [Target::Spirv]
-            || options.hardware != Hardware::default();
+        let has_lines = debug_info || input.targets != [Target::Spirv];
         let has_own_options = has_own_options && (has(Target::Spirv) || has(Target::SpirvWgpu));
         let has_second_run = has_own_options || (has(Target::Spirv) && has_lines && !debug_info);
         Self { has_lines, has_second_run, debug_info, has_own_options }

@@ -5,6 +5,7 @@
 //! there is to know. It is asked for the oldest version of Vulkan that holds the shader.
 
 mod dropped_bias;
+mod environment;
 
 use std::sync::Arc;
 
@@ -39,13 +40,13 @@ pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
     }
     let declarations = Declarations::parse(&flat)?;
     let source = Arc::new(flat.snapshot(Vec::new()));
+    let (least, guess) = (environment::least(&declarations), environment::guess(&declarations));
     let run = |mut options: Vec<String>, has_lines: bool, environments: &[Environment]| {
         options.extend(has_lines.then(|| "-g".into()));
-        let request = glslang::Request { text: &source.text, stage, options };
+        let request = glslang::Request { text: source.for_compiler(), stage, options };
         let attempt = |environment| request.spirv(environment, input.tools, is_whole);
-        let has_subgroups = flat.text.contains("GL_KHR_shader_subgroup");
-        let guess = if has_subgroups { Environment::SUBGROUPS } else { Environment::OLDEST };
-        let answer = tools::lowest(environments, guess, attempt, |it| compiled::needed(&it.0))?;
+        let needed = |it: &(Vec<u8>, _)| compiled::needed(&it.0).max(least);
+        let answer = tools::lowest(environments, guess, attempt, needed)?;
         let (environment, (bytes, warnings)) =
             answer.map_err(|it| problems(&it.errors, &source))?;
         let module = compiled::load(&bytes, &flat.defines, unusable)?;

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::map::{Edit, File, Snapshot, SourceMap};
+use super::prune::prune;
 use super::token::Token;
 use crate::model::settings::Defines;
 use crate::model::source::Place;
@@ -19,6 +20,10 @@ pub struct Flat {
     pub defines: Defines,
     /// The defines that are macros of this text, each with its value.
     pub(super) macros: Vec<(String, String)>,
+    /// The compiler's arguments, unless one makes it keep the text, which must then stay whole.
+    pub(super) arguments: Option<String>,
+    /// Those that an `#extension` line is certain to turn on.
+    pub extensions: Vec<String>,
     /// Write in those macros, and line numbers.
     pub(super) edits: Vec<Edit>,
     /// The conditions that were answered here, as they now read.
@@ -29,7 +34,11 @@ pub struct Flat {
 
 impl Flat {
     pub fn snapshot(&self, edits: Vec<Edit>) -> Snapshot {
-        Snapshot::new(&self.text, self.map.clone(), [self.edits.clone(), edits].concat())
+        let mut snapshot =
+            Snapshot::new(&self.text, self.map.clone(), [self.edits.clone(), edits].concat());
+        let arguments = self.arguments.as_ref().filter(|_| !self.macros.is_empty());
+        snapshot.pruned = arguments.and_then(|it| prune(&snapshot.text, &self.macros, it));
+        snapshot
     }
 
     pub fn has_token(&self, is_wanted: impl Fn(&str) -> bool) -> bool {

@@ -27,6 +27,8 @@ const MAX_INCLUSIONS: usize = 4096;
 const MAX_TOKENS: usize = 1 << 21;
 /// Stands for `__LINE__`, which would count the lines of the flat text. It is as long.
 const LINE: &str = "SB_LINE_";
+/// How the options start that make a compiler put the text into its output.
+const EMBEDDING: &[&str] = &["-g", "-Zi", "-Zs", "-fspv-debug"];
 
 /// `arguments` may define macros, name folders, and name a macro for the compiler to read.
 pub fn flatten(
@@ -47,6 +49,7 @@ pub fn flatten(
         unexpanded: Vec::new(),
         undecided: Vec::new(),
         answers: Vec::new(),
+        extensions: Vec::new(),
         includes: Vec::new(),
         includers: Vec::new(),
         guards: HashMap::new(),
@@ -61,12 +64,13 @@ pub fn flatten(
     let gone = || Problem::new(format!("cannot find {}", input.reader.display(path)));
     walk.file(file.ok_or_else(gone)?, Vec::new())?;
     walk.expand()?;
-    let macros = walk.defines.reached([&walk.text, &arguments.without(&[]).join(" ")]);
+    let options = arguments.without(&[]).join(" ");
+    let macros = walk.defines.reached([&walk.text, &options]);
     let directives = macros.iter().map(|(name, value)| format!("#define {name} {value}\n"));
     let edits =
         [vec![(walk.version_end..walk.version_end, directives.collect())], walk.line_numbers()]
             .concat();
-    let Walk { text, map, tokens, undecided, answers, includes, .. } = walk;
+    let Walk { text, map, tokens, undecided, answers, extensions, includes, .. } = walk;
     Ok(Flat {
         text,
         map: Arc::new(map),
@@ -74,6 +78,8 @@ pub fn flatten(
         undecided,
         defines,
         macros,
+        arguments: (!arguments.has(EMBEDDING)).then_some(options),
+        extensions,
         edits,
         answers,
         includes,
@@ -91,6 +97,7 @@ struct Walk<'a> {
     unexpanded: Vec<Token>,
     undecided: Vec<Range<usize>>,
     answers: Vec<(Place, String)>,
+    extensions: Vec<String>,
     includes: Vec<(Place, Arc<File>)>,
     /// The files that are being read, innermost first.
     includers: Vec<SourcePath>,
@@ -181,6 +188,12 @@ impl Walk<'_> {
                 let span = self.emit(line, line.text)?;
                 if name == "version" && span.start == 0 {
                     self.version_end = self.text.len();
+                } else if let ("extension", Some((extension, behaviour))) =
+                    (name, rest.split_once(':'))
+                    && matches!(behaviour.trim(), "enable" | "require")
+                    && self.conditions.is_live() == Some(true)
+                {
+                    self.extensions.push(extension.trim().to_owned());
                 }
             }
         }

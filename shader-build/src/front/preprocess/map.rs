@@ -88,6 +88,7 @@ pub type Edit = (Range<usize>, String);
 /// All that a compiler reads.
 pub struct Snapshot {
     pub text: String,
+    pub(super) pruned: Option<String>,
     pub map: Arc<SourceMap>,
     line_starts: Vec<usize>,
     /// Where each edit is in `text`, and the span of the flat text that it replaced.
@@ -107,7 +108,12 @@ impl Snapshot {
         text.push_str(&flat[copied..]);
         let later_lines = text.match_indices('\n').map(|(end, _)| end + 1);
         let line_starts = std::iter::once(0).chain(later_lines).collect();
-        Self { text, map, line_starts, edits }
+        Self { text, pruned: None, map, line_starts, edits }
+    }
+
+    /// The same program on the same lines, less what its defines rule out.
+    pub fn for_compiler(&self) -> &str {
+        self.pruned.as_ref().unwrap_or(&self.text)
     }
 
     /// The span of a line, counted from 1, without its indentation. Past the end, the last line.

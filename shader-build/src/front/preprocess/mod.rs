@@ -5,7 +5,8 @@
 //!
 //! Macros and conditions stay in it, and the compiler has the last word on them. They are followed
 //! here only to learn which files are included and what is declared. An `#include` that is taken
-//! for dead becomes an `#error`, so a wrong guess cannot pass in silence.
+//! for dead becomes an `#error`, so a wrong guess cannot pass in silence. The one exception is in
+//! `prune`, which decides the conditions that leave no room for a guess.
 
 mod clean;
 mod conditions;
@@ -17,6 +18,7 @@ mod flatten;
 mod lints;
 mod macros;
 mod map;
+mod prune;
 mod resemblance;
 mod token;
 mod tree;

@@ -186,7 +186,7 @@ impl Files {
 
 impl Copies {
     pub fn texts(&self) -> Vec<(&str, &str)> {
-        self.0.iter().map(|it| (&*it.name, &*it.text.text)).collect()
+        self.0.iter().map(|it| (&*it.name, it.text.for_compiler())).collect()
     }
 
     /// The copy at a path that slangc wrote into a module.

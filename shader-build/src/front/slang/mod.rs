@@ -30,7 +30,7 @@ use self::part::SlangPart;
 use self::reflection::Program;
 use super::compiled::{self, Declarations, DrawParameters, unusable};
 use crate::model::problem::Problem;
-use crate::model::settings::{Hardware, Options, Version};
+use crate::model::settings::{Options, Version};
 use crate::model::shader::Language;
 use crate::spirv::check::is_whole;
 use crate::spirv::module::Module;
@@ -128,7 +128,7 @@ fn runs(
     let wanted = Some(Capability::PhysicalStorageBufferAddresses);
     let has_pointers = artifact.all(Op::Capability).any(|it| it.capability() == wanted);
     let keeps_unused = !is_complete && !has_pointers;
-    let needs_lines = input.targets != [Target::Spirv] || settings.hardware != Hardware::default();
+    let needs_lines = input.targets != [Target::Spirv];
     let mut found =
         if keeps_unused || needs_lines || !is_plain { with_lines(keeps_unused)? } else { first };
     if has_pointers && !found.program.is_all_in(&found.module) {

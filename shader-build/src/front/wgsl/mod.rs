@@ -46,6 +46,10 @@ pub fn has_entry_point(input: &Input) -> Result<bool, Problem> {
     Ok(Scanned::unchecked(&*read(input)?)?.has_entry_point)
 }
 
+pub fn read_imports(input: &Input) {
+    link(input).ok();
+}
+
 pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
     let mut linked = link(input)?;
     let (ir, interface) = analyse(&mut linked, input.defines)

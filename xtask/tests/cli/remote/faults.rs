@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::mock::{Mock, Reply};
-use super::{ARTIFACTS, SECRET, checkout, free_port, warns_once};
+use super::{ALL, ARTIFACTS, SECRET, checkout, free_port, warns_once};
 use crate::watch::Daemon;
 use crate::{await_that, fragment, package, without_proxies};
 
@@ -131,13 +131,13 @@ fn watch_goes_back_to_a_server_that_recovers_and_gives_it_what_it_missed() {
     let mut watch = Daemon::command(&project);
     let daemon = Daemon::spawn(
         &project,
-        without_proxies(&mut watch).envs([(REMOTE, &*server.address()), WRITE]),
+        without_proxies(&mut watch).envs([(REMOTE, &*server.address()), WRITE, ALL]),
     );
     project.file("shaders/s0.wgsl", fragment(101));
     daemon.reaches("s0", 101);
     is_down.store(false, Ordering::Relaxed);
-    // Each state of the shader has two entries.
-    await_that(|| server.entries().len() == 4);
+    // Each state of the shader is one entry.
+    await_that(|| server.entries().len() == 2);
     project.file("shaders/s0.wgsl", fragment(102));
-    await_that(|| server.entries().len() == 6);
+    await_that(|| server.entries().len() == 3);
 }

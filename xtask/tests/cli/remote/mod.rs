@@ -2,6 +2,7 @@
 
 mod faults;
 mod mock;
+mod requests;
 mod writers;
 
 use std::io::{BufRead, BufReader, Write};
@@ -17,6 +18,8 @@ use crate::{Ran, Running, TARGETS, command, package, tree, without_proxies};
 
 const SHADERS: usize = 20;
 const ARTIFACTS: u64 = 5 * SHADERS as u64;
+/// These shaders are too small to be shared otherwise.
+const ALL: (&str, &str) = ("SHADER_CACHE_REMOTE_ALL", "1");
 const SECRET: &str = "s3cret-w0rd";
 
 /// A new checkout, with an empty local cache.
@@ -35,6 +38,7 @@ fn build(project: &Project, environment: &[(&str, &str)], more: &[&str]) -> Ran 
     without_proxies(&mut build)
         .args(more)
         .env("SHADER_CACHE_REMOTE_TIMEOUT", "60")
+        .envs([ALL])
         .env_remove("AWS_SESSION_TOKEN");
     let ran = Ran::of(build.envs(environment.iter().copied())).exits(0);
     assert!(!ran.stdout.contains(SECRET) && !ran.stderr.contains(SECRET));

@@ -13,6 +13,7 @@ mod handles;
 mod listing;
 mod matrix_copies;
 mod metadata;
+mod model;
 mod part;
 mod reflect;
 
@@ -23,6 +24,7 @@ use shader_cache::Hasher;
 use shader_runtime::Stage;
 
 use self::listing::Listing;
+use self::model::Guess;
 use self::part::Direct3dPart;
 use super::edits::Edits;
 use super::entry_points::{self, Entry};
@@ -44,13 +46,6 @@ const FOR_VULKAN: &[&str] = &["-fvk-", "-fspv-", "-vkbr", "-Oconfig", "-Wno-vk-"
 /// Those that embed the source or strip the names. They take a run of their own.
 const FINISHING: &[&str] =
     &["-Zi", "-Zs", "-Qstrip_reflect", "-Qstrip_debug", "-Qembed_debug", "-Qsource", "-Qpdb"];
-/// The flags whose words hardly stand in a source that does not need them.
-#[rustfmt::skip]
-const TELLING: &[Flag] = &[
-    Flag::ViewId, Flag::Barycentrics, Flag::ShadingRate, Flag::RayQueries, Flag::SamplerFeedback,
-    Flag::ResourceHeap, Flag::SamplerHeap, Flag::WriteableMsaa, Flag::SampleCmpGradientOrBias,
-    Flag::ExtendedCommandInfo,
-];
 
 pub fn compile(file: &File) -> Result<Unit, Vec<Problem>> {
     let (setup, settings, flat) = (file.setup, &file.input.settings.options, file.source().flat);
@@ -67,10 +62,6 @@ pub fn compile(file: &File) -> Result<Unit, Vec<Problem>> {
     finishing.extend(tools::dxc::finishing_options(settings));
     let has_source = finishing.iter().any(|it| it == "-Zi" || it == "-Zs");
     let roots = search_order(file.input.reader, &setup.arguments);
-    let named = TELLING.iter().map(|flag| flag.facts());
-    let named = named.filter(|it| flat.has_token(|token| it.words.contains(&token)));
-    // A source that asks for the model may name these only under a higher one.
-    let named = named.filter(|_| !flat.text.contains("__SHADER_TARGET_MINOR"));
     let compiler = Compiler {
         tools: file.input.tools,
         source: &source,
@@ -78,7 +69,6 @@ pub fn compile(file: &File) -> Result<Unit, Vec<Problem>> {
         finishing,
         tree: has_source.then(|| flat.tree(edits.list(), &roots)),
         least: settings.compilers.shader_model.unwrap_or(Version(6, 0)),
-        guess: named.map(|it| it.model).fold(Version(6, 0), Version::max),
         has_16_bit_types: setup.has_16_bit_types,
     };
 
@@ -87,7 +77,13 @@ pub fn compile(file: &File) -> Result<Unit, Vec<Problem>> {
     let mut groups: Vec<_> = others.into_iter().map(|entry| vec![entry]).collect();
     groups.extend(Some(library).filter(|entries| !entries.is_empty()));
     // Collected in order, so that the same error wins on every run.
-    let containers: Vec<_> = groups.par_iter().map(|entries| compiler.container(entries)).collect();
+    let guesses = groups.iter().map(|entries| {
+        let names: Vec<_> = entries.iter().map(|it| it.name.as_str()).collect();
+        Guess::new(file.source(), &names, stage_of(entries))
+    });
+    let guessed = groups.par_iter().zip(Vec::from_iter(guesses)).with_max_len(1);
+    let containers: Vec<_> =
+        guessed.map(|(entries, guess)| compiler.container(entries, guess)).collect();
     let containers = containers.into_iter().collect::<Result<Vec<_>, _>>()?;
 
     let listings: Vec<_> =
@@ -141,12 +137,10 @@ fn set_constants<'a>(file: &File<'a>) -> Edits<'a> {
     edits
 }
 
-/// The lowest shader model that a container evidently needs.
-fn needed(compiled: &Compiled) -> Version {
-    // DXC sets no flag for this.
-    let has_feedback = compiled.listing.contains("@dx.op.writeSamplerFeedback");
-    let feedback = if has_feedback { Flag::SamplerFeedback.facts().model } else { Version(6, 0) };
-    Flag::lowest_model(compiled.feature_bits()).max(feedback)
+/// The one that decides the profile of their container.
+fn stage_of(entries: &[&Entry]) -> Stage {
+    let stages = entries.iter().map(|it| it.stage);
+    stages.max_by_key(|it| stage_profile(*it).1).unwrap_or(Stage::Compute)
 }
 
 /// All that the compiles of one file share.
@@ -158,7 +152,6 @@ struct Compiler<'a> {
     /// The user's own files, if they are to be embedded.
     tree: Option<Tree>,
     least: Version,
-    guess: Version,
     has_16_bit_types: bool,
 }
 
@@ -166,17 +159,16 @@ struct Container {
     compiled: Compiled,
     listing: Listing,
     model: Version,
-    /// What DXC blamed under the next lower model, if that was tried.
+    /// What calls for the model, where that is known.
     demand: Option<Place>,
 }
 
 impl Compiler<'_> {
-    fn container(&self, entries: &[&Entry]) -> Result<Container, Vec<Problem>> {
-        let stage = entries.iter().map(|it| it.stage).max_by_key(|it| stage_profile(*it).1);
-        let (stage, entry) = (stage.unwrap_or(Stage::Compute), &entries[0].name);
+    fn container(&self, entries: &[&Entry], guess: Guess) -> Result<Container, Vec<Problem>> {
+        let (stage, entry) = (stage_of(entries), &entries[0].name);
         let request = Request {
             wants_listing: true,
-            ..Request::new(&self.source.text, stage, entry, self.options.clone())
+            ..Request::new(self.source.for_compiler(), stage, entry, self.options.clone())
         };
         let mut demand = None;
         let mut search = |models: &[Version]| {
@@ -190,7 +182,7 @@ impl Compiler<'_> {
                 }
                 Ok(answer)
             };
-            tools::lowest(models, self.guess, attempt, needed)
+            tools::lowest(models, guess.model, attempt, |it| guess.needed(it))
         };
         // From 6.7 on a payload must be annotated, so there a higher model can refuse more.
         let models = request.models(self.least);
@@ -206,7 +198,9 @@ impl Compiler<'_> {
         if !self.finishing.is_empty() {
             compiled.bytes = self.finish(request, model, &listing)?;
         }
-        Ok(Container { compiled, listing, model, demand: demand.map(|(place, _)| place) })
+        let demand =
+            demand.map(|(place, _)| place).or(guess.place.filter(|_| model == guess.model));
+        Ok(Container { compiled, listing, model, demand })
     }
 
     /// The same code, with its source or without its names.

@@ -41,10 +41,13 @@ impl<'a> Compiler<'a> {
             ["Wave", "Quad"].iter().any(|it| name.starts_with(it))
                 && ["Active", "Lane", "Prefix", "Across"].iter().any(|it| name.contains(it))
         };
-        let guess =
-            if flat.has_token(is_subgroup) { Environment::SUBGROUPS } else { Environment::OLDEST };
-        let environments = Environment::all_for(entry.stage, settings.vulkan_version);
         let source = file.source();
+        let is_reached = || {
+            source.reached_from(&[&entry.name]).into_iter().any(|at| is_subgroup(source.text(at)))
+        };
+        let has_subgroups = flat.has_token(is_subgroup) && is_reached();
+        let guess = if has_subgroups { Environment::SUBGROUPS } else { Environment::OLDEST };
+        let environments = Environment::all_for(entry.stage, settings.vulkan_version);
         let place = source.function(&entry.name).map(|it| source.place(it.result.name));
         Ok(Self { tools, entry, place, options, models, environments, guess, warnings: Vec::new() })
     }
@@ -53,8 +56,12 @@ impl<'a> Compiler<'a> {
     pub fn spirv(&mut self, source: &Snapshot, more_options: &[&str]) -> Outcome {
         let options =
             self.options.iter().cloned().chain(more_options.iter().map(|it| it.to_string()));
-        let request =
-            Request::new(&source.text, self.entry.stage, &self.entry.name, options.collect());
+        let request = Request::new(
+            source.for_compiler(),
+            self.entry.stage,
+            &self.entry.name,
+            options.collect(),
+        );
         let mut errors = Vec::new();
         for &model in &self.models.clone() {
             let attempt = |environment| request.spirv(model, environment, self.tools, is_whole);

@@ -1,0 +1,66 @@
+//! The order of a build's jobs, and the threads that they get.
+
+use std::cmp::Reverse;
+use std::sync::mpsc;
+use std::thread;
+
+use rayon::prelude::*;
+
+use super::context::Context;
+use super::discover::Candidate;
+use super::plan::{Stale, Work};
+use super::pool;
+use super::share::Sharing;
+
+/// Room for a variant to have several runs under way, as one with several entry points has.
+const RUNS_PER_VARIANT: usize = 4;
+
+/// A shader that is out of date.
+pub struct Waiting {
+    pub plan: Stale,
+    pub work: Work,
+    /// Whether a remote cache is asked for it first.
+    pub is_shared: bool,
+}
+
+/// Calls `job` for each shader, the heaviest first. Those that a remote cache is not asked for are
+/// compiled while the others are on their way.
+pub fn run<'a, T: Send>(
+    context: &Context,
+    sharing: Option<&Sharing<'a>>,
+    mut stale: Vec<(&'a Candidate, Waiting)>,
+    job: impl Fn(&Candidate, Stale) -> T + Sync,
+) -> Vec<T> {
+    stale.sort_by_key(|(_, it)| Reverse(it.plan.weight));
+    let cores = rayon::current_num_threads();
+    let with_tools = stale.iter().map(|(_, it)| &it.work).filter(|it| !it.tools.is_empty());
+    let runs = with_tools.map(|it| it.variants as usize * RUNS_PER_VARIANT).sum::<usize>();
+    // A run on a farm keeps its thread waiting, and takes no core.
+    let width = context.tools.farm().map_or(0, |farm| farm.begin(cores).min(runs));
+    let shared: Vec<_> = stale.extract_if(.., |(_, it)| it.is_shared).collect();
+    let for_farm: Vec<_> =
+        stale.extract_if(.., |(_, it)| width > cores && !it.work.tools.is_empty()).collect();
+
+    let job = |(candidate, waiting): (&'a Candidate, Waiting)| {
+        let result = job(candidate, waiting.plan);
+        sharing.filter(|_| waiting.is_shared).inspect(|sharing| sharing.offer(candidate));
+        result
+    };
+    let (arrive, arrived) = mpsc::channel();
+    thread::scope(|scope| {
+        let sharing = sharing.filter(|_| !shared.is_empty());
+        let download = move |it: &Sharing<'a>| it.download(shared, |it| _ = arrive.send(it));
+        match sharing {
+            Some(sharing) => drop(scope.spawn(move || download(sharing))),
+            None => drop(download),
+        }
+        // Unlike a split range, a bridged iterator hands its items out in order.
+        if width <= cores {
+            return stale.into_iter().chain(arrived).par_bridge().map(&job).collect();
+        }
+        let mut results: Vec<_> = stale.into_iter().par_bridge().map(&job).collect();
+        let each = for_farm.into_iter().chain(arrived).par_bridge().map(&job);
+        pool::run_wide(width, || results.par_extend(each));
+        results
+    })
+}

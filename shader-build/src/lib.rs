@@ -58,6 +58,7 @@ mod build_script;
 
 pub use build_script::Compiled;
 pub use config::{Config, FileConfig, ShaderConfig};
+pub use model::browser::Browser;
 pub use model::diagnostic::{Diagnostic, Error, Level};
 pub use model::settings::{Optimize, Value};
 pub use shader_runtime::{Stage, Target};

@@ -15,6 +15,7 @@ use shader_runtime::Stage;
 
 use crate::ir::Ir;
 use crate::ir::features::Flag;
+use crate::model::browser::Objection;
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
 use crate::model::settings::{Defines, Version};
@@ -102,6 +103,9 @@ pub struct PartEntryPoint {
 /// Linked WGSL, in a form that wgpu takes.
 pub trait WgslSource {
     fn text(&self) -> &str;
+
+    /// What a browser would say of the text as the user wrote it.
+    fn objections(&self) -> &[Objection];
 
     /// The same program, in which a discarded invocation runs on to the end of its entry point.
     fn with_deferred_discards(&self) -> Result<String, Problem>;

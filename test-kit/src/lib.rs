@@ -1,6 +1,7 @@
 //! What the tests share: scratch projects, real validators and the corpus.
 
 pub mod corpus;
+pub mod dawn;
 pub mod metal;
 mod project;
 mod screen;
@@ -9,7 +10,7 @@ mod validate;
 
 use std::path::{Path, PathBuf};
 
-pub use project::{ArtifactFile, Built, Project, build_file, build_files};
+pub use project::{ArtifactFile, Built, Project, build_file, build_files, build_for_web};
 pub use screen::{Colors, Screen};
 pub use shader_build::{Config, Diagnostic, Level, Stage, Target, model, session};
 pub use validate::{run, validate, validate_all};

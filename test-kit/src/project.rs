@@ -14,6 +14,7 @@ use tempfile::TempDir;
 pub struct Project {
     folder: Arc<TempDir>,
     features: Vec<String>,
+    platform: &'static str,
 }
 
 impl Default for Project {
@@ -27,7 +28,7 @@ impl Project {
     pub fn new() -> Self {
         let folder = tempfile::Builder::new().prefix("shader-test-").tempdir().unwrap();
         fs::create_dir(folder.path().join("shaders")).unwrap();
-        Self { folder: Arc::new(folder), features: Vec::new() }.settings("")
+        Self { folder: Arc::new(folder), features: Vec::new(), platform: "linux" }.settings("")
     }
 
     /// A path in the package.
@@ -54,7 +55,12 @@ impl Project {
         Self { features: features.iter().map(ToString::to_string).collect(), ..self.clone() }
     }
 
-    /// Builds as the command line does, for Linux, into `out`.
+    /// The same package, built for the web and not for Linux.
+    pub fn for_web(&self) -> Self {
+        Self { platform: "unknown", ..self.clone() }
+    }
+
+    /// Builds as the command line does, into `out`.
     pub fn build(&self) -> Built {
         self.build_with(&Config::new())
     }
@@ -85,7 +91,7 @@ impl Project {
 
     fn load(&self, config: &Config) -> Result<session::Project, shader_build::Error> {
         let mut selection = Selection::default();
-        (selection.platform, selection.features) = ("linux".into(), self.features.clone());
+        (selection.platform, selection.features) = (self.platform.into(), self.features.clone());
         session::Project::package(&self.path("Cargo.toml"), &selection, config)
     }
 
@@ -130,6 +136,14 @@ pub fn build_file(path: impl AsRef<Path>, targets: &[Target]) -> Built {
 pub fn build_files(paths: &[PathBuf], config: &Config) -> Built {
     let scratch = Project::new();
     scratch.run(session::Project::loose(paths, &scratch.path(""), config), "out", false)
+}
+
+/// As [`build_files`], for the web and the target `wgsl`.
+pub fn build_for_web(paths: &[PathBuf], config: &Config) -> Built {
+    let scratch = Project::new();
+    let project =
+        session::Project::loose(paths, &scratch.path(""), config.clone().targets([Target::Wgsl]));
+    scratch.run(project.map(|it| it.for_platform("unknown")), "out", false)
 }
 
 /// What a build gave.

@@ -1,5 +1,6 @@
 //! What a target is given, and what it gives.
 
+use crate::model::browser::Objection;
 use crate::model::interface::Interface;
 use crate::model::settings::Options;
 use crate::model::shader::{Language, Usage};
@@ -20,6 +21,14 @@ pub struct Job<'a> {
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Output {
     pub usage: Usage,
+    /// Only `wgsl` has any.
+    pub objections: Vec<Objection>,
     #[serde(skip)]
     pub bytes: Vec<u8>,
+}
+
+impl Output {
+    pub fn new(usage: Usage, bytes: Vec<u8>) -> Self {
+        Self { usage, objections: Vec::new(), bytes }
+    }
 }

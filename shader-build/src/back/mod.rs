@@ -37,7 +37,7 @@ mod wgsl;
 use shader_runtime::Target;
 
 pub use self::job::{Job, Output};
-pub use self::wgsl::defers_discards;
+pub use self::wgsl::{defers_discards, suit_to_web, uses_subgroups};
 use crate::model::problem::Problem;
 use crate::model::settings::Options;
 use crate::model::shader::Language;

@@ -9,6 +9,7 @@ use super::rules::Rule;
 use super::scope::{Authority, Scope};
 use super::setting::Setting;
 use super::{Selection, Table, values};
+use crate::model::browser::Browser;
 use crate::model::problem::Problem;
 use crate::model::settings::{Optimize, Value, Version};
 
@@ -253,6 +254,11 @@ macro_rules! shader_settings {
             /// Starts workgroup memory at zero. On by default for WGSL sources.
             pub fn zero_workgroup_memory(&mut self, on: bool) -> &mut Self {
                 self.set(Ok(Setting::ZeroWorkgroupMemory(on)))
+            }
+
+            /// The APIs whose rules the `wgsl` target is held to. With none, nothing is reported.
+            pub fn browsers(&mut self, browsers: impl IntoIterator<Item = Browser>) -> &mut Self {
+                self.set(Ok(Setting::Browsers(browsers.into_iter().collect())))
             }
 
             /// Negates the clip-space Y in the `spirv` target.

@@ -6,6 +6,7 @@ use toml::de::DeValue;
 use super::files::FileConfig;
 use super::node::Node;
 use super::setting::Setting;
+use crate::model::browser::Browser;
 use crate::model::problem::Problem;
 use crate::model::settings::{Defines, Optimize};
 use crate::model::shader::Language;
@@ -26,6 +27,7 @@ const SHADER_KEYS: &[&str] = &[
     "flip-y",
     "argument-buffers",
     "hardware",
+    "browsers",
     "debug-info",
     "optimize",
     "dxc-args",
@@ -51,6 +53,9 @@ pub fn read_shader_key(node: &Node) -> Result<Vec<Setting>, Problem> {
     let setting = match node.key {
         "targets" => {
             Setting::Targets(node.list(|item| item.one_of("target", Target::ALL, Target::name))?)
+        }
+        "browsers" => {
+            Setting::Browsers(node.list(|item| item.one_of("API", Browser::ALL, Browser::name))?)
         }
         "only-variants" => Setting::OnlyVariants(node.list(read_combination)?),
         "run-time-variants" => Setting::RunTimeVariants(words()?),

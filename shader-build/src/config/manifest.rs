@@ -59,6 +59,8 @@ pub fn read(
         table: Table::default(),
         problems: Vec::new(),
     };
+    reader.table.has_wgpu = reader.known_features.contains(&"wgpu");
+    reader.table.has_webgl = text.contains("webgl\"") || text.contains("webgl'");
     let mut keys = owner.prefix().split_terminator('.');
     if let Some(value) = keys.try_fold(&whole, |table, key| table.get_ref().get(key)) {
         let node = Node { key: "shaders", key_span: value.span(), value, file };

@@ -47,6 +47,9 @@ struct Table {
     derives: Vec<String>,
     files: Vec<files::FileRule>,
     rules: Vec<rules::Rule>,
+    /// Whether its manifest depends on wgpu, and whether it names wgpu's feature `webgl`.
+    has_wgpu: bool,
+    has_webgl: bool,
 }
 
 impl Table {
@@ -61,6 +64,7 @@ impl Table {
         self.derives.splice(..0, defaults.derives);
         self.files.extend(defaults.files);
         self.rules.splice(..0, defaults.rules);
+        self.has_webgl |= defaults.has_webgl;
         self
     }
 }

@@ -49,7 +49,10 @@ impl Project {
         let own = read_table(&manifest, Owner::Package, &selection, &folder)?;
         let shared = if root == folder { manifest.clone() } else { root.join("Cargo.toml") };
         let table = own.over(read_table(&shared, Owner::Workspace, &selection, &folder)?, &root);
-        let mut project = Self::new(folder, table, config.to_table(&selection)?, Owner::Package)?;
+        let lacks_webgl = table.has_wgpu && !table.has_webgl;
+        let project = Self::new(folder, table, config.to_table(&selection)?, Owner::Package)?;
+        let mut project = project.for_platform(&selection.platform);
+        project.rules.audience.lacks_webgl = lacks_webgl;
         project.settings_files = vec![manifest.clone(), shared];
         Ok(Self { manifest: Some(manifest), ..project })
     }
@@ -60,6 +63,7 @@ impl Project {
         let folder = path.parent().unwrap_or(&path).to_owned();
         let table = read_table(&path, Owner::File, selection, &folder)?;
         let project = Self::new(folder, table, config.to_table(selection)?, Owner::File)?;
+        let project = project.for_platform(&selection.platform);
         Ok(Self { settings_files: vec![path.clone()], manifest: Some(path), ..project })
     }
 
@@ -68,6 +72,13 @@ impl Project {
         let inputs = paths.iter().map(|path| absolute(&base.join(path))).collect();
         let more = config.to_table(&Selection::default())?;
         Ok(Self { inputs, ..Self::new(absolute(base), Table::default(), more, Owner::Package)? })
+    }
+
+    /// For loose files, which have no [`Selection`]: the `target_os` that they are built for.
+    #[must_use]
+    pub fn for_platform(mut self, platform: &str) -> Self {
+        self.rules.audience.is_for_web = matches!(platform, "unknown" | "emscripten");
+        self
     }
 
     fn new(base: PathBuf, table: Table, more: Table, owner: Owner) -> Result<Self, Problem> {

@@ -8,6 +8,7 @@ use shader_runtime::Target;
 use super::scope::{Authority, Scope};
 use super::setting::Setting;
 use super::values;
+use crate::model::browser::Audience;
 use crate::model::problem::Problem;
 use crate::model::settings::{Options, Settings};
 use crate::model::shader::Language;
@@ -35,6 +36,8 @@ pub struct Rules {
     prefix: &'static str,
     /// The targets that have rules of their own.
     pub scoped_targets: BTreeSet<Target>,
+    /// Before the setting `browsers`.
+    pub audience: Audience,
 }
 
 impl Rules {
@@ -96,6 +99,7 @@ impl Rules {
                 zero_workgroup_memory: is_wgsl,
                 ..Options::default()
             },
+            audience: self.audience.clone(),
             ..Settings::default()
         };
         let mut decided: HashMap<_, (&Rule, &Setting)> = HashMap::new();

@@ -74,6 +74,7 @@ impl Scope {
             Setting::SkipVariant(_) => ("skip-variants", None),
             Setting::OnlyVariants(_) => ("only-variants", None),
             Setting::RunTimeVariants(_) => ("run-time-variants", None),
+            Setting::Browsers(_) => ("browsers", Some(Target::Wgsl)),
             Setting::FlipY(_) => ("flip-y", Some(Target::Spirv)),
             Setting::ArgumentBuffers(_) => ("argument-buffers", Some(Target::Msl)),
             _ => return Ok(()),

@@ -2,6 +2,7 @@
 
 use shader_runtime::{Stage, Target};
 
+use crate::model::browser::Browser;
 use crate::model::settings::{Defines, Optimize, Settings, Value, Version};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +24,7 @@ pub enum Setting {
     GlslEs(Version),
     Spirv(Version),
     Features(Vec<String>),
+    Browsers(Vec<Browser>),
     DebugInfo(bool),
     Optimize(Optimize),
     DxcArgs(Vec<String>),
@@ -54,6 +56,7 @@ impl Setting {
             Self::GlslEs(_) => ("hardware.glsl-es", ""),
             Self::Spirv(_) => ("hardware.spirv", ""),
             Self::Features(_) => ("hardware.features", ""),
+            Self::Browsers(_) => ("browsers", ""),
             Self::DebugInfo(_) => ("debug-info", ""),
             Self::Optimize(_) => ("optimize", ""),
             Self::DxcArgs(_) | Self::GlslangArgs(_) | Self::SlangcArgs(_) => return None,
@@ -91,6 +94,7 @@ impl Setting {
             Self::GlslEs(version) => options.hardware.glsl_es = Some(version),
             Self::Spirv(version) => options.hardware.spirv = Some(version),
             Self::Features(names) => options.hardware.features = Some(names),
+            Self::Browsers(list) => settings.audience.browsers = Some(list),
             Self::DebugInfo(on) => options.debug_info = on,
             Self::Optimize(goal) => options.optimize = Some(goal),
             // Narrower scopes are applied first, and a compiler heeds the last of two options.

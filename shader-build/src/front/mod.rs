@@ -30,7 +30,9 @@ use std::ops::Range;
 use shader_cache::Hasher;
 use shader_runtime::Target;
 
-pub use self::wgsl::{minify, stretches};
+#[cfg(feature = "spirv-in")]
+pub use self::wgsl::judge_translation;
+pub use self::wgsl::{minify, needs_subgroups, stretches};
 use crate::model::problem::Problem;
 use crate::model::shader::{Language, ShaderFile};
 use crate::reflect;

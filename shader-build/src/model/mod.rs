@@ -11,6 +11,7 @@
 //! Nothing here holds an absolute path or a time, so it can be cached and shared between machines.
 //! A file is named by a [`SourcePath`], which starts at a folder that the settings name.
 
+pub(crate) mod browser;
 pub(crate) mod condition;
 pub(crate) mod diagnostic;
 pub(crate) mod interface;

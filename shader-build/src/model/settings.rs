@@ -6,6 +6,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use shader_runtime::{Stage, Target};
 
+use super::browser::Audience;
+
 /// One shader's settings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -29,6 +31,7 @@ pub struct Settings {
     /// The keys of `notes` that were set for this shader by name, and so must match something.
     pub(crate) required_notes: BTreeSet<String>,
     pub(crate) options: Options,
+    pub(crate) audience: Audience,
 }
 
 /// Values by the names of their defines.

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use shader_cache::Hash;
 use shader_runtime::Target;
 
+use super::browsers::Verdict;
 use super::entries::{self, Summary};
 use super::link::{self, Findings, Front, Linked, LinkedRun, Task};
 use super::pool::guarded;
@@ -44,6 +45,13 @@ pub struct Written {
     pub target: Target,
     pub outputs: Vec<Output>,
     pub cached: bool,
+}
+
+/// All the files of a shader, with their comments.
+#[derive(Clone, Copy)]
+struct Sources {
+    size: usize,
+    hash: Hash,
 }
 
 /// What a back end is handed for one target, and the key that covers that.
@@ -109,12 +117,16 @@ impl Task<'_> {
             }
         }
         let size: usize = findings.probes.values().flatten().map(|it| it.bytes().len()).sum();
+        let sources =
+            findings.probes.iter().map(|(path, it)| (path, it.as_ref().map(|it| it.hash)));
+        let sources = Sources { size, hash: keys::of("sources", &Vec::from_iter(sources)) };
+        let mut verdict = Verdict::new(self.resolved);
         let has_dxil = self.resolved.settings.targets.contains(&Target::Dxil);
         let modules = modules.into_par_iter().with_max_len(if has_dxil { 1 } else { usize::MAX });
         let results = modules.map(|(index, variant, front)| {
             let (own, all) = numbered_by(&numberings[index][variant], &runs[index], &interface);
             let (run, jobs) = (runs[index].run, self.jobs(runs[index].run, own, all));
-            (index, variant, self.write_targets(run, variant, front, &jobs, size))
+            (index, variant, self.write_targets(run, variant, front, &jobs, sources))
         });
         let modules = results.collect::<Vec<_>>().into_iter().map(|(index, variant, results)| {
             let (LinkedRun { run, explored, .. }, mut written) =
@@ -129,6 +141,10 @@ impl Task<'_> {
             {
                 (wgsl.outputs, wgsl.cached) = (vec![explored.output.clone()], false);
             }
+            let own_variant = explored.is_none().then_some(variant);
+            written.retain_mut(|it| {
+                it.target != Target::Wgsl || verdict.admit(&mut it.outputs, own_variant)
+            });
             if run.is_apart && runs.len() > 1 {
                 let outputs = written.iter_mut().flat_map(|it| &mut it.outputs);
                 let slots = outputs.flat_map(|output| &mut output.usage.slots);
@@ -137,6 +153,7 @@ impl Task<'_> {
             written
         });
         let modules = modules.collect();
+        verdict.report(findings);
         Compiled { interface, interfaces, shapes, variants, modules }
     }
 
@@ -229,11 +246,14 @@ impl Task<'_> {
         variant: usize,
         (summary, unit): Front,
         jobs: &[KeyedJob],
-        source_size: usize,
+        sources: Sources,
     ) -> Vec<Result<Written, Vec<Problem>>> {
         let lookups = jobs.iter().map(|job| {
             let key = self.target_key(&summary, job);
-            let found = key.as_ref().ok().and_then(|key| entries::find_outputs(self.store, key));
+            let found = key
+                .as_ref()
+                .ok()
+                .and_then(|key| entries::find_outputs(self.store, key, &sources.hash));
             (job, key, found)
         });
         let lookups: Vec<_> = lookups.collect();
@@ -257,10 +277,10 @@ impl Task<'_> {
             let unit = narrowed.as_ref().unwrap_or(&unit).as_ref().map_err(Clone::clone)?;
             let outputs = guarded(|| back::write(target, unit, job))
                 .map_err(|problem| self.with_lines(run, variant, job).unwrap_or(problem))?;
-            entries::store_outputs(self.store, &key, &outputs);
+            entries::store_outputs(self.store, &key, &sources.hash, &outputs);
             Ok(Written { target, outputs, cached: false })
         };
-        if has_miss && (source_size >= LARGE_SOURCE || run.targets.contains(&Target::Dxil)) {
+        if has_miss && (sources.size >= LARGE_SOURCE || run.targets.contains(&Target::Dxil)) {
             lookups.into_par_iter().map(write).collect()
         } else {
             lookups.into_iter().map(write).collect()

@@ -7,7 +7,7 @@ use super::keys::{self, encode};
 use crate::back::Output;
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
-use crate::model::shader::{ShaderFile, Usage};
+use crate::model::shader::ShaderFile;
 use crate::model::source::{Reader, SourcePath};
 
 /// How many different sets of imports are remembered for one source.
@@ -80,18 +80,35 @@ pub fn store_summary(
     }
 }
 
-/// The artifacts' bytes follow the encoded part as they are: serde would copy them one by one.
-pub fn store_outputs(store: &Store, key: &Hash, outputs: &[Output]) {
-    let heads: Vec<_> = outputs.iter().map(|output| (&output.usage, output.bytes.len())).collect();
-    let mut entry = encode(&heads);
-    outputs.iter().for_each(|output| entry.extend_from_slice(&output.bytes));
-    store.put(key, &entry);
+/// Objections have places in the `sources`, which `key` does not cover. So outputs that have any are
+/// good only for the same sources, and those of other sources go under this key.
+fn placed_key(key: &Hash, sources: &Hash) -> Hash {
+    keys::of("placed", &(key, sources))
 }
 
-pub fn find_outputs(store: &Store, key: &Hash) -> Option<Vec<Output>> {
+/// The artifacts' bytes follow the encoded part as they are: serde would copy them one by one.
+pub fn store_outputs(store: &Store, key: &Hash, sources: &Hash, outputs: &[Output]) {
+    let placed_in = outputs.iter().any(|it| !it.objections.is_empty()).then_some(sources);
+    let heads: Vec<_> = outputs.iter().map(|output| (output, output.bytes.len())).collect();
+    let mut entry = encode(&(placed_in, heads));
+    outputs.iter().for_each(|output| entry.extend_from_slice(&output.bytes));
+    let is_taken = placed_in.is_some() && read_outputs(store, key).is_some();
+    store.put(&if is_taken { placed_key(key, sources) } else { *key }, &entry);
+}
+
+pub fn find_outputs(store: &Store, key: &Hash, sources: &Hash) -> Option<Vec<Output>> {
+    let (placed_in, outputs) = read_outputs(store, key)?;
+    match placed_in.is_none_or(|it| it == *sources) {
+        true => Some(outputs),
+        false => Some(read_outputs(store, &placed_key(key, sources))?.1),
+    }
+}
+
+fn read_outputs(store: &Store, key: &Hash) -> Option<(Option<Hash>, Vec<Output>)> {
     let entry = store.get_local(key)?;
-    let (heads, mut rest): (Vec<(Usage, usize)>, _) = postcard::take_from_bytes(&entry).ok()?;
+    let ((placed_in, heads), mut rest): ((_, Vec<(Output, usize)>), _) =
+        postcard::take_from_bytes(&entry).ok()?;
     let output =
-        |(usage, length)| Some(Output { usage, bytes: rest.split_off(..length)?.to_vec() });
-    heads.into_iter().map(output).collect()
+        |(head, length)| Some(Output { bytes: rest.split_off(..length)?.to_vec(), ..head });
+    Some((placed_in, heads.into_iter().map(output).collect::<Option<_>>()?))
 }

@@ -29,6 +29,7 @@
 // `run` is one build. In it `discover` names the files, `plan` checks each against the output
 // folder's `state`, and a `job` takes each stale one through `link` and `compile`, which go to the
 // cache before any compiler.
+mod browsers;
 mod choose;
 mod compile;
 mod context;

@@ -81,6 +81,7 @@ impl Run {
 
 /// Resets what the front end of `language` does not read, so that it parts no two targets.
 fn for_front_end(mut settings: Settings, language: Language) -> Settings {
+    settings.audience = Default::default();
     let options = &mut settings.options;
     (options.bounds_checks, options.zero_workgroup_memory) = (false, false);
     (options.flip_y, options.argument_buffers) = (false, false);

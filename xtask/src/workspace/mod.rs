@@ -107,7 +107,8 @@ pub fn from_file(path: &Path, args: &SettingsArgs) -> Result<Project, Failure> {
 }
 
 pub fn loose(paths: &[PathBuf], args: &SettingsArgs) -> Result<Project, Failure> {
-    Ok(Project::loose(paths, &absolute(Path::new(".")), &config(args))?)
+    let project = Project::loose(paths, &absolute(Path::new(".")), &config(args))?;
+    Ok(project.for_platform(args.platform.as_deref().unwrap_or(std::env::consts::OS)))
 }
 
 pub fn project(package: &Linked, build: &Build) -> Result<Project, Failure> {

@@ -169,6 +169,6 @@ impl Stage<'_> {
         let entry_points = vec![ArtifactEntryPoint { name: "main".to_owned(), ..self.entry_point }];
         let usage =
             Usage { entry_points, features, version: Some(self.version.to_string()), slots };
-        Ok(Output { usage, bytes: text.into() })
+        Ok(Output::new(usage, text.into()))
     }
 }

@@ -125,6 +125,7 @@ fn output(bytes: Vec<u8>, entries: Vec<Entry>, slots: Vec<Slot>) -> Output {
         ..point
     });
     Output {
+        objections: Vec::new(),
         usage: Usage { entry_points: entry_points.collect(), features, version, slots },
         bytes,
     }

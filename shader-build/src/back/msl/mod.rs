@@ -104,7 +104,7 @@ pub fn write(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
         passes::mend(text, &program, &plan, version).map_err(|it| lower::refuse(part, it))?;
     let version = Some(version.to_string());
     let usage = Usage { entry_points, features: Vec::new(), version, slots: plan.slots() };
-    Ok(Output { usage, bytes: text.into() })
+    Ok(Output::new(usage, text.into()))
 }
 
 /// Two declarations of one binding may differ in class, and naga's writer takes the first it finds.

@@ -176,7 +176,7 @@ impl Binary {
         self.module = finishing::optimize(self.module, job)?;
         let (features, version) = (self.needs(), Some(self.module.version().to_string()));
         let usage = Usage { entry_points: self.entry_points, features, version, slots };
-        Ok(Output { usage, bytes: self.module.bytes() })
+        Ok(Output::new(usage, self.module.bytes()))
     }
 }
 

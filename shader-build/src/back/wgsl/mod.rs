@@ -6,18 +6,29 @@
 //! The other languages go through [`passes`] and that writer. It also writes things that WGSL cannot
 //! say, so the result is parsed and validated again. That gives the names of the entry points too,
 //! and the features that wgpu must be asked for.
+//!
+//! Either way, the artifact comes with all that a browser would object to. It has the form that wgpu
+//! takes on the desktop, and the session [suits it to the web](suit_to_web) if need be.
 
+mod browser;
 #[cfg(feature = "spirv-in")]
 mod passes;
+#[cfg(feature = "spirv-in")]
+mod written;
 
 use super::job::{Job, Output};
 use super::{lower, slots};
 use crate::front;
 use crate::ir::{Ir, Program, Refusal, features, passes as shared};
+use crate::model::needs::Feature;
 use crate::model::problem::Problem;
 use crate::model::settings::Optimize;
-use crate::model::shader::Usage;
+use crate::model::shader::{Language, Usage};
 use crate::unit::{Part, Unit};
+
+const ENABLE_SUBGROUPS: &str = "enable subgroups;\n";
+/// In the other languages, a subgroup function works on whichever lanes reach it.
+const ALLOW_SUBGROUPS: &str = "diagnostic(off, subgroup_uniformity);\n";
 
 pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem> {
     let mut output = write_in_full(unit, part, job)?;
@@ -50,28 +61,51 @@ fn write_in_full(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Prob
             true => source.with_deferred_discards()?,
             false => source.text().to_owned(),
         };
-        return Ok(Output { usage, bytes: text.into() });
+        let ir = part.ir(job.interface)?;
+        let objections =
+            [source.objections(), &browser::objections(unit, part, ir, &ir.module)].concat();
+        return Ok(Output { usage, objections, bytes: text.into() });
     }
     #[cfg(feature = "spirv-in")]
-    return translate(part, job, usage);
+    return translate(unit, part, job, usage);
     #[cfg(not(feature = "spirv-in"))]
     Err(Problem::new("this build of shader-build reads only WGSL"))
 }
 
 #[cfg(feature = "spirv-in")]
-fn translate(part: &dyn Part, job: &Job, mut usage: Usage) -> Result<Output, Problem> {
-    use naga::back::wgsl::{WriterFlags, write_string};
-
-    let program = passes::lower(part, job)?;
-    let text = write_string(program.module(), program.info(), WriterFlags::empty())
-        .map_err(|error| lower::writer_error(part, error))?;
-    let text = passes::mend(text, &program).map_err(|refusal| lower::refuse(part, refusal))?;
+fn translate(unit: &Unit, part: &dyn Part, job: &Job, mut usage: Usage) -> Result<Output, Problem> {
+    let mut program = passes::lower(part, job)?;
+    let write = |program: &Program| {
+        let text = passes::write(part, program)?;
+        let for_web = [ENABLE_SUBGROUPS, ALLOW_SUBGROUPS, &text].concat();
+        Ok::<_, Problem>((text, written::objections(part, program.module(), &for_web)))
+    };
+    let (mut text, mut objections) = write(&program)?;
+    // The pass makes the text harder to read, so it runs only where it may help.
+    let is_barrier = |it: &_| matches!(it, &naga::Statement::ControlBarrier(_));
+    if !objections.is_empty() && program.find_statement(|_, it| is_barrier(it)).is_some() {
+        passes::localize_privates::run(&mut program).map_err(|it| lower::refuse(part, it))?;
+        (text, objections) = write(&program)?;
+    }
 
     let written = parse(part, &text, "WGSL cannot say this")?;
+    objections.extend(browser::objections(unit, part, &written, program.module()));
     usage.entry_points = lower::entry_points(part, program.module());
     for (entry, written) in usage.entry_points.iter_mut().zip(&written.module.entry_points) {
         entry.name.clone_from(&written.name);
     }
     usage.features = features::wgpu_features(&written).iter().map(ToString::to_string).collect();
-    Ok(Output { usage, bytes: text.into() })
+    Ok(Output { usage, objections, bytes: text.into() })
+}
+
+pub fn uses_subgroups(usage: &Usage) -> bool {
+    usage.features.iter().any(|it| it == Feature::Subgroup.name())
+}
+
+/// Adds the directives that a browser needs and wgpu refuses.
+pub fn suit_to_web(output: &mut Output, language: Language) {
+    if uses_subgroups(&output.usage) {
+        let filter = if language == Language::Wgsl { "" } else { ALLOW_SUBGROUPS };
+        output.bytes.splice(..0, ENABLE_SUBGROUPS.bytes().chain(filter.bytes()));
+    }
 }

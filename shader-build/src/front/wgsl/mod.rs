@@ -9,9 +9,11 @@
 //! fingerprint, all at once. So an edit to a comment or to white space rebuilds no target.
 
 mod advice;
+mod browser;
 mod defines;
 mod errors;
 mod extensions;
+mod flaw;
 mod imports;
 mod influences;
 mod limits;
@@ -28,13 +30,18 @@ mod tokens;
 
 use std::sync::Arc;
 
-use shader_cache::Hash;
+use shader_cache::Hasher;
 
+use self::browser::Verdict;
+#[cfg(feature = "spirv-in")]
+pub use self::browser::judge_translation;
+pub use self::browser::needs_subgroups;
 use self::imports::Scanned;
 use self::linked::{File, Index, Linked};
 pub use self::minify::minify;
 pub use self::split::stretches;
 use crate::ir::Ir;
+use crate::model::browser::Objection;
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
 use crate::model::settings::Defines;
@@ -52,7 +59,8 @@ pub fn read_imports(input: &Input) {
 
 pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
     let mut linked = link(input)?;
-    let (ir, interface) = analyse(&mut linked, input.defines)
+    let mut verdict = Verdict::new(&linked);
+    let (ir, interface) = analyse(&mut linked, input.defines, &mut verdict)
         .map_err(|problem| linked::with_imports(problem, &linked.files))?;
     linked.warnings.extend(overrides::misspelt_defines(&interface, &linked, input.defines));
     let entry_points = ir.module.entry_points.iter().zip(&interface.entry_points);
@@ -65,10 +73,13 @@ pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
     });
     let entry_points = entry_points.collect();
     let interface = reflect::ir::sorted(interface);
+    // Restating can make one text of two, of which a browser takes only one.
+    let (objections, mut hasher) = (verdict.objections, Hasher::new("wgsl"));
+    hasher.field(&linked.text.text).field([u8::from(objections.is_empty())]);
     Ok(Unit {
-        fingerprint: Hash::of(linked.text.text.as_bytes()),
+        fingerprint: hasher.finish(),
         warnings: std::mem::take(&mut linked.warnings),
-        parts: vec![Box::new(Module { entry_points, linked, ir })],
+        parts: vec![Box::new(Module { entry_points, linked, ir, objections })],
         interface,
     })
 }
@@ -83,14 +94,21 @@ fn link(input: &Input) -> Result<Linked, Problem> {
     Ok(Linked::plain(file, scanned.tokens(&source)))
 }
 
-fn analyse(linked: &mut Linked, defines: &Defines) -> Result<(Ir, Interface), Problem> {
+fn analyse(
+    linked: &mut Linked,
+    defines: &Defines,
+    verdict: &mut Verdict,
+) -> Result<(Ir, Interface), Problem> {
     let index = Index::new(linked);
     limits::check_declarations(&index)?;
     if let Some(text) = extensions::without_needless_names(&index) {
         linked.text = text;
-        return analyse(linked, defines);
+        return analyse(linked, defines, verdict);
     }
-    let (restated, untyped) = restate::restate(&linked.text, linked)?;
+    let (restated, untyped) =
+        restate::restate(&linked.text, linked, browser::check, &mut |text, walked| {
+            verdict.judge(linked, text, walked)
+        })?;
     let index = match restated {
         Some(text) => {
             let old = std::mem::replace(&mut linked.text, text);
@@ -104,7 +122,7 @@ fn analyse(linked: &mut Linked, defines: &Defines) -> Result<(Ir, Interface), Pr
     // Only naga knows the type of an override, so a shader whose default changes is read twice.
     if let Some(text) = defines::set_overrides(&module, &index, defines)? {
         linked.text = text;
-        return analyse(linked, &Defines::new());
+        return analyse(linked, &Defines::new(), verdict);
     }
     let mut ir = crate::ir::features::validate(module)
         .map_err(|error| errors::of_validator(&error, &index))?;
@@ -128,6 +146,7 @@ fn read(input: &Input) -> Result<Arc<Source>, Problem> {
 struct Module {
     linked: Linked,
     ir: Ir,
+    objections: Vec<Objection>,
     entry_points: Vec<PartEntryPoint>,
 }
 
@@ -160,6 +179,10 @@ impl Part for Module {
 impl WgslSource for Module {
     fn text(&self) -> &str {
         &self.linked.text.text
+    }
+
+    fn objections(&self) -> &[Objection] {
+        &self.objections
     }
 
     fn with_deferred_discards(&self) -> Result<String, Problem> {

@@ -24,7 +24,7 @@ use self::survey::Survey;
 use super::pool::guarded;
 use super::resolved::{Resolved, Run};
 use super::shapes::Learnt;
-use super::variants;
+use super::{browsers, variants};
 use crate::back::{self, Job, Output};
 use crate::front;
 use crate::model::condition::Key;
@@ -61,7 +61,7 @@ pub struct Explorer<'a> {
 /// One combination.
 struct Compiled {
     interface: Interface,
-    usage: Usage,
+    output: Output,
     splits: Vec<Split>,
     warnings: Vec<Problem>,
     needs_deferred_discards: bool,
@@ -94,11 +94,11 @@ impl Explorer<'_> {
         let [part] = &unit.parts[..] else {
             return Err(Problem::new("a shader with `run-time-variants` must be one file").into());
         };
-        let usage = back::write(Target::Wgsl, &unit, &job)?.remove(0).usage;
+        let output = back::write(Target::Wgsl, &unit, &job)?.remove(0);
         let needs_deferred_discards = !defers && back::defers_discards(&**part, &job)?;
         let splits = part.wgsl().map(|it| it.declarations(defers)).transpose()?.unwrap_or_default();
         let (interface, warnings) = (unit.interface, unit.warnings);
-        Ok(Compiled { interface, usage, splits, warnings, needs_deferred_discards })
+        Ok(Compiled { interface, output, splits, warnings, needs_deferred_discards })
     }
 
     /// None if a combination needs its discards put off, and `defers` is not set.
@@ -108,6 +108,7 @@ impl Explorer<'_> {
             Gatherer::new(Survey::new(space, &built), self.reader, &self.run.settings.defines);
         let (mut samples, mut warnings, mut usage) = (Vec::new(), Vec::new(), Usage::default());
         let (mut settled, mut sizes) = (None, HashMap::new());
+        let (mut objections, mut known) = (Vec::new(), Vec::new());
         let verdicts = loop {
             let keys = gatherer.survey.next_round().map_err(|it| gatherer.too_entangled(it))?;
             if keys.is_empty() {
@@ -134,7 +135,9 @@ impl Explorer<'_> {
                     }
                     check_workgroups(&compiled.interface, key & !space.run_time, &mut sizes)?;
                     gatherer.add(key, &compiled.interface, &compiled.splits)?;
-                    merge_usage(&mut usage, compiled.usage);
+                    let Output { usage: own, objections: found, .. } = compiled.output;
+                    browsers::gather(&mut objections, &mut known, &found, &space.values(key));
+                    merge_usage(&mut usage, own);
                     add_new(&mut warnings, compiled.warnings);
                     samples.push((key, compiled.interface));
                 }
@@ -149,9 +152,16 @@ impl Explorer<'_> {
                 used.into_iter().for_each(|used| *used |= groups);
             }
         }
-        let optimize = self.resolved.settings_for(Target::Wgsl).options.optimize;
-        let bytes = text::write(&declarations, optimize == Some(Optimize::Size)).into();
-        Ok(Some(Explored { output: Output { usage, bytes }, samples, learnt, warnings }))
+        let settings = self.resolved.settings_for(Target::Wgsl);
+        let is_small = settings.options.optimize == Some(Optimize::Size);
+        let enables_subgroups = settings.audience.is_for_web && back::uses_subgroups(&usage);
+        let bytes = text::write(&declarations, is_small, enables_subgroups).into();
+        Ok(Some(Explored {
+            output: Output { usage, objections, bytes },
+            samples,
+            learnt,
+            warnings,
+        }))
     }
 }
 

@@ -5,6 +5,7 @@ use std::fmt::Write as _;
 
 use shader_runtime::pieces::HEADER;
 
+use crate::front;
 use crate::model::condition::Condition;
 use crate::unit::{ID_MARK, Split};
 
@@ -77,14 +78,20 @@ fn names(all: &Declarations) -> HashMap<&str, String> {
     named.collect()
 }
 
-pub fn write(all: &Declarations, is_small: bool) -> String {
+/// With `enables_subgroups`, that directive is a declaration too. The pieces that need it use it, so
+/// a variant that has none of them runs on a device without subgroups.
+pub fn write(all: &Declarations, is_small: bool, enables_subgroups: bool) -> String {
     let names = names(all);
-    let positions: HashMap<_, _> = all.keys().map(String::as_str).zip(0_usize..).collect();
+    let positions: HashMap<_, _> =
+        all.keys().map(String::as_str).zip(usize::from(enables_subgroups)..).collect();
     let when = |condition: &Condition| {
         let each = condition.0.iter().map(|it| format!("{:x}={:x}", it.mask, it.value));
         format!("#when {}", each.collect::<Vec<_>>().join(","))
     };
     let mut text = HEADER.to_owned();
+    if enables_subgroups {
+        text += "#declaration _\n#when 0=0\nenable subgroups;\n";
+    }
     for (id, declaration) in all {
         let name = names.get(id.as_str()).map_or("_ always", String::as_str);
         writeln!(text, "#declaration {name}").unwrap();
@@ -94,7 +101,12 @@ pub fn write(all: &Declarations, is_small: bool) -> String {
         for (condition, piece) in declaration.pieces.iter().filter(|it| !it.0.0.is_empty()) {
             text += &when(condition);
             let others = uses(&piece.text).filter(|it| it != id).map(|it| positions[it]);
-            for (index, position) in BTreeSet::from_iter(others).into_iter().enumerate() {
+            let mut own_words = piece.text.split(ID_MARK).step_by(2);
+            let directive =
+                (enables_subgroups && own_words.any(front::needs_subgroups)).then_some(0);
+            for (index, position) in
+                BTreeSet::from_iter(others.chain(directive)).into_iter().enumerate()
+            {
                 write!(text, "{}{position}", if index == 0 { " uses " } else { "," }).unwrap();
             }
             text.extend(piece.group.map(|group| format!(" group {group}")));

@@ -3,14 +3,17 @@
 mod allow_derivatives;
 mod check_limits;
 mod count_vertices_from_zero;
+pub mod localize_privates;
 mod spell_largest_float;
+
+use naga::back::wgsl::{WriterFlags, write_string};
 
 use crate::back::job::Job;
 use crate::back::lower::{self, Lowering};
 use crate::back::patch;
 use crate::ir::edit::when;
 use crate::ir::edit::workgroups::refuse_subgroup_numbers;
-use crate::ir::{Program, Refusal, passes as shared};
+use crate::ir::{Program, passes as shared};
 use crate::model::problem::Problem;
 use crate::unit::Part;
 
@@ -33,6 +36,9 @@ pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> 
     lower::require_formats(&program, job, target.name).map(|()| program)
 }
 
-pub fn mend(text: String, program: &Program) -> Result<String, Refusal> {
+pub fn write(part: &dyn Part, program: &Program) -> Result<String, Problem> {
+    let text = write_string(program.module(), program.info(), WriterFlags::empty())
+        .map_err(|error| lower::writer_error(part, error))?;
     patch::run(text, program, &[&spell_largest_float::run, &allow_derivatives::run])
+        .map_err(|refusal| lower::refuse(part, refusal))
 }

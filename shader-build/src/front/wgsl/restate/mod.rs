@@ -24,6 +24,7 @@ mod construct;
 mod diagnostics;
 mod discards;
 mod edits;
+mod events;
 mod operand;
 mod pointers;
 mod readings;
@@ -34,23 +35,42 @@ mod types;
 mod untyped;
 mod walk;
 
+pub use self::constant::{Number, Value};
 use self::edits::{Edits, Snippet};
+pub use self::events::Event;
+use self::events::{Check, NO_CHECK};
+pub use self::operand::{Operand, Phase};
+pub use self::symbols::{SymbolId, SymbolKind, Symbols};
+pub use self::types::{Space, Type};
+#[cfg(feature = "spirv-in")]
+pub use self::walk::walk;
+use super::flaw::Flaw;
 use super::linked::Linked;
+use super::syntax::tree::Tree;
 use super::text::Text;
 use super::{limits, syntax};
 use crate::model::interface::Constant;
 use crate::model::problem::Problem;
 
+/// A text's tree and names, and what a check has found in it.
+pub type Walked<'a> = (&'a Tree<'a>, &'a Symbols<'a>, Vec<Flaw>);
+
 /// `old`, which comes from `linked`, as naga must be given it, unless that is `old` itself. With it
-/// come the [constants that naga will not keep](untyped).
-pub fn restate(old: &Text, linked: &Linked) -> Result<(Option<Text>, Vec<Constant>), Problem> {
+/// come the [constants that naga will not keep](untyped). `inspect` is shown the walk of `old`.
+pub fn restate(
+    old: &Text,
+    linked: &Linked,
+    check: Check,
+    inspect: &mut dyn FnMut(&Text, Walked),
+) -> Result<(Option<Text>, Vec<Constant>), Problem> {
     let tokens = old.tokens();
     let Ok(tree) = syntax::parse(tokens) else { return Ok((None, Vec::new())) };
-    let mut walk = walk::walk(tokens, &tree);
+    let mut walk = walk::walk(tokens, &tree, check);
     if let Some(text) = with_minuses_apart(old, &walk) {
-        let (restated, constants) = restate(&text, linked)?;
+        let (restated, constants) = restate(&text, linked, check, inspect)?;
         return Ok((restated.or(Some(text)), constants));
     }
+    inspect(old, (&tree, &walk.symbols, std::mem::take(&mut walk.flaws)));
     let constants = untyped::constants(&tree, &walk.symbols, old, linked);
     returns::close_functions(&tree, &mut walk.edits);
     diagnostics::move_to_functions(tokens, &tree, &mut walk.edits);
@@ -74,7 +94,7 @@ fn with_minuses_apart(old: &Text, walk: &walk::Walk) -> Option<Text> {
 /// Shows what restating `old` [looks at](readings), with the text whose tokens that counts.
 pub fn for_each_reading(old: &Text, visit: &mut dyn FnMut(&Text, readings::Reading)) {
     let Ok(tree) = syntax::parse(old.tokens()) else { return };
-    let walk = walk::walk(old.tokens(), &tree);
+    let walk = walk::walk(old.tokens(), &tree, NO_CHECK);
     match with_minuses_apart(old, &walk) {
         Some(text) => for_each_reading(&text, visit),
         None => {
@@ -87,7 +107,7 @@ pub fn for_each_reading(old: &Text, visit: &mut dyn FnMut(&Text, readings::Readi
 pub fn defer_discards(linked: &Linked) -> Result<Text, Problem> {
     let tokens = linked.text.tokens();
     let tree = syntax::parse(tokens).map_err(|fault| fault.in_file(&linked.files[0].path))?;
-    let mut walk = walk::walk(tokens, &tree);
+    let mut walk = walk::walk(tokens, &tree, NO_CHECK);
     walk.edits = Edits::default();
     discards::defer(&tree, &mut walk)
         .map_err(|(problem, blamed)| problem.at(linked.locate(tokens.bytes(blamed))))?;

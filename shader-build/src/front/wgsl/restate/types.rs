@@ -8,6 +8,12 @@ use naga::{Scalar, ScalarKind};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SymbolId(pub u32);
 
+impl SymbolId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Type {
     /// An extension of wgpu's, a result that nothing here needs, or a mistake for naga to report.

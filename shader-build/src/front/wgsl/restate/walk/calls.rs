@@ -3,7 +3,7 @@
 use naga::{Scalar, ScalarKind};
 
 use super::expressions::{Outcome, passed_on};
-use super::{Call, Operand, Phase, Trust, Walk};
+use super::{Call, Event, Operand, Phase, Trust, Walk};
 use crate::front::wgsl::restate::constant::{Value, bits, builtins};
 use crate::front::wgsl::restate::construct;
 use crate::front::wgsl::restate::edits::Snippet;
@@ -217,6 +217,7 @@ impl<'a> Walk<'a> {
             }
             return result;
         }
+        self.show(Event::Operation { whole, operands, ty: &Type::Unknown, has_value: false });
         for (argument, operand) in arguments.iter().zip(operands.iter_mut()) {
             self.settle(argument, operand, &Type::Unknown);
         }

@@ -2,7 +2,7 @@
 
 use naga::Scalar;
 
-use super::{Operand, Phase, Trust, Walk};
+use super::{Event, Operand, Phase, Trust, Walk};
 use crate::front::wgsl::restate::constant::{Lanes, Number, Value, operators};
 use crate::front::wgsl::restate::symbols::SymbolKind;
 use crate::front::wgsl::restate::types::Type;
@@ -58,6 +58,12 @@ impl<'a> Walk<'a> {
         outcome: Outcome,
     ) -> Operand {
         let Outcome { ty, value, trust } = outcome;
+        self.show(Event::Operation {
+            whole: expression,
+            operands,
+            ty: &ty,
+            has_value: value.is_some(),
+        });
         let phase = operands.iter().map(|it| it.phase).max().unwrap_or(Phase::Constant);
         if phase == Phase::Constant && value.is_some() {
             return Operand { ty, phase, value, trust, space: None };

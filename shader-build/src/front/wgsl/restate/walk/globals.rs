@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use naga::FastHashMap;
 
-use super::{Operand, Phase, Trust, Walk};
+use super::{Event, Operand, Phase, Trust, Walk};
 use crate::front::wgsl::restate::symbols::{
     Alignment, Let, Signature, Symbol, SymbolId, SymbolKind,
 };
@@ -103,10 +103,13 @@ impl<'a> Walk<'a> {
     fn attributes(&mut self, attributes: &'a [Attribute<'a>]) -> Option<u32> {
         let mut alignment = None;
         for attribute in attributes.iter().filter(|it| !ATTRIBUTES_OF_WORDS.contains(&it.name)) {
+            let mut types = Vec::new();
             for argument in &attribute.arguments {
-                let number = self.whole(argument, &Type::Unknown).count();
-                alignment = alignment.or(number.filter(|_| attribute.name == "align"));
+                let operand = self.whole(argument, &Type::Unknown);
+                alignment = alignment.or(operand.count().filter(|_| attribute.name == "align"));
+                types.push(operand.ty);
             }
+            self.show(Event::Attribute(attribute, &types));
         }
         alignment
     }

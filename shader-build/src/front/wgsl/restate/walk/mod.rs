@@ -16,11 +16,13 @@ use naga::Scalar;
 
 use super::constant::{Value, builtins};
 use super::edits::{Edits, Snippet};
+use super::events::{Check, Event};
 use super::operand::{Operand, Phase, Trust};
 use super::readings::Rewrite;
 use super::spell;
 use super::symbols::{SymbolId, SymbolKind, Symbols};
 use super::types::{Splitter, Type};
+use crate::front::wgsl::flaw::Flaw;
 use crate::front::wgsl::syntax::tree::{Expression, Tree};
 use crate::front::wgsl::tokens::Tokens;
 
@@ -41,6 +43,9 @@ pub struct Walk<'a> {
     pub atomics: Vec<(SymbolId, &'a Expression<'a>, Scalar)>,
     /// The `--` tokens that stand for two minus signs.
     pub double_minuses: Vec<usize>,
+    /// What `check` has found.
+    pub flaws: Vec<Flaw>,
+    check: Check,
     tokens: Tokens<'a>,
     /// When naga sets overrides it folds every function again, and then takes a `let` for a constant.
     has_overrides: bool,
@@ -52,13 +57,15 @@ pub struct Walk<'a> {
     half_frexps: BTreeMap<usize, String>,
 }
 
-pub fn walk<'a>(tokens: Tokens<'a>, tree: &'a Tree<'a>) -> Walk<'a> {
+pub fn walk<'a>(tokens: Tokens<'a>, tree: &'a Tree<'a>, check: Check) -> Walk<'a> {
     let mut walk = Walk {
         symbols: Symbols::new(tokens),
         edits: Edits::default(),
         calls: Vec::new(),
         rewrites: Vec::new(),
         double_minuses: Vec::new(),
+        flaws: Vec::new(),
+        check,
         tokens,
         has_overrides: false,
         function: None,
@@ -85,6 +92,12 @@ pub fn walk<'a>(tokens: Tokens<'a>, tree: &'a Tree<'a>) -> Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
+    fn show(&mut self, event: Event) {
+        if let Some(flaw) = (self.check)(&self.symbols, event) {
+            self.flaws.push(flaw);
+        }
+    }
+
     /// Walks an expression that is no part of a larger one. `wanted` is the type that it becomes.
     fn whole(&mut self, expression: &'a Expression<'a>, wanted: &Type) -> Operand {
         let mut operand = self.expression(expression);
@@ -94,6 +107,9 @@ impl<'a> Walk<'a> {
 
     /// Writes out a constant that is no part of a larger constant, unless naga can be left with it.
     fn settle(&mut self, expression: &Expression, operand: &mut Operand, wanted: &Type) {
+        if operand.phase == Phase::Constant {
+            self.show(Event::Constant(expression, operand, wanted));
+        }
         let enough = if self.has_overrides { Trust::Full } else { Trust::ToHold };
         if operand.phase != Phase::Constant || operand.trust <= enough {
             return;

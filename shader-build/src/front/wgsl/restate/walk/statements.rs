@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Walk;
+use super::{Event, Walk};
 use crate::front::wgsl::restate::symbols::Symbol;
 use crate::front::wgsl::restate::types::Type;
 use crate::front::wgsl::syntax::tree::{Block, Statement, StatementKind};
@@ -29,6 +29,7 @@ impl<'a> Walk<'a> {
             }
             StatementKind::Assignment { target, operator, value } => {
                 let ty = self.expression(target).ty;
+                self.show(Event::Assignment(target, &ty));
                 self.note_misuse(target);
                 if let Some(value) = value {
                     let operand =

@@ -27,6 +27,7 @@ mod runner;
 mod scripts;
 pub mod slangc;
 pub mod spirv_opt;
+mod temporary;
 mod tool;
 mod verdict;
 mod version;

@@ -7,6 +7,7 @@ use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
+use super::temporary::tempfile;
 use super::tool::Tool;
 use crate::model::problem::Problem;
 
@@ -25,11 +26,11 @@ pub fn run(
     let (name, limit) = (tool.name(), time_limit()?);
     let no_room = |error| no_room(tool, &error);
     // Files and not pipes: a pipe stays open for as long as any child of the program lives.
-    let logs = [tempfile::tempfile().map_err(no_room)?, tempfile::tempfile().map_err(no_room)?];
+    let logs = [tempfile().map_err(no_room)?, tempfile().map_err(no_room)?];
     match run_within(Command::new(program).args(arguments).current_dir(folder), logs, limit) {
         Ok(Some(output)) => {
             // A program does not notice that its log was cut, so see whether it can have been.
-            tempfile::tempfile().and_then(|mut it| it.write_all(&[0; 512])).map_err(no_room)?;
+            tempfile().and_then(|mut it| it.write_all(&[0; 512])).map_err(no_room)?;
             Ok(output)
         }
         Ok(None) => {

@@ -109,7 +109,7 @@ impl Tools {
         let tool = invocation.tool;
         let attempt = || {
             let no_room = |error| process::no_room(tool, &error);
-            let folder = tempfile::tempdir().map_err(no_room)?;
+            let folder = super::temporary::tempdir().map_err(no_room)?;
             for (name, contents) in &invocation.inputs {
                 let path = folder.path().join(name);
                 path.parent().map_or(Ok(()), fs::create_dir_all).map_err(no_room)?;

@@ -8,8 +8,31 @@ enum Part<'p> {
     Run,
 }
 
+/// By byte. Whole texts are scanned with it, and a table is several times as fast as comparing.
+const IS_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
 fn is_word(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_'
+    IS_WORD.get(c as usize) == Some(&true)
+}
+
+/// The longest word that the pattern spells out, which every match holds.
+fn longest_word(pattern: &str) -> &str {
+    let (mut longest, mut start) = (0..0, 0);
+    for (at, byte) in pattern.bytes().enumerate() {
+        if !IS_WORD[usize::from(byte)] {
+            start = at + 1;
+        } else if at - start >= longest.len() {
+            longest = start..at + 1;
+        }
+    }
+    &pattern[longest]
 }
 
 fn parse(pattern: &str) -> Vec<Part<'_>> {
@@ -32,6 +55,10 @@ fn parse(pattern: &str) -> Vec<Part<'_>> {
 }
 
 pub fn matches<'t, const N: usize>(text: &'t str, pattern: &str) -> Vec<[&'t str; N]> {
+    // Most searches find nothing, and `contains` is much the fastest way to tell.
+    if !text.contains(longest_word(pattern)) {
+        return Vec::new();
+    }
     let parts = parse(pattern);
     let takes_line = parts.first() == Some(&Part::Run);
     let parts = &parts[usize::from(takes_line)..];
@@ -40,9 +67,7 @@ pub fn matches<'t, const N: usize>(text: &'t str, pattern: &str) -> Vec<[&'t str
         Part::Fixed(it) | Part::Word(it) => Some((index, it)),
         Part::Run => None,
     });
-    // `contains` is much the faster of the two searches.
-    let anchor =
-        anchors.min_by_key(|(_, it)| usize::MAX - it.len()).filter(|(_, it)| text.contains(it));
+    let anchor = anchors.min_by_key(|(_, it)| usize::MAX - it.len());
     let Some((index, anchor)) = anchor else { return Vec::new() };
     let found = text.match_indices(anchor).filter(|(at, _)| !splits_word(text, *at));
     let found = found.filter_map(|(at, _)| {
@@ -81,9 +106,11 @@ fn follow<'t>(
             (Part::Run, None) => text[at..].lines().next().unwrap_or(rest).trim(),
             (Part::Run, Some(&next)) => {
                 let in_braces = matches!(next, Part::Fixed(it) if it.starts_with('}'));
+                let first = if let Part::Fixed(it) = next { it.bytes().next() } else { None };
                 let is_next = |at| !splits_word(rest, at) && token(&rest[at..], next).is_some();
-                let end =
-                    balanced(rest, |at| is_next(at) || !in_braces && rest[at..].starts_with(';'));
+                let end = balanced(rest, |at, byte| {
+                    first.is_none_or(|it| it == byte) && is_next(at) || !in_braces && byte == b';'
+                });
                 rest[..end].trim_end()
             }
             _ if splits_word(text, text.len() - rest.len()) => return None,
@@ -108,19 +135,26 @@ fn token<'t>(text: &'t str, part: Part) -> Option<&'t str> {
 }
 
 /// The first place outside all brackets where `stops` holds, or where a bracket round `text` closes.
-fn balanced(text: &str, stops: impl Fn(usize) -> bool) -> usize {
+/// `stops` is given a place and the byte there.
+fn balanced(text: &str, stops: impl Fn(usize, u8) -> bool) -> usize {
     let mut depth = 0;
-    let end = text.char_indices().find(|&(at, c)| {
-        let is_end = depth == 0 && stops(at);
-        depth += i32::from(matches!(c, '(' | '[' | '{')) - i32::from(matches!(c, ')' | ']' | '}'));
-        is_end || depth < 0
-    });
-    end.map_or(text.len(), |(at, _)| at)
+    for (at, byte) in text.bytes().enumerate() {
+        if depth == 0 && text.is_char_boundary(at) && stops(at, byte) {
+            return at;
+        }
+        match byte {
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' if depth == 0 => return at,
+            b')' | b']' | b'}' => depth -= 1,
+            _ => {}
+        }
+    }
+    text.len()
 }
 
 /// The start of `text`, up to one of `stops` outside its own brackets or to the end of those round it.
 pub fn operand_after<'t>(text: &'t str, stops: &[char]) -> &'t str {
-    &text[..balanced(text, |at| text[at..].starts_with(stops))]
+    &text[..balanced(text, |at, _| text[at..].starts_with(stops))]
 }
 
 /// The end of `text`, from an open bracket, a comma, an assignment or a `return`.
@@ -138,15 +172,18 @@ pub fn operand_before(text: &str) -> &str {
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     let (bytes, mut at) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
-        let start = at + bytes[at..].iter().position(|it| is_word(char::from(*it)))?;
-        let is_number = bytes[start].is_ascii_digit();
+        let start = at + bytes[at..].iter().position(|it| IS_WORD[usize::from(*it)])?;
         at = start;
         loop {
-            at += match bytes[at..] {
-                [b'.', b'0'..=b'9', ..] | [b'e', b'-', b'0'..=b'9', ..] if is_number => 2,
-                [byte, ..] if is_word(char::from(byte)) => 1,
+            at += bytes[at..].iter().take_while(|it| IS_WORD[usize::from(**it)]).count();
+            match bytes[at - 1..] {
+                [_, b'.', b'0'..=b'9', ..] | [b'e', b'-', b'0'..=b'9', ..]
+                    if bytes[start].is_ascii_digit() =>
+                {
+                    at += 1
+                }
                 _ => return Some(&text[start..at]),
-            };
+            }
         }
     })
 }

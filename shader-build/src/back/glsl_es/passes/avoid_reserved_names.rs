@@ -3,6 +3,10 @@
 //! A name can be a macro (`GL_ES`), a keyword (`nonprivate`) or a built-in function (`average`),
 //! which GLSL ES does not let a shader declare again, even if its extension is off.
 
+use std::sync::LazyLock;
+
+use naga::FastHashSet;
+
 use crate::ir::{Program, Refusal};
 
 const PREFIXES: &[&str] = &["GL_", "webgl_", "_webgl_", "subgroup", "_tmp_return"];
@@ -17,6 +21,7 @@ const WORDS: &str = "gl GL webgl _webgl absoluteDifference addSaturate atomicLoa
     countTrailingZeros devicecoherent imageAtomicLoad imageAtomicStore int16BitsToHalf \
     int64BitsToDouble naga_vs_first_vertex nonprivate queuefamilycoherent shadercallcoherent subtractSaturate \
     uint16BitsToHalf uint64BitsToDouble workgroupcoherent";
+static WORD_SET: LazyLock<FastHashSet<&str>> = LazyLock::new(|| WORDS.split(' ').collect());
 
 /// GLSL ES allows 1,024 characters, and the writer spells out some with as many as eight.
 const MAX_LENGTH: usize = 120;
@@ -38,7 +43,7 @@ fn escaped(name: &str) -> Option<String> {
     let name = name.trim_end_matches('_');
     let is_reserved = PREFIXES.iter().any(|it| name.starts_with(it))
         || SUFFIXES.iter().any(|it| name.ends_with(it)) && name.starts_with(char::is_lowercase)
-        || WORDS.contains(name) && WORDS.split(' ').any(|it| it == name);
+        || WORD_SET.contains(name);
     is_reserved.then(|| format!("user_{name}"))
 }
 

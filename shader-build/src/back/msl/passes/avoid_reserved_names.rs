@@ -2,6 +2,10 @@
 //! avoid. The artifact never says `using namespace metal`, so only macros, keywords and global names
 //! can clash.
 
+use std::sync::LazyLock;
+
+use naga::FastHashSet;
+
 use crate::ir::{Program, Refusal};
 
 /// The writer would rename the last two itself, but the editor of its text could not tell to what.
@@ -23,6 +27,7 @@ const WORDS: &str = "HUGE_VALBF INT16_MAX INT16_MIN INT32_MAX INT32_MIN INT64_MA
     UINT16_MAX UINT32_MAX UINT64_MAX UINT8_MAX VARIABLE_TRACEPOINT _buffer_sizes _mslBufferSizes _tmp \
     char8_t co_await co_return co_yield coherent concept consteval constinit intptr_t \
     is_function_constant_defined nullptr_t offsetof requires simd typeof uintptr_t";
+static WORD_SET: LazyLock<FastHashSet<&str>> = LazyLock::new(|| WORDS.split(' ').collect());
 
 pub fn run(program: &mut Program) -> Result<(), Refusal> {
     program.rename_all(escaped)
@@ -36,7 +41,7 @@ fn escaped(name: &str) -> Option<String> {
         && bare.starts_with(|c: char| c.is_ascii_uppercase())
         || written.starts_with("M_") && written.ends_with("_BF")
         || PREFIXES.iter().any(|it| written.starts_with(it))
-        || WORDS.contains(written) && WORDS.split(' ').any(|it| it == written);
+        || WORD_SET.contains(written);
     is_reserved.then(|| format!("user_{name}"))
 }
 

@@ -95,15 +95,14 @@ macro_rules! __struct_layout {
         }
     };
     (@pod $name:ident $size:literal $count:literal $($field:ident $offset:literal)*) => {
-        const _: () = {
-            $(::core::assert!(::core::mem::offset_of!($name, $field) == $offset);)*
-            ::core::assert!(::core::mem::size_of::<$name>() == $size);
-            let value = [$($crate::data::field_size(|value: &$name| &value.$field)),*];
-            ::core::assert!($crate::data::sum(&value) == $size);
-            let _ = |&$name { $($field: _),* }: &$name| ();
-        };
+        // One call and no `assert!`: rustc expands this for every struct in every build of the game.
+        const _: () = $crate::data::check_layout::<$name>($size, &[$((
+            ::core::mem::offset_of!($name, $field),
+            $offset,
+            $crate::data::field_size(|value: &$name| &value.$field),
+        )),*]);
 
-        // SAFETY: the fields above are all the struct has. Each is `Pod`, and together they fill it.
+        // SAFETY: each of the fields above is `Pod`, and together they fill the struct.
         unsafe impl $crate::data::Zeroable for $name {}
         // SAFETY: as for `Zeroable`.
         unsafe impl $crate::data::Pod for $name {}
@@ -130,12 +129,26 @@ macro_rules! __struct_layout {
     };
 }
 
-/// `Iterator::sum` for a constant.
-pub const fn sum(mut sizes: &[usize]) -> usize {
-    let mut sum = 0;
-    while let [size, rest @ ..] = sizes {
-        sum += *size;
-        sizes = rest;
+/// Asserts that `S` has `size` bytes and that `fields` fill them. Each field is given as its offset
+/// in Rust, its offset in the shader and its size.
+pub const fn check_layout<S>(size: usize, mut fields: &[(usize, usize, usize)]) {
+    let mut end = 0;
+    while let [(offset, declared, size), rest @ ..] = fields {
+        assert!(*offset == *declared && *offset == end, "a field is not where the shader has it");
+        end += *size;
+        fields = rest;
     }
-    sum
+    assert!(end == size && size_of::<S>() == size, "the struct does not have the shader's size");
+}
+
+#[test]
+fn a_layout_with_a_gap_or_a_moved_field_is_refused() {
+    let passes = |size, fields: &[_]| {
+        std::panic::catch_unwind(|| check_layout::<[u32; 2]>(size, fields)).is_ok()
+    };
+    assert!(passes(8, &[(0, 0, 4), (4, 4, 4)]));
+    assert!(!passes(8, &[(0, 0, 2), (4, 4, 4)]));
+    assert!(!passes(8, &[(0, 0, 4), (4, 6, 4)]));
+    assert!(!passes(8, &[(0, 0, 4)]));
+    assert!(!passes(4, &[(0, 0, 4)]));
 }

@@ -51,7 +51,7 @@ pub use contents::{Contents, Fixed, RuntimeSized, Strided};
 pub use convert::IntoField;
 pub use half::F16;
 #[doc(hidden)]
-pub use macros::{HasFields, field_size, sum, with_every_field};
+pub use macros::{HasFields, check_layout, field_size, with_every_field};
 pub use matrix::{Matrix, RowMajor};
 pub use packed::Packed;
 pub use padding::Padding;

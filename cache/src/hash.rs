@@ -1,6 +1,7 @@
 //! blake3 keys.
 
 use std::fmt;
+use std::io::{BufWriter, Write};
 
 /// A blake3 digest: a key, or the identity of some bytes.
 #[derive(
@@ -12,6 +13,16 @@ impl Hash {
     /// The digest of `bytes`.
     pub fn of(bytes: &[u8]) -> Self {
         Self(blake3::hash(bytes).into())
+    }
+
+    /// The digest of `pieces` joined.
+    pub fn of_pieces(pieces: &[&[u8]]) -> Self {
+        let mut hasher = blake3::Hasher::new();
+        // blake3 is several times as fast on long runs of bytes.
+        let mut writer = BufWriter::with_capacity(64 << 10, &mut hasher);
+        pieces.iter().try_for_each(|piece| writer.write_all(piece)).expect("hashing cannot fail");
+        drop(writer);
+        Self(hasher.finalize().into())
     }
 
     /// The digest's own bytes.

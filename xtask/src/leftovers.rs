@@ -72,7 +72,7 @@ pub fn open(folder: &Path, coverage: Coverage) -> Result<Outcome, Failure> {
 fn clear(folder: &Path, coverage: Coverage) -> Result<bool, Failure> {
     let mut outcome = open(folder, coverage)?;
     if outcome.shares_its_folder() {
-        listing::write_manifest(None, &mut outcome);
+        listing::write_manifest(None, &mut outcome, &mut Default::default());
         return Ok(false);
     }
     outcome.derive(listing::MANIFEST, b"", |_| Derived::default())?;

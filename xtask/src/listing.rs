@@ -11,14 +11,18 @@ use std::path::Path;
 use rayon::prelude::*;
 use shader_build::session::plumbing::{Derived, Neighbour, STATE_FILE};
 use shader_build::session::{Outcome, Report};
-use shader_cache::Hasher;
+use shader_cache::{Hash, Hasher};
 
 use crate::failure::Failure;
-use crate::json::manifest::{self, FILE};
+use crate::json::manifest::{self, Entry, FILE};
 
 /// The names under which the output folder's state holds the manifest, and the folders of packages.
 pub const MANIFEST: &str = "manifest";
 const PACKAGE_FOLDERS: &str = "package folders";
+
+/// One package's entries in the last manifest, by their shaders' digests. With them, a change to one
+/// shader describes no other again.
+pub type KnownEntries = HashMap<Hash, Entry>;
 
 /// Refuses a folder that has a `manifest.json` of someone else's, before anything is built.
 pub fn check_is_ours(out_dir: &Path) -> Result<(), Failure> {
@@ -38,9 +42,9 @@ pub fn check_is_ours(out_dir: &Path) -> Result<(), Failure> {
 }
 
 /// Completes the output folder. A fault in doing so fails the build, as an artifact's would.
-pub fn write_manifest(package: Option<&str>, outcome: &mut Outcome) {
+pub fn write_manifest(package: Option<&str>, outcome: &mut Outcome, known: &mut KnownEntries) {
     let folders = package_folders(outcome);
-    write_manifest_with(package, outcome, &folders);
+    write_manifest_with(package, outcome, &folders, known);
 }
 
 /// As [`write_manifest`], where `folders` are now those of packages.
@@ -48,6 +52,7 @@ pub fn write_manifest_with(
     package: Option<&str>,
     outcome: &mut Outcome,
     folders: &BTreeSet<String>,
+    known: &mut KnownEntries,
 ) {
     let Some(out_dir) = outcome.out_dir().map(Path::to_owned) else { return };
     let neighbours = outcome.neighbours();
@@ -62,15 +67,21 @@ pub fn write_manifest_with(
     nested.iter().for_each(|(name, text)| _ = context.field(name).field(text));
     let make = |reports: &[Report]| {
         let own = reports.par_iter().filter(|report| report.is_recorded);
-        let own = own.filter_map(|it| Some((&it.name, manifest::entry(package, &it.shader()?))));
-        let mut entries: Vec<_> = own.collect();
+        let describe = |it: &Report| Some(manifest::entry(package, &it.shader()?));
+        let own = own.filter_map(|it| {
+            Some((it, known.get(&it.digest()).cloned().or_else(|| describe(it))?))
+        });
+        let own: Vec<_> = own.collect();
+        *known = own.iter().map(|(it, entry)| (it.digest(), entry.clone())).collect();
+        let mut entries = Vec::from_iter(own.into_iter().map(|(it, entry)| (&it.name, entry)));
         entries.extend(neighbour_entries(&neighbours, || read(&out_dir)));
         entries.sort_by_key(|(name, _)| *name);
         let inside = nested.iter().flat_map(|(name, text)| {
-            manifest::entries_of(text).map(|entry| manifest::in_folder(entry, name).into_bytes())
+            manifest::entries_of(text)
+                .map(|entry| manifest::in_folder(entry, name).as_bytes().into())
         });
-        let entries: Vec<_> = entries.into_iter().map(|(_, entry)| entry).chain(inside).collect();
-        Derived { files: vec![(FILE.to_owned(), manifest::document(&entries))], memo: Vec::new() }
+        let entries = entries.into_iter().map(|(_, entry)| entry).chain(inside);
+        Derived { files: vec![(FILE.to_owned(), manifest::document(entries))], memo: Vec::new() }
     };
     // The first release kept no record of the manifest of several packages.
     outcome.adopt(MANIFEST, FILE, manifest::is_ours);
@@ -84,14 +95,14 @@ pub fn write_manifest_with(
 fn neighbour_entries(
     neighbours: &[Neighbour],
     old: impl FnOnce() -> String,
-) -> Vec<(&String, Vec<u8>)> {
+) -> Vec<(&String, Entry)> {
     let describe = |it: &Neighbour| Some(manifest::entry(it.package(), &it.shader()?));
     let entries: Vec<_> = neighbours.par_iter().map(describe).collect();
     let old = if entries.contains(&None) { old() } else { String::new() };
     let by_path: HashMap<_, _> = manifest::entries_of(&old)
         .flat_map(|entry| manifest::paths_of(entry).into_iter().map(move |path| (path, entry)))
         .collect();
-    let kept = |it: &Neighbour| Some(by_path.get(it.first_path()?)?.as_bytes().to_vec());
+    let kept = |it: &Neighbour| Some(by_path.get(it.first_path()?)?.as_bytes().into());
     let pairs = neighbours.iter().zip(entries);
     pairs.filter_map(|(it, entry)| Some((&it.name, entry.or_else(|| kept(it))?))).collect()
 }

@@ -18,6 +18,8 @@ pub(crate) mod reload;
 mod text;
 mod write;
 
+use std::sync::Arc;
+
 pub(crate) use self::data::signature;
 use crate::model::problem::Problem;
 use crate::model::shader::Shader;
@@ -29,13 +31,17 @@ pub struct Request<'a> {
     pub derives: &'a [String],
     /// Rendered errors. Each becomes a `compile_error!`, so that an editor still sees the rest.
     pub errors: &'a [String],
+    /// False if only the errors and warnings are wanted.
+    pub wants_files: bool,
 }
+
+/// The name of a `.rs` file, and its text in pieces, most of which the other files have too.
+type File = (String, Vec<Arc<[u8]>>);
 
 /// The files go in `$OUT_DIR/shader-build/`, where artifacts are at their own paths.
 #[derive(Default)]
 pub struct Generated {
-    /// The name and text of each `.rs` file.
-    pub files: Vec<(String, String)>,
+    pub files: Vec<File>,
     /// Each with the index of its shader. What has an error is left out of `files`.
     pub errors: Vec<(usize, Problem)>,
     pub warnings: Vec<(usize, Problem)>,
@@ -59,5 +65,6 @@ pub fn generate(request: &Request) -> Generated {
     // The shapes of a shader repeat each other's warnings.
     let mut said = std::collections::HashSet::new();
     warnings.retain(|(index, warning)| said.insert((*index, warning.message.clone())));
-    Generated { files: write::files(&plan, request), errors, warnings }
+    let files = if request.wants_files { write::files(&plan, request) } else { Vec::new() };
+    Generated { files, errors, warnings }
 }

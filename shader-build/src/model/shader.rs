@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use shader_runtime::{SlotClass, SlotRole, Stage, Target};
 
 use super::interface::Interface;
-use super::settings::{Defines, Settings};
+use super::settings::{Defines, Settings, Value};
 use super::shapes::Shapes;
 use super::source::SourcePath;
 
@@ -57,11 +57,20 @@ impl Shader {
 
     /// Keeps the file of each declaration, but not where it stands there, which any edit moves.
     pub(crate) fn forget_spans(&mut self) {
+        self.all_interfaces().for_each(Interface::forget_spans);
+    }
+
+    /// Leaves each constant with no components, and gives those that they had.
+    pub(crate) fn take_constant_values(&mut self) -> Vec<Vec<Value>> {
+        let constants = self.all_interfaces().flat_map(|interface| &mut interface.constants);
+        constants.map(|constant| std::mem::take(&mut constant.components)).collect()
+    }
+
+    fn all_interfaces(&mut self) -> impl Iterator<Item = &mut Interface> {
         let of_shapes = self.shapes.iter_mut().flat_map(|shapes| {
             shapes.named.iter_mut().map(|shape| &mut shape.interface).chain([&mut shapes.all])
         });
-        let all = of_shapes.chain(&mut self.interfaces).chain([&mut self.interface]);
-        all.for_each(Interface::forget_spans);
+        of_shapes.chain(&mut self.interfaces).chain([&mut self.interface])
     }
 
     /// One of [`interfaces`](Self::interfaces) or, with no index, [`interface`](Self::interface).

@@ -1,6 +1,7 @@
 //! Files that are made from all shaders: the bindings and the manifest.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use shader_cache::{Hash, Hasher};
@@ -18,8 +19,9 @@ pub(super) const DERIVED: &str = "/";
 /// What is made from a build's shaders.
 #[derive(Default)]
 pub struct Derived {
-    /// Each with its path under the output folder.
-    pub files: Vec<(String, Vec<u8>)>,
+    /// Each with its path under the output folder. They are in pieces, so that text which several
+    /// of them have, or which the maker keeps, is in memory once.
+    pub files: Vec<(String, Vec<Arc<[u8]>>)>,
     /// Anything that the maker wants back when the files are still current. Only this may hold
     /// spans, so while it is empty, text that moves does not run the maker again.
     pub memo: Vec<u8>,
@@ -65,15 +67,24 @@ impl Outcome {
         context: &[u8],
         make: impl FnOnce(&[Report]) -> Derived + Send,
     ) -> Result<Vec<u8>, Error> {
+        self.derive_by(|report| *report.digest().as_bytes(), name, context, make)
+    }
+
+    /// As [`derive`](Self::derive), where `digest` covers what `make` reads of a shader.
+    pub(super) fn derive_by(
+        &mut self,
+        digest: fn(&Report) -> [u8; 32],
+        name: &str,
+        context: &[u8],
+        make: impl FnOnce(&[Report]) -> Derived + Send,
+    ) -> Result<Vec<u8>, Error> {
         let Some(out_dir) = &self.output else {
             return Ok(pool::run(self.threads, || make(&self.reports))?.memo);
         };
         let name = &format!("{DERIVED}{name}");
         let mut hasher = Hasher::new("derived");
         hasher.field(*keys::COMPILER).field(context);
-        let digests: Vec<_> =
-            self.reports.iter().flat_map(|report| *report.digest().as_bytes()).collect();
-        hasher.field(digests);
+        hasher.field(Vec::from_iter(self.reports.iter().map(digest)).as_flattened());
         let key = |memo: &[u8]| {
             let mut hasher = hasher.clone();
             for report in self.reports.iter().filter(|_| !memo.is_empty()) {
@@ -91,8 +102,10 @@ impl Outcome {
         }
         before.outputs.append(&mut self.adopted);
         let Derived { files, memo } = pool::run(self.threads, || make(&self.reports))?;
-        let files =
-            files.iter().map(|(path, bytes)| NewFile { path, bytes, hash: Hash::of(bytes) });
+        let files = files.iter().map(|(path, pieces)| {
+            let pieces = Vec::from_iter(pieces.iter().map(Arc::as_ref));
+            NewFile { path, hash: Hash::of_pieces(&pieces), pieces }
+        });
         let steps = out_dir.plan(files, &before).into_iter().collect::<Result<Vec<_>, _>>()?;
         let mut record = Record { key: key(&memo), body: memo, ..Record::default() };
         out_dir.write(name, &steps, &before, &mut record)?;

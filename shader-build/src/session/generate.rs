@@ -17,31 +17,26 @@ type Complaints = Vec<(bool, String, Problem)>;
 impl Outcome {
     /// Adds the errors and warnings that generating the Rust bindings would give.
     pub fn check_bindings(&mut self, project: &Project) -> Result<(), Error> {
-        let make = |reports: &[Report]| Derived {
-            files: Vec::new(),
-            ..generate(project, reports, Vec::new())
-        };
-        self.derive_bindings(project, "checked bindings", &encode(&project.derives), make)
+        let make = |reports: &[Report]| generate(project, reports, None);
+        // No complaint depends on the value of a constant, which is what is edited most.
+        let memo =
+            self.derive_by(Report::outline, "checked bindings", &encode(&project.derives), make)?;
+        self.add_complaints(project, &memo);
+        Ok(())
     }
 
     /// Also writes them beside the artifacts.
     pub(super) fn write_bindings(&mut self, project: &Project) -> Result<(), Error> {
         let errors = error_texts(self.all_diagnostics());
         let context = encode(&(&errors, &project.derives));
-        self.derive_bindings(project, "bindings", &context, |it| generate(project, it, errors))
+        let memo = self.derive("bindings", &context, |it| generate(project, it, Some(errors)))?;
+        self.add_complaints(project, &memo);
+        Ok(())
     }
 
-    fn derive_bindings(
-        &mut self,
-        project: &Project,
-        name: &str,
-        context: &[u8],
-        make: impl FnOnce(&[Report]) -> Derived + Send,
-    ) -> Result<(), Error> {
-        let memo = self.derive(name, context, make)?;
-        let complaints: Complaints = postcard::from_bytes(&memo).unwrap_or_default();
+    fn add_complaints(&mut self, project: &Project, memo: &[u8]) {
+        let complaints: Complaints = postcard::from_bytes(memo).unwrap_or_default();
         self.diagnostics.extend(diagnose(project, &self.reports, &complaints));
-        Ok(())
     }
 }
 
@@ -50,13 +45,16 @@ fn error_texts<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Vec
     errors.map(|error| error.without_level().to_owned()).collect()
 }
 
-fn generate(project: &Project, reports: &[Report], mut errors: Vec<String>) -> Derived {
+/// `errors` go into the files. With none, there are no files.
+fn generate(project: &Project, reports: &[Report], errors: Option<Vec<String>>) -> Derived {
+    let (wants_files, mut errors) = (errors.is_some(), errors.unwrap_or_default());
     let shaders: Vec<_> = reports.par_iter().filter_map(Report::shader).collect();
     let generate = |errors: &[String]| {
         bindings::generate(&bindings::Request {
             shaders: &shaders,
             derives: &project.derives,
             errors,
+            wants_files,
         })
     };
     let mut generated = generate(&errors);
@@ -67,13 +65,12 @@ fn generate(project: &Project, reports: &[Report], mut errors: Vec<String>) -> D
         })
         .map(|(is_error, index, problem)| (is_error, shaders[index].name.clone(), problem.clone()))
         .collect();
-    if !generated.errors.is_empty() {
+    if wants_files && !generated.errors.is_empty() {
         errors.extend(error_texts(&diagnose(project, reports, &complaints)));
         generated = generate(&errors);
     }
-    let files = generated.files.into_iter().map(|(name, text)| (name, text.into_bytes())).collect();
     let memo = if complaints.is_empty() { Vec::new() } else { encode(&complaints) };
-    Derived { files, memo }
+    Derived { files: generated.files, memo }
 }
 
 fn diagnose(project: &Project, reports: &[Report], complaints: &Complaints) -> Vec<Diagnostic> {

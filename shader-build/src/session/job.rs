@@ -187,14 +187,18 @@ impl Job<'_> {
         let mut body = Body { warnings, shader, aliases, left_out: self.report.left_out.clone() };
         record.body = keys::encode(&body);
         body.shader.forget_spans();
-        record.digest = Hash::of(&keys::encode(&body.shader));
+        let values = body.shader.take_constant_values();
+        let outline = Hash::of(&keys::encode(&body.shader));
+        record.digest = Hash::of(&keys::encode(&(outline, values)));
+        record.body.extend(outline.as_bytes());
+        record.body.shrink_to_fit();
     }
 
     fn write(&mut self, out_dir: &OutDir, arranged: &Arranged) -> Result<(), Unwritten> {
         let files = arranged.artifacts.iter().zip(&arranged.contents);
         let files = files.map(|(artifact, it)| NewFile {
             path: &artifact.path,
-            bytes: it.bytes,
+            pieces: vec![it.bytes],
             hash: it.hash,
         });
         let (mut steps, mut blocked) = (Vec::new(), Vec::new());

@@ -6,7 +6,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
@@ -36,7 +36,8 @@ pub struct OutDir {
 pub struct NewFile<'a> {
     /// Under the output folder.
     pub path: &'a str,
-    pub bytes: &'a [u8],
+    /// Its contents, in order.
+    pub pieces: Vec<&'a [u8]>,
     pub hash: Hash,
 }
 
@@ -150,7 +151,7 @@ impl OutDir {
         }
         // A power cut leaves a file full of zeros, or cut at a sector. Any other cut is an edit.
         let is_wreck = |old: Vec<u8>| {
-            (old.len().is_multiple_of(SECTOR) && file.bytes.starts_with(&old))
+            (old.len().is_multiple_of(SECTOR) && file.pieces.concat().starts_with(&old))
                 || old.iter().all(|it| *it == 0)
         };
         if self.is_owned
@@ -246,7 +247,7 @@ impl OutDir {
     fn put(&self, new: &NewFile, is_taken: bool) -> io::Result<Stamp> {
         let (path, draft) = (self.path.join(new.path), self.draft_of(new.path));
         let mut file = create(&draft)?;
-        let placed = file.write_all(new.bytes).and_then(|()| {
+        let placed = write_pieces(&mut file, &new.pieces).and_then(|()| {
             // ext4 would flush for a rename over a file.
             if is_taken {
                 fs::remove_file(&path)?;
@@ -264,6 +265,15 @@ impl OutDir {
         let digest = Hash::of(relative.as_bytes()).to_string();
         self.path.join(relative).with_file_name(format!(".shader-build-{digest:.16}"))
     }
+}
+
+fn write_pieces(file: &mut File, pieces: &[&[u8]]) -> io::Result<()> {
+    if let [whole] = pieces {
+        return file.write_all(whole);
+    }
+    let mut writer = BufWriter::with_capacity(256 << 10, file);
+    pieces.iter().try_for_each(|piece| writer.write_all(piece))?;
+    writer.flush()
 }
 
 /// Another job may remove the folder while it is still empty, so making it can take a few tries.

@@ -20,7 +20,7 @@ use crate::tools::Tool;
 /// The stage files of a shader's name that are shaders of their own, if it has any.
 pub(super) type LeftOut = Option<(Language, Vec<ShaderFile>)>;
 
-/// The body of a shader's [`Record`].
+/// The body of a shader's [`Record`], which [`Report::outline`] follows.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Body {
     pub warnings: Vec<Problem>,
@@ -82,8 +82,14 @@ impl Report {
     }
 
     /// Changes when [`shader`](Self::shader) does, other than by text that moves within its file.
-    pub(super) fn digest(&self) -> Hash {
+    #[doc(hidden)]
+    pub fn digest(&self) -> Hash {
         self.record.digest
+    }
+
+    /// As [`digest`](Self::digest), but it stays when only the value of a constant changes.
+    pub(super) fn outline(&self) -> [u8; 32] {
+        self.record.body.last_chunk().copied().unwrap_or_default()
     }
 
     /// Changes when its description or any of its artifacts does.

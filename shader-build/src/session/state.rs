@@ -169,7 +169,8 @@ impl State {
         if log.end > HEADER.len() + kept_size + live + GAP {
             log.replace_all(kept().chain(added).collect::<Vec<_>>().concat())
         } else {
-            log.append(&added.collect::<Vec<_>>().concat())
+            // A few at a time, as all of them together are as large as every record.
+            Vec::from_iter(added).chunks(256).try_for_each(|frames| log.append(&frames.concat()))
         }
     }
 }

@@ -47,7 +47,7 @@ pub fn run(args: &BuildArgs, mode: Mode, output: &Output) -> Result<bool, Failur
                 outcome.check_bindings(&member.project)?;
             }
             if mode == Mode::Write {
-                listing::write_manifest(member.name(), &mut outcome);
+                listing::write_manifest(member.name(), &mut outcome, &mut Default::default());
                 output.artifacts(member.name(), outcome.reports.iter(), &member.out_dir);
             }
             Ok::<_, Failure>(())
@@ -84,7 +84,7 @@ pub fn write_joint_manifest(args: &BuildArgs, members: &[Member]) -> Result<(), 
     let mut outcome = leftovers::open(&absolute(out_dir), Coverage::default())?;
     let mut folders = listing::package_folders(&outcome);
     folders.extend(members.iter().filter_map(|member| member.package.clone()));
-    listing::write_manifest_with(None, &mut outcome, &folders);
+    listing::write_manifest_with(None, &mut outcome, &folders, &mut Default::default());
     match outcome.succeeded() {
         true => Ok(()),
         false => Err(Failure { package: None, diagnostics: outcome.diagnostics }),

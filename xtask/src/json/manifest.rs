@@ -1,5 +1,8 @@
 //! `manifest.json`: all that an engine in another language needs.
 
+use std::iter;
+use std::sync::Arc;
+
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use shader_build::model::{Artifact, ArtifactEntryPoint, Shader, Slot};
@@ -26,11 +29,13 @@ pub fn is_ours(text: &[u8]) -> bool {
 }
 
 /// A shader's line.
-pub fn entry(package: Option<&str>, described: &Shader) -> Vec<u8> {
-    let mut line = Vec::with_capacity(4096);
+pub type Entry = Arc<[u8]>;
+
+pub fn entry(package: Option<&str>, described: &Shader) -> Entry {
+    let mut line = Vec::with_capacity(16 << 10);
     push_line(&mut line, &shader(package, described, true));
     line.pop();
-    line
+    line.into()
 }
 
 /// The lines that [`document`] was given.
@@ -43,14 +48,14 @@ pub fn entries_of(document: &str) -> impl Iterator<Item = &str> {
 
 pub fn paths_of(entry: &str) -> Vec<String> {
     #[derive(Deserialize)]
-    struct Entry {
+    struct Paths {
         artifacts: Vec<Listed>,
     }
     #[derive(Deserialize)]
     struct Listed {
         path: String,
     }
-    let artifacts = serde_json::from_str(entry).map(|it: Entry| it.artifacts).unwrap_or_default();
+    let artifacts = serde_json::from_str(entry).map(|it: Paths| it.artifacts).unwrap_or_default();
     artifacts.into_iter().map(|artifact| artifact.path).collect()
 }
 
@@ -63,16 +68,12 @@ pub fn in_folder(entry: &str, folder: &str) -> String {
     format!("{before}{}", artifacts.replace(r#""path":""#, &opened))
 }
 
-pub fn document(entries: &[Vec<u8>]) -> Vec<u8> {
-    let mut text =
-        Vec::with_capacity(entries.iter().map(|entry| entry.len() + 2).sum::<usize>() + 100);
-    text.extend_from_slice(START.as_bytes());
-    for (index, entry) in entries.iter().enumerate() {
-        text.extend_from_slice(if index == 0 { b"\n" } else { b",\n" });
-        text.extend_from_slice(entry);
-    }
-    text.extend_from_slice(b"\n]}\n");
-    text
+/// The pieces of the file.
+pub fn document(entries: impl Iterator<Item = Entry>) -> Vec<Arc<[u8]>> {
+    let [start, first, next, end] =
+        [START, "\n", ",\n", "\n]}\n"].map(|it| Arc::<[u8]>::from(it.as_bytes()));
+    let gaps = iter::once(first).chain(iter::repeat(next));
+    iter::once(start).chain(gaps.zip(entries).flat_map(<[_; 2]>::from)).chain([end]).collect()
 }
 
 /// Artifacts have a path only if the shader `is_written`.

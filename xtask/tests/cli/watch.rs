@@ -201,6 +201,20 @@ fn a_quick_round_says_what_a_full_one_would_and_a_full_one_follows() {
 }
 
 #[test]
+fn the_manifest_follows_constants_as_a_fresh_build_would() {
+    let shader = |value| format!("const GAIN = {value}.0;\n{}", fragment("GAIN"));
+    let project = package(MANY).file("shaders/s1.wgsl", shader(200));
+    let daemon = Daemon::start(&project, &[]);
+    for (name, value) in [("s1", 201), ("s2", 202), ("s1", 203)] {
+        project.file(&format!("shaders/{name}.wgsl"), shader(value));
+        daemon.reaches(name, value);
+    }
+    run(&project, &["build", "--out-dir=fresh"]).exits(0);
+    let manifest = |folder| fs::read_to_string(project.path(folder).join("manifest.json")).unwrap();
+    assert!(manifest("out").contains("203.0") && manifest("out") == manifest("fresh"));
+}
+
+#[test]
 fn a_shader_that_another_imports_is_built_with_it() {
     let project = package(MANY);
     let source = |shade| format!("const SHADE = {shade};\n{}", fragment("SHADE"));

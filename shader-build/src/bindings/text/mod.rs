@@ -5,12 +5,16 @@
 
 mod docs;
 
+use std::sync::Arc;
+
 const INDENT: usize = 4;
 
 /// A piece of a Rust file.
 #[derive(Default)]
 pub struct Code {
     text: String,
+    /// Text that other code has too, each with the offset in `text` where it belongs.
+    shared: Vec<(usize, Arc<[u8]>)>,
     indent: usize,
     wants_gap: bool,
 }
@@ -32,12 +36,12 @@ impl Code {
     /// `head { … }`, around what `body` writes.
     pub fn block(&mut self, head: impl AsRef<str>, body: impl FnOnce(&mut Self)) {
         self.line(format!("{} {{", head.as_ref()));
-        let opened = self.text.len();
+        let (opened, shared) = (self.text.len(), self.shared.len());
         self.indent += INDENT;
         body(self);
         self.indent -= INDENT;
         self.wants_gap = false;
-        if self.text.len() == opened {
+        if (self.text.len(), self.shared.len()) == (opened, shared) {
             self.text.insert(opened - 1, '}');
         } else {
             self.line("}");
@@ -46,7 +50,8 @@ impl Code {
 
     /// A blank line before whatever comes next, unless that is first or last in its block.
     pub fn gap(&mut self) {
-        self.wants_gap = !self.text.is_empty() && !self.text.ends_with("{\n");
+        let follows_shared = self.shared.last().is_some_and(|(at, _)| *at == self.text.len());
+        self.wants_gap = follows_shared || !self.text.is_empty() && !self.text.ends_with("{\n");
     }
 
     /// Rustdoc in our own words. Pass a user's name in it through [`quoted`].
@@ -77,16 +82,30 @@ impl Code {
     pub fn append(&mut self, other: &Self) {
         if !other.is_empty() {
             self.close_gap();
+            let start = self.text.len();
+            self.shared.extend(other.shared.iter().map(|(at, it)| (start + at, it.clone())));
             self.text.push_str(&other.text);
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.text.is_empty()
+        self.text.is_empty() && self.shared.is_empty()
     }
 
-    pub fn into_text(self) -> String {
-        self.text
+    /// From now on, [`append`](Self::append) makes no copy of what it holds.
+    pub fn share(&mut self) {
+        self.shared = std::mem::take(self).into_pieces().into_iter().map(|it| (0, it)).collect();
+    }
+
+    pub fn into_pieces(self) -> Vec<Arc<[u8]>> {
+        let (mut pieces, mut start) = (Vec::new(), 0);
+        let shared = self.shared.into_iter().map(|(at, piece)| (at, Some(piece)));
+        for (at, piece) in shared.chain([(self.text.len(), None)]) {
+            pieces.extend((start < at).then(|| self.text.as_bytes()[start..at].into()));
+            pieces.extend(piece);
+            start = at;
+        }
+        pieces
     }
 
     fn close_gap(&mut self) {

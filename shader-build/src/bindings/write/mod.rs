@@ -13,10 +13,12 @@ mod shapes;
 mod structs;
 mod variants;
 
-use super::Request;
+use std::sync::Arc;
+
 use super::ident::snake_lint;
 use super::plan::{GENERATED, ModuleId, Modules, Part, Plan, Requirements};
 use super::text::{Code, literal, quoted, rows};
+use super::{File, Request};
 
 /// What `include_shaders!` is asked for.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,7 +52,7 @@ struct Writer<'a> {
     parts: Vec<Parts>,
 }
 
-pub fn files(plan: &Plan, request: &Request) -> Vec<(String, String)> {
+pub fn files(plan: &Plan, request: &Request) -> Vec<File> {
     let parts = plan.modules.all.iter().map(|module| {
         let ours = || Code::nested(module.depth + 1);
         Parts { user: Code::nested(module.depth), flavored: [ours(), ours()], common: ours() }
@@ -66,6 +68,9 @@ pub fn files(plan: &Plan, request: &Request) -> Vec<(String, String)> {
     }
     writer.groups();
     writer.totals();
+    for Parts { user, flavored, common } in &mut writer.parts {
+        flavored.iter_mut().chain([user, common]).for_each(Code::share);
+    }
     let for_wgpu = WGPU_VERSIONS.map(|it| (format!("shaders_wgpu_{it}.rs"), writer.file(Some(it))));
     [("shaders.rs".to_owned(), writer.file(None))].into_iter().chain(for_wgpu).collect()
 }
@@ -94,7 +99,7 @@ impl Writer<'_> {
     }
 
     /// For this version of wgpu, or for any other engine.
-    fn file(&self, wgpu: Option<u32>) -> String {
+    fn file(&self, wgpu: Option<u32>) -> Vec<Arc<[u8]>> {
         let mut code = Code::default();
         code.line("// Written by shader-build. Edit the shaders, not this file.");
         for error in self.request.errors {
@@ -102,7 +107,7 @@ impl Writer<'_> {
             code.line(format!("::core::compile_error! {{ {} }}", literal(error)));
         }
         self.module_body(&mut code, Modules::ROOT, wgpu);
-        code.into_text()
+        code.into_pieces()
     }
 
     fn module_body(&self, code: &mut Code, id: ModuleId, wgpu: Option<u32>) {

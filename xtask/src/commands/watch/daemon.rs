@@ -191,7 +191,7 @@ impl<'a> Daemon<'a> {
         if member.package.is_some() {
             outcome.check_bindings(&member.project)?;
         }
-        write_manifest(member.name(), outcome);
+        write_manifest(member.name(), outcome, &mut publication.entries);
         Ok(is_news)
     }
 

@@ -11,6 +11,7 @@ use shader_build::{Diagnostic, Level};
 use shader_cache::Hash;
 
 use crate::failure::Failure;
+use crate::listing::KnownEntries;
 
 pub struct Publication {
     folder: PathBuf,
@@ -26,6 +27,7 @@ pub struct Publication {
     digests: Vec<Hash>,
     /// What the last round's broken shaders were made from, and all that it said. None before it.
     verdict: Option<(Vec<Hash>, Vec<Diagnostic>)>,
+    pub entries: KnownEntries,
 }
 
 impl Publication {
@@ -38,6 +40,7 @@ impl Publication {
             shaders: Vec::new(),
             digests: Vec::new(),
             verdict: None,
+            entries: KnownEntries::new(),
         };
         publication.claim()?;
         Ok(publication)

@@ -218,6 +218,10 @@ pub struct InitArgs {
     /// Leave wgpu out [default: when the package uses Vulkan, Direct3D, Metal or GL directly]
     #[arg(long)]
     pub no_wgpu: bool,
+    /// Set up for this version of wgpu [default: the one that the package has, or else the newest]
+    #[arg(long, value_name = "VERSION", conflicts_with = "no_wgpu")]
+    #[arg(value_parser = clap::value_parser!(u64).range(29..=31))]
+    pub wgpu: Option<u64>,
     /// Depend on this repository of shader-build [default: where this program came from]
     #[arg(long, value_name = "URL")]
     pub git: Option<String>,

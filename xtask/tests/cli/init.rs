@@ -116,6 +116,62 @@ fn a_package_that_is_half_set_up_gets_the_rest_from_the_same_source() {
 }
 
 #[test]
+fn it_picks_the_wgpu_that_the_package_has() {
+    let eframe = "[dependencies]\neframe = { path = 'eframe' }";
+    let both = format!("{eframe}\npixels = {{ path = 'pixels' }}");
+    let shared = "[workspace.dependencies]\nwgpu = '29.0.3'\n[dependencies]\nwgpu.workspace = true";
+    for (had, flags, version, says) in [
+        ("", "", Some(31), ""),
+        ("[dependencies]\nwgpu = '30'", "", Some(30), ""),
+        ("[dependencies]\ngpu = { package = 'wgpu', version = '=29.0.4' }", "", Some(29), ""),
+        ("[dependencies]\nwgpu = '<31'", "", Some(30), ""),
+        (shared, "", Some(29), ""),
+        ("[dependencies]\nwgpu = { path = 'wgpu-29' }", "", Some(29), "wgpu 29.0.4"),
+        (eframe, "", Some(30), "wgpu 30.0.4, through eframe"),
+        (eframe, "--wgpu=29", Some(29), ""),
+        (&both, "", Some(29), "through pixels"),
+        (
+            "[dependencies]\nwgpu = '28'",
+            "",
+            None,
+            "need wgpu 29 to 31, and this package has wgpu ^28",
+        ),
+        ("[dependencies]\niced = { path = 'iced' }", "", None, "has wgpu 27.0.4, through iced"),
+        ("[dependencies]\nlost = { git = 'file:///nowhere' }", "", Some(31), "31 is assumed"),
+    ] {
+        let project = package(0).settings(had);
+        let mut crates = Vec::from([27, 29, 30].map(|it| (format!("wgpu-{it}"), "wgpu", it, "")));
+        for (name, dependency) in [
+            ("eframe", "egui-wgpu = { path = '../egui-wgpu' }"),
+            ("egui-wgpu", "wgpu = { path = '../wgpu-30' }"),
+            ("pixels", "wgpu = { path = '../wgpu-29' }"),
+            ("iced", "wgpu = { path = '../wgpu-27' }"),
+        ] {
+            crates.push((name.to_owned(), name, 1, dependency));
+        }
+        for (folder, name, major, dependency) in crates {
+            let manifest = format!(
+                "[package]\nname = '{name}'\nversion = '{major}.0.4'\nedition = '2024'\n[dependencies]\n{dependency}"
+            );
+            project
+                .file(&format!("{folder}/Cargo.toml"), manifest)
+                .file(&format!("{folder}/src/lib.rs"), "");
+        }
+        let arguments: Vec<_> = ["init"].into_iter().chain(flags.split_whitespace()).collect();
+        let said = run(&project, &arguments).exits(0).stderr;
+        let argument = version.map(|it| format!("wgpu_{it}")).unwrap_or_default();
+        assert!(
+            said.contains(says) && said.contains(&format!("shaders!({argument})")),
+            "{had}: {said}"
+        );
+        let text = fs::read_to_string(project.path("Cargo.toml")).unwrap();
+        let features =
+            [29, 30, 31].into_iter().filter(|it| text.contains(&format!("\"wgpu-{it}\"")));
+        assert_eq!(Vec::from_iter(features), Vec::from_iter(version), "{text}");
+    }
+}
+
+#[test]
 fn it_speaks_of_what_would_not_build() {
     let project = package(0).file("Cargo.toml", "[package]\nname = \"game\"\nedition = \"2018\"");
     assert!(run(&project, &["init", "--path=src"]).exits(2).stderr.contains("not a checkout"));

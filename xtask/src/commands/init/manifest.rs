@@ -18,7 +18,7 @@ pub fn set_up_package(
     text: &mut String,
     root: &str,
     origin: &Origin,
-    uses_wgpu: bool,
+    wgpu: Option<u64>,
 ) -> Result<Layout, String> {
     let root: DocumentMut = root.parse().unwrap_or_default();
     let shared = root.get("workspace").and_then(|workspace| workspace.get("dependencies"));
@@ -37,13 +37,16 @@ pub fn set_up_package(
         let (_, has_build) = dependency(root, "build-dependencies", "shader-build", &source)?;
         // What a package that is set up lacks, it lacks by choice.
         let is_new = !(has_runtime && has_build);
-        if is_new && uses_wgpu {
-            add_feature(dependency(root, "dependencies", "shader-runtime", &source)?.0, "wgpu-31");
+        if let Some(version) = wgpu.filter(|_| is_new) {
+            add_feature(
+                dependency(root, "dependencies", "shader-runtime", &source)?.0,
+                &format!("wgpu-{version}"),
+            );
         }
         let shaders = table_at(root, &["package", "metadata", "shaders"])?;
         if shaders.is_empty() || (is_new && !shaders.contains_key("targets")) {
             let targets: &[_] =
-                if uses_wgpu { &["wgsl"] } else { &["spirv", "msl", "hlsl", "wgsl"] };
+                if wgpu.is_some() { &["wgsl"] } else { &["spirv", "msl", "hlsl", "wgsl"] };
             shaders.insert("targets", value(Array::from_iter(targets.iter().copied())));
         }
         let dir = shaders.get("dir").and_then(Item::as_str).unwrap_or("shaders").to_owned();

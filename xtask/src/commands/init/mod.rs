@@ -5,11 +5,11 @@ mod edit;
 mod features;
 mod manifest;
 mod origin;
+mod wgpu;
 
 use std::fs;
 use std::path::Path;
 
-use cargo_metadata::semver::Version;
 use cargo_metadata::{Edition, Metadata, Package};
 use shader_build::session::plumbing::absolute;
 
@@ -20,17 +20,13 @@ use crate::workspace;
 use edit::Edit;
 use origin::Origin;
 
-/// A package that depends on one of these, and not on wgpu, talks to the GPU itself.
-const NATIVE_APIS: &[&str] =
-    &["ash", "vulkano", "vulkanalia", "metal", "objc2-metal", "d3d12", "glow"];
-
 pub fn run(args: &InitArgs, output: &Output) -> Result<bool, Failure> {
     let metadata = workspace::metadata(args.packages.manifest_path.as_deref())?;
     let package = choose_package(&metadata, args)?;
     let manifest_path = package.manifest_path.as_std_path();
     let folder = manifest_path.parent().unwrap_or(manifest_path);
-    let uses_wgpu = !args.no_wgpu && uses_wgpu(package, output);
     let origin = Origin::find(args, &metadata)?;
+    let wgpu = wgpu::choose(args, &metadata, package, output);
     if package.edition < Edition::E2021 {
         output.warning(format!(
             "the bindings need edition 2021 or later, and this package has {}",
@@ -41,7 +37,7 @@ pub fn run(args: &InitArgs, output: &Output) -> Result<bool, Failure> {
     // Nothing is written until every edit is known to be possible.
     let mut manifest = Edit::open(manifest_path)?;
     let root = Edit::open(metadata.workspace_root.join("Cargo.toml").as_std_path())?;
-    let layout = manifest::set_up_package(&mut manifest.text, &root.text, &origin, uses_wgpu)?;
+    let layout = manifest::set_up_package(&mut manifest.text, &root.text, &origin, wgpu)?;
     manifest::turn_on_features(&mut manifest.text, &root.text, &folder.join(&layout.dir))?;
     let mut script = Edit::open(&folder.join(&layout.build_script))?;
     build_script::add_call(&mut script.text)
@@ -63,7 +59,7 @@ pub fn run(args: &InitArgs, output: &Output) -> Result<bool, Failure> {
             &edit.path.display().to_string(),
         );
     }
-    let argument = if uses_wgpu { "wgpu_31" } else { "" };
+    let argument = wgpu.map(|version| format!("wgpu_{version}")).unwrap_or_default();
     match edits.is_empty() {
         true => output.status("Finished", &format!("{} is set up already", package.name)),
         false => output.status(
@@ -98,23 +94,4 @@ fn choose_package<'a>(metadata: &'a Metadata, args: &InitArgs) -> Result<&'a Pac
             Err(format!("choose one package with `-p`: {}", names.join(", ")).into())
         }
     }
-}
-
-fn uses_wgpu(package: &Package, output: &Output) -> bool {
-    let Some(wgpu) = package.dependencies.iter().find(|dependency| dependency.name == "wgpu")
-    else {
-        return !package
-            .dependencies
-            .iter()
-            .any(|dependency| NATIVE_APIS.contains(&dependency.name.as_str()));
-    };
-    let is_31 = wgpu.req.matches(&Version::new(31, 0, 1))
-        || wgpu.req.comparators.first().is_some_and(|wanted| wanted.major == 31);
-    if !is_31 {
-        output.warning(format!(
-            "typed pipelines need wgpu 31, and this package has {}; they are left out",
-            wgpu.req
-        ));
-    }
-    is_31
 }

@@ -123,15 +123,19 @@ impl fmt::Debug for Artifact {
 #[repr(C, align(4))]
 pub struct Aligned<T: ?Sized>(pub T);
 
-/// The artifact at `$path` under the build script's output.
+/// The artifact at `$path` under the build script's output, less any WGSL extensions `$implied`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __artifact {
-    ($usage:expr, $path:literal $(,)?) => {
+    ($usage:expr, $path:literal $(, $implied:path)? $(,)?) => {
         const {
-            const BYTES: &$crate::Aligned<[u8]> = &$crate::Aligned(*::core::include_bytes!(
-                ::core::concat!(::core::env!("OUT_DIR"), "/shader-build/", $path)
-            ));
+            const BYTES: &$crate::Aligned<[u8]> = &$crate::Aligned({
+                let __bytes = *::core::include_bytes!(
+                    ::core::concat!(::core::env!("OUT_DIR"), "/shader-build/", $path)
+                );
+                $(let __bytes = $crate::directives::without(__bytes, $implied);)?
+                __bytes
+            });
             $crate::Artifact::new(&$usage, BYTES)
         }
     };

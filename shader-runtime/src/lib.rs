@@ -5,6 +5,8 @@
 mod artifact;
 pub mod buffer;
 pub mod data;
+#[doc(hidden)]
+pub mod directives;
 mod engine;
 mod entry;
 mod interface;

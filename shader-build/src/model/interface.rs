@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use shader_runtime::{Count, ResourceKind, SampleKind, Scalar, SlotClass, Stage, Stages};
 
+use super::meshes::Meshes;
 use super::needs::Feature;
 use super::problem::Problem;
 use super::settings::Value;
@@ -34,6 +35,8 @@ pub struct Interface {
     pub wgpu_features: BTreeSet<Feature>,
     /// The most workgroup memory that an entry point needs, in bytes.
     pub workgroup_memory: u32,
+    /// What its task and mesh shaders give.
+    pub(crate) meshes: Meshes,
     /// For each entry point, a bit for each of groups 0 to 7 that its code may use.
     pub(crate) used_groups: BTreeMap<(Stage, String), u8>,
     /// A warning for each resource that no binding can hold, until reflection is finished.

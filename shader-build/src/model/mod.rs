@@ -15,6 +15,7 @@ pub(crate) mod browser;
 pub(crate) mod condition;
 pub(crate) mod diagnostic;
 pub(crate) mod interface;
+pub(crate) mod meshes;
 pub(crate) mod needs;
 mod place;
 pub(crate) mod problem;

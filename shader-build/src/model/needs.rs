@@ -5,6 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use shader_runtime::ResourceKind;
 
+use super::shader::LaterWgpu;
+
 macro_rules! features {
     ($($feature:ident = $name:literal,)*) => {
         /// An optional feature of a device: one flag of `wgpu::Features`. They sort by name.
@@ -75,6 +77,16 @@ features! {
 }
 
 impl Feature {
+    /// For a feature that wgpu 29 lacks.
+    pub(crate) fn later_wgpu(self) -> Option<LaterWgpu> {
+        let version = match self {
+            Self::ExperimentalRayTracingPipelines => 30,
+            Self::DebugPrintf | Self::ExperimentalRayTracingInvocationReorder => 31,
+            _ => return None,
+        };
+        Some(LaterWgpu { version, reason: format!("the feature `{self}`") })
+    }
+
     /// What a layout needs for a binding array of `kind`.
     pub(crate) fn for_array_of(kind: ResourceKind) -> &'static [Self] {
         use {Feature::*, ResourceKind::*};
@@ -132,6 +144,10 @@ limits! {
     DynamicUniformBuffers = max_dynamic_uniform_buffers_per_pipeline_layout, Some(8);
     ImmediateSize = max_immediate_size, None;
     InterStageShaderVariables = max_inter_stage_shader_variables, Some(16);
+    MeshInvocationsPerDimension = max_mesh_invocations_per_dimension, None;
+    MeshInvocationsPerWorkgroup = max_mesh_invocations_per_workgroup, None;
+    MeshOutputPrimitives = max_mesh_output_primitives, None;
+    MeshOutputVertices = max_mesh_output_vertices, None;
     SampledTextures = max_sampled_textures_per_shader_stage, Some(16);
     Samplers = max_samplers_per_shader_stage, Some(16);
     StorageBufferBindingSize = max_storage_buffer_binding_size, Some(128 << 20);
@@ -141,6 +157,9 @@ limits! {
     StorageTexturesInFragmentStage = max_storage_textures_in_fragment_stage, None;
     StorageTexturesInVertexStage = max_storage_textures_in_vertex_stage, None;
     StorageTextures = max_storage_textures_per_shader_stage, Some(4);
+    TaskInvocationsPerDimension = max_task_invocations_per_dimension, None;
+    TaskInvocationsPerWorkgroup = max_task_invocations_per_workgroup, None;
+    TaskPayloadSize = max_task_payload_size, None;
     UniformBufferBindingSize = max_uniform_buffer_binding_size, Some(64 << 10);
     UniformBuffers = max_uniform_buffers_per_shader_stage, Some(12);
     VertexAttributes = max_vertex_attributes, Some(16);

@@ -22,6 +22,7 @@ pub fn absorb(into: &mut Interface, other: &mut Interface) {
         *into.used_groups.entry(entry_point).or_default() |= groups;
     }
     into.workgroup_memory = into.workgroup_memory.max(other.workgroup_memory);
+    into.meshes.absorb(take(&mut other.meshes));
 }
 
 fn struct_index(ty: &mut Type) -> Option<&mut usize> {

@@ -4,8 +4,8 @@
 //! settings, to a folder that both sides derive from the package's path. The game holds the facts
 //! that it was built with, and takes a shader only if the two lists agree.
 //!
-//! With wgpu, call `wgpu_31::reload` once a frame. Any other engine uses a [`Watcher`]. Without
-//! the feature `hot-reload`, and on WebAssembly, both compile to nothing.
+//! With wgpu, call `reload` of the module for its version once a frame. Any other engine uses a
+//! [`Watcher`]. Without the feature `hot-reload`, and on WebAssembly, both compile to nothing.
 
 mod status;
 mod watcher;

@@ -107,4 +107,9 @@ impl Indirect<Dispatch> {
     pub fn dispatch(&self, pass: &mut wgpu::ComputePass<'_>) {
         self.offsets().for_each(|offset| pass.dispatch_workgroups_indirect(&self.buffer, offset));
     }
+
+    /// Launches the workgroups of a mesh pipeline, once for each command.
+    pub fn draw_mesh_tasks(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.offsets().for_each(|offset| pass.draw_mesh_tasks_indirect(&self.buffer, offset));
+    }
 }

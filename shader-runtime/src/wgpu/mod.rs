@@ -32,6 +32,7 @@ pub use super::compat::wgpu;
 /// What only generated code names.
 #[doc(hidden)]
 pub mod glue {
+    pub use super::compat::IMPLIED_EXTENSIONS;
     pub use super::group::{GroupWriter, group_layout};
     pub use super::pipeline::load::Sources;
     pub use super::pipeline::needs::{Gap, Immediates, SetsGroup, Uses};

@@ -29,7 +29,14 @@ impl Requirements {
     }
 
     /// For a device's `required_limits`: `base`, raised wherever the shaders need more.
+    ///
+    /// wgpu's default for each limit of mesh shaders is 0, and no shader says how many workgroups a
+    /// draw has. So with a mesh shader, they are at least what wgpu recommends as the minimum.
     pub fn limits(&self, mut base: wgpu::Limits) -> wgpu::Limits {
+        if self.features().contains(wgpu::Features::EXPERIMENTAL_MESH_SHADER) {
+            let least = base.clone().using_recommended_minimum_mesh_shader_values();
+            base = base.or_better_values_from(&least);
+        }
         for &(name, needed) in self.limits {
             raise(&mut base, name, needed);
         }
@@ -90,6 +97,4 @@ limits! {
     max_mesh_invocations_per_dimension
     max_mesh_output_vertices
     max_mesh_output_primitives
-    max_mesh_output_layers
-    max_mesh_multiview_view_count
 }

@@ -167,8 +167,13 @@ impl Stage<'_> {
         };
         let features = written.features(&job.options.hardware).map_err(refuse)?;
         let entry_points = vec![ArtifactEntryPoint { name: "main".to_owned(), ..self.entry_point }];
-        let usage =
-            Usage { entry_points, features, version: Some(self.version.to_string()), slots };
+        let usage = Usage {
+            entry_points,
+            features,
+            version: Some(self.version.to_string()),
+            slots,
+            later_wgpu: None,
+        };
         Ok(Output::new(usage, text.into()))
     }
 }

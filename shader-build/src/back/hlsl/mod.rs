@@ -126,7 +126,13 @@ fn output(bytes: Vec<u8>, entries: Vec<Entry>, slots: Vec<Slot>) -> Output {
     });
     Output {
         objections: Vec::new(),
-        usage: Usage { entry_points: entry_points.collect(), features, version, slots },
+        usage: Usage {
+            entry_points: entry_points.collect(),
+            features,
+            version,
+            slots,
+            later_wgpu: None,
+        },
         bytes,
     }
 }

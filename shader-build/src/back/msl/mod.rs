@@ -103,7 +103,13 @@ pub fn write(part: &dyn Part, job: &Job) -> Result<Output, Problem> {
     let text =
         passes::mend(text, &program, &plan, version).map_err(|it| lower::refuse(part, it))?;
     let version = Some(version.to_string());
-    let usage = Usage { entry_points, features: Vec::new(), version, slots: plan.slots() };
+    let usage = Usage {
+        entry_points,
+        features: Vec::new(),
+        version,
+        slots: plan.slots(),
+        later_wgpu: None,
+    };
     Ok(Output::new(usage, text.into()))
 }
 

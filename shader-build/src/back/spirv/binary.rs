@@ -175,7 +175,8 @@ impl Binary {
     pub fn finish(mut self, slots: Vec<Slot>, job: &Job) -> Result<Output, Problem> {
         self.module = finishing::optimize(self.module, job)?;
         let (features, version) = (self.needs(), Some(self.module.version().to_string()));
-        let usage = Usage { entry_points: self.entry_points, features, version, slots };
+        let usage =
+            Usage { entry_points: self.entry_points, features, version, slots, later_wgpu: None };
         Ok(Output::new(usage, self.module.bytes()))
     }
 }

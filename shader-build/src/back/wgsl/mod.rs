@@ -11,6 +11,7 @@
 //! takes on the desktop, and the session [suits it to the web](suit_to_web) if need be.
 
 mod browser;
+mod later_wgpu;
 #[cfg(feature = "spirv-in")]
 mod passes;
 #[cfg(feature = "spirv-in")]
@@ -62,6 +63,7 @@ fn write_in_full(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Prob
             false => source.text().to_owned(),
         };
         let ir = part.ir(job.interface)?;
+        usage.later_wgpu = later_wgpu::find(ir, &unit.interface.wgpu_features);
         let objections =
             [source.objections(), &browser::objections(unit, part, ir, &ir.module)].concat();
         return Ok(Output { usage, objections, bytes: text.into() });
@@ -94,7 +96,9 @@ fn translate(unit: &Unit, part: &dyn Part, job: &Job, mut usage: Usage) -> Resul
     for (entry, written) in usage.entry_points.iter_mut().zip(&written.module.entry_points) {
         entry.name.clone_from(&written.name);
     }
-    usage.features = features::wgpu_features(&written).iter().map(ToString::to_string).collect();
+    let features = features::wgpu_features(&written);
+    usage.features = features.iter().map(ToString::to_string).collect();
+    usage.later_wgpu = later_wgpu::find(&written, &features);
     Ok(Output { usage, objections, bytes: text.into() })
 }
 

@@ -4,6 +4,7 @@
 //! Where defines make them see it differently, each version is a type of its own in that file's
 //! module, and each shader re-exports its own under the plain name.
 
+mod costs;
 mod entries;
 mod groups;
 mod modules;

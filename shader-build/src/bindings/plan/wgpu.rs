@@ -2,11 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use shader_runtime::{
-    Access, Count, ResourceKind, Scalar, Stage, StorageFormat, StorageTextureType, Target,
-    UNSIZED_ARRAY_LENGTH,
-};
+use shader_runtime::{Access, Count, ResourceKind, Scalar, Stage, Target};
 
+use super::costs::{costs, storage_features};
 use super::obstacles::obstacle;
 use super::{EntryPlan, GroupItem, Part, ShaderPlan, locations};
 use crate::bindings::data::min_binding_size;
@@ -227,20 +225,22 @@ impl WgpuPlan {
                 outputs.iter().for_each(|it| self.need(limit, end(it), &it.declaration));
             }
             Stage::Compute => {
-                let artifacts = shader.shader.artifacts.iter();
-                let built = artifacts.flat_map(|artifact| &artifact.usage.entry_points);
-                for size in
-                    built.filter(|it| it.source_name == cause.name).map(|it| it.workgroup_size)
-                {
-                    let [x, y, z] = size.map(u64::from);
-                    let all = x.saturating_mul(y).saturating_mul(z);
-                    self.need(ComputeInvocationsPerWorkgroup, all, cause);
-                    self.need(ComputeWorkgroupSizeX, x, cause);
-                    self.need(ComputeWorkgroupSizeY, y, cause);
-                    self.need(ComputeWorkgroupSizeZ, z, cause);
-                }
-                let memory = interface.workgroup_memory.into();
-                self.need(ComputeWorkgroupStorageSize, memory, cause);
+                let axes = [ComputeWorkgroupSizeX, ComputeWorkgroupSizeY, ComputeWorkgroupSizeZ];
+                self.add_workgroups(shader, point, ComputeInvocationsPerWorkgroup, axes);
+            }
+            Stage::Task => {
+                let axes = [TaskInvocationsPerDimension; 3];
+                self.add_workgroups(shader, point, TaskInvocationsPerWorkgroup, axes);
+                self.need(TaskPayloadSize, interface.meshes.payload_size.into(), cause);
+            }
+            Stage::Mesh => {
+                let axes = [MeshInvocationsPerDimension; 3];
+                self.add_workgroups(shader, point, MeshInvocationsPerWorkgroup, axes);
+                self.need(TaskPayloadSize, interface.meshes.payload_size.into(), cause);
+                self.need(MeshOutputVertices, interface.meshes.vertices.into(), cause);
+                self.need(MeshOutputPrimitives, interface.meshes.primitives.into(), cause);
+                let limit = InterStageShaderVariables;
+                outputs.iter().for_each(|it| self.need(limit, end(it), &it.declaration));
             }
             _ => {}
         }
@@ -250,79 +250,21 @@ impl WgpuPlan {
             self.requirements.features.extend([Feature::Immediates]);
         }
     }
-}
 
-/// The limits that `resource` counts towards in `stage`, and by how much.
-fn costs(resource: &Resource, stage: Stage) -> Vec<(Limit, u32)> {
-    use ResourceKind as Kind;
-    let length = match resource.count {
-        Count::One => None,
-        Count::Array(length) => Some(length),
-        _ => Some(UNSIZED_ARRAY_LENGTH),
-    };
-    let limits = match (resource.kind, length, stage) {
-        (Kind::Sampler(_), Some(_), _) => {
-            vec![BindingArrayElements, BindingArraySamplerElements]
+    fn add_workgroups(
+        &mut self,
+        shader: &ShaderPlan,
+        point: &EntryPoint,
+        total: Limit,
+        axes: [Limit; 3],
+    ) {
+        let cause = &point.declaration;
+        let built = shader.shader.artifacts.iter().flat_map(|it| &it.usage.entry_points);
+        for built in built.filter(|it| it.source_name == cause.name && it.stage == point.stage) {
+            let size = built.workgroup_size.map(u64::from);
+            self.need(total, size.into_iter().fold(1, u64::saturating_mul), cause);
+            axes.into_iter().zip(size).for_each(|(axis, size)| self.need(axis, size, cause));
         }
-        (Kind::CombinedSampler(..), Some(_), _) => {
-            vec![BindingArrayElements, BindingArrayElements, BindingArraySamplerElements]
-        }
-        (Kind::AccelerationStructure { .. }, Some(_), _) => {
-            vec![BindingArrayElements, BindingArrayAccelerationStructureElements]
-        }
-        (_, Some(_), _) => vec![BindingArrayElements],
-        (Kind::UniformBuffer, ..) => {
-            vec![UniformBuffers, BuffersAndAccelerationStructures]
-        }
-        (Kind::StorageBuffer(_), _, Stage::Vertex) => {
-            vec![StorageBuffers, BuffersAndAccelerationStructures, StorageBuffersInVertexStage]
-        }
-        (Kind::StorageBuffer(_), _, Stage::Fragment) => {
-            vec![StorageBuffers, BuffersAndAccelerationStructures, StorageBuffersInFragmentStage]
-        }
-        (Kind::StorageBuffer(_), ..) => {
-            vec![StorageBuffers, BuffersAndAccelerationStructures]
-        }
-        (Kind::StorageTexture(_), _, Stage::Vertex) => {
-            vec![StorageTextures, StorageTexturesInVertexStage]
-        }
-        (Kind::StorageTexture(_), _, Stage::Fragment) => {
-            vec![StorageTextures, StorageTexturesInFragmentStage]
-        }
-        (Kind::StorageTexture(_), ..) => vec![StorageTextures],
-        (Kind::Sampler(_), ..) => vec![Samplers],
-        (Kind::CombinedSampler(..), ..) => vec![SampledTextures, Samplers],
-        (Kind::ExternalTexture, ..) => [
-            &[SampledTextures; 4][..],
-            &[Samplers, UniformBuffers, BuffersAndAccelerationStructures],
-        ]
-        .concat(),
-        (Kind::AccelerationStructure { .. }, ..) => {
-            vec![AccelerationStructures, BuffersAndAccelerationStructures]
-        }
-        _ => vec![SampledTextures],
-    };
-    limits.into_iter().map(|limit| (limit, length.unwrap_or(1))).collect()
-}
-
-/// What a storage texture needs beyond WebGPU's own formats and accesses.
-fn storage_features(texture: StorageTextureType) -> &'static [Feature] {
-    use StorageFormat::*;
-    const ADAPTER: Feature = Feature::TextureAdapterSpecificFormatFeatures;
-    let Some(format) = texture.format else { return &[] };
-    match (format, texture.access) {
-        (R64Uint, _) => &[Feature::TextureInt64Atomic],
-        (R32Uint | R32Sint | R32Float, _) => &[],
-        (Bgra8Unorm, Access::Write) => &[Feature::Bgra8unormStorage],
-        (Bgra8Unorm, _) => &[Feature::Bgra8unormStorage, ADAPTER],
-        (R16Unorm | R16Snorm | Rg16Unorm | Rg16Snorm | Rgba16Unorm | Rgba16Snorm, _) => {
-            &[Feature::TextureFormat16bitNorm, ADAPTER]
-        }
-        (_, Access::Read | Access::Write)
-            if format.name().starts_with("rgba") || format.name().starts_with("rg32") =>
-        {
-            &[]
-        }
-        _ => &[ADAPTER],
+        self.need(ComputeWorkgroupStorageSize, shader.interface.workgroup_memory.into(), cause);
     }
 }

@@ -212,6 +212,9 @@ fn artifact(facts: &mut Facts, shader: &Shader, Artifact { target, usage, .. }: 
             facts.about(Subject::WorkgroupSize, &[stage, name]).value(&[x, y, z]);
         }
     }
+    if let Some(later) = &usage.later_wgpu {
+        facts.about(Subject::LaterWgpu, &[]).value(&[&later.version, &later.reason]);
+    }
     // wgpu reads all the rest from the shader itself, and `passthrough` speaks for its SPIR-V.
     let is_for_wgpu = matches!(target, Target::Wgsl | Target::SpirvWgpu);
     let Some(first) = usage.entry_points.first().filter(|_| !is_for_wgpu) else { return };

@@ -163,6 +163,8 @@ impl Entry<'_> {
             Stage::Vertex => self.write_vertex(code),
             Stage::Fragment => self.write_fragment(code),
             Stage::Compute => code.block(format!("impl wg::ComputeShader for {marker}"), |_| {}),
+            Stage::Task => code.block(format!("impl wg::TaskShader for {marker}"), |_| {}),
+            Stage::Mesh => self.write_mesh(code),
             _ => {}
         }
     }
@@ -196,9 +198,23 @@ impl Entry<'_> {
             code.line(format!("type Buffers = {};", tuple(&buffers.collect::<Vec<_>>())));
             code.line("type Outputs = Self;");
         });
+        self.write_outputs(code);
+    }
+
+    fn write_mesh(&self, code: &mut Code) {
+        let topologies = &self.shader.interface.meshes.topologies;
+        let topology = topologies.get(&self.point.declaration.name).copied().unwrap_or_default();
+        code.block(format!("impl wg::MeshShader for {}", self.names.marker), |code| {
+            let ty = "wgpu::PrimitiveTopology";
+            code.line(format!("const TOPOLOGY: {ty} = {ty}::{topology:?};"));
+        });
+        self.write_outputs(code);
+    }
+
+    fn write_outputs(&self, code: &mut Code) {
         code.gap();
         for bound in self.point.outputs.iter().flat_map(writes) {
-            code.block(format!("impl {bound} for {marker}"), |_| {});
+            code.block(format!("impl {bound} for {}", self.names.marker), |_| {});
         }
     }
 

@@ -4,7 +4,7 @@ use shader_runtime::{SlotRole, Stage, Target};
 
 use super::fields::stages;
 use super::shapes::variants_value;
-use super::{Writer, our_path};
+use super::{Flavor, Writer, our_path};
 use crate::bindings::data::min_binding_size;
 use crate::bindings::plan::{Plan, ShaderPlan, locations};
 use crate::bindings::reload::{origin, used_groups};
@@ -33,10 +33,19 @@ impl Writer<'_> {
             })
         });
         let usage_of: Vec<_> = usage_of.collect();
-        for &target in Target::ALL {
-            write_artifacts(code, shader, target, &usage_of);
+        for &target in Target::ALL.iter().filter(|it| **it != Target::Wgsl) {
+            write_artifacts(code, shader, target, &usage_of, "");
         }
         write_interface(code, self.plan, plan, &usages);
+        for (flavor, more) in [(Flavor::Engine, ""), (Flavor::Wgpu, ", glue::IMPLIED_EXTENSIONS")] {
+            write_artifacts(
+                self.flavored(plan.module, flavor),
+                shader,
+                Target::Wgsl,
+                &usage_of,
+                more,
+            );
+        }
     }
 }
 
@@ -44,7 +53,14 @@ pub fn artifacts_name(target: Target) -> String {
     target.name().replace('-', "_").to_uppercase()
 }
 
-fn write_artifacts(code: &mut Code, shader: &Shader, target: Target, usage_of: &[usize]) {
+/// `more` has further arguments for the macro that includes each.
+fn write_artifacts(
+    code: &mut Code,
+    shader: &Shader,
+    target: Target,
+    usage_of: &[usize],
+    more: &str,
+) {
     let own = (0..shader.artifacts.len()).filter(|&index| shader.artifacts[index].target == target);
     let own: Vec<_> = own.collect();
     if own.is_empty() {
@@ -52,7 +68,7 @@ fn write_artifacts(code: &mut Code, shader: &Shader, target: Target, usage_of: &
     }
     let all = rows(own.iter().map(|&index| {
         let path = literal(&shader.artifacts[index].path);
-        format!("rt::__artifact!(INTERFACE.usages[{}], {path})", usage_of[index])
+        format!("rt::__artifact!(INTERFACE.usages[{}], {path}{more})", usage_of[index])
     }));
     let by_variant = rows(shader.variants.iter().map(|variant| {
         let places = variant.artifacts.iter().filter_map(|index| own.binary_search(index).ok());

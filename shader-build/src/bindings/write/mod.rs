@@ -12,9 +12,11 @@ mod interface;
 mod shapes;
 mod structs;
 mod variants;
+mod versions;
 
 use std::sync::Arc;
 
+use self::versions::WGPU_VERSIONS;
 use super::ident::snake_lint;
 use super::plan::{GENERATED, ModuleId, Modules, Part, Plan, Requirements};
 use super::text::{Code, literal, quoted, rows};
@@ -28,10 +30,6 @@ enum Flavor {
 }
 
 const FLAVORS: [Flavor; 2] = [Flavor::Engine, Flavor::Wgpu];
-
-/// The versions of wgpu that `shader-runtime` has a module for. A build script cannot see which of
-/// them the game turns on, so each gets its file.
-const WGPU_VERSIONS: [u32; 3] = [29, 30, 31];
 
 /// A game uses only part of its bindings, and rustc cannot know that they are generated.
 const UNUSED: [&str; 2] = ["dead_code", "unused_imports"];
@@ -102,7 +100,8 @@ impl Writer<'_> {
     fn file(&self, wgpu: Option<u32>) -> Vec<Arc<[u8]>> {
         let mut code = Code::default();
         code.line("// Written by shader-build. Edit the shaders, not this file.");
-        for error in self.request.errors {
+        let too_new = wgpu.map(|version| versions::errors(self.plan, version));
+        for error in self.request.errors.iter().chain(too_new.iter().flatten()) {
             code.gap();
             code.line(format!("::core::compile_error! {{ {} }}", literal(error)));
         }

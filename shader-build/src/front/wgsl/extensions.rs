@@ -8,13 +8,15 @@ use super::text::Text;
 use crate::ir::Ir;
 use crate::model::needs::Feature;
 
-/// Standard names that naga refuses in a directive. It has what they stand for, or is given that in
-/// another form, or refuses the construct itself where it is used.
+/// Standard names that the naga of some wgpu refuses in a directive. It has what they stand for, or
+/// is given that in another form, or refuses the construct itself where it is used.
 const NEEDLESS: &[(&str, &str)] = &[
     ("enable", "subgroups"),
+    ("requires", "immediate_address_space"),
     ("requires", "linear_indexing"),
     ("requires", "subgroup_id"),
     ("requires", "subgroup_uniformity"),
+    ("requires", "texture_and_sampler_let"),
     ("requires", "texture_formats_tier1"),
     ("requires", "uniform_buffer_standard_layout"),
     ("requires", "unrestricted_pointer_parameters"),

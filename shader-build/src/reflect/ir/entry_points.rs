@@ -5,6 +5,7 @@ use shader_runtime::Stage;
 
 use super::{Declarations, types, values};
 use crate::model::interface::{Declaration, EntryPoint, Inputs, Interpolation, Sampling, Varying};
+use crate::model::meshes::{Meshes, Topology};
 
 /// In the order of the module.
 pub fn reflect(module: &Module, names: &dyn Declarations) -> Vec<EntryPoint> {
@@ -61,6 +62,29 @@ fn entry_point(module: &Module, names: &dyn Declarations, entry: &naga::EntryPoi
         outputs,
         writes_depth,
     }
+}
+
+pub fn meshes(module: &Module, names: &dyn Declarations) -> Meshes {
+    let mut meshes = Meshes::default();
+    for entry in &module.entry_points {
+        if let Some(payload) = entry.task_payload {
+            let ty = &module.types[module.global_variables[payload].ty].inner;
+            meshes.add_payload(ty.try_size(module.to_ctx()).unwrap_or(0));
+        }
+        let Some(mesh) = &entry.mesh_info else { continue };
+        let topology = match mesh.topology {
+            naga::MeshOutputTopology::Points => Topology::PointList,
+            naga::MeshOutputTopology::Lines => Topology::LineList,
+            naga::MeshOutputTopology::Triangles => Topology::TriangleList,
+        };
+        let [vertices, primitives] = [
+            (mesh.max_vertices, mesh.max_vertices_override),
+            (mesh.max_primitives, mesh.max_primitives_override),
+        ]
+        .map(|(count, by)| by.and_then(|it| values::default_size(module, it)).unwrap_or(count));
+        meshes.add_mesh(&names.declaration(&entry.name).name, topology, vertices, primitives);
+    }
+    meshes
 }
 
 pub fn stage(stage: ShaderStage) -> Stage {

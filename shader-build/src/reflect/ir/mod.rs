@@ -29,6 +29,7 @@ pub fn reflect(ir: &Ir, names: &dyn Declarations) -> Result<Interface, Problem> 
         constants: constants(&ir.module, names),
         structs: structs.list,
         workgroup_memory: resources::workgroup_memory(ir),
+        meshes: entry_points::meshes(&ir.module, names),
         used_groups: resources::used_groups(ir, names),
         ..Interface::default()
     })

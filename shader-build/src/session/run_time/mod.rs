@@ -199,6 +199,7 @@ fn merge_usage(all: &mut Usage, mut own: Usage) {
     add_new(&mut all.slots, own.slots);
     add_new(&mut all.features, own.features);
     all.features.sort();
+    all.later_wgpu = all.later_wgpu.take().max(own.later_wgpu);
 }
 
 fn add_new<T: PartialEq>(all: &mut Vec<T>, mut more: Vec<T>) {

@@ -7,6 +7,7 @@ use super::names;
 use super::reflector::Reflector;
 use super::types::{components, width};
 use crate::model::interface::{EntryPoint, Inputs, Interpolation, Sampling, Varying};
+use crate::model::meshes::Topology;
 use crate::spirv::module::{Defect, Instruction, Target, misplaced};
 
 /// The most locations that the inputs or the outputs of an entry point may take.
@@ -34,6 +35,20 @@ impl Reflector<'_> {
             outputs: Vec::new(),
             writes_depth: mode(ExecutionMode::DepthReplacing).is_some(),
         };
+        let mesh = (stage == Stage::Mesh).then(|| {
+            let topology =
+                match (mode(ExecutionMode::OutputPoints), mode(ExecutionMode::OutputLinesEXT)) {
+                    (Some(_), _) => Topology::PointList,
+                    (_, Some(_)) => Topology::LineList,
+                    _ => Topology::TriangleList,
+                };
+            let count = |wanted| mode(wanted).and_then(<[_]>::first).copied().unwrap_or(0);
+            (
+                topology,
+                count(ExecutionMode::OutputVertices),
+                count(ExecutionMode::OutputPrimitivesEXT),
+            )
+        });
         if matches!(stage, Stage::Compute | Stage::Task | Stage::Mesh) {
             // A constant that is marked as the workgroup size beats the execution mode.
             let axes = self.workgroup_constant.map(|constant| &constant.args[..]);
@@ -42,6 +57,9 @@ impl Reflector<'_> {
                 (None, Some(&[x, y, z])) => entry_point.workgroup_size = [x, y, z],
                 _ => return Err(format!("`{name}` has no workgroup size")),
             }
+        }
+        if let Some((topology, vertices, primitives)) = mesh {
+            self.found.interface.meshes.add_mesh(&name, topology, vertices, primitives);
         }
 
         let mut inputs = Vec::new();

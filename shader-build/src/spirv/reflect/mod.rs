@@ -78,6 +78,9 @@ impl Reflector<'_> {
                 } else if *class == StorageClass::Workgroup {
                     let size = sizes.get(&module.pointee(variable)?.id);
                     memory += size.map_or(0, |(size, _)| size.next_multiple_of(16));
+                } else if *class == StorageClass::TaskPayloadWorkgroupEXT {
+                    let size = sizes.get(&module.pointee(variable)?.id).map_or(0, |it| it.0);
+                    self.found.interface.meshes.add_payload(size.try_into().unwrap_or(u32::MAX));
                 }
             }
             let interface = &mut self.found.interface;

@@ -7,12 +7,14 @@ use std::sync::Arc;
 use super::Origin;
 use super::subscriber::Subscriber;
 use crate::Target;
-use crate::reload::published::{Artifact, Differences};
+use crate::reload::published::{Artifact, Differences, Facts};
 use crate::reload::{Change, Status};
 
 /// The newest fitting version of each shader that a game has asked for.
 #[derive(Debug, Default)]
 pub(crate) struct Follower {
+    /// The version of wgpu that is given the shaders, if one is.
+    pub wgpu: Option<u32>,
     packages: BTreeMap<&'static str, Package>,
 }
 
@@ -59,7 +61,7 @@ impl Follower {
         let mut changes = None;
         for package in self.packages.values_mut() {
             if package.subscriber.look() || !package.is_settled {
-                package.settle(changes.get_or_insert_default());
+                package.settle(self.wgpu, changes.get_or_insert_default());
             }
         }
         changes
@@ -102,7 +104,7 @@ fn update<'a>(text: &mut Option<Arc<str>>, parts: impl Iterator<Item = &'a Strin
 }
 
 impl Package {
-    fn settle(&mut self, changes: &mut Vec<Change>) {
+    fn settle(&mut self, wgpu: Option<u32>, changes: &mut Vec<Change>) {
         self.is_settled = true;
         for (&(name, target), followed) in &mut self.shaders {
             let Some((session, manifest)) = self.subscriber.manifest() else {
@@ -120,8 +122,10 @@ impl Package {
             }
             match self.subscriber.record(session, serial) {
                 Ok(record) => {
-                    let differences =
+                    let mut differences =
                         Differences::between(followed.facts, &record.facts, &[target]);
+                    let too_new = wgpu.and_then(|it| Facts::too_new(&record.facts, target, it));
+                    differences.refusals.extend(too_new);
                     let artifacts = record.artifacts.into_iter().filter(|it| it.target == target);
                     followed.judge(name, target, differences, artifacts.collect(), changes);
                     if followed.refusal.is_none() {

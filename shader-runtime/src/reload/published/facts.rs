@@ -61,6 +61,18 @@ impl Facts {
         each.get(variant).or(each.first())?.parse().ok()
     }
 
+    /// From the text of some facts: why this `version` of wgpu must not be given that `target`.
+    pub fn too_new(text: &str, target: Target, version: u32) -> Option<String> {
+        let targets = [target];
+        let mut needs = parse(text, &targets).filter(|(key, _)| key.subject == Subject::LaterWgpu);
+        needs.find_map(|(_, mut values)| {
+            let (needed, reason) = (values.next()?.parse::<u32>().ok()?, values.next()?);
+            (needed > version).then(|| {
+                format!("it needs wgpu {needed} for {reason}, and the game has wgpu {version}")
+            })
+        })
+    }
+
     /// Adds values of one column each.
     pub fn values(&mut self, values: impl IntoIterator<Item: Display>) {
         values.into_iter().for_each(|value| _ = self.value(&[&value]));

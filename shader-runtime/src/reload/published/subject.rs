@@ -68,6 +68,7 @@ subjects! {
     EntryNeeds Copied "what the {} of the {} entry point `{}` needs" "{}"
     Shapes AtMost "the shader" "{}, in the variants with {}"
     UsedGroups Read "the groups that the {} entry point `{}` uses" "{}"
+    LaterWgpu Read "the oldest wgpu that takes the shader" "{}, for {}"
     KeptResources AtLeast "the shader" "`{}` (group {}, binding {})"
     Features AtMost "the shader" "a need for {}"
     VaryingsRead AtMost "the {} entry point `{}`" "a varying of {}"

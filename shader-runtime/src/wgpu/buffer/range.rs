@@ -3,6 +3,7 @@
 use core::any::type_name;
 use core::ops::{Bound, Range, RangeBounds};
 
+use super::super::compat;
 use super::super::wgpu::{self, BufferUsages, COPY_BUFFER_ALIGNMENT};
 use super::BufferError;
 use crate::data::Contents;
@@ -45,7 +46,7 @@ impl<'a> BufferOptions<'a> {
         });
         // If wgpu refused the buffer, it has reported that already.
         if !bytes.is_empty()
-            && let Ok(mut mapped) = buffer.get_mapped_range_mut(..)
+            && let Some(mut mapped) = compat::mapped_at_creation(device, &buffer)
         {
             mapped.slice(..bytes.len()).copy_from_slice(bytes);
             drop(mapped);

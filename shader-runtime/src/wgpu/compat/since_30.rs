@@ -25,6 +25,11 @@ pub fn mapped(buffer: &wgpu::Buffer) -> Option<wgpu::BufferView> {
     buffer.get_mapped_range(..).ok()
 }
 
+/// The same for writing, unless wgpu refused the buffer.
+pub fn mapped_at_creation(_: &wgpu::Device, buffer: &wgpu::Buffer) -> Option<wgpu::BufferViewMut> {
+    buffer.get_mapped_range_mut(..).ok()
+}
+
 /// For a pipeline's `buffers`.
 pub fn vertex_buffers(
     slots: Vec<Option<VertexBufferLayout<'_>>>,

@@ -9,6 +9,9 @@ pub use before_31::*;
 
 pub const VERSION: u32 = 29;
 
+/// What this version has with no `enable`, and refuses in one.
+pub const IMPLIED_EXTENSIONS: &[&str] = &["wgpu_binding_array", "wgpu_f64", "wgpu_per_vertex"];
+
 pub const RAY_TRACING_PIPELINES: Option<wgpu::Features> = None;
 
 pub fn limit<'a>(limits: &'a mut wgpu::Limits, name: &str) -> Option<&'a mut u32> {
@@ -25,6 +28,14 @@ pub fn limit<'a>(limits: &'a mut wgpu::Limits, name: &str) -> Option<&'a mut u32
 
 pub fn mapped(buffer: &wgpu::Buffer) -> Option<wgpu::BufferView> {
     Some(buffer.get_mapped_range(..))
+}
+
+/// This version panics at a buffer that it refused, so the usual reason for that is checked here.
+pub fn mapped_at_creation(
+    device: &wgpu::Device,
+    buffer: &wgpu::Buffer,
+) -> Option<wgpu::BufferViewMut> {
+    (buffer.size() <= device.limits().max_buffer_size).then(|| buffer.get_mapped_range_mut(..))
 }
 
 /// A layout with no attributes cannot stand for an empty slot, since

@@ -7,6 +7,9 @@ pub use since_30::*;
 
 pub const VERSION: u32 = 31;
 
+/// What this version has with no `enable`, and refuses in one, though a later one asks for that.
+pub const IMPLIED_EXTENSIONS: &[&str] = &[];
+
 pub const SNORM_10_10_10_2: Option<wgpu::VertexFormat> = Some(wgpu::VertexFormat::Snorm10_10_10_2);
 
 /// A `TextureDescriptor` with these fields, for a texture that is bound with this dimension.

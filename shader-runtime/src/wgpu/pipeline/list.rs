@@ -10,6 +10,17 @@ pub trait Tuple {
     fn into_list(self) -> Self::List;
 }
 
+/// What is a list already, where a tuple is wanted.
+pub struct Listed<List>(List);
+
+impl<List> Tuple for Listed<List> {
+    type List = List;
+
+    fn into_list(self) -> List {
+        self.0
+    }
+}
+
 macro_rules! nest {
     () => { () };
     ($head:tt $($tail:tt)*) => { ($head, nest!($($tail)*)) };

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 
 use super::super::reload::{Code, Version};
 use super::super::{compat, wgpu};
-use super::layout::Description;
-use super::stages::{GroupsOf, Loadable};
+use super::overrides::declares_override;
+use super::stages::Loadable;
 use crate::artifact::ArtifactList;
-use crate::{Artifact, Artifacts, Entry, EntryPoint, EntryPointInfo, Interface, Target, pieces};
+use crate::{
+    Artifact, Artifacts, Entry, EntryPoint, EntryPointInfo, Interface, Target, directives, pieces,
+};
 
 /// The artifacts of a shader that wgpu can take.
 #[derive(Clone, Copy, Debug)]
@@ -166,7 +168,7 @@ impl Program {
             // wgpu refuses a value for an override that this variant leaves out.
             let mut constants = stage.constants.clone();
             constants.retain(|(key, _)| declares_override(&String::from_utf8_lossy(&bytes), key));
-            modules.push(Module { raw, entry_point, constants });
+            modules.push(Module { raw, stage: stage.info().stage, entry_point, constants });
             used |= groups;
         }
         Ok((modules, used))
@@ -175,12 +177,29 @@ impl Program {
 
 pub(super) struct Module {
     pub raw: wgpu::ShaderModule,
+    pub stage: crate::Stage,
     pub entry_point: &'static str,
     pub constants: Vec<(&'static str, f64)>,
 }
 
+impl Module {
+    pub fn options(&self) -> wgpu::PipelineCompilationOptions<'_> {
+        wgpu::PipelineCompilationOptions { constants: &self.constants, ..Default::default() }
+    }
+}
+
+/// The text of a `wgsl` artifact as this version of wgpu takes it.
+///
+/// An older wgpu refuses some `enable` directives that a later one asks for, and this takes them
+/// out. The artifacts in the bindings are in that form already, so it is for those read from files.
+pub fn adapt_wgsl(artifact: &[u8]) -> String {
+    let mut bytes = artifact.to_vec();
+    directives::remove(&mut bytes, compat::IMPLIED_EXTENSIONS);
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
 fn compile(device: &wgpu::Device, stage: &Stage, bytes: &[u8]) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Wgsl(String::from_utf8_lossy(bytes));
+    let source = wgpu::ShaderSource::Wgsl(adapt_wgsl(bytes).into());
     let label = Some(stage.interface.name);
     device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source })
 }
@@ -201,91 +220,4 @@ fn pass_through(
     // SAFETY: shader-build wrote this SPIR-V for the layout that the same bindings describe, and
     // the game chose to trust it when it asked its device for `PASSTHROUGH_SHADERS`.
     unsafe { device.create_shader_module_passthrough(descriptor) }
-}
-
-/// Whether `wgsl` has `override key`, or `@id(key)` for a key that is a number.
-fn declares_override(wgsl: &str, key: &str) -> bool {
-    let is_id = key.parse::<u32>().is_ok();
-    let code = without_comments(wgsl);
-    let is_separator = |c: char| c.is_whitespace() || (c.is_ascii_punctuation() && c != '_');
-    let words = || code.split(is_separator).filter(|word| !word.is_empty());
-    if is_id {
-        // An id may be any constant expression, which counts as a match.
-        let ids = code.split('@').filter_map(|after| after.trim_start().strip_prefix("id"));
-        let mut ids = ids.filter_map(|id| id.trim_start().strip_prefix('(')?.split(')').next());
-        ids.any(|id| id.trim() == key || id.trim().parse::<u32>().is_err())
-    } else {
-        words().zip(words().skip(1)).any(|pair| pair == ("override", key))
-    }
-}
-
-fn without_comments(wgsl: &str) -> String {
-    let (mut code, mut rest, mut depth) = (String::new(), wgsl, 0_usize);
-    while let Some(c) = rest.chars().next() {
-        let (skipped, kept) = match rest.as_bytes() {
-            [b'/', b'/', ..] if depth == 0 => (rest.find('\n').unwrap_or(rest.len()), ' '),
-            [b'/', b'*', ..] => {
-                depth += 1;
-                (2, ' ')
-            }
-            [b'*', b'/', ..] if depth > 0 => {
-                depth -= 1;
-                (2, ' ')
-            }
-            _ => (c.len_utf8(), if depth > 0 { ' ' } else { c }),
-        };
-        code.push(kept);
-        rest = &rest[skipped..];
-    }
-    code
-}
-
-/// An entry point as wgpu's own objects, for a pipeline that is put together by hand, such as one
-/// with a mesh shader. Such a pipeline does not follow hot reload.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct LoadedEntry {
-    /// For a stage's `module`.
-    pub module: wgpu::ShaderModule,
-    /// For a stage's `entry_point`.
-    pub entry_point: &'static str,
-    /// For a stage's `compilation_options`.
-    pub constants: Vec<(&'static str, f64)>,
-    /// The groups and immediates of its shader.
-    pub layout: wgpu::PipelineLayout,
-}
-
-impl LoadedEntry {
-    /// Loads `entry` on `device`.
-    ///
-    /// # Panics
-    /// If its variant leaves it out, or it is built only for `spirv-wgpu` and the device cannot take
-    /// that.
-    #[track_caller]
-    pub fn new<E: Loadable>(device: &wgpu::Device, entry: Entry<E>) -> Self {
-        let stage = Stage::new(&entry);
-        let declared = Description::of::<(GroupsOf<E>, E::Immediates)>();
-        let (layout, _) = declared.layout(device, &stage.label(), u8::MAX);
-        let program = Program::new(device, vec![stage]);
-        let loaded = program.and_then(|it| it.load(device, &[it.code()[0].version]));
-        let Module { raw, entry_point, constants } = match loaded {
-            Ok((mut modules, _)) => modules.remove(0),
-            Err(reason) => panic!("cannot use {}: {reason}", entry.describe()),
-        };
-        Self { module: raw, entry_point, constants, layout }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::declares_override;
-
-    #[test]
-    fn overrides_are_found_by_name_or_id_and_not_in_comments() {
-        let wgsl = "override gain: f32;\n@id( 7 ) override b = 1;\n\
-                    // override line\n/* /* */ override block @id(8) */ const gains = 2;";
-        let found = |key| declares_override(wgsl, key);
-        assert_eq!(["gain", "7"].map(found), [true; 2]);
-        assert_eq!(["gains", "line", "block", "8"].map(found), [false; 4]);
-    }
 }

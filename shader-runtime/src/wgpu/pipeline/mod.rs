@@ -8,8 +8,13 @@ mod compute;
 mod layout;
 mod list;
 pub(super) mod load;
+mod loaded;
+mod mesh;
 pub(super) mod needs;
+mod overrides;
 mod render;
+mod render_builder;
+mod render_state;
 pub(super) mod stages;
 mod targets;
 pub(super) mod used;
@@ -17,10 +22,15 @@ pub(super) mod variant;
 mod vertex_input;
 
 pub use compute::{ComputePipeline, ComputePipelineBuilder};
-pub use load::LoadedEntry;
+pub use load::adapt_wgsl;
+pub use loaded::LoadedEntry;
+pub use mesh::{MeshPipeline, Meshes};
 pub use needs::{Arguments, PerInstance, PerVertex};
-pub use render::{RenderPipeline, RenderPipelineBuilder};
-pub use stages::{ComputeShader, Follows, FragmentShader, Loadable, VertexShader};
+pub use render::RenderPipeline;
+pub use render_builder::RenderPipelineBuilder;
+pub use stages::{
+    ComputeShader, Follows, FragmentShader, Loadable, MeshShader, TaskShader, VertexShader,
+};
 pub use targets::{ColorTargets, DepthFormat};
 pub use variant::Runnable;
 pub use vertex_input::{Fed, VertexBuffers};

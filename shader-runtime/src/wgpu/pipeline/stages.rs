@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use super::super::Group;
+use super::super::{Group, wgpu};
 use super::list::Tuple;
 use super::load::Sources;
 use super::needs::{Gap, Immediates, Need, Uses};
@@ -64,9 +64,22 @@ runnable! {
     ComputeShader: Loadable, "`{Self}` is not a compute shader that wgpu can run", {}
 }
 
-type Declared<E> = <<E as Loadable>::Groups as Tuple>::List;
+runnable! {
+    /// A mesh entry point.
+    MeshShader: Loadable, "`{Self}` is not a mesh shader that wgpu can run", {
+        #[doc(hidden)]
+        const TOPOLOGY: wgpu::PrimitiveTopology;
+    }
+}
+
+runnable! {
+    /// A task entry point.
+    TaskShader: Loadable, "`{Self}` is not a task shader that wgpu can run", {}
+}
+
+pub(super) type Declared<E> = <<E as Loadable>::Groups as Tuple>::List;
 pub type GroupsOf<E> = <Declared<E> as JoinsAll<()>>::Joined;
-type UsedBy<E> = <<E as Loadable>::Used as Tuple>::List;
+pub(super) type UsedBy<E> = <<E as Loadable>::Used as Tuple>::List;
 pub type UsedGroupsOf<E> = <GroupsOf<E> as Groups>::Kept<UsedBy<E>, ()>;
 pub type BuffersOf<V> = <<V as VertexShader>::Buffers as Tuple>::List;
 
@@ -177,6 +190,8 @@ joins! {
     Joins [G: Group]: G, G => Uses<G>;
     Joins [G: Group]: AnyOf<G>, Gap => Uses<G>;
     Joins [G: Group]: AnyOf<G>, G => Uses<G>;
+    Joins [G: Group]: Uses<G>, Gap => Uses<G>;
+    Joins [G: Group]: Uses<G>, G => Uses<G>;
     JoinsImmediates []: Gap, Gap => Gap;
     JoinsImmediates [T, const N: u32]: Immediates<T, N>, Gap => Immediates<T, N>;
     JoinsImmediates [T, const N: u32]: Gap, Immediates<T, N> => Immediates<T, N>;

@@ -16,30 +16,36 @@ pub struct Unused;
 
 pub trait Bit {
     type Choose<Yes, No>;
+    type Or<Other: Bit>: Bit;
 }
 
 impl Bit for Used {
     type Choose<Yes, No> = Yes;
+    type Or<Other: Bit> = Used;
 }
 
 impl Bit for Unused {
     type Choose<Yes, No> = No;
+    type Or<Other: Bit> = Other;
 }
 
 /// A list of bits, which goes on as [`Unused`] for ever.
 pub trait Bits {
     type First: Bit;
     type Rest: Bits;
+    type Or<Other: Bits>: Bits;
 }
 
 impl Bits for () {
     type First = Unused;
     type Rest = ();
+    type Or<Other: Bits> = Other;
 }
 
 impl<First: Bit, Rest: Bits> Bits for (First, Rest) {
     type First = First;
     type Rest = Rest;
+    type Or<Other: Bits> = (First::Or<Other::First>, Rest::Or<Other::Rest>);
 }
 
 type Choose<B, Yes, No> = <B as Bit>::Choose<Yes, No>;

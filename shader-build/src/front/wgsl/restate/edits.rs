@@ -79,6 +79,8 @@ pub struct Edits<'a> {
     starts: FastHashMap<(Option<CopyId>, usize), Vec<Rank>>,
     /// Those of `list` that follow the whole text.
     appended: Vec<usize>,
+    /// Declarations that get a new name, even if they hide none of ours.
+    renamed: Vec<SymbolId>,
     /// The words of the text, gathered when the first new name is asked for.
     words: Option<HashSet<&'a str>>,
     /// The last number that was put after each stem.
@@ -87,7 +89,11 @@ pub struct Edits<'a> {
 
 impl<'a> Edits<'a> {
     pub fn is_empty(&self) -> bool {
-        self.list.is_empty()
+        self.list.is_empty() && self.renamed.is_empty()
+    }
+
+    pub fn rename(&mut self, id: SymbolId) {
+        self.renamed.push(id);
     }
 
     pub fn replace(&mut self, tokens: Range<usize>, snippet: Snippet) {
@@ -133,7 +139,7 @@ impl<'a> Edits<'a> {
 
     /// The new text, which is cut short soon after it grows past the limit of a linked shader.
     pub fn apply(mut self, old: &Text, symbols: &Symbols<'a>) -> Text {
-        let renamed = self.hiding(symbols).into_iter();
+        let renamed = self.hiding(symbols).into_iter().chain(std::mem::take(&mut self.renamed));
         let renamed = renamed.map(|id| (id, self.new_name(symbols.tokens, symbols.name(id))));
         let renamed = renamed.collect();
         let count = old.origins.len();

@@ -15,6 +15,7 @@
 //! | `@diagnostic` on a statement | the [same on its function](diagnostics) |
 //! | vectors and built-in functions of overrides | the same of variables that hold the overrides |
 //! | a signed lane, `subgroupElect()`, `frexp` of `f16`, `mix` of overrides, `a--b` | an equal expression |
+//! | a `var` with no value in a loop, and the rest that only wgpu 29 or 30 gets wrong | the forms in `walk/older_wgpu.rs` |
 //!
 //! All else stays token for token. That includes whatever is invalid or not understood here, so
 //! naga still finds and reports mistakes, at the user's own tokens.

@@ -9,7 +9,8 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 use std::{mem, thread};
 
-use super::super::super::reload::Code;
+use super::super::super::compat;
+use super::super::Code;
 use crate::reload::published::Facts;
 use crate::reload::{Follower, Status};
 
@@ -50,6 +51,7 @@ struct Outbox {
 
 static HUB: LazyLock<Hub> = LazyLock::new(|| {
     let hub = Hub::default();
+    lock(&hub.follower).wgpu = Some(compat::VERSION);
     let thread = thread::Builder::new().name("shader reload".to_owned()).stack_size(STACK_SIZE);
     if let Err(error) = thread.spawn(|| HUB.run()) {
         let error = format!("error: hot reload cannot start its thread: {error}");

@@ -5,8 +5,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex};
 
 use super::super::super::errors::catch;
-use super::super::super::reload::{Built, Code, Version};
 use super::super::super::wgpu;
+use super::super::{Built, Code, Version};
 use super::hub::{self, Newest, Reloadable, lock};
 
 /// A stage's newer code, and a bit for each group that it uses.

@@ -3,7 +3,7 @@
 use naga::{Scalar, ScalarKind};
 
 use super::expressions::{Outcome, passed_on};
-use super::{Call, Event, Operand, Phase, Trust, Walk};
+use super::{Call, Event, Operand, Phase, Trust, Walk, older_wgpu};
 use crate::front::wgsl::restate::constant::{Value, bits, builtins};
 use crate::front::wgsl::restate::construct;
 use crate::front::wgsl::restate::edits::Snippet;
@@ -197,8 +197,9 @@ impl<'a> Walk<'a> {
     ) -> Operand {
         let ty = builtins::result_type(name, &operands.iter().map(|it| &it.ty).collect::<Vec<_>>());
         if let Some(result) = builtins::call(name, &known(operands).unwrap_or_default()) {
-            let trust =
-                if FOLDED_BY_NAGA.contains(&name) { passed_on(operands) } else { Trust::None };
+            let is_folded = FOLDED_BY_NAGA.contains(&name)
+                && older_wgpu::folds_builtin(name, operands.first().map(|it| &it.ty));
+            let trust = if is_folded { passed_on(operands) } else { Trust::None };
             let (ty, value) =
                 result.map_or((ty.unwrap_or_default(), None), |(ty, value)| (ty, Some(value)));
             let result = self.conclude(whole, arguments, operands, Outcome { ty, value, trust });

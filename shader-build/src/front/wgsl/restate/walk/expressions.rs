@@ -2,7 +2,7 @@
 
 use naga::Scalar;
 
-use super::{Event, Operand, Phase, Trust, Walk};
+use super::{Event, Operand, Phase, Trust, Walk, older_wgpu};
 use crate::front::wgsl::restate::constant::{Lanes, Number, Value, operators};
 use crate::front::wgsl::restate::symbols::SymbolKind;
 use crate::front::wgsl::restate::types::Type;
@@ -125,10 +125,11 @@ impl<'a> Walk<'a> {
             let ty = operators::binary_type(operator, &left.ty, &right.ty);
             let values = left.value.as_ref().zip(right.value.as_ref()).filter(|_| ty.is_some());
             let has_matrix = operands.iter().any(|it| matches!(it.ty, Type::Matrix { .. }));
+            let is_folded = !has_matrix && older_wgpu::folds_operator(operator, &left.ty);
             Outcome {
                 ty: ty.unwrap_or_default(),
                 value: values.and_then(|(left, right)| operators::binary(operator, left, right)),
-                trust: if has_matrix { Trust::None } else { passed_on(&operands) },
+                trust: if is_folded { passed_on(&operands) } else { Trust::None },
             }
         };
         self.conclude(whole, sides, &mut operands, outcome)

@@ -102,6 +102,7 @@ impl<'a> Walk<'a> {
     /// Gives the number in an `@align` among them.
     fn attributes(&mut self, attributes: &'a [Attribute<'a>]) -> Option<u32> {
         let mut alignment = None;
+        attributes.iter().for_each(|it| self.drop_last_comma(it));
         for attribute in attributes.iter().filter(|it| !ATTRIBUTES_OF_WORDS.contains(&it.name)) {
             let mut types = Vec::new();
             for argument in &attribute.arguments {

@@ -5,6 +5,7 @@ mod alignment;
 mod calls;
 mod expressions;
 mod globals;
+mod older_wgpu;
 mod overrides;
 mod statements;
 mod type_names;
@@ -50,6 +51,8 @@ pub struct Walk<'a> {
     /// When naga sets overrides it folds every function again, and then takes a `let` for a constant.
     has_overrides: bool,
     function: Option<SymbolId>,
+    /// How many loops the walk is inside.
+    loops: usize,
     used_aliases: Vec<SymbolId>,
     /// The variable that stands for each override in this function.
     hidden_overrides: BTreeMap<SymbolId, String>,
@@ -69,6 +72,7 @@ pub fn walk<'a>(tokens: Tokens<'a>, tree: &'a Tree<'a>, check: Check) -> Walk<'a
         tokens,
         has_overrides: false,
         function: None,
+        loops: 0,
         used_aliases: Vec::new(),
         hidden_overrides: BTreeMap::new(),
         half_frexps: BTreeMap::new(),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Event, Walk};
 use crate::front::wgsl::restate::symbols::Symbol;
 use crate::front::wgsl::restate::types::Type;
-use crate::front::wgsl::syntax::tree::{Block, Statement, StatementKind};
+use crate::front::wgsl::syntax::tree::{Block, ExpressionKind, Statement, StatementKind};
 
 impl<'a> Walk<'a> {
     pub(super) fn block(&mut self, block: &'a Block<'a>) {
@@ -14,12 +14,25 @@ impl<'a> Walk<'a> {
         self.symbols.leave(scope);
     }
 
+    fn loop_body(&mut self, body: &'a Block<'a>) {
+        self.loops += 1;
+        self.block(body);
+        self.loops -= 1;
+    }
+
     /// `whole` is the statement itself, or the `for` in whose header it stands.
     fn statement(&mut self, statement: &'a Statement<'a>, whole: &Range<usize>) {
         match &statement.kind {
-            StatementKind::Block(block) | StatementKind::Loop(block) => self.block(block),
+            StatementKind::Block(block) => self.block(block),
+            StatementKind::Loop(body) => {
+                self.loop_body(body);
+                self.rename_in_continuing(body);
+            }
             StatementKind::Declaration(declaration) => {
                 let (kind, operand) = self.declaration(declaration, whole.clone());
+                if self.loops > 0 {
+                    self.zero_in_each_turn(declaration, &operand.ty);
+                }
                 self.symbols.declare(Symbol {
                     name: declaration.name,
                     is_global: false,
@@ -37,7 +50,14 @@ impl<'a> Walk<'a> {
                     self.guard_right_side(operator.trim_end_matches('='), &ty, value, &operand);
                 }
             }
-            StatementKind::Call(call) => _ = self.expression(call),
+            StatementKind::Call(call) => {
+                self.expression(call);
+                if let ExpressionKind::Call { arguments, .. } = &call.kind
+                    && statement.tokens == *whole
+                {
+                    self.name_hit_distance(call, arguments);
+                }
+            }
             StatementKind::If { arms, otherwise } => {
                 for (condition, block) in arms {
                     self.whole(condition, &Type::BOOL);
@@ -57,7 +77,7 @@ impl<'a> Walk<'a> {
                 start.iter().for_each(|it| self.statement(it, whole));
                 condition.iter().for_each(|it| _ = self.whole(it, &Type::BOOL));
                 update.iter().for_each(|it| self.statement(it, whole));
-                self.block(body);
+                self.loop_body(body);
                 self.symbols.leave(scope);
             }
             StatementKind::Return(Some(value)) => {

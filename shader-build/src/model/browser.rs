@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::diagnostic::Level;
 use super::problem::Problem;
 
+/// For each kind of check. One mistake that is made all over a shader should not bury all else.
+pub const MAX_OBJECTIONS: usize = 16;
+
 /// An API through which a game draws in a browser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

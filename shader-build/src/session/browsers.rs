@@ -5,7 +5,6 @@
 
 use shader_runtime::Target;
 
-use super::link::Findings;
 use super::resolved::Resolved;
 use super::variants;
 use crate::back::{self, Output};
@@ -61,16 +60,16 @@ impl<'a> Verdict<'a> {
         objections.all(|it| audience.level(it) != Some(Level::Error))
     }
 
-    pub fn report(self, findings: &mut Findings) {
+    /// The errors and the warnings.
+    pub fn problems(self) -> (Vec<Problem>, Vec<Problem>) {
         let audience = &self.resolved.settings_for(Target::Wgsl).audience;
+        let (mut errors, mut warnings) = (Vec::new(), Vec::new());
         for objection in self.objections {
             let Some(level) = audience.level(&objection) else { continue };
-            let problem = [with_way_out(objection, audience.is_for_web)];
-            match level {
-                Level::Error => findings.fail(&problem, None, None),
-                _ => findings.warn(&problem),
-            }
+            let list = if level == Level::Error { &mut errors } else { &mut warnings };
+            list.push(with_way_out(objection, audience.is_for_web));
         }
+        (errors, warnings)
     }
 }
 

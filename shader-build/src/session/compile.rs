@@ -153,7 +153,9 @@ impl Task<'_> {
             written
         });
         let modules = modules.collect();
-        verdict.report(findings);
+        let (errors, warnings) = verdict.problems();
+        findings.fail(&errors, None, None);
+        findings.warn(&warnings);
         Compiled { interface, interfaces, shapes, variants, modules }
     }
 

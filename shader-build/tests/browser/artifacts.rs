@@ -23,12 +23,7 @@ fn assert_objections_hold(built: &Built, paths: &[PathBuf], config: &Config) -> 
             let texts: Vec<_> =
                 forced.artifacts(name, Target::Wgsl).iter().map(|it| it.text()).collect();
             let is_refused = dawn::refusals(&texts).iter().any(Option::is_some);
-            // wgpu needs no `enable subgroups;`, and the web's artifact gets one whether it is there or not.
-            let lacks_enable = built
-                .errors()
-                .iter()
-                .any(|it| it.shader.as_ref() == Some(name) && it.message.contains("not enable"));
-            assert!(is_refused || lacks_enable, "Dawn takes `{name}`:\n{}", built.rendered());
+            assert!(is_refused, "Dawn takes `{name}`:\n{}", built.rendered());
         }
     }
     names.len()
@@ -156,4 +151,12 @@ fn a_run_time_variant_enables_subgroups_if_it_uses_them() {
     let web = chosen(project.for_web().build());
     assert_eq!(web.each_ref().map(enables), [false, true]);
     assert_eq!(dawn::refusals(&web), [None, None]);
+}
+
+#[test]
+#[ignore = "needs Dawn and slangc"]
+fn an_infinity_is_no_constant() {
+    let source = "RWStructuredBuffer<float> o;
+        [shader(\"compute\")] [numthreads(1, 1, 1)] void main() { o[0] = min(o[1], asfloat(0x7f800000)); }";
+    assert_eq!(assert_dawn_takes(&[project("a.slang", source).for_web().build().assert_ok()]), 1);
 }

@@ -211,3 +211,15 @@ fn loose_files_with_one_name_clash_only_when_both_are_shaders() {
         run(&project, &["build", "shaders", "other"]).exits(1).stderr.contains("would both be")
     );
 }
+
+#[test]
+fn what_a_browser_refuses_fails_only_a_build_for_the_web() {
+    let project = package(0).file("shaders/a.wgsl", fragment("1 << 2 | 3"));
+    for inputs in [&[][..], &["shaders/a.wgsl"]] {
+        for (platform, status, level) in [("linux", 0, "warning"), ("unknown", 1, "error")] {
+            let ran = json(&project, &[&["check", "--platform", platform], inputs].concat());
+            let said = ran.exits(status).lines("diagnostic").remove(0);
+            assert_eq!(json!([said["level"], said["line"]]), json!([level, 3]));
+        }
+    }
+}

@@ -11,7 +11,7 @@ use naga::{
 use crate::back::{constructs, lower};
 use crate::ir::Ir;
 use crate::ir::edit::{members, resource_type, types_holding};
-use crate::model::browser::{Browser, Objection};
+use crate::model::browser::{Browser, MAX_OBJECTIONS, Objection};
 use crate::model::problem::Problem;
 use crate::model::source::Place;
 use crate::unit::{Part, Unit};
@@ -47,6 +47,7 @@ pub fn objections(unit: &Unit, part: &dyn Part, ir: &Ir, source: &Module) -> Vec
     if part.wgsl().is_some() {
         judge.members();
     }
+    judge.objections.truncate(MAX_OBJECTIONS);
     judge.objections
 }
 

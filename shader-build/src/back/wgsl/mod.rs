@@ -66,7 +66,7 @@ fn write_in_full(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Prob
         usage.later_wgpu = later_wgpu::find(ir, &unit.interface.wgpu_features);
         let objections =
             [source.objections(), &browser::objections(unit, part, ir, &ir.module)].concat();
-        return Ok(Output { usage, objections, bytes: text.into() });
+        return Ok(Output { objections, ..Output::new(usage, text.into()) });
     }
     #[cfg(feature = "spirv-in")]
     return translate(unit, part, job, usage);

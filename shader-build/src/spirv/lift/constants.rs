@@ -3,7 +3,7 @@
 //! `if (COUNT > 0) sum / COUNT` is a fine shader when `COUNT` is 0, but WGSL rejects the division
 //! even where it never runs. A value that has been through a variable is left for the GPU.
 
-use naga::{FastHashMap, Scalar};
+use naga::{FastHashMap, Scalar, ScalarKind};
 use rspirv::spirv::{Decoration, GlslStd450Op as Glsl, Op};
 
 use super::draft::{Draft, Edit, Id, Instruction, Result};
@@ -109,6 +109,11 @@ fn troublesome(module: &Draft, early: &EarlyValues, instruction: &Instruction) -
         // naga cannot convert a constant of 64 bits.
         UConvert | SConvert | FConvert | ConvertFToS | ConvertFToU => {
             (0, module.scalar(module.type_of(instruction.args[0])).width == 8 && is_all_early())
+        }
+        // WGSL has no constant that is infinite, and slangc leaves `asfloat(0x7f800000)` unfolded.
+        Bitcast if module.scalar(instruction.ty).kind == ScalarKind::Float => {
+            let is_finite = |bits| width() == 32 && f32::from_bits(bits as u32).is_finite();
+            (0, any(0, &|bits| !is_finite(bits))?)
         }
         // naga writes this one with no argument, which browsers refuse.
         GroupNonUniformBallot => (1, is_all_early()),

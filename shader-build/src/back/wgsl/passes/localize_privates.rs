@@ -94,5 +94,5 @@ fn a_variable_keeps_its_first_value_and_goes_through_calls() {
         @compute @workgroup_size(1) fn main() { outer(); }";
     let text = crate::ir::edit::apply(&[run], source).unwrap();
     assert!(!text.contains("private") && text.contains(": u32 = 7u;"), "{text}");
-    assert!(text.contains("fn add(count: ptr<function, u32>)"), "{text}");
+    assert!(text.contains("ptr<function, u32>) { add(count"), "{text}");
 }

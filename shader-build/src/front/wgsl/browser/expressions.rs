@@ -23,8 +23,8 @@ pub fn check(symbols: &Symbols, event: Event) -> Option<Flaw> {
                     let name = symbols.tokens.text_of(whole.tokens.start);
                     let is_builtin = symbols.meaning(whole.tokens.start).is_none();
                     let call = Call { symbols, name, arguments, operands, has_value };
-                    let (what, help) = is_builtin.then(|| call.check()).flatten().unzip();
-                    what.zip(help).map(|(what, help)| Flaw::new(&whole.tokens, what, help))
+                    let refused = if is_builtin { call.check() } else { None };
+                    refused.map(|(what, help)| Flaw::new(&whole.tokens, what, help))
                 }
                 _ => return None,
             };
@@ -102,10 +102,13 @@ fn overflows(operands: &[Operand], result: &Type) -> bool {
         if lanes.scalar.kind != ScalarKind::AbstractFloat || !exceeds(value, Scalar::F16) {
             return false;
         }
+        // The other members of a struct say nothing of this one's type.
+        if matches!(result, Type::Struct(_)) {
+            return exceeds(value, Scalar::F32);
+        }
         let types = [result].into_iter().chain(operands.iter().map(|it| &it.ty));
         let stated = types.filter_map(Type::scalar).find(|it| it.kind == ScalarKind::Float);
-        let is_concrete = matches!(result, Type::Struct(_))
-            || operands.iter().any(|it| it.phase != Phase::Constant);
+        let is_concrete = operands.iter().any(|it| it.phase != Phase::Constant);
         stated.or(is_concrete.then_some(Scalar::F32)).is_some_and(|it| exceeds(value, it))
     })
 }

@@ -24,10 +24,7 @@ use super::restate::{self, Symbols};
 use super::syntax::tree::Tree;
 use super::text::Text;
 use super::tokens::{self, Tokens};
-use crate::model::browser::Objection;
-
-/// One mistake that is made all over a shader should not bury the rest of a build's output.
-const MAX_OBJECTIONS: usize = 16;
+use crate::model::browser::{MAX_OBJECTIONS, Objection};
 
 /// The verdict on a WGSL source, whose text changes several times on its way to naga.
 pub struct Verdict {
@@ -55,7 +52,7 @@ impl Verdict {
 
     fn add(&mut self, flaws: Vec<Flaw>, text: &Text, linked: &Linked) {
         let locate = |bytes| text.origin(bytes).map(|it| linked.place(it));
-        for flaw in flaws {
+        for flaw in flaws.into_iter().take(MAX_OBJECTIONS) {
             let mut objection = flaw.into_objection(text.tokens(), &locate);
             objection.problem = linked::with_imports(objection.problem, &linked.files);
             self.objections.push(objection);

@@ -34,12 +34,14 @@ struct Scan<'a, 'b> {
     /// Those in force, the innermost last.
     filters: Vec<Filter<'a>>,
     depth: usize,
+    /// That of the last attribute.
+    subject: usize,
     flaws: &'b mut Vec<Flaw>,
 }
 
 pub fn scan(symbols: &Symbols, mut has_subgroups: bool, flaws: &mut Vec<Flaw>) -> Demands {
     let (tokens, mut demands) = (symbols.tokens, Demands::new());
-    let mut scan = Scan { tokens, filters: Vec::new(), depth: 0, flaws };
+    let mut scan = Scan { tokens, filters: Vec::new(), depth: 0, subject: 0, flaws };
     let mut last = Kind::Operator;
     for (at, token) in tokens.list.iter().enumerate() {
         match (last, token.kind) {
@@ -79,9 +81,10 @@ impl Scan<'_, '_> {
         let (tokens, whole) = (self.tokens, at..self.tokens.skip(at + 1));
         let is_attribute = tokens.is(at.wrapping_sub(1), b'@');
         // An attribute that follows another has the same subject.
-        let earlier = self.filters.last().and_then(|it| it.subject).filter(|it| *it > at);
-        let subject =
-            is_attribute.then(|| earlier.unwrap_or_else(|| tokens.skip_attributes(at - 1)));
+        if is_attribute && self.subject < at {
+            self.subject = tokens.skip_attributes(at - 1);
+        }
+        let subject = is_attribute.then_some(self.subject);
         let (severity, rule) = (tokens.text_of(at + 2), tokens.text_of(at + 4));
         let word = subject.map_or("fn", |it| tokens.text_of(it));
         if !matches!(word, "fn" | "{" | "if" | "switch" | "loop" | "for" | "while") {

@@ -17,6 +17,8 @@ use serde_json::Value;
 pub struct Rustc {
     out_dir: Option<PathBuf>,
     edition: Option<u32>,
+    /// Each with the folder that it was built in.
+    libraries: Vec<(String, tempfile::TempDir)>,
 }
 
 /// What came of a snippet.
@@ -76,6 +78,16 @@ impl Rustc {
     /// Compiles in this edition, and not in 2024.
     pub fn edition(self, edition: u32) -> Self {
         Self { edition: Some(edition), ..self }
+    }
+
+    /// Builds `source` as the crate `name`, which later snippets can use. Clippy must have nothing to say.
+    #[track_caller]
+    pub fn with_library(mut self, name: &str, source: &str) -> Self {
+        let flags = ["--crate-type=lib", "--crate-name", name, "-Dwarnings"];
+        let (outcome, folder) = self.compile("clippy-driver", source, &flags);
+        outcome.assert_ok();
+        self.libraries.push((name.to_owned(), folder));
+        self
     }
 
     /// Checks `source`, as `cargo check` does.
@@ -155,6 +167,9 @@ impl Rustc {
             .arg(format!("--edition={}", self.edition.unwrap_or(2024)))
             .args(flags)
             .args(&*LIBRARIES)
+            .args(self.libraries.iter().map(|(name, folder)| {
+                format!("--extern={name}={}/lib{name}.rlib", folder.path().display())
+            }))
             .envs(self.out_dir.iter().map(|out_dir| ("OUT_DIR", out_dir)))
             .output()
             .unwrap_or_else(|error| panic!("cannot run {program}: {error}"));

@@ -18,7 +18,7 @@ use crate::ir::features::Flag;
 use crate::model::browser::Objection;
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
-use crate::model::settings::{Defines, Version};
+use crate::model::settings::{Defines, Value, Version};
 use crate::model::shader::Slot;
 use crate::model::source::{Place, Source, SourcePath};
 
@@ -182,4 +182,14 @@ pub struct Input<'a> {
     pub targets: &'a [shader_runtime::Target],
     pub reader: &'a crate::model::source::Reader<'a>,
     pub tools: &'a crate::tools::Tools,
+}
+
+impl<'a> Input<'a> {
+    /// The value of a define in `file`: the shader's, or else that of the file's library.
+    pub fn define(&self, file: &SourcePath, name: &str) -> Result<Option<&'a Value>, Problem> {
+        match self.defines.get(name) {
+            None => self.reader.roots.views.define(file, name),
+            own => Ok(own),
+        }
+    }
 }

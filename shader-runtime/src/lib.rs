@@ -102,6 +102,19 @@ macro_rules! include_shaders {
     };
 }
 
+/// With [`__no`], how a library's bindings tell another crate's which engine they are for.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __yes {
+    (then { $($first:tt)* } else { $($second:tt)* }) => { $($first)* };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __no {
+    (then { $($first:tt)* } else { $($second:tt)* }) => { $($second)* };
+}
+
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __include_bindings {

@@ -2,6 +2,7 @@
 
 mod corpus;
 mod engine;
+mod libraries;
 mod manual;
 mod mistakes;
 mod names;

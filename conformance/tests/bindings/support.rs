@@ -36,6 +36,11 @@ pub fn assert_clean(built: &Built, main: &str) {
 /// and what the bindings ask for.
 #[track_caller]
 pub fn run(built: &Built, main: &str) -> String {
+    run_with(&rustc(built), main)
+}
+
+#[track_caller]
+pub fn run_with(rustc: &Rustc, main: &str) -> String {
     let source = format!(
         "#![allow(unused)]
         use shader_runtime::wgpu_31::*;
@@ -57,5 +62,5 @@ pub fn run(built: &Built, main: &str) -> String {
             {main}
         }}"
     );
-    rustc(built).run(&source).assert_ok().stdout.clone()
+    rustc.run(&source).assert_ok().stdout.clone()
 }

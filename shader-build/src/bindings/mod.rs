@@ -21,12 +21,18 @@ mod write;
 use std::sync::Arc;
 
 pub(crate) use self::data::signature;
+pub use self::plan::{Dependency, Exports, FileDeclarations};
 use crate::model::problem::Problem;
 use crate::model::shader::Shader;
 
 pub struct Request<'a> {
     /// Sorted by name.
     pub shaders: &'a [Shader],
+    /// What files declare by themselves, whether or not a shader imports it.
+    pub files: &'a [FileDeclarations],
+    pub libraries: &'a [Dependency],
+    /// Whether other crates' bindings will refer to these.
+    pub is_library: bool,
     /// Paths of extra derives for structs, such as `serde::Serialize`.
     pub derives: &'a [String],
     /// Rendered errors. Each becomes a `compile_error!`, so that an editor still sees the rest.
@@ -42,13 +48,26 @@ type File = (String, Vec<Arc<[u8]>>);
 #[derive(Default)]
 pub struct Generated {
     pub files: Vec<File>,
-    /// Each with the index of its shader. What has an error is left out of `files`.
+    /// Each with the index of its shader, where the request's files follow its shaders.
     pub errors: Vec<(usize, Problem)>,
     pub warnings: Vec<(usize, Problem)>,
+    /// Of a library.
+    pub exports: Exports,
+}
+
+/// The path of a library's bindings: `module` of the crate `name`, which this crate depends on
+/// itself or else through the library whose bindings are at `through`.
+pub fn library_path(through: Option<&str>, name: &str, module: &str) -> String {
+    match through {
+        Some(path) => format!("{path}::{}::{}", plan::GENERATED, write::forwarded_name(name)),
+        None => module.split("::").fold(format!("::{}", ident::ident(name)), |path, step| {
+            format!("{path}::{}", ident::ident(step))
+        }),
+    }
 }
 
 pub fn generate(request: &Request) -> Generated {
-    let (mut subjects, mut warnings) = (plan::subjects(request.shaders), Vec::new());
+    let (mut subjects, mut warnings) = (plan::subjects(request.shaders, request.files), Vec::new());
     for subject in &mut subjects {
         if let Some((interface, found)) =
             data::without_unwritable_structs(&subject.shader.interface)
@@ -57,7 +76,7 @@ pub fn generate(request: &Request) -> Generated {
             warnings.extend(found.into_iter().map(|warning| (subject.index, warning)));
         }
     }
-    let (plan, errors) = plan::Plan::new(&subjects);
+    let (plan, errors) = plan::Plan::new(&subjects, request.files, request.libraries);
     warnings.extend(plan.shaders.iter().flat_map(|shader| {
         let sizes = shader.entries.iter().flat_map(|entry| &entry.size_warning);
         shader.wgpu.warnings.iter().chain(sizes).map(|warning| (shader.index, warning.clone()))
@@ -65,6 +84,7 @@ pub fn generate(request: &Request) -> Generated {
     // The shapes of a shader repeat each other's warnings.
     let mut said = std::collections::HashSet::new();
     warnings.retain(|(index, warning)| said.insert((*index, warning.message.clone())));
+    let exports = if request.is_library { plan::exports(&plan) } else { Exports::default() };
     let files = if request.wants_files { write::files(&plan, request) } else { Vec::new() };
-    Generated { files, errors, warnings }
+    Generated { files, errors, warnings, exports }
 }

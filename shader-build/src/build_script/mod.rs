@@ -9,11 +9,12 @@
 //! succeeds, keeps the last good bindings, and leaves it to rustc to fail.
 
 mod directives;
+mod handover;
 
 use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::config::{Config, Project, Selection, workspace};
+use crate::config::{Config, Project, Selection, WESL_FILE, workspace};
 use crate::model::diagnostic::{Diagnostic, Error, Level};
 use crate::model::problem::Problem;
 use crate::session::{Request, Session};
@@ -55,7 +56,9 @@ impl Config {
     pub fn try_compile(&self) -> Result<Compiled, Error> {
         let package = PathBuf::from(cargo_variable("CARGO_MANIFEST_DIR")?);
         let manifest = package.join("Cargo.toml");
-        let out_dir = PathBuf::from(cargo_variable("OUT_DIR")?).join(FOLDER);
+        let cargos_dir = PathBuf::from(cargo_variable("OUT_DIR")?);
+        let out_dir = cargos_dir.join(FOLDER);
+        handover::leave_config(self, &cargos_dir)?;
         let features = env::var("CARGO_CFG_FEATURE").unwrap_or_default();
         let name = env::var("CARGO_PKG_NAME").unwrap_or_default();
         let root = workspace::root_of_build(&package, &name, &out_dir);
@@ -65,8 +68,10 @@ impl Config {
         selection.profiles = profiles(&root, &out_dir);
         directives::rerun_if_changed(&manifest, &out_dir);
         directives::rerun_if_changed(&workspace::root_of(&package).join("Cargo.toml"), &out_dir);
-        let project = Project::package(&manifest, &selection, self)?;
-        project.inputs.iter().for_each(|dir| directives::rerun_if_changed(dir, &out_dir));
+        let (configs, libraries) = ([self, &Config::new()], handover::libraries()?);
+        let project = Project::with_libraries(&manifest, &selection, configs, &libraries)?;
+        let wesl_files = project.settings_files().filter(|it| it.ends_with(WESL_FILE));
+        wesl_files.chain(&project.inputs).for_each(|it| directives::rerun_if_changed(it, &out_dir));
 
         let request = Request {
             bindings: true,
@@ -77,6 +82,7 @@ impl Config {
         };
         let outcome = Session::new(&root)?.build(&project, &request)?;
         directives::rerun_for_dependencies(&project, &outcome, &out_dir);
+        project.offer().map(|offer| handover::leave_library(&offer, &cargos_dir)).transpose()?;
         let diagnostics = outcome.all_diagnostics().cloned().collect();
         if outcome.succeeded() {
             Ok(Compiled { out_dir, warnings: diagnostics })

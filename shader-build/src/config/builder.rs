@@ -2,21 +2,22 @@
 
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
 use shader_runtime::{Stage, Target};
 
 use super::files::{FileConfig, FileRule};
 use super::rules::Rule;
 use super::scope::{Authority, Scope};
 use super::setting::Setting;
-use super::{Selection, Table, values};
+use super::{Selection, Table, stored, values};
 use crate::model::browser::Browser;
 use crate::model::problem::Problem;
 use crate::model::settings::{Optimize, Value, Version};
 
 /// The settings of `[package.metadata.shaders]`, as a builder. Each method is named for its key.
 ///
-/// What is set here is laid over that table. The command line reads only the table, so a game
-/// refuses to hot-reload a shader whose defines or options were changed here.
+/// What is set here is laid over that table. The command line learns of it by having cargo run the
+/// build script, which takes longer than reading the table.
 ///
 /// ```no_run
 /// use shader_build::{Config, Target};
@@ -27,7 +28,7 @@ use crate::model::settings::{Optimize, Value, Version};
 ///     .shader("post/bloom", |bloom| bloom.variant("HDR", [false, true]))
 ///     .compile();
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Config {
     table: Table,
     is_flags: bool,
@@ -36,14 +37,14 @@ pub struct Config {
 }
 
 /// The settings inside one scope: [`Config::shader`], [`Config::target`] or [`Config::profile`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ShaderConfig {
     settings: Vec<Result<Setting, Problem>>,
     inner: Vec<(Inner, ShaderConfig)>,
 }
 
 /// A scope inside another.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 enum Inner {
     Shaders(String),
     Target(Target),
@@ -60,6 +61,24 @@ impl Config {
     #[doc(hidden)]
     pub fn flags() -> Self {
         Self { is_flags: true, ..Self::default() }
+    }
+
+    /// The file in `OUT_DIR` in which a build script leaves its `Config`.
+    #[doc(hidden)]
+    pub const FILE: &str = "shader-build-config";
+
+    /// What a build script prints before the path of that file.
+    #[doc(hidden)]
+    pub const ANNOUNCEMENT: &str = "shader-build has its settings in ";
+
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        stored::encode(self).unwrap_or_default()
+    }
+
+    /// The contents of [`FILE`](Self::FILE), unless another release wrote them.
+    #[doc(hidden)]
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        stored::decode(bytes)
     }
 
     /// The folder of shaders, from the package's own. The default is `shaders`.

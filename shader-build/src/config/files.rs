@@ -1,6 +1,7 @@
 //! The key `files`: what a file is, where its name does not say.
 
 use glob::Pattern;
+use serde::{Deserialize, Serialize};
 use shader_runtime::Stage;
 
 use super::rules::GLOBS;
@@ -10,7 +11,7 @@ use crate::model::problem::Problem;
 use crate::model::shader::Language;
 
 /// What the files that [`Config::files`](crate::Config::files) names are.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FileConfig {
     pub(crate) language: Option<Language>,
     pub(crate) stage: Option<Stage>,

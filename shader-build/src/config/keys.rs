@@ -11,8 +11,17 @@ use crate::model::problem::Problem;
 use crate::model::settings::{Defines, Optimize};
 use crate::model::shader::Language;
 
-pub const PACKAGE_KEYS: &[&str] =
-    &["dir", "include", "packages", "exclude", "derives", "files", "shader"];
+pub const PACKAGE_KEYS: &[&str] = &[
+    "dir",
+    "include",
+    "packages",
+    "exclude",
+    "derives",
+    "files",
+    "library",
+    "library-module",
+    "shader",
+];
 const SHADER_KEYS: &[&str] = &[
     "targets",
     "defines",

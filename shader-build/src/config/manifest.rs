@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use shader_runtime::Target;
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::DeTable;
 
 use super::files::FileRule;
 use super::keys::{PACKAGE_KEYS, read_file_keys, read_shader_key};
@@ -14,7 +13,6 @@ use super::scope::{Authority, Scope, not_for_one_target};
 use super::setting::Setting;
 use super::{Selection, Table, values};
 use crate::model::problem::Problem;
-use crate::model::source::SourcePath;
 
 /// The keys of the scopes that can stand in any other, from the weakest.
 const SCOPES: [&str; 4] = ["platform", "features", "profile", "target"];
@@ -39,22 +37,19 @@ impl Owner {
     }
 }
 
-/// Checks the whole table, and keeps the parts that are for `selection`. `file` is in `folder`.
+/// Checks the whole table, and keeps the parts that are for `selection`. The file is in `folder`.
 pub fn read(
+    Node { value: whole, file, .. }: &Node,
     text: &str,
-    (file, folder): (&SourcePath, &Path),
+    folder: &Path,
     owner: Owner,
     selection: &Selection,
 ) -> Result<Table, Vec<Problem>> {
-    let document = DeTable::parse(text).map_err(|error| {
-        Problem::new(error.message()).at(file.at(error.span().unwrap_or_default()))
-    })?;
-    let whole = Spanned::new(document.span(), DeValue::Table(document.get_ref().clone()));
     let mut reader = TableReader {
         owner,
         folder,
         selection,
-        known_features: feature_names(document.get_ref()),
+        known_features: whole.get_ref().as_table().map(feature_names).unwrap_or_default(),
         named_features: Vec::new(),
         table: Table::default(),
         problems: Vec::new(),
@@ -62,7 +57,7 @@ pub fn read(
     reader.table.has_wgpu = reader.known_features.contains(&"wgpu");
     reader.table.has_webgl = text.contains("webgl\"") || text.contains("webgl'");
     let mut keys = owner.prefix().split_terminator('.');
-    if let Some(value) = keys.try_fold(&whole, |table, key| table.get_ref().get(key)) {
+    if let Some(value) = keys.try_fold(*whole, |table, key| table.get_ref().get(key)) {
         let node = Node { key: "shaders", key_span: value.span(), value, file };
         let authority =
             if owner == Owner::Workspace { Authority::Workspace } else { Authority::Table };
@@ -187,6 +182,15 @@ impl TableReader<'_> {
         } else if scope.target.is_some() {
             return Err(not_for_one_target(node.key).at(node.key_place()));
         }
+        let is_conditional =
+            scope.by_feature || scope.by_platform || scope.profile > 0 || scope.is_idle;
+        if node.key.starts_with("library")
+            && (self.owner != Owner::Package || (node.key == "library" && is_conditional))
+        {
+            let message =
+                format!("`{}` belongs directly under [package.metadata.shaders]", node.key);
+            return Err(Problem::new(message).at(node.key_place()));
+        }
         let mut unused = Table::default();
         let table = if scope.is_idle { &mut unused } else { &mut self.table };
         match node.key {
@@ -195,6 +199,14 @@ impl TableReader<'_> {
             "exclude" => table.exclude.extend(node.list(|item| item.checked_text(values::glob))?),
             "derives" => {
                 table.derives.extend(node.list(|item| item.checked_text(values::check_derive))?)
+            }
+            // `Crate` reads it, since the command line must know before it has any settings.
+            "library" => _ = node.switch()?,
+            "library-module" => {
+                table.library_module = Some(match node.switch() {
+                    Ok(false) => None,
+                    _ => Some(node.checked_text(values::check_module)?),
+                })
             }
             "files" => {
                 for entry in node.entries()? {

@@ -11,41 +11,58 @@
 //!
 //! A whole table is checked even where its scope does not apply, so a slip in the settings for
 //! another platform is found on this one.
+//!
+//! A project also has the shader `libraries` that its crate or its `wesl.toml` depends on.
 
 mod builder;
 mod cargo_features;
+mod dependencies;
 mod files;
 mod include_arguments;
 mod keys;
+mod libraries;
 mod manifest;
 mod node;
+mod package;
 mod paths;
 mod project;
 mod rules;
 mod scope;
 mod selection;
 mod setting;
+mod stored;
 mod values;
+mod wesl;
 pub mod workspace;
 
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 pub use builder::{Config, ShaderConfig};
 pub use cargo_features::{feature_to_read, feature_to_write};
+pub use dependencies::{Crate, CrateDependency};
 pub use files::FileConfig;
+pub use package::Offer;
 pub use paths::absolute;
 pub use project::Project;
 pub use selection::Selection;
 pub use values::parse_value;
+pub use wesl::FILE as WESL_FILE;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Table {
     dir: Option<PathBuf>,
     include: Vec<PathBuf>,
     packages: Vec<(String, PathBuf)>,
     exclude: Vec<String>,
     derives: Vec<String>,
+    /// The inner one is none for a library whose crate does not include its bindings.
+    library_module: Option<Option<String>>,
+    // A `Config` keeps these two in a form of its own.
+    #[serde(skip)]
     files: Vec<files::FileRule>,
+    #[serde(skip)]
     rules: Vec<rules::Rule>,
     /// Whether its manifest depends on wgpu, and whether it names wgpu's feature `webgl`.
     has_wgpu: bool,

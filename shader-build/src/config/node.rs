@@ -1,15 +1,42 @@
 //! Typed reading of TOML, with errors that point at the value.
 
 use std::ops::Range;
+use std::path::Path;
 
 use toml::Spanned;
-use toml::de::DeValue;
+use toml::de::{DeTable, DeValue};
 
 use super::setting::Setting;
 use super::values;
+use crate::model::diagnostic::{Diagnostic, Error, Level};
 use crate::model::problem::Problem;
 use crate::model::settings::{Value, Version};
-use crate::model::source::{Place, SourcePath};
+use crate::model::source::{Place, Reader, Root, Roots, SourcePath, Sources};
+
+/// Hands `read` the top of a TOML file, and its text. Errors show paths from `base`.
+pub fn read_file<T>(
+    path: &Path,
+    base: &Path,
+    read: impl FnOnce(&Node, &str) -> Result<T, Vec<Problem>>,
+) -> Result<T, Error> {
+    let file = &SourcePath::new(Root::Dir, path.file_name().unwrap_or_default().to_string_lossy());
+    let dir = path.parent().unwrap_or(path).to_owned();
+    let (sources, roots) = (Sources::default(), Roots { dir, ..Roots::default() });
+    let reader = Reader::new(&sources, &roots, base);
+    let missing = || Problem::new(format!("{} does not exist", path.display()));
+    let source = reader.text(file)?.ok_or_else(missing)?;
+    let document = DeTable::parse(source.text()).map_err(|error| {
+        Problem::new(error.message()).at(file.at(error.span().unwrap_or_default())).into()
+    });
+    let result = document.and_then(|document| {
+        let value = &Spanned::new(document.span(), DeValue::Table(document.into_inner()));
+        read(&Node { key: "", key_span: value.span(), value, file }, source.text())
+    });
+    result.map_err(|problems| {
+        let render = |problem| Diagnostic::render(Level::Error, problem, &reader);
+        Error::new(problems.iter().map(render).collect())
+    })
+}
 
 /// A value, and the key that it or its list stands under.
 pub struct Node<'a> {

@@ -2,17 +2,21 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glob::Pattern;
 
 use super::cargo_features::CargoFeatures;
 use super::files::{self, FileConfig, FileRule};
+use super::libraries::{Libraries, Library, Mounted};
 use super::manifest::Owner;
 use super::rules::{GLOBS, Rules};
-use super::{Config, Selection, Table, absolute, include_arguments, manifest, values, workspace};
-use crate::model::diagnostic::{Diagnostic, Error, Level};
+use super::wesl::{self, Wesl};
+use super::{Config, Selection, Table, absolute, include_arguments, manifest, node, values};
+use crate::bindings::Dependency;
+use crate::model::diagnostic::Error;
 use crate::model::problem::Problem;
-use crate::model::source::{Reader, Root, Roots, SourcePath, Sources};
+use crate::model::source::Roots;
 
 /// A tree of shaders with its settings. All its paths are absolute.
 #[derive(Clone, Debug)]
@@ -25,7 +29,7 @@ pub struct Project {
     pub inputs: Vec<PathBuf>,
     /// The folders that `#include` searches.
     pub include: Vec<PathBuf>,
-    /// The folders that `import` reaches, by name.
+    /// The folders that `import` reaches, by name, with those of its libraries.
     pub packages: BTreeMap<String, PathBuf>,
     pub(crate) derives: Vec<String>,
     /// All that its settings were read from.
@@ -34,27 +38,49 @@ pub struct Project {
     files: Vec<FileRule>,
     pub(crate) rules: Rules,
     pub(crate) cargo_features: CargoFeatures,
+    wesl: Wesl,
+    /// Set if it is a library itself.
+    pub(crate) library: Option<Library>,
+    pub(super) libraries: Libraries,
+    pub(super) mounted: Mounted,
+    /// Of its libraries, where no build script has found their types. Each comes after its own.
+    pub(crate) library_projects: Vec<Arc<Project>>,
 }
 
 impl Project {
-    /// The shaders of the cargo package whose `Cargo.toml` is `manifest`, with `config` laid over
-    /// its settings.
-    pub fn package(manifest: &Path, selection: &Selection, config: &Config) -> Result<Self, Error> {
-        let manifest = absolute(manifest);
-        let folder = manifest.parent().unwrap_or(&manifest).to_owned();
-        let root = workspace::root_of(&folder);
-        let mut selection = selection.clone();
-        selection.known_profiles = (!workspace::is_packaged(&folder))
-            .then(|| workspace::profiles(&root).into_keys().collect());
-        let own = read_table(&manifest, Owner::Package, &selection, &folder)?;
-        let shared = if root == folder { manifest.clone() } else { root.join("Cargo.toml") };
-        let table = own.over(read_table(&shared, Owner::Workspace, &selection, &folder)?, &root);
-        let lacks_webgl = table.has_wgpu && !table.has_webgl;
-        let project = Self::new(folder, table, config.to_table(&selection)?, Owner::Package)?;
-        let mut project = project.for_platform(&selection.platform);
-        project.rules.audience.lacks_webgl = lacks_webgl;
-        project.settings_files = vec![manifest.clone(), shared];
-        Ok(Self { manifest: Some(manifest), ..project })
+    pub(super) fn mount_libraries(&mut self, wesl: Wesl) -> Result<(), Error> {
+        self.libraries.add_wesl(&wesl, &self.base)?;
+        self.mounted = self.libraries.mount(&mut self.packages);
+        let folders = self.libraries.all.iter().map(|it| &it.base).chain([&self.base]);
+        self.settings_files.extend(folders.map(|it| it.join(wesl::FILE)).filter(|it| it.is_file()));
+        self.wesl = wesl;
+        Ok(())
+    }
+
+    /// The files that its settings, and those of its libraries, were read from.
+    #[doc(hidden)]
+    pub fn settings_files(&self) -> impl Iterator<Item = &PathBuf> {
+        let of_libraries = self.library_projects.iter().flat_map(|it| &it.settings_files);
+        self.settings_files.iter().chain(of_libraries)
+    }
+
+    pub(crate) fn is_library(&self) -> bool {
+        self.library.is_some()
+    }
+
+    /// The libraries whose types its bindings can re-export.
+    pub(crate) fn dependencies(&self) -> Vec<Dependency> {
+        self.libraries.with_bindings(&self.mounted)
+    }
+
+    /// For the shaders in `dir`.
+    pub(crate) fn roots(&self, dir: &Path) -> Roots {
+        Roots {
+            dir: dir.to_owned(),
+            include: self.include.clone(),
+            packages: self.packages.clone(),
+            views: self.mounted.views.clone(),
+        }
     }
 
     /// The shaders that a `shaders.toml` describes, with `config` laid over its settings.
@@ -62,9 +88,13 @@ impl Project {
         let path = absolute(path);
         let folder = path.parent().unwrap_or(&path).to_owned();
         let table = read_table(&path, Owner::File, selection, &folder)?;
+        let wesl = Wesl::read(&folder, &folder)?;
+        let table = Table { dir: table.dir.or(wesl.root.clone()), ..table };
         let project = Self::new(folder, table, config.to_table(selection)?, Owner::File)?;
-        let project = project.for_platform(&selection.platform);
-        Ok(Self { settings_files: vec![path.clone()], manifest: Some(path), ..project })
+        let mut project = project.for_platform(&selection.platform);
+        (project.settings_files, project.manifest) = (vec![path.clone()], Some(path));
+        project.mount_libraries(wesl)?;
+        Ok(project)
     }
 
     /// Files and folders that have no settings but `config`. Relative paths start at `base`.
@@ -81,7 +111,12 @@ impl Project {
         self
     }
 
-    fn new(base: PathBuf, table: Table, more: Table, owner: Owner) -> Result<Self, Problem> {
+    pub(super) fn new(
+        base: PathBuf,
+        table: Table,
+        more: Table,
+        owner: Owner,
+    ) -> Result<Self, Problem> {
         let resolve = |path: PathBuf| absolute(&base.join(path));
         let mut packages = BTreeMap::new();
         for (name, folder) in table.packages.into_iter().chain(more.packages) {
@@ -110,6 +145,11 @@ impl Project {
             cargo_features: CargoFeatures::of_this_build(),
             manifest: None,
             settings_files: Vec::new(),
+            wesl: Wesl::default(),
+            library: None,
+            libraries: Libraries::default(),
+            mounted: Mounted::default(),
+            library_projects: Vec::new(),
             base,
             packages,
             derives,
@@ -133,6 +173,11 @@ impl Project {
         self.files.iter().any(|rule| rule.may_add(file_name))
     }
 
+    /// Whether `wesl.toml` keeps this WGSL file from being built.
+    pub(crate) fn wesl_leaves_out(&self, file: &Path) -> bool {
+        self.wesl.leaves_out(file)
+    }
+
     /// Whether `exclude` covers this path or shader name.
     pub(crate) fn excludes(&self, relative: &str) -> bool {
         self.exclude.iter().any(|glob| glob.matches_with(relative, GLOBS))
@@ -140,21 +185,12 @@ impl Project {
 }
 
 /// Errors show paths from `base`.
-fn read_table(
+pub(super) fn read_table(
     manifest: &Path,
     owner: Owner,
     selection: &Selection,
     base: &Path,
 ) -> Result<Table, Error> {
-    let name = manifest.file_name().unwrap_or_default().to_string_lossy();
-    let file = SourcePath::new(Root::Dir, name);
-    let dir = manifest.parent().unwrap_or(manifest).to_owned();
-    let (sources, roots) = (Sources::default(), Roots { dir, ..Roots::default() });
-    let reader = Reader::new(&sources, &roots, base);
-    let missing = || Problem::new(format!("{} does not exist", manifest.display()));
-    let source = reader.text(&file)?.ok_or_else(missing)?;
-    manifest::read(source.text(), (&file, &roots.dir), owner, selection).map_err(|problems| {
-        let render = |problem| Diagnostic::render(Level::Error, problem, &reader);
-        Error::new(problems.iter().map(render).collect())
-    })
+    let folder = manifest.parent().unwrap_or(manifest);
+    node::read_file(manifest, base, |top, text| manifest::read(top, text, folder, owner, selection))
 }

@@ -1,11 +1,12 @@
 //! One thing that a table or a builder can set.
 
+use serde::{Deserialize, Serialize};
 use shader_runtime::{Stage, Target};
 
 use crate::model::browser::Browser;
 use crate::model::settings::{Defines, Optimize, Settings, Value, Version};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Setting {
     Targets(Vec<Target>),
     Define(String, Value),

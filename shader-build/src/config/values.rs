@@ -58,6 +58,14 @@ pub fn check_derive(path: &str) -> Result<(), Problem> {
     Err(Problem::new(format!("`{path}` is not the path of a derive, such as `serde::Serialize`")))
 }
 
+pub fn check_module(path: &str) -> Result<(), Problem> {
+    if path.split("::").all(is_identifier) && !path.starts_with("crate::") {
+        return Ok(());
+    }
+    let message = format!("`{path}` is not a module's path from the crate's root");
+    Err(Problem::new(message).help("write it as `gpu::shaders`, or as `false` for none"))
+}
+
 pub fn check(setting: &Setting) -> Result<(), Problem> {
     match setting {
         Setting::Targets(targets) if targets.is_empty() => {

@@ -32,7 +32,9 @@ use shader_runtime::Target;
 
 #[cfg(feature = "spirv-in")]
 pub use self::wgsl::judge_translation;
-pub use self::wgsl::{minify, needs_subgroups, stretches};
+pub use self::wgsl::{
+    Depth, declarations as wgsl_declarations, minify, needs_subgroups, stretches,
+};
 use crate::model::problem::Problem;
 use crate::model::shader::{Language, ShaderFile};
 use crate::reflect;

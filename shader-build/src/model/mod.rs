@@ -25,6 +25,8 @@ pub(crate) mod shapes;
 pub(crate) mod source;
 pub(crate) mod space;
 pub(crate) mod stamp;
+mod value;
+pub(crate) mod view;
 pub(crate) mod words;
 
 pub use interface::*;

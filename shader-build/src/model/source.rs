@@ -12,6 +12,7 @@ use shader_cache::{Hash, Hasher};
 pub use super::place::{Place, Root, SourcePath};
 use super::problem::Problem;
 use super::stamp::Stamp;
+use super::view::Views;
 
 /// The largest file that is read, in bytes.
 pub const MAX_FILE_SIZE: u64 = 16 << 20;
@@ -21,10 +22,26 @@ pub const MAX_FILE_SIZE: u64 = 16 << 20;
 pub struct Roots {
     pub dir: PathBuf,
     pub include: Vec<PathBuf>,
+    /// Those of the settings, and the folders of libraries.
     pub packages: BTreeMap<String, PathBuf>,
+    pub views: Views,
 }
 
 impl Roots {
+    /// The folder that `name` stands for in a file under `importer`.
+    pub fn package(&self, importer: &Root, name: &str) -> Option<Root> {
+        self.names(importer).find(|(known, _)| *known == name).map(|(_, root)| root)
+    }
+
+    /// Every package that a file under `importer` can name. Of two namesakes, the first counts.
+    pub fn names(&self, importer: &Root) -> impl Iterator<Item = (&str, Root)> {
+        let Views { own, of_libraries } = &self.views;
+        let libraries = of_libraries.get(importer).map_or(own, |view| &view.names);
+        let folders = self.packages.keys().map(|name| (name.as_str(), Root::Package(name.clone())));
+        let folders = folders.filter(|(_, root)| !of_libraries.contains_key(root));
+        libraries.iter().map(|(name, root)| (name.as_str(), root.clone())).chain(folders)
+    }
+
     pub fn resolve(&self, path: &SourcePath) -> PathBuf {
         let root = match &path.root {
             Root::Dir => None,
@@ -196,6 +213,16 @@ impl Sources {
             }
         };
         slot.get_or_init(read).clone()
+    }
+
+    /// Lets this build read `text` at a path where there is no file. Its folder must exist.
+    pub fn invent(&self, path: PathBuf, text: String) -> io::Result<()> {
+        let metadata = fs::metadata(path.parent().unwrap_or(&path))?;
+        let (stamp, identity) = (Stamp::of(&metadata), Identity::of(&path, &metadata));
+        let (hash, contents) = (Hash::of(text.as_bytes()), Contents::Text(text));
+        let source = Source { hash, contents, stamp, identity, derived: OnceLock::new() };
+        self.files.lock().unwrap().insert(path, Arc::new(Ok(Some(Arc::new(source))).into()));
+        Ok(())
     }
 
     /// Frees a file that is unlikely to be needed again.

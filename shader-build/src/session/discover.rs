@@ -7,7 +7,7 @@ use std::sync::Arc;
 use shader_runtime::Target;
 use walkdir::{DirEntry, WalkDir};
 
-use super::file_names::{classify, language_of_near_miss, without_extension};
+use super::file_names::{classify, is_header, language_of_near_miss, without_extension};
 use super::state::STATE_FILE;
 use crate::config::{FileConfig, Project};
 use crate::model::diagnostic::{Diagnostic, Error, Level};
@@ -16,6 +16,7 @@ use crate::model::shader::{Language, ShaderFile};
 use crate::model::source::{Root, Roots, SourcePath};
 
 /// The files that have one name. Which of them hold an entry point is not known yet.
+#[derive(Clone)]
 pub struct Candidate {
     pub name: String,
     pub roots: Arc<Roots>,
@@ -24,7 +25,7 @@ pub struct Candidate {
     pub rival: Option<PathBuf>,
     /// The name that its files have, and so its settings, where they are only some of those.
     pub parted_from: Option<String>,
-    /// Whether it is one file whose name is only nearly a shader's.
+    /// Whether it is one file whose name is a header's, or only nearly a shader's.
     pub is_near_miss: bool,
 }
 
@@ -47,6 +48,8 @@ pub struct Discovered {
     pub candidates: Vec<Candidate>,
     /// Files whose names are nearly those of shaders, one in each.
     pub near_misses: Vec<Candidate>,
+    /// Of a library, the files such as `sun.h`, one in each. Their language is not known yet.
+    pub headers: Vec<Candidate>,
     /// What cannot be listed.
     pub diagnostics: Vec<Diagnostic>,
     /// Those that were listed, other than the output folder.
@@ -58,6 +61,7 @@ pub fn discover(project: &Project, out_dir: Option<&Path>) -> Result<Discovered,
         project,
         candidates: BTreeMap::new(),
         near_misses: Vec::new(),
+        headers: Vec::new(),
         dirs: Vec::new(),
         folders: Vec::new(),
     };
@@ -66,11 +70,7 @@ pub fn discover(project: &Project, out_dir: Option<&Path>) -> Result<Discovered,
         let metadata = input.metadata().map_err(|error| missing(project, input, &error))?;
 
         let dir = if metadata.is_dir() { input } else { input.parent().unwrap_or(input) };
-        let roots = Arc::new(Roots {
-            dir: dir.to_owned(),
-            include: project.include.clone(),
-            packages: project.packages.clone(),
-        });
+        let roots = Arc::new(project.roots(dir));
         if metadata.is_dir() {
             found.walk(&roots, out_dir, &mut diagnostics);
         } else if !found.add(input, &roots)? {
@@ -94,7 +94,9 @@ pub fn discover(project: &Project, out_dir: Option<&Path>) -> Result<Discovered,
     let mut near_misses = found.near_misses;
     near_misses.sort_by_cached_key(|it| (it.name.clone(), it.roots.dir.clone()));
     near_misses.dedup_by(|a, b| a.paths().eq(b.paths()));
-    Ok(Discovered { candidates, near_misses, diagnostics, folders: found.folders })
+    let mut headers = found.headers;
+    headers.sort_by(|a, b| a.files[0].1.path.cmp(&b.files[0].1.path));
+    Ok(Discovered { candidates, near_misses, headers, diagnostics, folders: found.folders })
 }
 
 fn missing(project: &Project, input: &Path, error: &std::io::Error) -> Error {
@@ -110,6 +112,7 @@ struct Found<'a> {
     project: &'a Project,
     candidates: BTreeMap<(String, usize), Candidate>,
     near_misses: Vec<Candidate>,
+    headers: Vec<Candidate>,
     /// Loose files may come from several, each with its own candidates.
     dirs: Vec<PathBuf>,
     folders: Vec<PathBuf>,
@@ -186,11 +189,16 @@ impl Found<'_> {
         // A compiled file is never text, whatever a glob that is meant for its source says.
         let language = language.filter(|_| by_name.is_none_or(|(_, it, _)| it != Language::Spirv));
         let Some(language) = language.or(by_name.map(|(_, language, _)| language)) else {
-            if let Some(language) = language_of_near_miss(&relative) {
-                let path = self.source_path(path, &relative, roots);
-                let files = vec![(language, ShaderFile { path, stage: None, entry_point: None })];
-                let candidate = Candidate::new(relative, roots.clone(), files);
-                self.near_misses.push(Candidate { is_near_miss: true, ..candidate });
+            let path = self.source_path(path, &relative, roots);
+            let alone = |name: &str, language| {
+                let file = ShaderFile { path: path.clone(), stage: None, entry_point: None };
+                let candidate = Candidate::new(name.into(), roots.clone(), vec![(language, file)]);
+                Candidate { is_near_miss: true, ..candidate }
+            };
+            self.near_misses
+                .extend(language_of_near_miss(&relative).map(|it| alone(&relative, it)));
+            if self.project.is_library() && is_header(&relative) {
+                self.headers.push(alone(without_extension(&relative), Language::Glsl));
             }
             return Ok(false);
         };
@@ -203,7 +211,9 @@ impl Found<'_> {
             );
             return Err(Problem::new(message));
         }
-        if self.project.excludes(name) {
+        if self.project.excludes(name)
+            || (language == Language::Wgsl && self.project.wesl_leaves_out(path))
+        {
             return Ok(true);
         }
         if path.strip_prefix(&roots.dir).is_ok_and(|path| path.to_str().is_none()) {

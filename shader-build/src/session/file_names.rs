@@ -87,6 +87,27 @@ pub fn language_of_near_miss(file_name: &str) -> Option<Language> {
     (language != Language::Spirv).then_some(language)
 }
 
+/// Whether a library's file of this name, which is no shader's, may be one to include.
+pub fn is_header(file_name: &str) -> bool {
+    let extension = file_name.rsplit_once('.').map(|(_, it)| it.to_ascii_lowercase());
+    matches!(extension.as_deref(), Some("h" | "inc" | "glsli" | "glslh" | "hlsli" | "fxh"))
+}
+
+/// By its name, or else by the words that only one language has. One with none declares no type.
+pub fn language_of_header(file_name: &str, text: &str) -> Option<Language> {
+    const GLSL: &[&str] = &["layout", "vec2", "vec3", "vec4", "mat3", "mat4"];
+    const HLSL: &[&str] =
+        &["cbuffer", "register", "static", "float2", "float3", "float4", "float4x4"];
+    let words = || text.split(|it: char| !it.is_alphanumeric() && it != '_');
+    let count = |signs: &[&str]| words().filter(|word| signs.contains(word)).count();
+    match file_name.rsplit('.').next()?.to_ascii_lowercase().as_str() {
+        "glsli" | "glslh" => Some(Language::Glsl),
+        "hlsli" | "fxh" => Some(Language::Hlsl),
+        _ if count(HLSL) > count(GLSL) => Some(Language::Hlsl),
+        _ => (count(GLSL) + count(&["const"]) > 0).then_some(Language::Glsl),
+    }
+}
+
 /// Whether a file that has a `main` is still no shader: its extension is also another language's,
 /// and it has nothing that only GLSL or HLSL has.
 pub fn is_other_language(file_name: &str, text: &str) -> bool {

@@ -43,7 +43,7 @@ pub fn source(
     );
     let settings = (entry_points, notes, required_notes, options, targets);
     let roots = input.reader.roots;
-    let packages: Vec<_> = roots.packages.keys().collect();
+    let packages = (Vec::from_iter(roots.packages.keys()), &roots.views);
     of("source", &(language, files, input.defines, settings, roots.include.len(), packages, tool))
 }
 

@@ -51,7 +51,8 @@ pub fn empty_inputs(project: &Project, request: &Request, reports: &[Report]) ->
             diagnostics.push(diagnostic);
         }
     }
-    if diagnostics.is_empty() && request.shard.is_none() && !reports.iter().any(Report::is_shader) {
+    let needs_one = request.shard.is_none() && !project.is_library();
+    if diagnostics.is_empty() && needs_one && !reports.iter().any(Report::is_shader) {
         let places: Vec<_> =
             project.inputs.iter().map(|input| input.display().to_string()).collect();
         diagnostics.push(Diagnostic::plain(

@@ -38,6 +38,7 @@ mod discover;
 mod entries;
 mod file_names;
 mod generate;
+mod importable;
 mod job;
 mod keys;
 mod letter_case;
@@ -79,12 +80,15 @@ pub use request::{Progress, Request};
 #[doc(hidden)]
 pub mod plumbing {
     pub use super::derived::{Derived, Neighbour};
-    pub use super::file_names::classify;
+    pub use super::file_names::{classify, is_header};
     pub use super::request::Coverage;
     pub use super::state::STATE_FILE;
     pub use crate::bindings::reload::{Publisher, restart_reasons};
     pub use crate::config::workspace::{profile_chain, root_around, root_of};
-    pub use crate::config::{absolute, feature_to_read, feature_to_write, parse_value};
+    pub use crate::config::{
+        Crate, CrateDependency, Offer, WESL_FILE, absolute, feature_to_read, feature_to_write,
+        parse_value,
+    };
     pub use crate::model::diagnostic::distinct;
     pub use crate::tools::farm::{Compiler, Farm, Finished};
     pub use crate::tools::{Invocation, Tool};

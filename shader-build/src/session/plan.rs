@@ -70,7 +70,7 @@ pub fn plan(context: &Context, candidate: &Candidate) -> Result<(Plan, Work), Pr
         .chain(&candidate.rival);
     let folders: Vec<_> =
         folders.map(|folder| folder.as_os_str().as_encoded_bytes()).map(Hash::of).collect();
-    let packages: Vec<_> = roots.packages.keys().collect();
+    let packages = (Vec::from_iter(roots.packages.keys()), &roots.views);
     let key = keys::of("plan", &(&candidate.files, settings, versions, folders, packages));
 
     let mut before = context.out_dir.and_then(|out_dir| out_dir.state.get(&candidate.name));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use shader_cache::Hash;
+use shader_cache::{Hash, Store};
 
 use super::discover::Candidate;
 use super::keys;
@@ -16,6 +16,7 @@ use crate::model::problem::Problem;
 use crate::model::shader::{Language, Shader, ShaderFile};
 use crate::model::source::Roots;
 use crate::tools::Tool;
+use crate::tools::farm::Farm;
 
 /// The stage files of a shader's name that are shaders of their own, if it has any.
 pub(super) type LeftOut = Option<(Language, Vec<ShaderFile>)>;
@@ -150,6 +151,14 @@ pub struct Outcome {
     pub(crate) tools: Vec<(Tool, Vec<PathBuf>)>,
     /// The files of its settings, and the folders that were searched for shaders.
     pub(super) listed: Vec<PathBuf>,
+    /// The files that the bindings may want to read alone.
+    pub(super) importable: Vec<Candidate>,
+    /// What those readings looked at.
+    pub(super) also_probed: BTreeSet<PathBuf>,
+    /// False for a shard.
+    pub(super) is_whole: bool,
+    pub(super) store: Arc<Store>,
+    pub(super) farm: Option<Arc<dyn Farm>>,
     pub(super) threads: usize,
     pub(super) output: Option<OutDir>,
     /// The names whose sources have gone, and whose artifacts it removed.
@@ -196,7 +205,7 @@ impl Outcome {
             report.record.inputs.iter().map(move |(path, _)| (&report.roots, path))
         });
         let distinct = inputs.filter(|(roots, path)| seen.insert((Arc::as_ptr(roots), *path)));
-        distinct.map(|(roots, path)| roots.resolve(path)).collect()
+        distinct.map(|(roots, path)| roots.resolve(path)).chain(self.also_probed.clone()).collect()
     }
 
     /// The outside compilers that it depends on, their wrapper scripts, and what those read.

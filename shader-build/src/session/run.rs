@@ -43,7 +43,7 @@ pub fn build(
     if output.as_ref().is_some_and(|out_dir| out_dir.state.has_waited) {
         found = discover::discover(project, path.as_deref())?;
     }
-    let Discovered { candidates, near_misses, mut diagnostics, folders } = found;
+    let Discovered { candidates, near_misses, headers, mut diagnostics, folders } = found;
     diagnostics.extend(lints::unused_rules(project, &candidates));
     diagnostics.extend(lints::missing_folders(project));
     let context = Context {
@@ -52,7 +52,7 @@ pub fn build(
         store,
         out_dir: output.as_ref(),
         scope: path.map(|path| Scope::new(project, request, &path)),
-        tools: Tools::new(store.clone(), farm),
+        tools: Tools::new(store.clone(), farm.clone()),
         sources: Sources::default(),
         stamps: Stamps::default(),
         started,
@@ -61,7 +61,10 @@ pub fn build(
         .threads
         .or_else(|| std::thread::available_parallelism().ok())
         .map_or(1, NonZero::get);
-    let mut outcome = pool::run(threads, || context.build(candidates, near_misses, progress))??;
+    let mut outcome =
+        pool::run(threads, || context.build(candidates, near_misses, store, progress))??;
+    outcome.importable.extend(headers);
+    outcome.farm = farm;
     diagnostics.append(&mut outcome.diagnostics);
     diagnostics.extend(letter_case::warnings(&outcome.reports, &project.base));
     outcome.diagnostics = diagnostics;
@@ -130,6 +133,7 @@ impl Context<'_> {
         &self,
         candidates: Vec<Candidate>,
         mut others: Vec<Candidate>,
+        store: &Arc<Store>,
         progress: &dyn Progress,
     ) -> Result<Outcome, Problem> {
         let mut all = self.one_for_each_name(candidates, &mut others);
@@ -176,7 +180,19 @@ impl Context<'_> {
             None => strays::warn(self, &all, &others, &mut reports),
             _ => Vec::new(),
         };
+        if !self.project.is_library() {
+            let is_shader = |name: &String| {
+                let report = reports.binary_search_by(|it| it.name.cmp(name));
+                report.is_ok_and(|index| reports[index].is_shader())
+            };
+            all.retain(|it| self.request.bindings && !is_shader(&it.name));
+        }
         Ok(Outcome {
+            importable: all,
+            also_probed: BTreeSet::new(),
+            is_whole: self.request.shard.is_none(),
+            store: store.clone(),
+            farm: None,
             reports,
             diagnostics,
             tools: tools.into_iter().map(|tool| (tool, self.tools.files(tool))).collect(),

@@ -49,13 +49,16 @@ pub fn warn(
     let imported = imported_files(context, all, reports);
     let has_shaders = reports.iter().any(Report::is_shader)
         || (context.request.shard.is_some() && all.iter().any(|it| choose::is_shader(context, it)));
+    // Another crate may import any of a library's files, and it needs no shader of its own.
+    let is_library = context.project.is_library();
+    let has_shaders = has_shaders || is_library;
     let level = if has_shaders { Level::Warning } else { Level::Error };
     let mut unowned = Vec::new();
     for (candidate, file, index) in suspects {
         let (reader, path) = (context.reader(candidate), &file.1.path);
         let source = reader.bytes(path).ok().flatten();
         let text = source.as_ref().map_or("", |it| it.text());
-        let is_imported = imported.contains(&real(&candidate.roots.resolve(path)));
+        let is_imported = is_library || imported.contains(&real(&candidate.roots.resolve(path)));
         if (is_imported && !front::has_misspelt_stage(file.0, text))
             || is_other_language(&path.relative, text)
         {

@@ -40,6 +40,10 @@ pub struct EntryPlan {
 
 pub fn name(plan: &mut Plan) {
     for shader in &mut plan.shaders {
+        if shader.is_file() {
+            shader.entries.resize_with(shader.interface.entry_points.len(), EntryPlan::default);
+            continue;
+        }
         let types = &mut plan.modules.all[shader.module].our_types;
         let entry_points = &shader.interface.entry_points;
         let mut values = Scope::with(OUR_VALUES);

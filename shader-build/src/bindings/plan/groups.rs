@@ -5,13 +5,14 @@ use std::fmt::Write as _;
 
 use shader_runtime::{ResourceKind, Stage};
 
+use super::exports::Foreign;
 use super::shapes::{Part, name_among};
 use super::{ModuleId, Plan, ShaderPlan};
 use crate::bindings::data::Types;
 use crate::bindings::ident::camel;
 use crate::model::interface::{EntryPoint, Resource};
 
-pub struct GroupItem {
+pub struct GroupItem<'a> {
     pub module: ModuleId,
     pub ident: String,
     pub index: u32,
@@ -23,6 +24,8 @@ pub struct GroupItem {
     pub sampler_bindings: Vec<Option<u32>>,
     /// Equal for identical copies.
     pub signature: String,
+    /// Set if a library has this very group.
+    pub foreign: Option<Foreign<'a>>,
 }
 
 /// One way to read a group in which two declarations share a binding, or the only way.
@@ -41,6 +44,18 @@ pub fn add(plan: &mut Plan) {
         }
         let resources = &plan.shaders[index].shader.interface.resources;
         for declared in resources.chunk_by(|a, b| a.group == b.group) {
+            if let Part::File { is_first } = plan.shaders[index].part {
+                if declared.iter().all(|it| it.shared_group && it.only_for.is_none()) {
+                    let id = intern(plan, &mut by_key, index, declared.iter().collect());
+                    let (group, name) =
+                        (&mut plan.groups[id], format!("Group{}", declared[0].group));
+                    let types = &mut plan.modules.all[group.module].our_types;
+                    if is_first && group.ident.is_empty() && !types.contains(&name) {
+                        group.ident = types.claim(name);
+                    }
+                }
+                continue;
+            }
             let (readings, choices) = readings(&plan.shaders[index], declared);
             let first = plan.shaders[index].groups.len();
             for Reading { by_binding, suffix } in readings {
@@ -66,7 +81,7 @@ pub fn add(plan: &mut Plan) {
         if group.ident.is_empty() {
             let types = &mut plan.modules.all[group.module].our_types;
             let mut name = format!("Group{}", group.index);
-            if !shader.is_whole() && rivals[&(group.module, group.index)] > 1 {
+            if shader.is_part() && rivals[&(group.module, group.index)] > 1 {
                 let has_it = |it: &ShaderPlan| it.groups.iter().any(|(own, _)| *own == id);
                 name += &camel(&name_among(&plan.shaders, shader, has_it));
             } else if types.contains(&name) {
@@ -103,6 +118,7 @@ fn intern(
         sampler_bindings: resources.iter().map(sampler_binding).collect(),
         resources: resources.into_iter().cloned().collect(),
         signature: String::new(),
+        foreign: None,
     };
     let struct_name = |index: usize| shader.structs[index].to_string();
     let key = (group.module, describe(&group, &Types::new(&shader.interface, &struct_name)));
@@ -117,7 +133,7 @@ fn intern(
 }
 
 /// All that makes a group what it is, except who sees it.
-fn describe(group: &GroupItem, types: &Types) -> String {
+pub fn describe(group: &GroupItem, types: &Types) -> String {
     let mut text = group.index.to_string();
     for Resource { declaration, binding, kind, count, ty, dynamic_offset, .. } in &group.resources {
         let ty = ty.as_ref().map(|ty| types.name(ty));

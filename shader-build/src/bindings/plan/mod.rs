@@ -4,31 +4,36 @@
 //! Where defines make them see it differently, each version is a type of its own in that file's
 //! module, and each shader re-exports its own under the plain name.
 
+mod constants;
 mod costs;
 mod entries;
+mod exports;
 mod groups;
 mod modules;
 mod obstacles;
 mod shapes;
+mod sharing;
 mod structs;
 mod vertex;
 mod wgpu;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 pub use entries::EntryPlan;
+pub use exports::{Dependency, Exports, Foreign};
 pub use groups::GroupItem;
 pub use modules::{GENERATED, ModuleId, Modules};
 pub use obstacles::unsupported;
-pub use shapes::{Part, Subject, name_of, subjects, value_words};
+pub use shapes::{FileDeclarations, Part, Subject, name_of, subjects, value_words};
+pub use sharing::exports;
 pub use structs::StructItem;
 pub use vertex::{Attribute, format as vertex_format, locations};
 pub use wgpu::{Requirements, WgpuPlan};
 
 use super::data::min_binding_size;
 use super::ident::snake;
-use crate::model::interface::{Interface, Type};
+use crate::model::interface::{Constant, Interface, Type};
 use crate::model::problem::Problem;
 use crate::model::shader::{Language, Shader};
 
@@ -39,8 +44,10 @@ const MAX_PAIRED_COPIES: usize = 16;
 pub struct Plan<'a> {
     pub modules: Modules,
     pub shaders: Vec<ShaderPlan<'a>>,
-    pub structs: Vec<StructItem>,
-    pub groups: Vec<GroupItem>,
+    pub structs: Vec<StructItem<'a>>,
+    pub groups: Vec<GroupItem<'a>>,
+    /// Those that each file declares. A shader's module also has all that the shader sees.
+    pub constants: BTreeMap<ModuleId, Vec<&'a Constant>>,
 }
 
 pub struct ShaderPlan<'a> {
@@ -67,16 +74,25 @@ pub struct ShaderPlan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// A shader with an error is left out.
-    pub fn new(subjects: &'a [Subject<'a>]) -> (Self, Vec<(usize, Problem)>) {
-        let mut plan =
-            Self { modules: Modules::new(), shaders: vec![], structs: vec![], groups: vec![] };
+    /// A shader that cannot have a module is left out.
+    pub fn new(
+        subjects: &'a [Subject<'a>],
+        files: &'a [FileDeclarations],
+        libraries: &'a [Dependency],
+    ) -> (Self, Vec<(usize, Problem)>) {
+        let (shaders, structs, groups, constants) = Default::default();
+        let mut plan = Self { modules: Modules::new(), shaders, structs, groups, constants };
         let mut errors = Vec::new();
         let mut homes = BTreeMap::new();
         for subject in subjects {
             let home = homes.get(&subject.index).copied();
             let modules = match (subject.part, home) {
                 (Part::Whole, _) => plan.modules.add(&subject.shader).map(|it| (it, it)),
+                (Part::File { .. }, _) => plan
+                    .modules
+                    .add_files(&subject.shader.interface)
+                    .and_then(|()| plan.modules.add_file(&subject.shader.files[0].path))
+                    .map(|it| (it, it)),
                 (_, None) => continue,
                 (part, Some(home)) => plan.modules.add_files(&subject.shader.interface).map(|()| {
                     let Part::Shape(shape) = part else { return (home, home) };
@@ -99,13 +115,21 @@ impl<'a> Plan<'a> {
             }
         }
         entries::name(&mut plan);
-        structs::add(&mut plan);
+        let imports = exports::Imports::new(libraries);
+        let mut mismatches = structs::add(&mut plan, &imports);
         groups::add(&mut plan);
-        for index in 0..plan.shaders.len() {
+        mismatches.extend(sharing::find_groups(&mut plan, &imports));
+        // What holds a struct of another layout has one too, so the first says it all.
+        let mut blamed = HashSet::new();
+        errors.extend(mismatches.into_iter().filter(|(index, _)| blamed.insert(*index)));
+        plan.constants = constants::by_module(&mut plan, files);
+
+        let count = plan.shaders.partition_point(|it| !it.is_file());
+        for index in 0..count {
             plan.shaders[index].wgpu = WgpuPlan::new(&plan.shaders[index], &plan.groups);
         }
         let wholes = plan.shaders.partition_point(|it| it.is_whole());
-        let (wholes, parts) = plan.shaders.split_at_mut(wholes);
+        let (wholes, parts) = plan.shaders[..count].split_at_mut(wholes);
         for part in parts {
             let whole = wholes.partition_point(|it| it.index < part.index);
             wholes[whole].wgpu.requirements.add(&part.wgpu.requirements);
@@ -142,6 +166,15 @@ impl<'a> ShaderPlan<'a> {
 
     pub fn is_whole(&self) -> bool {
         matches!(self.part, Part::Whole)
+    }
+
+    pub fn is_file(&self) -> bool {
+        matches!(self.part, Part::File { .. })
+    }
+
+    /// Whether it stands for only some of a shader's variants.
+    pub fn is_part(&self) -> bool {
+        !self.is_whole() && !self.is_file()
     }
 
     /// The interface by which the bindings of its artifacts are numbered.

@@ -85,12 +85,17 @@ impl Modules {
             .chain(inputs.filter_map(|inputs| inputs.structure.as_ref()))
             .chain(shared.map(|resource| &resource.declaration));
         for file in declarations.map(|declaration| &declaration.place.file) {
-            if !self.by_file.contains_key(file) {
-                let module = self.insert(segments(file), file)?;
-                self.by_file.insert(file.clone(), module);
-            }
+            self.add_file(file)?;
         }
         Ok(())
+    }
+
+    pub fn add_file(&mut self, file: &SourcePath) -> Result<ModuleId, Problem> {
+        if !self.by_file.contains_key(file) {
+            let module = self.insert(segments(file), file)?;
+            self.by_file.insert(file.clone(), module);
+        }
+        Ok(self.of(file))
     }
 
     /// The module of a file that [`add`](Self::add) has seen.
@@ -112,6 +117,11 @@ impl Modules {
             id = match parent.children.get(&ident) {
                 Some(&known) if self.all[known].name == name => known,
                 Some(&known) => return Err(self.collision(known, &name, file)),
+                None if parent.types.contains(&ident) => {
+                    let message =
+                        format!("`{name}` would be a Rust module with the name of a type");
+                    return Err(Problem::new(message).at(file.at(0..0)).help("rename one of them"));
+                }
                 None => {
                     let mut module = Module::new(ident.clone(), name, id, parent.depth + 1);
                     module.file = Some(file.clone());

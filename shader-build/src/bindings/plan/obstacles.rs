@@ -27,7 +27,7 @@ pub fn obstacle(is_built: bool, entry: &EntryPlan, groups: &[&GroupItem]) -> Opt
     Some(reason.to_owned())
 }
 
-impl GroupItem {
+impl GroupItem<'_> {
     /// The first resource that keeps wgpu from making this group, and why.
     pub fn obstacle(&self) -> Option<(&Resource, &'static str)> {
         let has_array = self.resources.iter().any(|resource| resource.count != Count::One);

@@ -21,6 +21,19 @@ pub enum Part<'a> {
     /// Every form of its resources, for their structs. It has no module and no groups.
     AllForms,
     Shape(&'a Shape),
+    /// No shader, but what one file of a library declares. It has types, and nothing else.
+    File {
+        is_first: bool,
+    },
+}
+
+/// What one file declares under one set of defines.
+#[derive(serde::Serialize)]
+pub struct FileDeclarations {
+    /// It has that one file. Its entry points only say which structs can be a vertex.
+    pub shader: Shader,
+    /// Whether it is the file's first variant, whose types get the plain names.
+    pub is_first: bool,
 }
 
 /// What one [`ShaderPlan`] is made from.
@@ -33,7 +46,7 @@ pub struct Subject<'a> {
 }
 
 /// All whole shaders come first, so that they get the plain names.
-pub fn subjects(shaders: &[Shader]) -> Vec<Subject<'_>> {
+pub fn subjects<'a>(shaders: &'a [Shader], files: &'a [FileDeclarations]) -> Vec<Subject<'a>> {
     let (mut wholes, mut parts) = (Vec::new(), Vec::new());
     for (index, whole) in shaders.iter().enumerate() {
         let mut shader = Cow::Borrowed(whole);
@@ -55,6 +68,13 @@ pub fn subjects(shaders: &[Shader]) -> Vec<Subject<'_>> {
                 part,
                 shader: Cow::Owned(narrowed(whole, interface, &when)),
             });
+        }
+    }
+    for (index, FileDeclarations { shader: whole, is_first }) in (shaders.len()..).zip(files) {
+        let Interface { structs, resources, entry_points, .. } = &whole.interface;
+        if structs.len() + resources.len() + entry_points.len() > 0 {
+            let part = Part::File { is_first: *is_first };
+            parts.push(Subject { index, whole, part, shader: Cow::Borrowed(whole) });
         }
     }
     wholes.into_iter().chain(parts).collect()

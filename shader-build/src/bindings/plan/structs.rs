@@ -4,15 +4,18 @@ use std::collections::HashMap;
 
 use shader_runtime::Stage;
 
+use super::exports::{Foreign, Imports, Item, describe_vertex, struct_outline};
 use super::shapes::{Part, name_among, name_of};
 use super::vertex::{self, Attribute};
 use super::{ModuleId, Modules, Plan, ShaderPlan};
 use crate::bindings::data::signature;
 use crate::bindings::ident::{camel, type_ident};
 use crate::model::interface::{Declaration, Inputs, Struct, Type};
+use crate::model::problem::Problem;
+use crate::model::shader::Language;
 use crate::model::shapes::Declared;
 
-pub struct StructItem {
+pub struct StructItem<'a> {
     pub module: ModuleId,
     pub ident: String,
     /// A shader that has it, and its place among that shader's structs.
@@ -21,7 +24,17 @@ pub struct StructItem {
     pub signature: String,
     /// Set where a vertex shader reads it.
     pub attributes: Option<Vec<Attribute>>,
+    /// The key and the outline of each list of vertex inputs that it serves.
+    pub inputs: Vec<(String, String)>,
+    /// Set if a library has this very struct.
+    pub foreign: Option<Foreign<'a>>,
     role: Role,
+}
+
+impl StructItem<'_> {
+    pub fn is_in_buffer(&self) -> bool {
+        self.role == Role::Buffer
+    }
 }
 
 /// In the order in which structs get a name that they compete for.
@@ -36,21 +49,26 @@ enum Role {
 /// Its module, its signature, the structs in it, and its vertex layout.
 type Key = (ModuleId, String, Vec<usize>, Option<Vec<Attribute>>);
 
-#[derive(Default)]
-struct Table {
-    items: Vec<StructItem>,
+struct Table<'a, 'i> {
+    imports: &'i Imports<'a>,
+    /// For the structs that a library has with another layout.
+    mismatches: Vec<(usize, Problem)>,
+    items: Vec<StructItem<'a>>,
     by_key: HashMap<Key, usize>,
     /// The structs of buffers, by module and name.
     by_name: HashMap<(ModuleId, String), Vec<usize>>,
 }
 
-pub fn add(plan: &mut Plan) {
+/// Gives an error for each struct that ought to be a library's, and is not.
+pub fn add<'a>(plan: &mut Plan<'a>, imports: &Imports<'a>) -> Vec<(usize, Problem)> {
     let Plan { modules, shaders, .. } = plan;
-    let mut table = Table::default();
+    let (mismatches, items, by_key, by_name) = Default::default();
+    let mut table = Table { imports, mismatches, items, by_key, by_name };
     for (index, shader) in shaders.iter_mut().enumerate() {
         while let Some(declared) = shader.interface.structs.get(shader.structs.len()) {
             let module = modules.of(&declared.declaration.place.file);
-            table.add_next(shader, index, module, Role::Buffer, None);
+            let foreign = table.find_in_library(shader);
+            table.add_next(shader, index, (module, Role::Buffer), None, foreign);
         }
     }
     let mut borrowed = Vec::new();
@@ -59,32 +77,87 @@ pub fn add(plan: &mut Plan) {
     }
     plan.structs = table.items;
     name(plan, &borrowed);
+    table.mismatches
 }
 
-impl Table {
+impl<'a> Table<'a, '_> {
+    /// The library's type for the first of the shader's structs that has no item yet.
+    fn find_in_library(&mut self, shader: &ShaderPlan) -> Option<Foreign<'a>> {
+        let (interface, index) = (&shader.interface, shader.structs.len());
+        let at = &interface.structs[index].declaration;
+        let versions = self.imports.versions(&at.place.file, Item::Struct(at.name.clone()));
+        let key = versions.first().map(|_| signature(interface, index))?;
+        if let Some(found) = versions.iter().find(|it| it.export.key == key) {
+            return Some(*found);
+        }
+        let outline = struct_outline(interface, index);
+        let mut in_buffers = versions.iter().filter(|it| !it.export.outline.is_empty());
+        let first = in_buffers.clone().next()?;
+        // In the other languages, the kind of buffer and the targets decide the offsets too.
+        if shader.shader.language == Language::Wgsl
+            || in_buffers.all(|it| it.export.outline != outline)
+        {
+            self.mismatches.push((shader.index, first.mismatch(shader.whole, at, &outline)));
+        }
+        None
+    }
+
+    /// The same for a struct of vertex inputs.
+    fn find_vertex_in_library(
+        &mut self,
+        shader: &ShaderPlan,
+        inputs: &Inputs,
+    ) -> Option<Foreign<'a>> {
+        let at = inputs.structure.as_ref()?;
+        let versions = self.imports.versions(&at.place.file, Item::Vertex(at.name.clone()));
+        let (first, (key, outline)) = (versions.first()?, describe_vertex(&inputs.varyings));
+        // The other languages number a struct's inputs by those that come before it.
+        if shader.shader.language == Language::Wgsl
+            && versions.iter().all(|it| it.export.outline != outline)
+        {
+            self.mismatches.push((shader.index, first.mismatch(shader.whole, at, &outline)));
+        }
+        versions.iter().find(|it| it.export.key == key).copied()
+    }
+
     /// Adds the first of the shader's structs that has no item yet.
     fn add_next(
         &mut self,
         shader: &mut ShaderPlan,
         shader_index: usize,
-        module: ModuleId,
-        role: Role,
+        (module, role): (ModuleId, Role),
         attributes: Option<Vec<Attribute>>,
+        foreign: Option<Foreign<'a>>,
     ) -> usize {
         let index = shader.structs.len();
         let declared = &shader.interface.structs[index];
         let inner = declared.members.iter().filter_map(|member| inner_struct(&member.ty));
         let inner = inner.map(|inner| shader.structs[inner]).collect();
-        let signature = signature(&shader.interface, index);
-        let key = (module, signature.clone(), inner, attributes.clone());
+        let signature = match foreign {
+            Some(it) => it.export.signature.clone(),
+            None => signature(&shader.interface, index),
+        };
+        let key = match foreign {
+            Some(it) => (module, it.path(), Vec::new(), None),
+            None => (module, signature.clone(), inner, attributes.clone()),
+        };
         let id = *self.by_key.entry(key).or_insert(self.items.len());
         if id == self.items.len() {
             if role == Role::Buffer {
                 let name = declared.declaration.name.clone();
                 self.by_name.entry((module, name)).or_default().push(id);
             }
-            let (ident, source) = (String::new(), (shader_index, index));
-            self.items.push(StructItem { module, ident, source, signature, attributes, role });
+            let (ident, source, inputs) = (String::new(), (shader_index, index), Vec::new());
+            self.items.push(StructItem {
+                module,
+                ident,
+                source,
+                signature,
+                attributes,
+                inputs,
+                foreign,
+                role,
+            });
         }
         shader.structs.push(id);
         id
@@ -101,6 +174,7 @@ impl Table {
         let entry_points = shaders[index].shader.interface.entry_points.iter().enumerate();
         for (entry, point) in entry_points.filter(|(_, point)| point.stage == Stage::Vertex) {
             for inputs in point.inputs.iter().filter(|inputs| !inputs.varyings.is_empty()) {
+                let foreign = self.find_vertex_in_library(&shaders[index], inputs);
                 let shared = self.buffer_struct(modules, shaders, inputs);
                 borrowed.extend(shared.map(|id| (index, id)));
                 let shader = &mut shaders[index];
@@ -117,8 +191,16 @@ impl Table {
                     };
                     let (packed, attributes) = vertex::pack(declaration, &inputs.varyings)?;
                     shader.interface.to_mut().structs.push(packed);
-                    Some(self.add_next(shader, index, module, role, Some(attributes)))
+                    Some(self.add_next(shader, index, (module, role), Some(attributes), foreign))
                 });
+                if let Some(item) =
+                    id.filter(|_| inputs.structure.is_some()).map(|id| &mut self.items[id])
+                {
+                    let described = describe_vertex(&inputs.varyings);
+                    if !item.inputs.contains(&described) {
+                        item.inputs.push(described);
+                    }
+                }
                 let entry = &mut shader.entries[entry];
                 entry.vertex_buffers.extend(id.map(|id| (id, inputs.per_instance)));
                 entry.lacks_vertex_format |= id.is_none();
@@ -137,8 +219,12 @@ impl Table {
         let key = (modules.of(&declaration.place.file), declaration.name.clone());
         self.by_name.get(&key)?.iter().copied().find(|&id| {
             let item = &mut self.items[id];
-            vertex::read_in_place(declared(shaders, item), &inputs.varyings)
-                .is_some_and(|found| *item.attributes.get_or_insert_with(|| found.clone()) == found)
+            let found = vertex::read_in_place(declared(shaders, item), &inputs.varyings);
+            found.is_some_and(|found| match item.foreign {
+                // Only the library can say how its own type is read.
+                Some(it) => it.export.attributes == Some(format!("{found:?}")),
+                None => *item.attributes.get_or_insert_with(|| found.clone()) == found,
+            })
         })
     }
 }
@@ -163,7 +249,7 @@ fn name(plan: &mut Plan, borrowed: &[(usize, usize)]) {
         shader.structs.iter().for_each(|&id| is_foreign[id] &= structs[id].module != shader.module);
     }
     let mut order: Vec<_> = (0..structs.len()).collect();
-    let is_of_a_part = |item: &StructItem| !shaders[item.source.0].is_whole();
+    let is_of_a_part = |item: &StructItem| shaders[item.source.0].is_part();
     order.sort_by_key(|&id| (is_of_a_part(&structs[id]), structs[id].role, is_foreign[id]));
     let mut namesakes = HashMap::<_, usize>::new();
     let name_in = |item| (declared(shaders, item).declaration.name.as_str(), item.module);
@@ -174,7 +260,7 @@ fn name(plan: &mut Plan, borrowed: &[(usize, usize)]) {
         let (shader, declaration) = (&shaders[item.source.0], &declared(shaders, item).declaration);
         let types = &mut modules.all[item.module].types;
         let mut ident = type_ident(&declaration.name);
-        if !shader.is_whole() && has_rival[id] {
+        if shader.is_part() && has_rival[id] {
             let mut forms = shader.whole.shapes.iter().flat_map(|shapes| &shapes.forms);
             let form = forms
                 .find(|it| matches!(&it.what, Declared::Struct(own) if *own == item.signature));
@@ -201,6 +287,7 @@ fn name(plan: &mut Plan, borrowed: &[(usize, usize)]) {
     let own = own.flat_map(|(index, shader)| shader.structs.iter().map(move |&id| (index, id)));
     for (index, id) in own.chain(borrowed.iter().copied()).collect::<Vec<_>>() {
         let name = match shaders[index].part {
+            Part::File { .. } => continue,
             Part::AllForms if shaders[index].whole.has_common_interface() => continue,
             Part::AllForms if has_rival[id] => structs[id].ident.clone(),
             _ => type_ident(&declared(shaders, &structs[id]).declaration.name),

@@ -97,6 +97,7 @@ impl WgpuPlan {
                 resources,
                 sampler_bindings,
                 signature,
+                foreign: None,
             }
         });
         let groups: Vec<_> = groups.collect();

@@ -7,7 +7,7 @@ use shader_runtime::{Scalar, Target};
 
 use super::Writer;
 use crate::bindings::ident::{Scope, ident, snake_lint};
-use crate::bindings::plan::ShaderPlan;
+use crate::bindings::plan::{ModuleId, ShaderPlan};
 use crate::bindings::text::{Code, list, quoted, rows};
 use crate::model::interface::{Constant, Override};
 use crate::model::settings::Value;
@@ -42,12 +42,24 @@ const KNOWN_NUMBERS: &[f64] = &[
 ];
 
 impl Writer<'_> {
-    pub(super) fn constants(&mut self, shader: &ShaderPlan) {
-        let is_imported = |constant: &&Constant| {
-            shader.shader.files.iter().all(|file| file.path != constant.declaration.place.file)
-        };
-        let mut constants: Vec<_> = shader.interface.constants.iter().collect();
-        constants.sort_by_key(is_imported);
+    /// A module has those that its shader sees, and those that its file declares.
+    pub(super) fn constants<'a>(&mut self, shaders: impl Iterator<Item = &'a ShaderPlan<'a>>) {
+        let mut by_module = self.plan.constants.clone();
+        for shader in shaders {
+            let is_imported = |constant: &&Constant| {
+                shader.shader.files.iter().all(|file| file.path != constant.declaration.place.file)
+            };
+            let mut constants: Vec<_> = shader.interface.constants.iter().collect();
+            constants.sort_by_key(is_imported);
+            constants.extend(by_module.remove(&shader.module).unwrap_or_default());
+            self.write_constants(shader.module, constants);
+        }
+        for (module, constants) in by_module {
+            self.write_constants(module, constants);
+        }
+    }
+
+    fn write_constants(&mut self, module: ModuleId, mut constants: Vec<&Constant>) {
         // Of two files' constants with one name, the nearer one is what the shader means.
         let mut seen = HashSet::new();
         constants.retain(|constant| seen.insert(&constant.declaration.name));
@@ -56,7 +68,7 @@ impl Writer<'_> {
         let names =
             Scope::default().claim_all(constants.iter().map(|it| &it.declaration.name), in_rust);
         for (name, constant) in names.iter().zip(constants) {
-            write_constant(&mut self.parts[shader.module].user, name, constant);
+            write_constant(&mut self.parts[module].user, name, constant);
         }
     }
 }

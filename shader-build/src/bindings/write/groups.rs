@@ -3,6 +3,7 @@
 use shader_runtime::{Count, ResourceKind};
 
 use super::fields::stages;
+use super::libraries::write_choice;
 use super::{FLAVORS, Flavor, Writer, fields, our_path, struct_path, write_reexport};
 use crate::bindings::data::{Types, min_binding_size};
 use crate::bindings::ident::{Scope, field_type_lint, ident, snake, snake_lint, type_lint};
@@ -12,7 +13,7 @@ use crate::model::interface::{Interface, Resource};
 
 /// A group, with all that its code is written from.
 struct Group<'a> {
-    item: &'a GroupItem,
+    item: &'a GroupItem<'a>,
     types: Types<'a>,
     /// The resources, each with its field's name.
     fields: Vec<(&'a Resource, String)>,
@@ -55,11 +56,37 @@ impl Writer<'_> {
                 fields: fields.collect(),
                 layout: layout(item, &shader.interface, &label),
             };
-            group.write_for_engine(self.flavored(item.module, Flavor::Engine));
-            group.write_for_wgpu(self.flavored(item.module, Flavor::Wgpu));
+            for flavor in FLAVORS {
+                let code = self.flavored(item.module, flavor);
+                let own = |code: &mut Code| match flavor {
+                    Flavor::Engine => group.write_for_engine(code),
+                    Flavor::Wgpu => group.write_for_wgpu(code),
+                };
+                let Some(foreign) = item.foreign else {
+                    own(code);
+                    continue;
+                };
+                let shared = |code: &mut Code| {
+                    let (path, name) = (foreign.path(), &item.ident);
+                    write_reexport(code, &path, name);
+                    if has_resources(item, flavor) {
+                        write_reexport(
+                            code,
+                            &format!("{path}Resources"),
+                            &format!("{name}Resources"),
+                        );
+                    }
+                };
+                write_choice(code, (plan, item.module), foreign, shared, own);
+            }
         }
         for (to, from) in conversions(plan.groups.iter().map(|item| &item.signature)) {
             let (item, name) = (&plan.groups[to], &plan.groups[to].ident);
+            let make = match (item.foreign, plan.groups[from].foreign) {
+                (Some(_), Some(_)) => continue,
+                (Some(_), None) => "Self::new_unchecked",
+                (None, _) => "Self",
+            };
             let from = path(item.module, &plan.groups[from]);
             for flavor in FLAVORS.into_iter().filter(|it| has_resources(item, *it)) {
                 let (bound, of) =
@@ -68,7 +95,7 @@ impl Writer<'_> {
                 code.gap();
                 code.block(format!("impl{bound} From<{from}{of}> for {name}{of}"), |code| {
                     code.block(format!("fn from(copy: {from}{of}) -> Self"), |code| {
-                        code.line("Self(copy.into_raw())");
+                        code.line(format!("{make}(copy.into_raw())"));
                     });
                 });
             }

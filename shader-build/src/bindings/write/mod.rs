@@ -9,6 +9,7 @@ mod entries;
 mod fields;
 mod groups;
 mod interface;
+mod libraries;
 mod shapes;
 mod structs;
 mod variants;
@@ -16,6 +17,7 @@ mod versions;
 
 use std::sync::Arc;
 
+pub use self::libraries::forwarded_name;
 use self::versions::WGPU_VERSIONS;
 use super::ident::snake_lint;
 use super::plan::{GENERATED, ModuleId, Modules, Part, Plan, Requirements};
@@ -56,8 +58,9 @@ pub fn files(plan: &Plan, request: &Request) -> Vec<File> {
         Parts { user: Code::nested(module.depth), flavored: [ours(), ours()], common: ours() }
     });
     let mut writer = Writer { plan, request, parts: parts.collect() };
-    let with_modules = || plan.shaders.iter().filter(|it| !matches!(it.part, Part::AllForms));
-    with_modules().for_each(|shader| writer.constants(shader));
+    let with_modules =
+        || plan.shaders.iter().filter(|it| matches!(it.part, Part::Whole | Part::Shape(_)));
+    writer.constants(with_modules());
     writer.structs();
     for shader in with_modules() {
         writer.entries(shader);
@@ -134,6 +137,9 @@ impl Writer<'_> {
                         "use ::shader_runtime::wgpu_{version}::{{self as wg, glue, wgpu}};"
                     ));
                 }
+                if id == Modules::ROOT {
+                    libraries::write_links(code, self.plan, self.request, wgpu, &WGPU_VERSIONS);
+                }
                 code.gap();
                 code.append(flavored);
                 code.gap();
@@ -176,7 +182,7 @@ fn short(ty: String) -> String {
 }
 
 fn write_reexport(code: &mut Code, path: &str, name: &str) {
-    let start = if path.starts_with("super::") { "" } else { "self::" };
+    let start = if path.starts_with("super::") || path.starts_with("::") { "" } else { "self::" };
     let is_renamed = path.rsplit("::").next() != Some(name);
     let rename = if is_renamed { format!(" as {name}") } else { String::new() };
     code.line(format!("pub use {start}{path}{rename};"));

@@ -22,6 +22,10 @@ impl Writer<'_> {
         }
         for (id, item) in plan.structs.iter().enumerate() {
             let (shader, parts) = (&plan.shaders[item.source.0], &mut self.parts[item.module]);
+            if let Some(foreign) = item.foreign {
+                write_reexport(&mut parts.user, &foreign.path(), &item.ident);
+                continue;
+            }
             let inner = |index: usize| path(item.module, shader.structs[index]);
             let types = Types::new(&shader.interface, &inner);
             types.write_struct(&mut parts.user, item.source.1, &item.ident, self.request.derives);
@@ -41,6 +45,9 @@ impl Writer<'_> {
         }
         for (to, from) in conversions(plan.structs.iter().map(|item| &item.signature)) {
             let item = &plan.structs[to];
+            if item.foreign.is_some() && plan.structs[from].foreign.is_some() {
+                continue;
+            }
             let (code, from) = (&mut self.parts[item.module].user, path(item.module, from));
             code.gap();
             code.block(format!("impl ::core::convert::From<{from}> for {}", item.ident), |code| {

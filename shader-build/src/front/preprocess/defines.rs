@@ -2,14 +2,41 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::clean::clean;
 use super::conditions::tested_name;
 use super::files::directive;
+use super::map::File;
 use super::token::{Token, tokens};
 use crate::model::problem::Problem;
 use crate::model::settings;
 use crate::model::settings::Value;
+use crate::model::view::{Views, disputed};
+
+/// Adds each define of a library that its `included` files name, unless it is among the shader's
+/// `own`. A macro holds in all of a shader, so two libraries must agree about one.
+pub fn add_those_of_libraries(
+    defines: &mut settings::Defines,
+    own: &settings::Defines,
+    views: &Views,
+    included: &[Arc<File>],
+) -> Result<(), Problem> {
+    for file in included {
+        let Some(view) = views.of_libraries.get(&file.path.root) else { continue };
+        if view.defines.keys().all(|name| own.contains_key(name)) {
+            continue;
+        }
+        for token in tokens(&file.clean.text, 0).filter(|it| !own.contains_key(&*it.text)) {
+            let Some((name, value)) = view.defines.get_key_value(&*token.text) else { continue };
+            let is_agreed = |it: &Value| defines.entry(name.clone()).or_insert(it.clone()) == it;
+            if !value.as_ref().is_some_and(is_agreed) {
+                return Err(disputed(name).at(file.path.at(0..0)));
+            }
+        }
+    }
+    Ok(())
+}
 
 pub struct Defines {
     values: BTreeMap<String, String>,

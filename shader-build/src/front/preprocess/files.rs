@@ -78,11 +78,25 @@ impl<'a> Files<'a> {
                 .help("add its folder to `include` in the settings, and name it from there"));
         }
         let beside = includers.iter().filter(|_| header.is_quoted).map(|includer| {
-            (includer.root.clone(), includer.relative.rsplit_once('/').map_or("", |(at, _)| at))
+            let folder = includer.relative.rsplit_once('/').map_or("", |(at, _)| at);
+            SourcePath::new(includer.root.clone(), join(folder, name))
         });
-        let roots = self.roots.clone().into_iter();
-        for (root, folder) in beside.chain(roots.map(|root| (root, ""))) {
-            let path = SourcePath::new(root, join(folder, name));
+        let under = |root: &Root| SourcePath::new(root.clone(), join("", name));
+        let mut paths: Vec<_> = beside.chain(self.roots.iter().map(under)).collect();
+        let (roots, from) =
+            (self.reader.roots, includers.first().map_or(&Root::Dir, |it| &it.root));
+        let in_package = name.split_once('/').and_then(|(package, rest)| {
+            Some(SourcePath::new(roots.package(from, package)?, join("", rest)))
+        });
+        match roots.views.of_libraries.get(from) {
+            // No file of the game's takes the place of one that a library has itself.
+            Some(view) => {
+                let at = usize::from(header.is_quoted);
+                paths.splice(at..at, view.include.iter().map(under).chain(in_package));
+            }
+            None => paths.extend(in_package),
+        }
+        for path in paths {
             if let Some(file) = self.read(&self.shorten(path)?)? {
                 return Ok(Some(file));
             }

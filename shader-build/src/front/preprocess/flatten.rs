@@ -9,14 +9,14 @@ use std::sync::Arc;
 use shader_cache::Hash;
 
 use super::conditions::{Conditions, Predefined, Truth};
-use super::defines::Defines;
+use super::defines::{self, Defines};
 use super::files::{Files, Header, directive, guard};
 use super::flat::Flat;
 use super::macros::{Macro, Overflow};
 use super::map::{Edit, File, Inclusion, SourceMap};
 use super::token::{Token, spell, tokens};
 use crate::model::problem::Problem;
-use crate::model::settings::Value;
+use crate::model::settings::{self, Value};
 use crate::model::source::{Identity, MAX_FILE_SIZE, Place, SourcePath};
 use crate::tools::Arguments;
 use crate::unit::Input;
@@ -38,7 +38,27 @@ pub fn flatten(
 ) -> Result<Flat, Problem> {
     let given =
         arguments.defines.iter().map(|(name, text)| (name.clone(), Value::Text(text.clone())));
-    let defines = given.chain(input.defines.clone()).collect();
+    let own: settings::Defines = given.chain(input.defines.clone()).collect();
+    // Only a walk shows which libraries it includes, and their defines may change what it does.
+    let mut defines = own.clone();
+    loop {
+        let (count, mut included) = (defines.len(), Vec::new());
+        let flat = flatten_with(input, predefined, arguments, defines.clone(), &mut included);
+        defines::add_those_of_libraries(&mut defines, &own, &input.reader.roots.views, &included)?;
+        if defines.len() == count {
+            return flat;
+        }
+    }
+}
+
+/// `included` gets the files that it came to, also where it fails.
+fn flatten_with(
+    input: &Input,
+    predefined: &Predefined,
+    arguments: &Arguments,
+    defines: settings::Defines,
+    included: &mut Vec<Arc<File>>,
+) -> Result<Flat, Problem> {
     let mut walk = Walk {
         files: Files::new(input.reader, arguments),
         conditions: Conditions::new(predefined),
@@ -62,7 +82,9 @@ pub fn flatten(
     let path = &input.file.path;
     let file = walk.files.read(path)?;
     let gone = || Problem::new(format!("cannot find {}", input.reader.display(path)));
-    walk.file(file.ok_or_else(gone)?, Vec::new())?;
+    let walked = walk.file(file.ok_or_else(gone)?, Vec::new());
+    included.extend(walk.map.inclusions.iter().map(|it| it.file.clone()));
+    walked?;
     walk.expand()?;
     let options = arguments.without(&[]).join(" ");
     let macros = walk.defines.reached([&walk.text, &options]);

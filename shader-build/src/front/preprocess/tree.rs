@@ -30,8 +30,11 @@ impl Flat {
             });
             let includer = self.map.file(&place.file).map_or("", |it| it.text());
             let leaves_root = [&place.file, &file.path].iter().any(|it| it.relative.contains(".."));
-            if leaves_root || first.path != file.path || includer[place.span.clone()].contains('\\')
-            {
+            let spelt = includer[place.span.clone()].trim_end().trim_end_matches(['"', '>']);
+            // The compiler knows no package, and does not search a library's folders.
+            let is_in_package = !roots.contains(&file.path.root)
+                || spelt.split_once('/').is_some_and(|(_, rest)| rest == file.path.relative);
+            if leaves_root || is_in_package || first.path != file.path || spelt.contains('\\') {
                 let up = "../".repeat(place.file.portable_name().matches('/').count());
                 changes.push((place.clone(), format!("\"{up}{}\"", first.path.portable_name())));
             }

@@ -15,7 +15,7 @@ use crate::front::preprocess::{self, Edit, Flat, Header, Predefined, Snapshot, f
 use crate::model::problem::Problem;
 use crate::model::settings::{Defines, Value};
 use crate::model::shader::ShaderFile;
-use crate::model::source::{Identity, Place, Source, SourcePath};
+use crate::model::source::{Identity, Place, Root, Source, SourcePath};
 use crate::tools::{self, Arguments, Position, slangc};
 use crate::unit::Input;
 
@@ -66,8 +66,8 @@ struct Walk<'a> {
     finder: preprocess::Files<'a>,
     /// The name of each file's copy. A file has one, by however many paths it is reached.
     copies: HashMap<(Hash, Identity), String>,
-    /// slangc loads a name once, wherever else it is imported from.
-    modules: HashMap<String, String>,
+    /// slangc loads a name once, wherever else it is imported from. Each library has its own.
+    modules: HashMap<(Option<Root>, String), String>,
     done: Vec<File>,
 }
 
@@ -128,7 +128,10 @@ impl<'a> Walk<'a> {
         chain: Vec<Place>,
         is_own: bool,
     ) -> Result<Option<String>, Problem> {
-        if let Some(copy) = self.modules.get(&import.name).filter(|_| !import.is_part) {
+        let root = &chain[0].file.root;
+        let is_in_library = self.input.reader.roots.views.of_libraries.contains_key(root);
+        let key = (is_in_library.then(|| root.clone()), import.name.clone());
+        if let Some(copy) = self.modules.get(&key).filter(|_| !import.is_part) {
             return Ok(Some(copy.clone()));
         }
         let names = match import.name.ends_with(".slang") {
@@ -145,7 +148,7 @@ impl<'a> Walk<'a> {
             };
             if let Some(file) = found.map_err(here)? {
                 let copy = self.file(&file.path, &file.source, chain, is_own && import.is_part)?;
-                self.modules.extend((!import.is_part).then(|| (import.name.clone(), copy.clone())));
+                self.modules.extend((!import.is_part).then(|| (key, copy.clone())));
                 return Ok(Some(copy));
             }
         }

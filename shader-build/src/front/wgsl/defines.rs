@@ -6,7 +6,8 @@ use super::linked::Index;
 use super::text::{Origin, Text};
 use super::tokens::{self, Kind, Tokens};
 use crate::model::problem::Problem;
-use crate::model::settings::{Defines, Value};
+use crate::model::settings::Value;
+use crate::unit::Input;
 
 /// Writes a value as one operand.
 pub fn push_value(text: &mut Text, value: &Value, origin: Origin) -> Result<(), Problem> {
@@ -42,7 +43,7 @@ pub fn integer(text: &str) -> Option<i64> {
 pub fn set_overrides(
     module: &Module,
     index: &Index,
-    defines: &Defines,
+    input: &Input,
 ) -> Result<Option<Text>, Problem> {
     let mut changes = Vec::new();
     for (_, item) in module.overrides.iter() {
@@ -55,8 +56,14 @@ pub fn set_overrides(
         };
         let declaration = index.declaration_at(name);
         let fail = |message| Problem::new(message).at(declaration.place.clone());
-        let by_id = item.id.and_then(|id| defines.get(&id.to_string()));
-        let value = match (defines.get(&declaration.name), by_id) {
+        let keys = [Some(declaration.name.clone()), item.id.map(|id| id.to_string())];
+        let is_set_here = keys.iter().flatten().any(|key| input.defines.contains_key(key));
+        let [by_name, by_id] = keys.map(|key| match key {
+            Some(key) if !is_set_here => input.define(&declaration.place.file, &key),
+            key => Ok(key.and_then(|key| input.defines.get(&key))),
+        });
+        let placed = |problem: Problem| problem.at(declaration.place.clone());
+        let value = match (by_name.map_err(placed)?, by_id.map_err(placed)?) {
             (Some(named), Some(numbered)) if named != numbered => {
                 let name = &declaration.name;
                 return Err(fail(format!(

@@ -10,6 +10,7 @@
 
 mod advice;
 mod browser;
+mod declarations;
 mod defines;
 mod errors;
 mod extensions;
@@ -36,6 +37,8 @@ use self::browser::Verdict;
 #[cfg(feature = "spirv-in")]
 pub use self::browser::judge_translation;
 pub use self::browser::needs_subgroups;
+pub use self::declarations::declarations;
+pub use self::imports::Depth;
 use self::imports::Scanned;
 use self::linked::{File, Index, Linked};
 pub use self::minify::minify;
@@ -44,7 +47,6 @@ use crate::ir::Ir;
 use crate::model::browser::Objection;
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
-use crate::model::settings::Defines;
 use crate::model::source::{Place, Source, SourcePath};
 use crate::reflect;
 use crate::unit::{Input, Part, PartEntryPoint, Split, Unit, WgslSource};
@@ -60,7 +62,7 @@ pub fn read_imports(input: &Input) {
 pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
     let mut linked = link(input)?;
     let mut verdict = Verdict::new(&linked);
-    let (ir, interface) = analyse(&mut linked, input.defines, &mut verdict)
+    let (ir, interface) = analyse(&mut linked, Some(input), &mut verdict)
         .map_err(|problem| linked::with_imports(problem, &linked.files))?;
     linked.warnings.extend(overrides::misspelt_defines(&interface, &linked, input.defines));
     let entry_points = ir.module.entry_points.iter().zip(&interface.entry_points);
@@ -88,22 +90,23 @@ fn link(input: &Input) -> Result<Linked, Problem> {
     let (source, path) = (read(input)?, &input.file.path);
     let scanned = Scanned::of(&source, path)?;
     if scanned.is_wesl {
-        return imports::link(input, &source);
+        return imports::link(input, &source, None);
     }
     let file = File { path: path.clone(), source: source.clone(), imported_at: None };
     Ok(Linked::plain(file, scanned.tokens(&source)))
 }
 
+/// With no `input`, the overrides have their defaults already.
 fn analyse(
     linked: &mut Linked,
-    defines: &Defines,
+    input: Option<&Input>,
     verdict: &mut Verdict,
 ) -> Result<(Ir, Interface), Problem> {
     let index = Index::new(linked);
     limits::check_declarations(&index)?;
     if let Some(text) = extensions::without_needless_names(&index) {
         linked.text = text;
-        return analyse(linked, defines, verdict);
+        return analyse(linked, input, verdict);
     }
     let (restated, untyped) =
         restate::restate(&linked.text, linked, browser::check, &mut |text, walked| {
@@ -120,9 +123,11 @@ fn analyse(
     let module = naga::front::wgsl::parse_str(&linked.text.text)
         .map_err(|error| errors::of_parser(&error, &index))?;
     // Only naga knows the type of an override, so a shader whose default changes is read twice.
-    if let Some(text) = defines::set_overrides(&module, &index, defines)? {
+    if let Some(input) = input
+        && let Some(text) = defines::set_overrides(&module, &index, input)?
+    {
         linked.text = text;
-        return analyse(linked, &Defines::new(), verdict);
+        return analyse(linked, None, verdict);
     }
     let mut ir = crate::ir::features::validate(module)
         .map_err(|error| errors::of_validator(&error, &index))?;

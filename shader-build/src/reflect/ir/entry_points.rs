@@ -101,7 +101,7 @@ pub fn stage(stage: ShaderStage) -> Stage {
     }
 }
 
-fn varyings(
+pub fn varyings(
     module: &Module,
     names: &dyn Declarations,
     ty: Handle<naga::Type>,

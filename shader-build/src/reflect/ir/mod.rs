@@ -1,10 +1,12 @@
 //! An [`Interface`] from naga's IR. The IR has no places for names, so the front end gives those.
 
+mod declared;
 mod entry_points;
 mod resources;
 pub mod types;
 pub mod values;
 
+pub use self::declared::declared_types;
 use self::types::Structs;
 use crate::ir::Ir;
 use crate::model::interface::{Constant, Declaration, Interface, Override};

@@ -50,11 +50,12 @@ impl<'a> Gatherer<'a> {
             let flag_is = |name: &str, wanted: bool| {
                 let fits = |value: Option<&Value>| (value == Some(&Value::Bool(true))) == wanted;
                 let axis = self.survey.space.axes.iter().find(|axis| axis.name == name);
+                let of_library = || self.reader.roots.views.define(path, name).ok().flatten();
                 match (self.defines.get(name), axis) {
                     (None, Some(axis)) => {
                         axis.patterns().filter(|it| fits(Some(axis.value(it.value)))).collect()
                     }
-                    (value, _) if fits(value) => Condition::always(),
+                    (value, _) if fits(value.or_else(of_library)) => Condition::always(),
                     _ => Condition::default(),
                 }
             };

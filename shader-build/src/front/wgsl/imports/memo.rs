@@ -1,6 +1,6 @@
 //! The work on one file that all shaders of a build share, where they set its flags alike.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::braces;
@@ -8,7 +8,6 @@ use super::branches::Branches;
 use super::module::Module;
 use crate::front::wgsl::syntax::{self, Fault};
 use crate::front::wgsl::tokens::Tokens;
-use crate::model::settings::{Defines, Value};
 
 type Shared<T> = Arc<OnceLock<Result<Arc<T>, Fault>>>;
 
@@ -30,9 +29,10 @@ impl Memo {
         self.branches.get_or_init(|| Branches::find(tokens)).as_ref().map_err(Fault::clone)
     }
 
-    pub fn module(&self, tokens: Tokens, defines: &Defines) -> Result<Arc<Module>, Fault> {
+    /// The file with the flags `on`, and with all others off.
+    pub fn module(&self, tokens: Tokens, on: &HashSet<&str>) -> Result<Arc<Module>, Fault> {
         let branches = self.branches(tokens)?;
-        let is_on = |flag: &str| defines.get(flag) == Some(&Value::Bool(true));
+        let is_on = |flag: &str| on.contains(flag);
         let key = branches.flags.keys().map(|flag| is_on(flag)).collect();
         let shared = self.modules.lock().unwrap().entry(key).or_default().clone();
         let build = || {

@@ -22,14 +22,16 @@ use std::sync::Arc;
 
 use self::resolve::Resolver;
 pub use self::scanned::{STAGE_ATTRIBUTES, Scanned};
+pub use self::select::Depth;
 use self::select::Selector;
 use super::linked::{self, Linked};
 use crate::model::problem::Problem;
 use crate::model::source::Source;
 use crate::unit::Input;
 
-pub fn link(input: &Input, source: &Arc<Source>) -> Result<Linked, Problem> {
-    link_files(input, source).map_err(|problem| {
+/// Links a shader or, with a `depth`, what a file declares for others.
+pub fn link(input: &Input, source: &Arc<Source>, depth: Option<Depth>) -> Result<Linked, Problem> {
+    link_files(input, source, depth).map_err(|problem| {
         // Broken syntax is the likelier cause, and the better message.
         let path = &input.file.path;
         let scanned = Scanned::of(source, path).ok();
@@ -39,9 +41,17 @@ pub fn link(input: &Input, source: &Arc<Source>) -> Result<Linked, Problem> {
     })
 }
 
-fn link_files(input: &Input, source: &Arc<Source>) -> Result<Linked, Problem> {
+fn link_files(
+    input: &Input,
+    source: &Arc<Source>,
+    depth: Option<Depth>,
+) -> Result<Linked, Problem> {
     let mut selector = Selector::new(Resolver::new(input, source)?);
-    let text = selector.select().and_then(|()| write::write(&selector));
+    let selected = match depth {
+        None => selector.select(),
+        Some(depth) => selector.select_declarations(depth),
+    };
+    let text = selected.and_then(|()| write::write(&selector));
     let (text, defines) =
         text.map_err(|problem| linked::with_imports(problem, &selector.resolver.files))?;
     let partial_groups = selector.partial.iter().filter_map(|id| {

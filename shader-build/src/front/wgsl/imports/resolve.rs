@@ -1,5 +1,6 @@
 //! From a path to the file and the declaration that it names.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use crate::front::wgsl::text::Origin;
 use crate::front::wgsl::tokens::{Kind, Tokens};
 use crate::model::problem::Problem;
 use crate::model::settings::Value;
-use crate::model::source::{Place, Root, Source, SourcePath};
+use crate::model::source::{Place, Source, SourcePath};
 use crate::unit::Input;
 
 const EXTENSIONS: [&str; 4] = ["wesl", "wgsl", "WESL", "WGSL"];
@@ -43,6 +44,8 @@ pub struct Resolver<'a> {
     /// One for each of `files`.
     pub modules: Vec<Arc<Module>>,
     pub warnings: Vec<Problem>,
+    /// Set when a `constants::NAME` has had no value.
+    pub lacks_define: Cell<bool>,
     /// By path, less the extension.
     by_stem: HashMap<SourcePath, usize>,
     imports: HashMap<(usize, usize), Target<'a>>,
@@ -57,6 +60,7 @@ impl<'a> Resolver<'a> {
             files: Vec::new(),
             modules: Vec::new(),
             warnings: Vec::new(),
+            lacks_define: Cell::new(false),
             by_stem: HashMap::new(),
             imports: HashMap::new(),
             token_count: 0,
@@ -191,7 +195,8 @@ impl<'a> Resolver<'a> {
             let scanned = Scanned::unchecked(&file.source).ok();
             let branches = scanned.and_then(|it| it.memo.branches(self.all_tokens(index)).ok());
             let flags = branches.into_iter().flat_map(|it| &it.flags);
-            for (flag, bytes) in flags.filter(|(flag, _)| !defines.contains_key(*flag)) {
+            let is_unset = |flag: &str| self.input.define(&file.path, flag) == Ok(None);
+            for (flag, bytes) in flags.filter(|(flag, _)| is_unset(flag)) {
                 asked.entry(flag).or_insert_with(|| file.path.at(bytes.clone()));
             }
         }
@@ -208,8 +213,10 @@ impl<'a> Resolver<'a> {
     }
 
     fn define(&self, name: &str, used_at: Origin) -> Result<Target<'a>, Problem> {
-        let defines = self.input.defines;
-        defines.get(name).map(Target::Define).ok_or_else(|| {
+        let (defines, place) = (self.input.defines, self.place(used_at));
+        let value = self.input.define(&place.file, name).map_err(|it| it.at(place))?;
+        value.map(Target::Define).ok_or_else(|| {
+            self.lacks_define.set(true);
             Problem::new(format!("`constants::{name}` has no value"))
                 .at(self.place(used_at))
                 .help(format!(
@@ -232,10 +239,12 @@ impl<'a> Resolver<'a> {
         }))
     }
 
-    /// Whether the settings know the package that `path` starts in.
+    /// Whether the shader's own file knows the package that `path` starts in.
     pub fn knows_package(&self, path: &ModulePath) -> bool {
         match &path.start {
-            Start::Package(name) => self.input.reader.roots.packages.contains_key(name),
+            Start::Package(name) => {
+                self.input.reader.roots.package(&self.files[0].path.root, name).is_some()
+            }
             _ => true,
         }
     }
@@ -282,17 +291,10 @@ impl<'a> Resolver<'a> {
     fn stem(&self, path: &ModulePath, at: Origin) -> Result<SourcePath, Problem> {
         let importer = &self.files[at.file as usize].path;
         let (root, components) = match &path.start {
-            Start::Package(name) if !self.knows_package(path) => {
-                let known = self.input.reader.roots.packages.keys().map(String::as_str);
-                return Err(Problem::new(format!("there is no package `{name}`"))
-                    .at(self.place(at))
-                    .help(format!("for a file among your own shaders, write `package::{name}`"))
-                    .help(format!(
-                        "for another folder, set `packages.{name}` or `--package-dir {name}=DIR`"
-                    ))
-                    .suggest(name, known));
+            Start::Package(name) => {
+                let root = self.input.reader.roots.package(&importer.root, name);
+                (root.ok_or_else(|| self.no_package(name, at))?, path.components.clone())
             }
-            Start::Package(name) => (Root::Package(name.clone()), path.components.clone()),
             Start::Root => (importer.root.clone(), path.components.clone()),
             Start::Up(levels) => {
                 let own = stem_of(importer).relative;
@@ -313,6 +315,17 @@ impl<'a> Resolver<'a> {
             relative = [&components[..], &[PACKAGE_FILE.to_owned()]].concat().join("/");
         }
         Ok(SourcePath::new(root, relative))
+    }
+
+    fn no_package(&self, name: &str, at: Origin) -> Problem {
+        let place = self.place(at);
+        let known = self.input.reader.roots.names(&place.file.root).map(|(name, _)| name);
+        Problem::new(format!("there is no package `{name}`"))
+            .at(place.clone())
+            .help(format!("for a file among your own shaders, write `package::{name}`"))
+            .help("for a crate, list it under `[dependencies]`; `cargo shader init --lib` makes one a library")
+            .help(format!("for another folder, set `packages.{name}` or `--package-dir {name}=DIR`"))
+            .suggest(name, known)
     }
 
     fn add(
@@ -356,15 +369,17 @@ impl<'a> Resolver<'a> {
         if is_imported || !branches.is_empty() {
             memo.check_syntax(tokens).map_err(|fault| fault.in_file(path))?;
         }
+        let mut on = HashSet::new();
         for (flag, span) in &branches.flags {
-            let value = self.input.defines.get(flag);
+            let value = self.input.define(path, flag).map_err(|it| it.at(path.at(span.clone())))?;
+            on.extend((value == Some(&Value::Bool(true))).then_some(flag.as_str()));
             if let Some(value) = value.filter(|value| !matches!(value, Value::Bool(_))) {
                 let message =
                     format!("`{flag}` is {value} and no boolean, so `@if` takes it as off");
                 self.warnings.push(Problem::new(message).at(path.at(span.clone())));
             }
         }
-        memo.module(tokens, self.input.defines).map_err(|fault| fault.in_file(path))
+        memo.module(tokens, &on).map_err(|fault| fault.in_file(path))
     }
 }
 

@@ -20,6 +20,16 @@ pub type Selection<'a> = BTreeMap<Id, Vec<Target<'a>>>;
 /// The longest chain of constants that is followed to find a group's number.
 const MAX_ALIASES: usize = 16;
 
+/// How much of a file is read when it stands alone.
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+pub enum Depth {
+    Constants,
+    /// Also its structs and its bindings.
+    Types,
+    /// Also its functions, so that a mistake anywhere is found.
+    All,
+}
+
 pub struct Selector<'a> {
     pub resolver: Resolver<'a>,
     pub selected: Selection<'a>,
@@ -43,6 +53,40 @@ impl<'a> Selector<'a> {
             }
         }
         self.complete_groups();
+        Ok(())
+    }
+
+    /// Selects what the first file declares. What needs a define that has no value is for the
+    /// file's users to complete, and is left out.
+    pub fn select_declarations(&mut self, depth: Depth) -> Result<(), Problem> {
+        let mut incomplete = HashSet::new();
+        for item in 0..self.resolver.modules[0].items.len() {
+            let id = Id { file: 0, item };
+            let (tokens, declaration) = self.item(id);
+            let group = declaration.attribute(tokens, "group");
+            let is_wanted = match tokens.text_of(declaration.keyword) {
+                "const" => true,
+                keyword if keyword == "struct" || group.is_some() => depth != Depth::Constants,
+                _ => depth == Depth::All,
+            };
+            self.resolver.lacks_define.set(false);
+            match is_wanted.then(|| self.reach(vec![id])) {
+                None => {}
+                Some(Ok(found)) => self.selected.extend(found),
+                Some(Err(problem)) if depth == Depth::All && !self.resolver.lacks_define.get() => {
+                    return Err(problem);
+                }
+                Some(Err(_)) => {
+                    incomplete.extend(group.map(|it| self.group_number(id, it, MAX_ALIASES)))
+                }
+            }
+        }
+        for (item, number) in self.resolver.modules[0].clone().bindings.iter().cloned() {
+            let id = Id { file: 0, item };
+            if incomplete.contains(&self.group_number(id, number, MAX_ALIASES)) {
+                self.partial.insert(id);
+            }
+        }
         Ok(())
     }
 

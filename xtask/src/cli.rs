@@ -66,7 +66,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  cargo shader reflect shaders/lit.wgsl --targets msl,hlsl")]
     Reflect(ReflectArgs),
     /// Set an existing package up
-    #[command(after_help = "Example:\n  cargo shader init -p game")]
+    #[command(
+        after_help = "Examples:\n  cargo shader init -p game\n  cargo shader init --lib -p sky-kit"
+    )]
     Init(InitArgs),
     /// Look after the cache
     #[command(subcommand, after_help = "Example:\n  cargo shader cache gc --max-size 200M")]
@@ -215,6 +217,9 @@ pub struct ReflectArgs {
 pub struct InitArgs {
     #[command(flatten)]
     pub packages: PackageArgs,
+    /// Make it a library, whose shaders and types the crates that depend on it can import
+    #[arg(long)]
+    pub lib: bool,
     /// Leave wgpu out [default: when the package uses Vulkan, Direct3D, Metal or GL directly]
     #[arg(long)]
     pub no_wgpu: bool,

@@ -5,6 +5,7 @@
 //! is given. `cargo metadata` would unify the whole workspace.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use cargo_metadata::{Metadata, Package};
 
@@ -41,21 +42,11 @@ impl<'a> Build<'a> {
         Self { metadata, settings, platform, has_examples: false }
     }
 
-    /// What it links with a `-p` for each of `roots`.
-    pub fn ask_cargo(&self, roots: &[&Package]) -> Result<Vec<Linked>, Failure> {
-        let Self { metadata, settings, platform, has_examples } = self;
-        let is_known = |asked: &str| roots.iter().any(|root| root.features.contains_key(asked));
-        if let Some(asked) = settings.asked_features().find(|it| !it.contains('/') && !is_known(it))
-        {
-            return Err(match roots {
-                [root] => format!("`{}` has no feature `{asked}`", root.name).into(),
-                _ => format!("none of the packages has the feature `{asked}`").into(),
-            });
-        }
-
+    /// One of cargo's commands, with the flags that choose the packages and their features.
+    pub(super) fn command(&self, name: &str, roots: &[&Package]) -> Command {
+        let Self { metadata, settings, platform, .. } = self;
         let mut cargo = crate::commands::cargo();
-        cargo.args(["tree", "--color=never", "--prefix=none", "--format={f}|{p}"]);
-        cargo.args(["--edges=normal,no-proc-macro"]).args(has_examples.then_some("--edges=dev"));
+        cargo.args([name, "--color=never"]);
         cargo.arg("--manifest-path").arg(match roots {
             [root] => root.manifest_path.clone(),
             _ => metadata.workspace_root.join("Cargo.toml"),
@@ -65,6 +56,24 @@ impl<'a> Build<'a> {
         cargo.args(settings.asked_features().map(|feature| format!("--features={feature}")));
         cargo.args(settings.all_features.then_some("--all-features"));
         cargo.args(settings.no_default_features.then_some("--no-default-features"));
+        cargo
+    }
+
+    /// What it links with a `-p` for each of `roots`.
+    pub fn ask_cargo(&self, roots: &[&Package]) -> Result<Vec<Linked>, Failure> {
+        let Self { settings, has_examples, .. } = self;
+        let is_known = |asked: &str| roots.iter().any(|root| root.features.contains_key(asked));
+        if let Some(asked) = settings.asked_features().find(|it| !it.contains('/') && !is_known(it))
+        {
+            return Err(match roots {
+                [root] => format!("`{}` has no feature `{asked}`", root.name).into(),
+                _ => format!("none of the packages has the feature `{asked}`").into(),
+            });
+        }
+
+        let mut cargo = self.command("tree", roots);
+        cargo.args(["--prefix=none", "--format={f}|{p}"]);
+        cargo.args(["--edges=normal,no-proc-macro"]).args(has_examples.then_some("--edges=dev"));
         let output = cargo.output().map_err(|error| format!("cannot run `cargo tree`: {error}"))?;
         if !output.status.success() {
             let said = String::from_utf8_lossy(&output.stderr);

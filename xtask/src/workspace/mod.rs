@@ -2,21 +2,25 @@
 
 pub mod cargo_config;
 mod features;
+mod loader;
+mod locate;
 mod packages;
 mod platform;
+mod scripts;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::{Metadata, MetadataCommand, Package};
 use shader_build::Config;
-use shader_build::session::plumbing::{absolute, profile_chain, root_around};
+use shader_build::session::plumbing::{WESL_FILE, absolute, root_around};
 use shader_build::session::{Project, Selection};
 
 use crate::cli::{BuildArgs, PackageArgs, SettingsArgs};
 use crate::failure::Failure;
 use cargo_config::CargoConfig;
 pub use features::{Build, Linked};
+use loader::Loader;
 pub use packages::{Packages, Reach, has_shaders};
 pub use platform::Platform;
 
@@ -26,6 +30,8 @@ pub struct Member {
     pub package: Option<String>,
     pub project: Project,
     pub out_dir: PathBuf,
+    /// The files of which an edit may change its settings. Some need not exist.
+    pub settings_files: Vec<PathBuf>,
 }
 
 impl Member {
@@ -49,7 +55,9 @@ pub fn members(args: &BuildArgs) -> Result<Vec<Member>, Failure> {
         };
         let default = || project.base.join("target").join("shaders");
         let out_dir = args.out_dir.as_deref().map_or_else(default, absolute);
-        return Ok(vec![Member { package: None, project, out_dir }]);
+        let wesl = project.manifest.as_ref().map(|it| it.with_file_name(WESL_FILE));
+        let settings_files = project.settings_files().cloned().chain(wesl).collect();
+        return Ok(vec![Member { package: None, project, out_dir, settings_files }]);
     }
     let metadata = metadata(args.settings.packages.manifest_path.as_deref())?;
     let roots = roots(&metadata, &args.settings.packages)?;
@@ -59,12 +67,14 @@ pub fn members(args: &BuildArgs) -> Result<Vec<Member>, Failure> {
     members_of(args, &build, &roots, &Packages::find(&build, &roots, Reach::Roots, &config)?)
 }
 
+/// A library comes before those that depend on it.
 pub fn members_of(
     args: &BuildArgs,
     build: &Build,
     roots: &[&Package],
-    Packages { with_shaders: packages, .. }: &Packages,
+    found: &Packages,
 ) -> Result<Vec<Member>, Failure> {
+    let (packages, mut loader) = (&found.with_shaders, loader(build, roots, found));
     if packages.is_empty() {
         return Err(no_shaders(build.metadata, roots));
     }
@@ -79,9 +89,13 @@ pub fn members_of(
             Some(out_dir) => out_dir.join(&name),
             None => build.metadata.target_directory.join("shaders").join(&name).into(),
         };
-        Ok(Member { package: Some(name), project: project(package, build)?, out_dir })
+        let (project, settings_files) =
+            (loader.project(package)?, std::mem::take(&mut loader.inputs));
+        Ok::<_, Failure>(Member { package: Some(name), project, out_dir, settings_files })
     };
-    packages.iter().enumerate().map(member).collect()
+    let mut members: Vec<_> = packages.iter().enumerate().map(member).collect::<Result<_, _>>()?;
+    members.sort_by_key(|member| member.project.library_count());
+    Ok(members)
 }
 
 /// Takes the nearest `shaders.toml` from `start` upwards for `--config`, unless a `Cargo.toml` is as
@@ -111,23 +125,9 @@ pub fn loose(paths: &[PathBuf], args: &SettingsArgs) -> Result<Project, Failure>
     Ok(project.for_platform(args.platform.as_deref().unwrap_or(std::env::consts::OS)))
 }
 
-pub fn project(package: &Linked, build: &Build) -> Result<Project, Failure> {
-    let mut selection = Selection::default();
-    (selection.platform, selection.features) =
-        (build.platform.os.clone(), package.features.clone());
-    let (root, profile) = (&build.metadata.workspace_root, build.settings.profile());
-    selection.profiles = profile_chain(root.as_std_path(), profile)
-        .ok_or_else(|| format!("{} has no profile `{profile}`", root.join("Cargo.toml")))?;
-    let manifest = package.manifest.as_deref().ok_or("the package is in no folder")?;
-    let mut project = Project::package(manifest, &selection, &config(build.settings))
-        .map_err(|error| Failure::from(error).in_package(Some(&package.name)))?;
-    // What would fail the package's build script fails here too, unless flags ask for other targets.
-    let member = build.metadata.packages.iter().find(|it| package.is(it));
-    let features = member.and_then(packages::compiler_features);
-    if let Some(features) = features.filter(|_| build.settings.targets.is_empty()) {
-        project.limit_to_cargo_features(&features);
-    }
-    Ok(project)
+/// For the projects of `packages`, which the flags have found from `roots`.
+pub fn loader<'a>(build: &'a Build, roots: &'a [&Package], packages: &'a Packages) -> Loader<'a> {
+    Loader::new(build, roots, packages, config(build.settings))
 }
 
 pub fn metadata(manifest_path: Option<&Path>) -> Result<Metadata, Failure> {

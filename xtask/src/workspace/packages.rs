@@ -24,6 +24,7 @@ pub struct Packages {
     /// Every one that is built from a folder.
     pub local: Vec<Linked>,
     pub with_shaders: Vec<Linked>,
+    pub reach: Reach,
 }
 
 impl Packages {
@@ -64,19 +65,22 @@ impl Packages {
                 |it: &&Linked| it.manifest.as_deref().is_some_and(outsider_has_shaders);
             with_shaders.extend(outside.filter(has_shaders).cloned());
         }
-        Ok(Self { local, with_shaders })
+        Ok(Self { local, with_shaders, reach })
     }
 }
 
 /// With no package named, all of the workspace is built. Those that a plain `cargo build` would
 /// build here get its features, and the rest get those of `cargo build --workspace`.
-fn ask_cargo(build: &Build, roots: &[&Package]) -> Result<Vec<Linked>, Failure> {
+pub(super) fn builds<'a>(build: &Build<'a>, roots: &[&'a Package]) -> Vec<Vec<&'a Package>> {
     let defaults = build.metadata.workspace_default_packages();
-    if !build.settings.packages.package.is_empty() || defaults.len() >= roots.len() {
-        return build.ask_cargo(roots);
-    }
+    let is_one = !build.settings.packages.package.is_empty() || defaults.len() >= roots.len();
+    (!is_one).then_some(defaults).into_iter().chain([roots.to_vec()]).collect()
+}
+
+pub(super) fn ask_cargo(build: &Build, roots: &[&Package]) -> Result<Vec<Linked>, Failure> {
+    let [defaults, _] = &builds(build, roots)[..] else { return build.ask_cargo(roots) };
     // `--features` may be meant for one of the rest. Any other error comes again below.
-    let mut linked = build.ask_cargo(&defaults).unwrap_or_default();
+    let mut linked = build.ask_cargo(defaults).unwrap_or_default();
     let is_missing = |root: &&Package| !linked.iter().any(|it| it.is(root));
     if linked.is_empty() || roots.iter().any(|it| has_shaders(build.metadata, it) && is_missing(it))
     {
@@ -160,23 +164,27 @@ fn outsider_has_shaders(manifest: &Path) -> bool {
     fn settings<'a>(document: &'a DocumentMut, owner: &str) -> Option<&'a Item> {
         document.get(owner)?.get("metadata")?.get("shaders")
     }
-    fn entries(table: Option<&Item>) -> impl Iterator<Item = (&str, &Item)> {
-        table.and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter)
-    }
     let (document, folder) = (read(manifest), manifest.parent().unwrap_or(manifest));
     let root = read(&shader_build::session::plumbing::root_of(folder).join("Cargo.toml"));
     let defaults = settings(&root, "workspace");
-    let by_target = entries(document.get("target")).map(|(_, table)| table);
-    let tables = by_target.chain([document.as_item()]).map(|it| it.get("build-dependencies"));
-    let builds = tables.flat_map(entries).any(|(name, dependency)| {
-        dependency.get("package").and_then(Item::as_str).unwrap_or(name) == "shader-build"
-    });
+    let builds = depends_on_shader_build(&document);
     let dir = defaults.and_then(|it| it.get("dir")?.as_str()).unwrap_or("shaders");
     settings(&document, "package").is_some()
         || ((builds || defaults.is_some()) && folder.join(dir).is_dir())
 }
 
+pub(super) fn depends_on_shader_build(manifest: &DocumentMut) -> bool {
+    fn entries(table: Option<&Item>) -> impl Iterator<Item = (&str, &Item)> {
+        table.and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter)
+    }
+    let by_target = entries(manifest.get("target")).map(|(_, table)| table);
+    let tables = by_target.chain([manifest.as_item()]).map(|it| it.get("build-dependencies"));
+    tables.flat_map(entries).any(|(name, dependency)| {
+        dependency.get("package").and_then(Item::as_str).unwrap_or(name) == "shader-build"
+    })
+}
+
 /// Cargo has just read it, and would have refused one that is wrong.
-fn read(manifest: &Path) -> DocumentMut {
+pub(super) fn read(manifest: &Path) -> DocumentMut {
     std::fs::read_to_string(manifest).unwrap_or_default().parse().unwrap_or_default()
 }

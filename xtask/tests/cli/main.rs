@@ -6,6 +6,7 @@ mod features;
 mod game_process;
 mod histories;
 mod init;
+mod libraries;
 mod out_dir;
 mod reflect;
 #[cfg(feature = "remote")]

@@ -45,7 +45,7 @@ impl Daemon {
 
     /// The lines up to and with the next `finished`.
     #[track_caller]
-    fn round(&self) -> Vec<Value> {
+    pub fn round(&self) -> Vec<Value> {
         let mut lines: Vec<Value> = Vec::new();
         while lines.last().is_none_or(|line| line["reason"] != "finished") {
             lines.push(self.lines.recv_timeout(Duration::from_secs(120)).expect("no round came"));

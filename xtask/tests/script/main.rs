@@ -1,5 +1,7 @@
 //! `shader_build::compile()` under the real cargo, in a package that has no wgpu.
 
+mod libraries;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;

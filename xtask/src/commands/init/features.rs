@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use shader_build::Target;
-use shader_build::session::plumbing::{classify, feature_to_read, feature_to_write};
+use shader_build::session::plumbing::{classify, feature_to_read, feature_to_write, is_header};
 use toml_edit::Item;
 use walkdir::WalkDir;
 
@@ -13,6 +13,13 @@ pub fn needed(tables: &[&Item], dir: &Path) -> BTreeSet<&'static str> {
     let files = WalkDir::new(dir).follow_links(true).into_iter().flatten();
     let mut features: BTreeSet<_> =
         files.filter_map(|file| feature_to_read(classify(file.file_name().to_str()?)?.1)).collect();
+    // A library's headers are read for their types.
+    let is_library =
+        tables.iter().any(|it| it.get("library").and_then(Item::as_bool) == Some(true));
+    let mut files = WalkDir::new(dir).follow_links(true).into_iter().flatten();
+    if is_library && files.any(|file| file.file_name().to_str().is_some_and(is_header)) {
+        features.insert("spirv-in");
+    }
     tables.iter().for_each(|table| add_named(table, &mut features));
     if features.contains("spirv-in") && tables.iter().all(|it| it.get("targets").is_none()) {
         // That is the default target of every language but WGSL.

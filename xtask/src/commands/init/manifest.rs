@@ -10,7 +10,8 @@ use super::origin::Origin;
 /// Paths from the package's folder.
 pub struct Layout {
     pub build_script: String,
-    pub dir: String,
+    /// None where the manifest gives none.
+    pub dir: Option<String>,
 }
 
 /// `root` is the text of the workspace's own manifest.
@@ -49,7 +50,7 @@ pub fn set_up_package(
                 if wgpu.is_some() { &["wgsl"] } else { &["spirv", "msl", "hlsl", "wgsl"] };
             shaders.insert("targets", value(Array::from_iter(targets.iter().copied())));
         }
-        let dir = shaders.get("dir").and_then(Item::as_str).unwrap_or("shaders").to_owned();
+        let dir = shaders.get("dir").and_then(Item::as_str).map(str::to_owned);
         let build = root["package"].get("build");
         if build.and_then(Item::as_bool) == Some(false) {
             return Err(
@@ -122,7 +123,7 @@ pub fn turn_on_features(text: &mut String, root: &str, dir: &Path) -> Result<(),
     })
 }
 
-fn edit<T>(
+pub fn edit<T>(
     text: &mut String,
     change: impl FnOnce(&mut Item) -> Result<T, String>,
 ) -> Result<T, String> {
@@ -137,7 +138,10 @@ fn edit<T>(
 }
 
 /// Makes the tables that are missing. Only the last of those gets a header.
-fn table_at<'a>(mut item: &'a mut Item, path: &[&str]) -> Result<&'a mut dyn TableLike, String> {
+pub fn table_at<'a>(
+    mut item: &'a mut Item,
+    path: &[&str],
+) -> Result<&'a mut dyn TableLike, String> {
     let not_a_table = || format!("`{}` in Cargo.toml is not a table", path.join("."));
     for key in path {
         let mut table = Table::new();

@@ -3,15 +3,17 @@
 mod build_script;
 mod edit;
 mod features;
+mod library;
 mod manifest;
 mod origin;
+mod wesl;
 mod wgpu;
 
 use std::fs;
 use std::path::Path;
 
 use cargo_metadata::{Edition, Metadata, Package};
-use shader_build::session::plumbing::absolute;
+use shader_build::session::plumbing::{WESL_FILE, absolute};
 
 use crate::cli::InitArgs;
 use crate::failure::Failure;
@@ -38,16 +40,30 @@ pub fn run(args: &InitArgs, output: &Output) -> Result<bool, Failure> {
     let mut manifest = Edit::open(manifest_path)?;
     let root = Edit::open(metadata.workspace_root.join("Cargo.toml").as_std_path())?;
     let layout = manifest::set_up_package(&mut manifest.text, &root.text, &origin, wgpu)?;
-    manifest::turn_on_features(&mut manifest.text, &root.text, &folder.join(&layout.dir))?;
+    let argument = wgpu.map(|version| format!("wgpu_{version}")).unwrap_or_default();
+    let crate_root = args
+        .lib
+        .then(|| library::set_up(package, &mut manifest.text, &argument, output))
+        .transpose()?;
+    let shared_dir = || Some(metadata.workspace_metadata["shaders"]["dir"].as_str()?.to_owned());
+    let dir =
+        layout.dir.or_else(|| wesl::root(folder)).or_else(shared_dir).unwrap_or("shaders".into());
+    let (wesl, dir) = (wesl::set_up(folder, &manifest.text, &dir)?, folder.join(dir));
+    manifest::turn_on_features(&mut manifest.text, &root.text, &dir)?;
     let mut script = Edit::open(&folder.join(&layout.build_script))?;
     build_script::add_call(&mut script.text)
         .map_err(|reason| format!("cannot edit {}: {reason}", script.path.display()))?;
-    let mut edits = vec![manifest, script];
-    let dir = folder.join(&layout.dir);
+    let mut edits = vec![manifest, script, wesl];
+    edits.extend(crate_root);
     let mut entries = fs::read_dir(&dir).into_iter().flatten().flatten();
     if entries.all(|entry| entry.file_name().as_encoded_bytes().starts_with(b".")) {
-        let mut first = Edit::open(&dir.join("triangle.wgsl"))?;
-        first.text = include_str!("first.wgsl").replace('\r', "");
+        let (name, text) = if args.lib {
+            library::FIRST_FILE
+        } else {
+            ("triangle.wgsl", include_str!("first.wgsl"))
+        };
+        let mut first = Edit::open(&dir.join(name))?;
+        first.text = text.replace('\r', "");
         edits.push(first);
     }
 
@@ -59,9 +75,14 @@ pub fn run(args: &InitArgs, output: &Output) -> Result<bool, Failure> {
             &edit.path.display().to_string(),
         );
     }
-    let argument = wgpu.map(|version| format!("wgpu_{version}")).unwrap_or_default();
     match edits.is_empty() {
         true => output.status("Finished", &format!("{} is set up already", package.name)),
+        false if args.lib => {
+            let name = package.name.replace('-', "_");
+            output.status("Next", &format!("depend on it, and write `import {name}::FILE::NAME;`"))
+        }
+        // Only a library was added to a package that had all the rest.
+        false if edits.iter().all(|it| it.path.ends_with(WESL_FILE)) => {}
         false => output.status(
             "Next",
             &format!(

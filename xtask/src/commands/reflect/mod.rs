@@ -146,10 +146,12 @@ fn project(
         let config = CargoConfig::load();
         let platform = Platform::new(settings.platform.as_deref(), &config);
         let build = Build::new(&metadata, settings, &platform);
-        for package in Packages::find(&build, &roots, Reach::Roots, &config)?.with_shaders {
-            let project = workspace::project(&package, &build)?;
+        let packages = Packages::find(&build, &roots, Reach::Roots, &config)?;
+        let mut loader = workspace::loader(&build, &roots, &packages);
+        for package in &packages.with_shaders {
+            let project = loader.project(package)?;
             if project.inputs.iter().any(|dir| path.starts_with(dir)) {
-                return Ok((Some(package.name), project));
+                return Ok((Some(package.name.clone()), project));
             }
         }
     }

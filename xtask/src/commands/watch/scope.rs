@@ -15,7 +15,8 @@ pub struct Scope {
     pub members: Vec<Member>,
     /// The folders of those from outside the workspace, which another game's daemon may serve.
     pub outsiders: Vec<PathBuf>,
-    /// Any package's can turn on another's features. Cargo's configuration is among them.
+    /// Any package's can turn on another's features. Cargo's configuration is among them, and so are
+    /// the build scripts and what they are made from.
     pub manifests: BTreeSet<PathBuf>,
     /// Where an edit may mend a game that does not compile.
     pub rust_dirs: Vec<PathBuf>,
@@ -28,7 +29,7 @@ impl Scope {
         let settings = &args.build.settings;
         if !args.build.is_for_packages() {
             let members = workspace::members(&args.build)?;
-            let manifests = members.iter().filter_map(|it| it.project.manifest.clone()).collect();
+            let manifests = members.iter().flat_map(|it| it.settings_files.clone()).collect();
             return Ok(Self { members, manifests, ..Self::default() });
         }
         let metadata = workspace::metadata(settings.packages.manifest_path.as_deref())?;
@@ -54,9 +55,11 @@ impl Scope {
         let in_game = local.filter(|_| game.is_some());
         let rust_dirs =
             in_game.flat_map(|it| ["src", "examples"].map(|name| it.with_file_name(name)));
+        let members = workspace::members_of(&args.build, &build, &roots, &packages)?;
+        let settings_files = members.iter().flat_map(|it| &it.settings_files).chain(config.files());
         Ok(Self {
-            members: workspace::members_of(&args.build, &build, &roots, &packages)?,
-            manifests: manifests.chain(config.files().cloned()).collect(),
+            manifests: manifests.chain(settings_files.cloned()).collect(),
+            members,
             rust_dirs: rust_dirs.collect(),
             outsiders,
         })

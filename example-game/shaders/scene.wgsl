@@ -1,5 +1,5 @@
-import package::lib::frame::frame;
-import package::lib::lighting::{light, sky_color};
+import example_lighting::frame::frame;
+import example_lighting::lighting::{light, sky_color};
 import package::lib::mesh::{Instance, Vertex, rotate, world_position};
 
 @group(2) @binding(0) var materials: texture_2d_array<f32>;

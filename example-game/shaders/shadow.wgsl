@@ -1,4 +1,4 @@
-import package::lib::frame::frame;
+import example_lighting::frame::frame;
 import package::lib::mesh::{Instance, Vertex, world_position};
 
 @vertex

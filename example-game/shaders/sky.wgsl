@@ -1,5 +1,5 @@
-import package::lib::frame::frame;
-import package::lib::lighting::{SUN_COLOR, sky_color};
+import example_lighting::frame::frame;
+import example_lighting::lighting::{SUN_COLOR, sky_color};
 
 @fragment
 fn fs_main(@location(0) uv: vec2f) -> @location(0) vec4f {

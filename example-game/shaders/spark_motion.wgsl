@@ -1,4 +1,4 @@
-import package::lib::frame::frame;
+import example_lighting::frame::frame;
 import package::lib::spark::Spark;
 
 /// Which sparks are born in this frame, and where.

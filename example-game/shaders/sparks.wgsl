@@ -1,4 +1,4 @@
-import package::lib::frame::frame;
+import example_lighting::frame::frame;
 import package::lib::spark::Spark;
 
 const COUNT = 1024u;

@@ -36,7 +36,9 @@ fn main() {
             Target::Hlsl,
             Target::GlslEs,
         ];
-        test_kit::build_file(rig.path("shaders/sky.wgsl"), &targets).assert_ok();
+        let mut config = test_kit::Config::new();
+        config.targets(targets).package("example_lighting", rig.path("../lighting/shaders"));
+        test_kit::build_files(&[rig.path("shaders/sky.wgsl")], &config).assert_ok();
     });
 
     let mut daemon = rig.daemon();

@@ -4,6 +4,7 @@ mod post;
 mod sparks;
 mod world;
 
+use example_lighting::shaders::frame;
 use glam::camera::rh::proj::directx;
 use glam::camera::rh::view::{look_at_mat4, look_to_mat4};
 use glam::{Vec3, vec3};
@@ -14,7 +15,6 @@ use shader_runtime::{Target, fields};
 use crate::game::Game;
 use crate::gpu::Gpu;
 use crate::hud::Hud;
-use crate::shaders::lib::frame;
 use post::Post;
 use sparks::Sparks;
 use world::World;

@@ -1,5 +1,6 @@
 //! Particles that a compute shader moves: a trail behind the ball, and a burst for each gem.
 
+use example_lighting::shaders::frame;
 use glam::vec3;
 use shader_runtime::fields;
 use shader_runtime::wgpu_31::format::{Depth32Float, Rgba16Float};
@@ -10,7 +11,6 @@ use wgpu::{BlendComponent, BlendFactor, BlendState};
 
 use super::SAMPLES;
 use crate::game::Game;
-use crate::shaders::lib::frame;
 use crate::shaders::lib::spark::Spark;
 use crate::shaders::sparks::{COUNT, no_uniform, uniform};
 use crate::shaders::{spark_motion, sparks};

@@ -1,5 +1,6 @@
 //! The island, the gems and the ball as instanced meshes, with their shadows and the sky.
 
+use example_lighting::shaders::{frame, lighting};
 use glam::{Quat, Vec3, vec3};
 use shader_runtime::fields;
 use shader_runtime::wgpu_31::format::{Depth32Float, Rgba16Float};
@@ -11,7 +12,6 @@ use crate::art::{self, Material};
 use crate::game::{self, BALL_RADIUS, Game};
 use crate::gpu::Gpu;
 use crate::shaders::lib::mesh::{Instance, Vertex};
-use crate::shaders::lib::{frame, lighting};
 use crate::shaders::{fullscreen, scene, shadow, sky};
 
 pub struct World {

@@ -35,14 +35,14 @@ fn the_game_follows_its_shaders() {
     game.draw();
     assert_eq!(game.sky(), red);
 
-    rig.save("lib/frame.wgsl", "struct Frame {", "struct Frame { first: vec4f,");
+    rig.save("frame.wgsl", "struct Frame {", "struct Frame { first: vec4f,");
     rig.paint_sky(BLUE);
     game.draw_until(|game| game.log().contains("`sky` was not reloaded"));
     game.draw();
     assert!(game.log().contains("moved from byte 0 to 16"), "{}", game.log());
     assert_eq!(game.sky(), red);
 
-    rig.save("lib/frame.wgsl", "struct Frame {", "struct Frame {");
+    rig.save("frame.wgsl", "struct Frame {", "struct Frame {");
     game.draw_until(is_mostly(2));
 
     // A game that starts later has the newest shaders in its first frame, by passthrough too.
@@ -87,13 +87,13 @@ fn watch_run_restarts_the_game_only_when_it_must_and_can() {
     game.draw_until(is_mostly(0));
 
     // The game does not fill this field, so its Rust no longer compiles.
-    rig.save("lib/frame.wgsl", "struct Frame {", "struct Frame { first: vec4f,");
+    rig.save("frame.wgsl", "struct Frame {", "struct Frame { first: vec4f,");
     await_log(&game, "the old game keeps running");
     game.draw();
     assert!(is_mostly(0)(&game));
     assert_eq!(started(&game).len(), 1);
 
-    rig.save("lib/frame.wgsl", "struct Frame {", "struct Frame { @size(256)");
+    rig.save("frame.wgsl", "struct Frame {", "struct Frame { @size(256)");
     game.await_frame();
     rig.paint_sky(BLUE);
     game.draw_until(is_mostly(2));

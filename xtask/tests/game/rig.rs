@@ -15,6 +15,9 @@ use toml_edit::{Array, DocumentMut, value};
 /// The binary of the checkout's own game keeps its name.
 const PACKAGE: &str = "reloaded-game";
 
+/// The folder of the copy of its library. Cargo tells the two apart only by their paths.
+const LIBRARY: &str = "lighting";
+
 pub struct Rig {
     root: PathBuf,
     scratch: TempDir,
@@ -30,14 +33,17 @@ impl Rig {
         turn.lock().unwrap();
         let rig = Self { root, scratch: tempfile::tempdir().unwrap(), _turn: turn };
         let _ = fs::remove_dir_all(rig.path(""));
+        let _ = fs::remove_dir_all(rig.root.join(LIBRARY));
         copy(&repository("example-game"), &rig.path(""));
+        copy(&repository("example-lighting"), &rig.root.join(LIBRARY));
         fs::copy(repository("Cargo.lock"), rig.root.join("Cargo.lock")).unwrap();
 
         edit_toml(&rig.path("Cargo.toml"), &rig.path("Cargo.toml"), |game| {
             game["package"]["name"] = value(PACKAGE);
+            game["dependencies"]["example-lighting"]["path"] = value(format!("../{LIBRARY}"));
         });
         edit_toml(&repository("Cargo.toml"), &rig.root.join("Cargo.toml"), |root| {
-            root["workspace"]["members"] = value(Array::from_iter(["game"]));
+            root["workspace"]["members"] = value(Array::from_iter(["game", LIBRARY]));
             let dependencies = root["workspace"]["dependencies"].as_table_mut().unwrap();
             for (_, dependency) in dependencies.iter_mut() {
                 if let Some(path) = dependency.get("path").and_then(|path| path.as_str()) {
@@ -95,13 +101,18 @@ impl Rig {
         game
     }
 
-    /// Saves one of the game's shaders as the checkout has it, but with `from` replaced by `to`.
+    /// Saves a file of the game's or of its library's as the checkout has it, but with `from`
+    /// replaced by `to`.
     pub fn save(&self, shader: &str, from: &str, to: &str) {
-        let source = fs::read_to_string(repository("example-game/shaders").join(shader)).unwrap();
+        let (package, copy) = match repository("example-game/shaders").join(shader).exists() {
+            true => ("example-game", self.path("")),
+            false => ("example-lighting", self.root.join(LIBRARY)),
+        };
+        let source = fs::read_to_string(repository(package).join("shaders").join(shader)).unwrap();
         assert!(source.contains(from), "{shader} no longer has `{from}`");
         let draft = self.root.join("draft");
         fs::write(&draft, source.replacen(from, to, 1)).unwrap();
-        fs::rename(draft, self.path("shaders").join(shader)).unwrap();
+        fs::rename(draft, copy.join("shaders").join(shader)).unwrap();
     }
 
     /// Saves the sky with one colour all over, given as WGSL.

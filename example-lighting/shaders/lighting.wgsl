@@ -1,4 +1,4 @@
-import package::lib::frame::frame;
+import package::frame::frame;
 
 const SUN_COLOR = vec3f(2.6, 1.75, 1.1);
 const BALL_LIGHT = vec3f(0.6, 3.0, 4.0);

@@ -36,7 +36,9 @@ fn each_rust_example_is_an_excerpt_of_code_that_is_compiled() {
             .try_fold(source, |rest, part| Some(rest.split_once(&squeezed(part))?.1))
             .is_some()
     };
-    let examples = blocks("rust");
+    // The test `tutorial` compiles that page itself.
+    let mut examples = blocks("rust");
+    examples.retain(|(page, _)| !page.ends_with("tutorial.md"));
     let strays =
         examples.iter().filter(|(_, example)| !sources.iter().any(|source| is_in(example, source)));
     let strays: Vec<_> =

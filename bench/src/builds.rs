@@ -1,79 +1,23 @@
 //! The command line against naga, against `stat`, and against itself.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Duration;
-
-use tempfile::TempDir;
+use std::path::PathBuf;
 
 use crate::measure::{self, Goal, compare, medians, row, show, time};
+use crate::scratch::{FIVE_TARGETS, Scratch, THREADS, files};
 use crate::{Result, bare, generate};
 
-const THREADS: usize = 2;
+/// A workstation's threads.
+const MANY_THREADS: usize = 16;
 
-/// Shaders in a scratch folder, and a cache and an output folder for each run's name.
-struct Scratch(TempDir);
-
-impl Scratch {
-    fn new() -> Result<Self> {
-        Ok(Self(tempfile::tempdir()?))
-    }
-
-    fn generated(shaders: usize) -> Result<Self> {
-        let scratch = Self::new()?;
-        generate::project(&scratch.path("shaders"), shaders)?;
-        Ok(scratch)
-    }
-
-    fn path(&self, relative: &str) -> PathBuf {
-        self.0.path().join(relative)
-    }
-
-    fn command(&self, threads: usize, run: &str) -> Result<Command> {
-        let program = std::env::current_exe()?.with_file_name("cargo-shader");
-        let mut command = Command::new(program);
-        command.args([
-            "build",
-            "--targets=spirv,msl,hlsl,glsl-es,wgsl",
-            "-j",
-            &threads.to_string(),
-            "--out-dir",
-        ]);
-        command.args([self.path(run), self.path("shaders")]).env_remove("SHADER_CACHE_REMOTE");
-        command.env("SHADER_CACHE_DIR", self.path(&format!("{run}-cache")));
-        Ok(command)
-    }
-
-    /// The whole program, from start to exit. Gives its summary.
-    fn build_on(&self, threads: usize, run: &str) -> Result<String> {
-        measure::run(&mut self.command(threads, run)?)
-    }
-
-    fn time_build(&self, run: &str) -> Result<f64> {
-        time(|| self.build_on(THREADS, run).map(drop))
-    }
-
-    /// Builds until the stamps of all that was just written have been recorded.
-    fn settle(&self, run: &str) -> Result {
-        std::thread::sleep(Duration::from_millis(100));
-        self.time_build(run).map(drop)
-    }
-
-    fn time_bare(&self, sources: &[PathBuf], round: usize) -> Result<f64> {
-        time(|| bare::in_process(sources, &self.path(&format!("bare{round}"))))
-    }
-}
-
-fn files(folder: &Path) -> Vec<PathBuf> {
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
-    entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path).collect()
+fn time_bare(scratch: &Scratch, sources: &[PathBuf], round: usize) -> Result<f64> {
+    time(|| bare::in_process(sources, &scratch.path(&format!("bare{round}"))))
 }
 
 /// `sources` are the same shaders as plain WGSL, since naga reads no imports.
 fn against_naga(title: &str, scratch: &Scratch, sources: &[PathBuf], rounds: usize) -> Result<f64> {
     let [ours, bare] = medians(rounds, |round| {
-        Ok([scratch.time_build(&format!("out{round}"))?, scratch.time_bare(sources, round)?])
+        Ok([scratch.time_build(&format!("out{round}"))?, time_bare(scratch, sources, round)?])
     })?;
     let [looped] = medians(rounds / 4, |round| {
         Ok([time(|| bare::program_loop(sources, &scratch.path(&format!("loop{round}"))))?])
@@ -95,8 +39,7 @@ pub fn corpus() -> Result {
         std::env::var_os("SHADER_CORPUS").ok_or("run `. \"$(scripts/install-tools)\"` first")?,
     );
     let rows = include_str!("../../scripts/corpus/shaders.tsv").lines();
-    let scratch = Scratch::new()?;
-    fs::create_dir(scratch.path("shaders"))?;
+    let scratch = Scratch::new(FIVE_TARGETS)?;
     for name in rows.filter_map(|row| row.trim_end().strip_suffix("\twgsl\tnaga")) {
         let copy = [scratch.path("shaders").join(name.replace('/', "-"))];
         fs::copy(corpus.join(name), &copy[0])?;
@@ -129,7 +72,15 @@ pub fn corpus() -> Result {
 pub fn cold() -> Result {
     let scratch = Scratch::generated(1000)?;
     scratch.time_build("linked")?;
-    against_naga("1,000 with imports", &scratch, &files(&scratch.path("linked/wgsl")), 7)?;
+    let sources = files(&scratch.path("linked/wgsl"));
+    against_naga("1,000 with imports", &scratch, &sources, 7)?;
+    if std::thread::available_parallelism()?.get() >= MANY_THREADS {
+        let [ours, bare] = medians(7, |round| {
+            let ours = time(|| scratch.build_on(MANY_THREADS, &format!("many{round}")).map(drop))?;
+            Ok([ours, time_bare(&scratch, &sources, 7 + round)? / MANY_THREADS as f64])
+        })?;
+        compare("the same, on 16 threads", ours, ("bare naga ÷ 16", bare), Goal::TimesTheTime(1.6));
+    }
 
     // With two threads, a serial share s takes s + (1 - s) / 2 of the CPU time.
     let [serial] = medians(5, |round| {
@@ -158,7 +109,7 @@ pub fn edits() -> Result {
             unchanged,
             stat,
             scratch.time_build("out0")?,
-            scratch.time_bare(&artifacts[..1], round)?,
+            time_bare(&scratch, &artifacts[..1], round)?,
         ])
     })?;
     compare("nothing changed, 1,000", unchanged, ("cold", cold), Goal::TimesAsFast(20.0));
@@ -200,11 +151,13 @@ pub fn edits() -> Result {
 
 pub fn scale() -> Result {
     let (small, large) = (Scratch::generated(1000)?, Scratch::generated(10_000)?);
-    let peak = measure::peak_megabytes(&mut large.command(THREADS, "peak")?)?;
+    let package = Scratch::generated(10_000)?.into_package()?;
+    let peak = measure::peak_megabytes(&mut package.command("build", THREADS, "peak")?)?;
     let [small, large] = medians(3, |round| {
         Ok([small.time_build(&format!("out{round}"))?, large.time_build(&format!("out{round}"))?])
     })?;
     compare("cold, 10,000", large, ("1,000", small), Goal::TimesTheTime(11.0));
-    row(["peak memory of that build", &format!("{peak:.0} MB"), "", "", "500 MB"], peak < 500.0);
+    let work = "peak memory, 10,000 in a package with bindings";
+    row([work, &format!("{peak:.0} MB"), "", "", "400 MB"], peak < 400.0);
     Ok(())
 }

@@ -2,9 +2,14 @@
 
 mod bare;
 mod builds;
+mod compilers;
+mod daemon;
 mod generate;
 mod measure;
 mod peers;
+mod release;
+mod scratch;
+mod team_cache;
 
 use std::process::ExitCode;
 
@@ -16,7 +21,11 @@ const GROUPS: &[Group] = &[
     ("cold", builds::cold),
     ("edits", builds::edits),
     ("scale", builds::scale),
+    ("daemon", daemon::daemon),
+    ("compilers", compilers::compilers),
+    ("team-cache", team_cache::team_cache),
     ("peers", peers::peers),
+    ("install", release::install),
 ];
 
 fn main() -> Result<ExitCode> {

@@ -1,6 +1,6 @@
 //! Timing, and the rows of the table.
 
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
 use crate::Result;
@@ -34,6 +34,41 @@ pub fn run(command: &mut Command) -> Result<String> {
     } else {
         Err(format!("{command:?} failed:\n{stderr}").into())
     }
+}
+
+/// A program that runs until this is dropped.
+pub struct Background(pub Child);
+
+impl Background {
+    /// Its CPU seconds so far.
+    pub fn cpu(&self) -> Result<f64> {
+        #[cfg(not(target_os = "linux"))]
+        return Err("a running program's CPU time is measured only on Linux".into());
+        #[cfg(target_os = "linux")]
+        {
+            let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+            // SAFETY: the calls only fill in `clock` and `time`.
+            let is_read = unsafe {
+                libc::clock_getcpuclockid(self.0.id() as libc::pid_t, &mut clock) == 0
+                    && libc::clock_gettime(clock, &mut time) == 0
+            };
+            let seconds = is_read.then_some(time.tv_sec as f64 + time.tv_nsec as f64 / 1e9);
+            Ok(seconds.ok_or("the program has ended")?)
+        }
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+/// The CPU seconds of the programs that `work` runs.
+pub fn cpu(work: impl FnOnce() -> Result) -> Result<f64> {
+    let before = children_cpu();
+    work()?;
+    Ok(children_cpu() - before)
 }
 
 /// The CPU seconds of all the programs that have been waited for.

@@ -1,14 +1,13 @@
-//! `build.rs` against wgsl_bindgen and wgsl_to_wgpu, as cargo builds each by default.
+//! `build.rs` against wgsl_bindgen, wgsl_to_wgpu and our first release, each as its manual sets it up.
 //!
-//! Each gets a package of its own under `target/bench-peers`, with the same plain shaders, and
+//! Each gets a package of its own under `target/bench`, with the same plain shaders, and
 //! makes Rust bindings and WGSL of them. Cargo fetches what the packages need.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use crate::measure::{self, Goal, compare, medians, time};
-use crate::{Result, generate};
+use crate::{Result, generate, release, scratch};
 
 const SHADERS: usize = 200;
 const ROUNDS: usize = 3;
@@ -22,8 +21,9 @@ const LIBRARIES: [&str; 3] = [
 /// A generator, set up as its own README says.
 struct Contender {
     name: &'static str,
-    /// In these, `ROOT` is this repository.
-    build_dependency: &'static str,
+    /// The end of the manifest. With none, `cargo shader init` sets the package up. Here and below,
+    /// `ROOT` is the folder of our source.
+    build_dependency: Option<&'static str>,
     /// Optional dependencies, which the feature `game` turns on.
     dependencies: &'static [(&'static str, &'static str)],
     /// The body of the build script, which has the paths of the `shaders`.
@@ -42,7 +42,7 @@ const AS_FROM_A_REGISTRY: &str = "[profile.dev.package.'*']\nincremental = false
 
 const OURS: Contender = Contender {
     name: "shader-build",
-    build_dependency: r#"shader-build = { path = 'ROOT/shader-build' }"#,
+    build_dependency: None,
     dependencies: &[
         ("shader-runtime", r#"path = 'ROOT/shader-runtime', features = ["wgpu-31"]"#),
         ("wgpu", r#"version = "31", WGPU"#),
@@ -54,15 +54,19 @@ const OURS: Contender = Contender {
         .build(device)",
 };
 
-const OURS_PLAIN: Contender = Contender {
-    name: "shader-build-plain",
-    build_dependency: r#"shader-build = { path = 'ROOT/shader-build', default-features = false }"#,
+/// As that release's `init` wrote it.
+const RELEASE: Contender = Contender {
+    name: release::NAME,
+    build_dependency: Some(
+        "shader-build.path = 'ROOT/shader-build'\n[package.metadata.shaders]\ntargets = ['wgsl']\n\
+         [profile.dev.package.naga]\nopt-level = 3",
+    ),
     ..OURS
 };
 
 const BINDGEN: Contender = Contender {
     name: "wgsl_bindgen",
-    build_dependency: r#"wgsl_bindgen = "=0.23.3""#,
+    build_dependency: Some(r#"wgsl_bindgen = "=0.23.3""#),
     dependencies: &[
         ("bytemuck", r#"version = "1", features = ["derive"]"#),
         ("wgpu", r#"version = "30", WGPU"#),
@@ -84,7 +88,7 @@ const BINDGEN: Contender = Contender {
 
 const TO_WGPU: Contender = Contender {
     name: "wgsl_to_wgpu",
-    build_dependency: r#"wgsl_to_wgpu = "=0.19.0""#,
+    build_dependency: Some(r#"wgsl_to_wgpu = "=0.19.0""#),
     script: r#"
         println!("cargo:rerun-if-changed=shaders");
         let options = wgsl_to_wgpu::WriteOptions {
@@ -151,12 +155,8 @@ struct Package {
 
 impl Package {
     /// A package that has its build dependency and nothing else, with nothing built.
-    fn new(contender: &'static Contender) -> Result<Self> {
-        let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().ok_or("no repository")?;
-        let folder = root.join("target/bench-peers").join(contender.name);
-        if folder.exists() {
-            fs::remove_dir_all(&folder)?;
-        }
+    fn new(contender: &'static Contender, root: &Path) -> Result<Self> {
+        let folder = release::empty_folder(&contender.name.replace(' ', "-"))?;
         fs::create_dir_all(folder.join("src"))?;
         fs::create_dir_all(folder.join("shaders"))?;
         let optional = contender.dependencies.iter();
@@ -167,29 +167,31 @@ impl Package {
         let manifest = format!(
             "[workspace]\n[package]\nname = \"game\"\nedition = \"2024\"\n[features]\ngame = {names:?}\n\
              [dependencies]\n{optional}[build-dependencies]\n{}\n{AS_FROM_A_REGISTRY}",
-            contender.build_dependency
+            contender.build_dependency.unwrap_or_default()
         );
         let manifest = manifest.replace("WGPU", WGPU).replace("ROOT", &root.display().to_string());
         fs::write(folder.join("Cargo.toml"), manifest)?;
-        fs::write(folder.join("build.rs"), "fn main() {}")?;
         fs::write(folder.join("src/main.rs"), "fn main() {}")?;
         let package = Self { contender, folder };
+        package.write_shader(0, 0)?;
+        if contender.build_dependency.is_none() {
+            measure::run(scratch::cargo_shader()?.arg("init").current_dir(&package.folder))?;
+        }
+        fs::write(package.folder.join("build.rs"), "fn main() {}")?;
         package.cargo(&["fetch"])?;
         Ok(package)
     }
 
     fn cargo(&self, arguments: &[&str]) -> Result {
-        let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-        command.args(arguments).current_dir(&self.folder).env_remove("SHADER_CACHE_REMOTE");
+        let mut command = release::cargo(&self.folder);
+        command.args(arguments).env("CARGO_BUILD_JOBS", scratch::THREADS.to_string());
         command.env("CARGO_TARGET_DIR", self.folder.join("target"));
         measure::run(command.env("SHADER_CACHE_DIR", self.folder.join("cache"))).map(drop)
     }
 
     /// The CPU time of the first build.
     fn build_dependencies(&self) -> Result<f64> {
-        let before = measure::children_cpu();
-        self.cargo(&["build"])?;
-        Ok(measure::children_cpu() - before)
+        measure::cpu(|| self.cargo(&["build"]))
     }
 
     fn write_shader(&self, number: usize, edit: usize) -> Result {
@@ -234,32 +236,38 @@ impl Package {
 }
 
 /// The figure of each package, in turn.
-fn each(packages: &[Package; 3], measure: impl Fn(&Package) -> Result<f64>) -> Result<[f64; 3]> {
-    Ok([measure(&packages[0])?, measure(&packages[1])?, measure(&packages[2])?])
+fn each(packages: &[Package; 4], measure: impl Fn(&Package) -> Result<f64>) -> Result<[f64; 4]> {
+    let [ours, release, bindgen, to_wgpu] = packages.each_ref().map(measure);
+    Ok([ours?, release?, bindgen?, to_wgpu?])
 }
 
-fn against_both(work: &str, [ours, bindgen, to_wgpu]: [f64; 3], times_as_fast: f64) {
-    compare(work, ours, (BINDGEN.name, bindgen), Goal::TimesAsFast(times_as_fast));
-    compare(work, ours, (TO_WGPU.name, to_wgpu), Goal::TimesAsFast(times_as_fast));
+/// The goals are against the release, wgsl_bindgen and wgsl_to_wgpu.
+fn against_all(work: &str, [ours, others @ ..]: [f64; 4], goals: [Goal; 3]) {
+    let baselines = [RELEASE.name, BINDGEN.name, TO_WGPU.name].into_iter().zip(others);
+    baselines.zip(goals).for_each(|(baseline, goal)| compare(work, ours, baseline, goal));
 }
 
 pub fn peers() -> Result {
-    let packages = [Package::new(&OURS)?, Package::new(&BINDGEN)?, Package::new(&TO_WGPU)?];
-    let [ours, bindgen, to_wgpu] = each(&packages, Package::build_dependencies)?;
-    let plain = Package::new(&OURS_PLAIN)?.build_dependencies()?;
-    for (features, cpu) in [("default features", ours), ("no features", plain)] {
-        let work = format!("CPU of the first build of the build dependencies, {features}");
-        compare(&work, cpu, (BINDGEN.name, bindgen), Goal::TimesTheTime(1.0));
-    }
-    println!("| the same | | {}: {} | | |", TO_WGPU.name, measure::show(to_wgpu));
+    use Goal::{TimesAsFast, TimesTheTime};
+    let root = &release::checkout().canonicalize()?;
+    let packages = [
+        Package::new(&OURS, root)?,
+        Package::new(&RELEASE, &release::unpack("peers")?)?,
+        Package::new(&BINDGEN, root)?,
+        Package::new(&TO_WGPU, root)?,
+    ];
+    let first = each(&packages, Package::build_dependencies)?;
+    let goals = [1.0, 1.0, 1.5].map(TimesTheTime);
+    against_all("CPU of the first build of the build dependencies", first, goals);
 
-    against_both("`build.rs`, cold, 200", each(&packages, Package::cold_script)?, 1.0);
+    let cold = each(&packages, Package::cold_script)?;
+    against_all("`build.rs`, cold, 200", cold, [1.0; 3].map(TimesAsFast));
     let edited = medians(ROUNDS, |round| {
         each(&packages, |package| {
             package.write_shader(0, round + 1).and_then(|()| package.run_script())
         })
     })?;
-    against_both("`build.rs`, one edit among 200", edited, 10.0);
+    against_all("`build.rs`, one edit among 200", edited, [1.0, 10.0, 10.0].map(TimesAsFast));
 
     packages.iter().try_for_each(Package::write_game)?;
     let rebuilt = medians(ROUNDS, |round| {
@@ -268,6 +276,10 @@ pub fn peers() -> Result {
             time(|| package.build_game())
         })
     })?;
-    against_both("`cargo build` after an edit to a body", rebuilt, 1.0);
+    against_all(
+        "`cargo build` after an edit to a body",
+        rebuilt,
+        [0.5, 1.0, 1.0].map(TimesTheTime),
+    );
     Ok(())
 }

@@ -25,7 +25,7 @@ impl Reader {
         let home = tempfile::tempdir().unwrap();
         // With the workspace's own profile and versions, cargo need not build wgpu again.
         fs::create_dir(home.path().join(".cargo")).unwrap();
-        let profile = "profile.dev = { debug = false, package.naga.opt-level = 0 }";
+        let profile = "profile.dev.debug = false";
         fs::write(home.path().join(".cargo/config.toml"), profile).unwrap();
         let steps = page::steps(&fs::read_to_string(repository("docs/tutorial.md")).unwrap());
         let folder = home.path().to_owned();

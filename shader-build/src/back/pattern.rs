@@ -67,7 +67,8 @@ pub fn matches<'t, const N: usize>(text: &'t str, pattern: &str) -> Vec<[&'t str
         Part::Fixed(it) | Part::Word(it) => Some((index, it)),
         Part::Run => None,
     });
-    let anchor = anchors.min_by_key(|(_, it)| usize::MAX - it.len());
+    let anchor =
+        anchors.min_by_key(|(_, it)| usize::MAX - it.len()).filter(|(_, it)| text.contains(it));
     let Some((index, anchor)) = anchor else { return Vec::new() };
     let found = text.match_indices(anchor).filter(|(at, _)| !splits_word(text, *at));
     let found = found.filter_map(|(at, _)| {

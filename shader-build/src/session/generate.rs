@@ -112,7 +112,17 @@ fn generate(
     Surroundings { files, libraries, is_library, derives }: &Surroundings,
     errors: Option<Vec<String>>,
 ) -> Derived {
-    let shaders: &Vec<_> = &reports.par_iter().filter_map(Report::shader).collect();
+    let describe = |report: &Report| {
+        let mut shader = report.shader()?;
+        // Slots are much of a description, and only the text of the files has them.
+        shader
+            .artifacts
+            .iter_mut()
+            .filter(|_| errors.is_none())
+            .for_each(|it| it.usage.slots = Vec::new());
+        Some(shader)
+    };
+    let shaders: &Vec<_> = &reports.par_iter().filter_map(describe).collect();
     let is_library = *is_library;
     let (wants_files, mut errors) = (errors.is_some(), errors.unwrap_or_default());
     let generate = |errors: &[String]| {

@@ -90,7 +90,7 @@ pub fn add(plan: &mut Plan) {
             group.ident = types.claim(name);
         }
         let struct_name = |index: usize| plan.structs[shader.structs[index]].signature.clone();
-        group.signature = describe(group, &Types::new(&shader.interface, &struct_name));
+        group.signature = describe(group, &Types::new(shader.interface, &struct_name));
         for resource in &group.resources {
             write!(group.signature, "{:?}", resource.visibility).unwrap();
         }
@@ -121,7 +121,7 @@ fn intern(
         foreign: None,
     };
     let struct_name = |index: usize| shader.structs[index].to_string();
-    let key = (group.module, describe(&group, &Types::new(&shader.interface, &struct_name)));
+    let key = (group.module, describe(&group, &Types::new(shader.interface, &struct_name)));
     let id = *by_key.entry(key).or_insert(plan.groups.len());
     match plan.groups.get_mut(id) {
         Some(known) => known.resources.iter_mut().zip(group.resources).for_each(|(known, new)| {

@@ -17,7 +17,6 @@ mod structs;
 mod vertex;
 mod wgpu;
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 
 pub use entries::EntryPlan;
@@ -60,9 +59,10 @@ pub struct ShaderPlan<'a> {
     pub module: ModuleId,
     /// The module of the whole shader, which holds the types that no other file declares.
     pub home: ModuleId,
-    /// The shader's, with its vertex structs added.
-    pub interface: Cow<'a, Interface>,
-    /// For each of the interface's structs, its place in [`Plan::structs`].
+    pub interface: &'a Interface,
+    /// Has only structs: the interface's, and then its vertex structs.
+    pub types: Interface,
+    /// For each struct of `types`, its place in [`Plan::structs`].
     pub structs: Vec<usize>,
     /// The structs of other modules that its own re-exports, each with its name there.
     pub imported_structs: Vec<(usize, String)>,
@@ -155,7 +155,8 @@ impl<'a> ShaderPlan<'a> {
             home,
             shader,
             module,
-            interface: Cow::Borrowed(&shader.interface),
+            interface: &shader.interface,
+            types: Interface { structs: shader.interface.structs.clone(), ..Interface::default() },
             structs: Vec::new(),
             imported_structs: Vec::new(),
             groups: Vec::new(),
@@ -179,14 +180,14 @@ impl<'a> ShaderPlan<'a> {
 
     /// The interface by which the bindings of its artifacts are numbered.
     pub fn numbering(&self) -> &Interface {
-        if self.whole.has_common_interface() { &self.whole.interface } else { &self.interface }
+        if self.whole.has_common_interface() { &self.whole.interface } else { self.interface }
     }
 
     /// The bytes that a wgpu layout needs for immediates of type `ty`.
     pub fn immediate_size(&self, ty: &Type) -> u64 {
         // Translation pads a block with vectors, and WGSL then rounds its size up to theirs.
         let alignment = if self.shader.language == Language::Wgsl { 4 } else { 16 };
-        min_binding_size(&self.interface, ty).next_multiple_of(alignment)
+        min_binding_size(self.interface, ty).next_multiple_of(alignment)
     }
 }
 

@@ -19,7 +19,7 @@ use crate::model::words::Kind;
 pub fn exports(plan: &Plan) -> Exports {
     let mut exports = Vec::new();
     for item in plan.structs.iter().filter(|item| item.foreign.is_none()) {
-        let (interface, index) = (&plan.shaders[item.source.0].interface, item.source.1);
+        let (interface, index) = (&plan.shaders[item.source.0].types, item.source.1);
         let declaration = &interface.structs[index].declaration;
         let export = |kind: fn(String) -> Item, key: &str, outline: &str| Export {
             file: declaration.place.file.clone(),
@@ -110,7 +110,7 @@ fn file_of<'a>(group: &'a GroupItem) -> Option<&'a SourcePath> {
 fn key(plan: &Plan, group: &GroupItem) -> String {
     let shader = &plan.shaders[group.shader];
     let struct_name = |index: usize| plan.structs[shader.structs[index]].signature.clone();
-    describe(group, &Types::new(&shader.interface, &struct_name))
+    describe(group, &Types::new(shader.interface, &struct_name))
 }
 
 fn outline(shader: &ShaderPlan, group: &GroupItem) -> String {
@@ -120,7 +120,7 @@ fn outline(shader: &ShaderPlan, group: &GroupItem) -> String {
         if shader.shader.language == Language::Wgsl {
             text += &format!(": {}", Kind::from(without_notes(resource.kind)));
         }
-        let ty = resource.ty.as_ref().map(|ty| type_outline(&shader.interface, ty));
+        let ty = resource.ty.as_ref().map(|ty| type_outline(shader.interface, ty));
         text.extend(ty.map(|ty| format!(" of {ty}")));
         if let Count::Array(length) = resource.count {
             text += &format!(", {length} times");

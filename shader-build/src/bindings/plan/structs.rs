@@ -83,7 +83,7 @@ pub fn add<'a>(plan: &mut Plan<'a>, imports: &Imports<'a>) -> Vec<(usize, Proble
 impl<'a> Table<'a, '_> {
     /// The library's type for the first of the shader's structs that has no item yet.
     fn find_in_library(&mut self, shader: &ShaderPlan) -> Option<Foreign<'a>> {
-        let (interface, index) = (&shader.interface, shader.structs.len());
+        let (interface, index) = (shader.interface, shader.structs.len());
         let at = &interface.structs[index].declaration;
         let versions = self.imports.versions(&at.place.file, Item::Struct(at.name.clone()));
         let key = versions.first().map(|_| signature(interface, index))?;
@@ -130,12 +130,12 @@ impl<'a> Table<'a, '_> {
         foreign: Option<Foreign<'a>>,
     ) -> usize {
         let index = shader.structs.len();
-        let declared = &shader.interface.structs[index];
+        let declared = &shader.types.structs[index];
         let inner = declared.members.iter().filter_map(|member| inner_struct(&member.ty));
         let inner = inner.map(|inner| shader.structs[inner]).collect();
         let signature = match foreign {
             Some(it) => it.export.signature.clone(),
-            None => signature(&shader.interface, index),
+            None => signature(&shader.types, index),
         };
         let key = match foreign {
             Some(it) => (module, it.path(), Vec::new(), None),
@@ -190,7 +190,8 @@ impl<'a> Table<'a, '_> {
                         }
                     };
                     let (packed, attributes) = vertex::pack(declaration, &inputs.varyings)?;
-                    shader.interface.to_mut().structs.push(packed);
+                    shader.types.structs.reserve_exact(1);
+                    shader.types.structs.push(packed);
                     Some(self.add_next(shader, index, (module, role), Some(attributes), foreign))
                 });
                 if let Some(item) =
@@ -230,7 +231,7 @@ impl<'a> Table<'a, '_> {
 }
 
 fn declared<'a>(shaders: &'a [ShaderPlan], item: &StructItem) -> &'a Struct {
-    &shaders[item.source.0].interface.structs[item.source.1]
+    &shaders[item.source.0].types.structs[item.source.1]
 }
 
 fn inner_struct(ty: &Type) -> Option<usize> {

@@ -142,7 +142,7 @@ impl WgpuPlan {
             self.add_features(resource);
         }
         for resource in shader.interface.resources.iter().filter(|it| it.group == group.index) {
-            let size = resource.ty.as_ref().map_or(0, |ty| min_binding_size(&shader.interface, ty));
+            let size = resource.ty.as_ref().map_or(0, |ty| min_binding_size(shader.interface, ty));
             let limit = match resource.kind {
                 ResourceKind::UniformBuffer => UniformBufferBindingSize,
                 _ => StorageBufferBindingSize,
@@ -198,7 +198,7 @@ impl WgpuPlan {
         entry: &EntryPlan,
         groups: &[&GroupItem],
     ) {
-        let (interface, cause) = (&shader.interface, &point.declaration);
+        let (interface, cause) = (shader.interface, &point.declaration);
         let end = |varying: &Varying| locations(varying).last().map_or(0, |it| u64::from(it) + 1);
         let (outputs, inputs) = (&point.outputs, point.inputs.iter().flat_map(|it| &it.varyings));
         match point.stage {

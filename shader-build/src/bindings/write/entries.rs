@@ -112,7 +112,7 @@ impl Entry<'_> {
         // Our SPIR-V numbers a binding by its rank, so it fits only the layout that it was built for.
         let slots =
             |it: &Interface| Vec::from_iter(it.resources.iter().map(|it| (it.group, it.binding)));
-        let (own, all) = (slots(&shader.interface), slots(shader.numbering()));
+        let (own, all) = (slots(shader.interface), slots(shader.numbering()));
         let fits = all.iter().all(|slot| own.contains(slot) || own.iter().all(|it| it.0 != slot.0));
         let sources = [(Target::Wgsl, true), (Target::SpirvWgpu, fits)].map(|(target, fits)| {
             let is_built = shader.shader.artifacts.iter().any(|it| it.target == target);
@@ -182,7 +182,7 @@ impl Entry<'_> {
     fn immediates(&self) -> String {
         let Self { plan, shader, .. } = *self;
         let path = |index: usize| struct_path(plan, shader.module, shader.structs[index]);
-        let types = Types::new(&shader.interface, &path);
+        let types = Types::new(shader.interface, &path);
         self.names.immediates.as_ref().map_or("glue::Gap".to_owned(), |ty| {
             format!("glue::Immediates<{}, {}>", short(types.name(ty)), shader.immediate_size(ty))
         })

@@ -52,9 +52,9 @@ impl Writer<'_> {
             let label = plan.modules.path(Modules::ROOT, item.module, &item.ident);
             let group = Group {
                 item,
-                types: Types::new(&shader.interface, &struct_path),
+                types: Types::new(shader.interface, &struct_path),
                 fields: fields.collect(),
-                layout: layout(item, &shader.interface, &label),
+                layout: layout(item, shader.interface, &label),
             };
             for flavor in FLAVORS {
                 let code = self.flavored(item.module, flavor);

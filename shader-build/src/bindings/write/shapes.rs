@@ -61,7 +61,7 @@ pub fn variants_value(plan: &Plan, shader: &ShaderPlan) -> Option<String> {
                     format!("when: {when}"),
                     format!("group: {}", resource.group),
                     format!("id: {}", id(form)),
-                    format!("resource: {}", resource_value(resource, *sampler, &all.interface)),
+                    format!("resource: {}", resource_value(resource, *sampler, all.interface)),
                 ]);
                 resources.push(format!("rt::variants::VariantResource {{{parts}}}"));
             }
@@ -160,7 +160,7 @@ impl Writer<'_> {
         });
         let resources: Vec<_> = resources.filter(|it| unsupported(it.1.kind).is_none()).collect();
         let path = |index: usize| struct_path(plan, all.home, all.structs[index]);
-        let rust = Types::new(&all.interface, &path);
+        let rust = Types::new(all.interface, &path);
         let code = self.flavored(all.home, Flavor::Wgpu);
         for group in resources.chunk_by(|a, b| a.1.group == b.1.group) {
             let (index, mut scope) = (group[0].1.group, Scope::default());

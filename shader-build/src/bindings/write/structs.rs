@@ -27,7 +27,7 @@ impl Writer<'_> {
                 continue;
             }
             let inner = |index: usize| path(item.module, shader.structs[index]);
-            let types = Types::new(&shader.interface, &inner);
+            let types = Types::new(&shader.types, &inner);
             types.write_struct(&mut parts.user, item.source.1, &item.ident, self.request.derives);
 
             let Some(attributes) = &item.attributes else { continue };

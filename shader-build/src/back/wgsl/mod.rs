@@ -68,9 +68,11 @@ fn write_in_full(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Prob
             [source.objections(), &browser::objections(unit, part, ir, &ir.module)].concat();
         return Ok(Output { objections, ..Output::new(usage, text.into()) });
     }
-    #[cfg(feature = "spirv-in")]
-    return translate(unit, part, job, usage);
-    #[cfg(not(feature = "spirv-in"))]
+    translate(unit, part, job, usage)
+}
+
+#[cfg(not(feature = "spirv-in"))]
+fn translate(_: &Unit, _: &dyn Part, _: &Job, _: Usage) -> Result<Output, Problem> {
     Err(Problem::new("this build of shader-build reads only WGSL"))
 }
 

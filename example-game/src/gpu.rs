@@ -11,13 +11,13 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
 }
 
-pub fn open(
+pub async fn open(
     instance: &wgpu::Instance,
-    compatible_surface: Option<&wgpu::Surface>,
+    compatible_surface: Option<&wgpu::Surface<'_>>,
     passthrough: bool,
 ) -> Result<Gpu> {
     let wanted = wgpu::RequestAdapterOptions { compatible_surface, ..Default::default() };
-    let adapter = pollster::block_on(instance.request_adapter(&wanted))?;
+    let adapter = instance.request_adapter(&wanted).await?;
     let mut required_features = shaders::REQUIREMENTS.features();
     if passthrough {
         if adapter.get_info().backend != Backend::Vulkan {
@@ -26,10 +26,11 @@ pub fn open(
         // With this feature, pipelines take the `spirv-wgpu` artifacts in place of WGSL.
         required_features |= Features::PASSTHROUGH_SHADERS;
     }
-    let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+    let descriptor = wgpu::DeviceDescriptor {
         required_features,
         required_limits: shaders::REQUIREMENTS.limits(wgpu::Limits::default()),
         ..Default::default()
-    }))?;
+    };
+    let (device, queue) = adapter.request_device(&descriptor).await?;
     Ok(Gpu { adapter, device, queue })
 }

@@ -18,7 +18,7 @@ const STEP: f32 = 1.0 / 60.0;
 pub fn run(options: &Options) -> Result<()> {
     let instance =
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let gpu = gpu::open(&instance, None, options.passthrough)?;
+    let gpu = pollster::block_on(gpu::open(&instance, None, options.passthrough))?;
     let screen = RenderTarget::<D2, Rgba8UnormSrgb>::new(&gpu.device, "screen", SIZE);
     let mut renderer = Renderer::new(&gpu, screen.raw().format(), SIZE, options.toon);
     let mut game = Game::new();

@@ -8,6 +8,7 @@ mod gpu;
 mod headless;
 mod hud;
 mod options;
+mod platform;
 mod render;
 mod window;
 
@@ -22,6 +23,7 @@ use options::Options;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
+    platform::show_panics();
     let options = match Options::parse(std::env::args().skip(1)) {
         Ok(options) => options,
         Err(error) => {

@@ -13,7 +13,7 @@ usage: example-game [OPTIONS]
   --screenshot FILE  with --headless: write the last frame as a PNG
   --stay             with --headless: then draw that frame again for each line of standard input";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Options {
     pub toon: bool,
     pub passthrough: bool,

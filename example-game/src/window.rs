@@ -1,40 +1,61 @@
-//! The game in a window.
+//! The game in a window, or on a page's canvas.
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Instant;
 
 use glam::vec2;
+use web_time::Instant;
 use wgpu::CurrentSurfaceTexture;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{KeyEvent, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy, OwnedDisplayHandle};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{Window, WindowId};
 
 use crate::game::Game;
 use crate::gpu::{self, Gpu};
 use crate::render::Renderer;
-use crate::{Options, Result};
+use crate::{Options, Result, platform};
 
 pub fn run(options: Options) -> Result<()> {
-    let mut app = App { options, playing: None, outcome: Ok(()) };
-    EventLoop::new()?.run_app(&mut app)?;
-    app.outcome
+    let events = EventLoop::with_user_event().build()?;
+    let started = Some(events.create_proxy());
+    let app = App { options, started, playing: None, outcome: Ok(()) };
+    platform::run(events, app)?.map_or(Ok(()), |ended| ended.outcome)
 }
 
 struct App {
     options: Options,
+    /// A page cannot wait for its GPU, so the started game arrives as an event.
+    started: Option<EventLoopProxy<Result<Playing>>>,
     playing: Option<Playing>,
     outcome: Result<()>,
 }
 
-impl ApplicationHandler for App {
+impl ApplicationHandler<Result<Playing>> for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        match Playing::start(events, &self.options) {
-            Ok(playing) => self.playing = Some(playing),
+        let Some(started) = self.started.take() else { return };
+        let attributes = Window::default_attributes()
+            .with_title("Gem Island")
+            .with_inner_size(LogicalSize::new(960, 540));
+        let window = match events.create_window(platform::with_canvas(attributes)) {
+            Ok(window) => Arc::new(window),
+            Err(error) => return self.user_event(events, Err(error.into())),
+        };
+        let start = Playing::start(window, events.owned_display_handle(), self.options.clone());
+        platform::complete(async move { drop(started.send_event(start.await)) });
+    }
+
+    fn user_event(&mut self, events: &ActiveEventLoop, started: Result<Playing>) {
+        match started {
+            Ok(playing) => {
+                let playing = self.playing.insert(playing);
+                playing.fit_window();
+                playing.window.request_redraw();
+            }
             Err(error) => {
+                platform::show_failure(&*error);
                 self.outcome = Err(error);
                 events.exit();
             }
@@ -70,26 +91,23 @@ struct Playing {
 }
 
 impl Playing {
-    fn start(events: &ActiveEventLoop, options: &Options) -> Result<Self> {
-        let attributes = Window::default_attributes()
-            .with_title("Gem Island")
-            .with_inner_size(LogicalSize::new(960, 540));
-        let window = Arc::new(events.create_window(attributes)?);
-        let display = Box::new(events.owned_display_handle());
+    async fn start(
+        window: Arc<Window>,
+        display: OwnedDisplayHandle,
+        options: Options,
+    ) -> Result<Self> {
         let instance = wgpu::Instance::new(
-            wgpu::InstanceDescriptor::new_with_display_handle_from_env(display),
+            wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)),
         );
         let surface = instance.create_surface(window.clone())?;
-        let gpu = gpu::open(&instance, Some(&surface), options.passthrough)?;
+        let gpu = gpu::open(&instance, Some(&surface), options.passthrough).await?;
         let mut config =
             surface.get_default_config(&gpu.adapter, 1, 1).ok_or("cannot draw to the window")?;
         config.present_mode = wgpu::PresentMode::AutoVsync;
         config.view_formats = vec![config.format.add_srgb_suffix()];
         let renderer = Renderer::new(&gpu, config.view_formats[0], [1, 1], options.toon);
         let (game, held, last_frame) = (Game::new(), HashSet::new(), Instant::now());
-        let mut playing = Self { window, surface, config, gpu, renderer, game, held, last_frame };
-        playing.fit_window();
-        Ok(playing)
+        Ok(Self { window, surface, config, gpu, renderer, game, held, last_frame })
     }
 
     fn fit_window(&mut self) {

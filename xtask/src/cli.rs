@@ -23,6 +23,7 @@ Environment:
   SHADER_CACHE_DIR, SHADER_CACHE_SIZE   where the cache is, and its limit (1G)
   SHADER_CACHE_REMOTE                   a team's cache, over HTTP or S3
   SHADER_RELOAD_DIR                     where `watch` publishes to running games
+  SHADER_RELOAD_TOKEN                   the secret that `watch --serve` asks of games
   SHADER_GLSLANG, SHADER_DXC            the compilers for GLSL, and for HLSL and DXIL
   SHADER_SLANGC                         the compiler for Slang
   SHADER_SPIRV_OPT                      the optimizer, for the setting `optimize`
@@ -59,7 +60,8 @@ pub enum Command {
     Check(BuildArgs),
     /// Rebuild on each save, and publish to running games
     #[command(
-        after_help = "Examples:\n  cargo shader watch\n  cargo shader watch --run --release -- --level 3"
+        after_help = "Examples:\n  cargo shader watch\n  cargo shader watch --run --release -- --level 3\n  \
+        cargo shader watch --serve"
     )]
     Watch(WatchArgs),
     /// Show a shader's interface, required features and slots on each target
@@ -85,7 +87,7 @@ pub enum Command {
     },
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct BuildArgs {
     /// Loose files and folders, which are built with no package
     #[arg(conflicts_with = "config")]
@@ -106,7 +108,7 @@ pub struct BuildArgs {
     pub shard: Option<(usize, usize)>,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct PackageArgs {
     /// The Cargo.toml of the package or workspace
     #[arg(long, value_name = "PATH")]
@@ -116,7 +118,7 @@ pub struct PackageArgs {
     pub package: Vec<String>,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct SettingsArgs {
     #[command(flatten)]
     pub packages: PackageArgs,
@@ -178,13 +180,19 @@ impl SettingsArgs {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct WatchArgs {
     #[command(flatten)]
     pub build: BuildArgs,
     /// Look for changes several times a second, for network and WSL mounts
     #[arg(long)]
     pub poll: bool,
+    /// Also publish over HTTP, to a page or a phone [default: 127.0.0.1:7423]
+    #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = "127.0.0.1")]
+    pub serve: Option<String>,
+    /// Take this name for this machine's, in a request's Host and Origin
+    #[arg(long, requires = "serve", value_name = "HOST")]
+    pub allow_host: Vec<String>,
     #[command(flatten)]
     pub game: GameArgs,
 }

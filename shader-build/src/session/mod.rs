@@ -83,7 +83,7 @@ pub mod plumbing {
     pub use super::file_names::{classify, is_header};
     pub use super::request::Coverage;
     pub use super::state::STATE_FILE;
-    pub use crate::bindings::reload::{Publisher, restart_reasons};
+    pub use crate::bindings::reload::{Publisher, published_record, restart_reasons};
     pub use crate::config::workspace::{profile_chain, root_around, root_of};
     pub use crate::config::{
         Crate, CrateDependency, Offer, WESL_FILE, absolute, feature_to_read, feature_to_write,

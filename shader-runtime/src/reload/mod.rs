@@ -2,10 +2,11 @@
 //!
 //! The daemon writes each shader's artifacts, with a list of plain facts about its interface and
 //! settings, to a folder that both sides derive from the package's path. The game holds the facts
-//! that it was built with, and takes a shader only if the two lists agree.
+//! that it was built with, and takes a shader only if the two lists agree. A page or a
+//! phone gets the same over HTTP, from `watch --serve`.
 //!
 //! With wgpu, call `reload` of the module for its version once a frame. Any other engine uses a
-//! [`Watcher`]. Without the feature `hot-reload`, and on WebAssembly, both compile to nothing.
+//! [`Watcher`]. Without the feature `hot-reload`, both compile to nothing.
 
 mod status;
 mod watcher;
@@ -13,17 +14,24 @@ mod watcher;
 pub use status::Status;
 pub use watcher::{Change, Watcher};
 
-#[cfg(any(all(feature = "hot-reload", not(target_family = "wasm")), feature = "publish"))]
+#[cfg(any(
+    all(feature = "hot-reload", any(not(target_family = "wasm"), target_os = "unknown")),
+    feature = "publish"
+))]
 #[doc(hidden)]
 pub mod published;
 
-#[cfg(all(feature = "hot-reload", not(target_family = "wasm")))]
-mod on;
-#[cfg(all(feature = "hot-reload", not(target_family = "wasm")))]
+// Of the kinds of WebAssembly, only a page has a way to reach the daemon.
+#[cfg(all(feature = "hot-reload", any(not(target_family = "wasm"), target_os = "unknown")))]
+pub(crate) mod on;
+#[cfg(all(feature = "hot-reload", any(not(target_family = "wasm"), target_os = "unknown")))]
 use on as side;
-#[cfg(not(all(feature = "hot-reload", not(target_family = "wasm"))))]
+#[cfg(not(all(feature = "hot-reload", any(not(target_family = "wasm"), target_os = "unknown"))))]
 mod off;
-#[cfg(not(all(feature = "hot-reload", not(target_family = "wasm"))))]
+#[cfg(not(all(
+    feature = "hot-reload",
+    any(not(target_family = "wasm"), target_os = "unknown")
+)))]
 use off as side;
 
 pub(crate) use side::Follower;

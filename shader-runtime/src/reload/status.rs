@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-/// How hot reload stands. Its texts are also printed to standard error, once each.
+/// How hot reload stands. Its texts are also printed to standard error, or a page's console, once each.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Status {
     pub(crate) swapped: usize,

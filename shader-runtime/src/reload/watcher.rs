@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::{Follower, Status};
 use crate::{Interface, Stage, Target};
 
-/// Gives the new bytes of shaders as they are saved. It starts no thread.
+/// Gives the new bytes of shaders as they are saved. It starts no thread, unless it follows a
+/// daemon over the network.
 #[derive(Debug)]
 pub struct Watcher {
     follower: Follower,

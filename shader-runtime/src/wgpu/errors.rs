@@ -11,18 +11,36 @@ pub(super) fn catch<T>(
     device: &wgpu::Device,
     work: impl FnOnce() -> Result<T, String>,
 ) -> Result<T, String> {
-    // A browser answers later, and a scope that nobody awaits would swallow its error.
-    if device.adapter_info().backend == wgpu::Backend::BrowserWebGpu {
+    // A scope that nobody awaits would swallow its error.
+    if answers_later(device) {
         return work();
     }
-    let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
-    let scopes = filters.map(|filter| device.push_error_scope(filter));
-    let mut outcome = work();
-    for scope in scopes.into_iter().rev() {
-        let answer = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()));
-        if let Poll::Ready(Some(error)) = answer {
-            outcome = Err(format!("wgpu refused it\n{error}"));
+    let (mut outcome, answers) = in_scopes(device, work);
+    for answer in answers {
+        if let Poll::Ready(Some(error)) = pin!(answer).poll(&mut Context::from_waker(Waker::noop()))
+        {
+            outcome = Err(refusal(&error));
         }
     }
     outcome
+}
+
+/// A browser checks a call in another process, after the call has returned.
+pub(super) fn answers_later(device: &wgpu::Device) -> bool {
+    device.adapter_info().backend == wgpu::Backend::BrowserWebGpu
+}
+
+/// What `work` gives, and what wgpu will say of it.
+pub(super) fn in_scopes<T>(
+    device: &wgpu::Device,
+    work: impl FnOnce() -> T,
+) -> (T, Vec<impl Future<Output = Option<wgpu::Error>>>) {
+    let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
+    let scopes = filters.map(|filter| device.push_error_scope(filter));
+    let outcome = work();
+    (outcome, scopes.into_iter().rev().map(|scope| scope.pop()).collect())
+}
+
+pub(super) fn refusal(error: &wgpu::Error) -> String {
+    format!("wgpu refused it\n{error}")
 }

@@ -57,6 +57,10 @@ pub fn reflection<'a>(package: Option<&'a str>, shader: &'a Shader) -> impl Seri
     Object(("reason", "reflect", manifest::shader(package, shader, false).0))
 }
 
+pub fn serving(url: &str) -> impl Serialize {
+    object! { "reason": "serving", "url": url }
+}
+
 pub fn finished(success: bool, Counts { compiled, cached, failed, .. }: Counts) -> impl Serialize {
     object! { "reason": "finished", "success": success, "compiled": compiled, "cached": cached, "failed": failed }
 }

@@ -81,9 +81,10 @@ impl CargoConfig {
         self.words(&["build", "target"])?.0.into_iter().next().filter(|it| it != "host-tuple")
     }
 
-    /// The program that `cargo run` starts a binary through, and its first arguments.
-    pub fn runner(&self) -> Option<(PathBuf, Vec<String>)> {
-        let target = self.target();
+    /// The program that `cargo run` starts a binary through, and its first arguments. `target` is
+    /// that of its `--target`.
+    pub fn runner(&self, target: Option<&str>) -> Option<(PathBuf, Vec<String>)> {
+        let target = target.map(str::to_owned).or_else(|| self.target());
         let triple = target.clone().or_else(|| ask_rustc("host-tuple", None, &[]))?;
         let (mut words, base) = self.words(&["target", &triple, "runner"]).or_else(|| {
             let flags =

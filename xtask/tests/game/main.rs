@@ -115,9 +115,16 @@ fn only_the_feature_puts_hot_reload_in_a_binary() {
         let binary = std::fs::read(rig.build(features)).unwrap();
         let binary = String::from_utf8_lossy(&binary);
         let package = rig.path("").components().collect::<std::path::PathBuf>();
-        ["SHADER_RELOAD_DIR", "shader reload", "StructSize\t\t\tFrame", package.to_str().unwrap()]
-            .map(|trace| binary.contains(trace))
+        [
+            "SHADER_RELOAD_DIR",
+            "SHADER_RELOAD_URL",
+            "HTTP/1.0",
+            "shader reload",
+            "StructSize\t\t\tFrame",
+            package.to_str().unwrap(),
+        ]
+        .map(|trace| binary.contains(trace))
     };
-    assert_eq!(traces("dev"), [true; 4]);
-    assert_eq!(traces(""), [false; 4]);
+    assert_eq!(traces("dev"), [true; 6]);
+    assert_eq!(traces(""), [false; 6]);
 }

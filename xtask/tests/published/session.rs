@@ -43,7 +43,7 @@ impl Session {
         publish_inside_packages();
         let project = Project::new().settings(settings);
         let package = project.path("").to_str().unwrap().to_owned().leak();
-        let origin = Origin { package, shader: "lit", facts: "" };
+        let origin = Origin { package, package_name: "game", shader: "lit", facts: "" };
         let mut session = Self { project, built: Vec::new(), origin };
         // The bindings would embed the same facts as are published.
         let mut daemon = session.daemon();

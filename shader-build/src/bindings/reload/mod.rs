@@ -15,7 +15,7 @@ use super::text::literal;
 use crate::model::shader::Shader;
 
 pub use facts::used_groups;
-pub use publisher::Publisher;
+pub use publisher::{Publisher, record as published_record};
 
 /// The expression for a shader's `Origin`. Without hot reload, the macro drops all that is in it.
 pub fn origin(shader: &Shader) -> String {

@@ -47,7 +47,8 @@ impl Publisher {
     }
 }
 
-fn record(shader: &Shader, out_dir: &Path) -> io::Result<Record> {
+/// A shader as games get it.
+pub fn record(shader: &Shader, out_dir: &Path) -> io::Result<Record> {
     let mut artifacts = Vec::new();
     for artifact in &shader.artifacts {
         let entry_points = artifact.usage.entry_points.iter();

@@ -1,21 +1,47 @@
 //! Deciding which published shaders a game can take.
 
-use std::collections::BTreeMap;
-use std::io::{self, ErrorKind, Write};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::ErrorKind;
 use std::sync::Arc;
 
-use super::Origin;
+use super::folder::FolderReader;
+use super::link::{Address, Link};
 use super::subscriber::Subscriber;
+use super::{Origin, host};
 use crate::Target;
-use crate::reload::published::{Artifact, Differences, Facts};
+use crate::reload::published::{Artifact, Differences, Facts, variables};
 use crate::reload::{Change, Status};
 
 /// The newest fitting version of each shader that a game has asked for.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Follower {
     /// The version of wgpu that is given the shaders, if one is.
     pub wgpu: Option<u32>,
     packages: BTreeMap<&'static str, Package>,
+    targets: Vec<Target>,
+    /// Both are `None` for a game that reads the daemon's folder.
+    address: Option<Address>,
+    link: Option<Link>,
+    /// The constants that the game's Rust names, if the daemon that started it has said.
+    constants: Option<BTreeSet<String>>,
+    /// Whether that daemon prints where the game does.
+    shares_terminal: bool,
+}
+
+impl Default for Follower {
+    fn default() -> Self {
+        let constants = host::variable(variables::CONSTANTS);
+        Self {
+            wgpu: None,
+            packages: BTreeMap::new(),
+            targets: Vec::new(),
+            address: Address::of_this_game(),
+            link: None,
+            constants: constants.map(|names| names.split(',').map(str::to_owned).collect()),
+            shares_terminal: host::variable(variables::SHARES_TERMINAL).is_some(),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -28,7 +54,7 @@ struct Package {
 
 #[derive(Debug, Default)]
 struct Followed {
-    facts: &'static str,
+    facts: Cow<'static, str>,
     /// The session and serial number of the record that was last judged.
     judged: Option<(u64, u64)>,
     /// From the last record that fitted. They outlive their daemon.
@@ -40,27 +66,42 @@ struct Followed {
     )]
     taken_facts: String,
     refusal: Option<String>,
+    /// `watch --run` says why it restarts a game. That is the game's own reason if the two agreed on
+    /// an earlier version, and the daemon compares the facts of this target.
+    daemon_tells_of_refusals: bool,
     warning: Option<String>,
 }
 
 impl Follower {
     pub fn follow(&mut self, origin: Origin, target: Target) {
+        if !self.targets.contains(&target) {
+            self.targets.push(target);
+            self.link = self.address.as_ref().map(|it| Link::open(it, self.targets.clone()));
+        }
         let package = self.packages.entry(origin.package).or_insert_with(|| Package {
-            subscriber: Subscriber::new(origin.package),
+            subscriber: match self.link {
+                Some(_) => Subscriber::Network(origin, None),
+                None => Subscriber::Folder(FolderReader::new(origin.package)),
+            },
             shaders: BTreeMap::new(),
             is_settled: false,
         });
         package.shaders.entry((origin.shader, target)).or_insert_with(|| {
             package.is_settled = false;
-            Followed { facts: origin.facts, ..Followed::default() }
+            let facts = match &self.constants {
+                Some(names) => Facts::with_only_constants(origin.facts, names).into(),
+                None => origin.facts.into(),
+            };
+            Followed { facts, ..Followed::default() }
         });
     }
 
     /// Catches up with the daemons. `None` means that not even an error has changed.
     pub fn look(&mut self) -> Option<Vec<Change>> {
-        let mut changes = None;
+        let mut changes = self.link.as_mut().is_some_and(Link::look).then(Vec::new);
+        let news = self.link.as_ref().and_then(Link::news);
         for package in self.packages.values_mut() {
-            if package.subscriber.look() || !package.is_settled {
+            if package.subscriber.look(news) || !package.is_settled {
                 package.settle(self.wgpu, changes.get_or_insert_default());
             }
         }
@@ -84,22 +125,40 @@ impl Follower {
     /// Brings the texts of `status` up to date, and logs those that have changed.
     pub fn describe(&self, status: &mut Status, other_errors: &[String]) {
         let shaders = || self.packages.values().flat_map(|package| package.shaders.values());
-        let compile_errors = self.packages.values().flat_map(|package| package.subscriber.errors());
-        let refusals = shaders().filter_map(|shader| shader.refusal.as_ref());
-        update(&mut status.error, compile_errors.chain(refusals).chain(other_errors));
-        update(&mut status.warning, shaders().filter_map(|shader| shader.warning.as_ref()));
+        let subscribers = || self.packages.values().map(|package| &package.subscriber);
+        let stray = self.wrong_daemon();
+        let faults = subscribers().filter_map(Subscriber::fault).chain(&stray);
+        let faults = faults.chain(self.link.as_ref().and_then(Link::error));
+        let compile_errors = subscribers().flat_map(Subscriber::errors);
+        let refusals = shaders().filter_map(|it| {
+            Some((it.refusal.as_ref()?, self.shares_terminal && it.daemon_tells_of_refusals))
+        });
+        let errors = compile_errors.map(|error| (error, self.shares_terminal)).chain(refusals);
+        update(&mut status.error, errors.chain(faults.chain(other_errors).map(|it| (it, false))));
+        let warnings = shaders().filter_map(|shader| shader.warning.as_ref());
+        update(&mut status.warning, warnings.map(|warning| (warning, false)));
+    }
+
+    /// Every project's daemon has the same port by default.
+    fn wrong_daemon(&self) -> Option<String> {
+        self.link.as_ref()?.news()?;
+        let address = self.address.as_ref()?;
+        self.packages.values().all(|package| package.subscriber.manifest().is_none()).then(|| {
+            format!("error: the daemon at {address:?} builds none of this game's packages")
+        })
     }
 }
 
-fn update<'a>(text: &mut Option<Arc<str>>, parts: impl Iterator<Item = &'a String>) {
-    let mut parts: Vec<_> = parts.map(|part| part.trim_end()).collect();
-    parts.dedup();
-    for part in &parts {
-        if !text.as_ref().is_some_and(|logged| logged.contains(part)) {
-            // A game may have no standard error, and must not die of that.
-            let _ = writeln!(io::stderr(), "[hot reload] {part}");
+/// Each part comes with whether the user has been shown it already.
+fn update<'a>(text: &mut Option<Arc<str>>, parts: impl Iterator<Item = (&'a String, bool)>) {
+    let mut parts: Vec<_> = parts.map(|(part, is_shown)| (part.trim_end(), is_shown)).collect();
+    parts.dedup_by_key(|(part, _)| *part);
+    for (part, is_shown) in &parts {
+        if !is_shown && !text.as_ref().is_some_and(|logged| logged.contains(part)) {
+            host::log(&format!("[hot reload] {part}"));
         }
     }
+    let parts: Vec<_> = parts.into_iter().map(|(part, _)| part).collect();
     *text = (!parts.is_empty()).then(|| parts.join("\n\n").into());
 }
 
@@ -123,18 +182,28 @@ impl Package {
             match self.subscriber.record(session, serial) {
                 Ok(record) => {
                     let mut differences =
-                        Differences::between(followed.facts, &record.facts, &[target]);
+                        Differences::between(&followed.facts, &record.facts, &[target]);
                     let too_new = wgpu.and_then(|it| Facts::too_new(&record.facts, target, it));
+                    let is_old_enough = too_new.is_none();
                     differences.refusals.extend(too_new);
+                    // The daemon does not know the game's version of wgpu.
+                    let is_compared = is_old_enough
+                        && (matches!(target, Target::Wgsl | Target::SpirvWgpu)
+                            || record.artifacts.iter().all(|it| it.target != Target::Wgsl));
                     let artifacts = record.artifacts.into_iter().filter(|it| it.target == target);
                     followed.judge(name, target, differences, artifacts.collect(), changes);
                     if followed.refusal.is_none() {
                         followed.taken_facts = record.facts;
                     }
+                    followed.daemon_tells_of_refusals =
+                        is_compared && !followed.taken_facts.is_empty();
                 }
                 // The daemon has replaced it since, and the next manifest names its successor.
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
-                Err(error) => followed.refusal = Some(refusal(name, [error.to_string()])),
+                Err(error) => {
+                    followed.refusal = Some(refusal(name, [error.to_string()]));
+                    followed.daemon_tells_of_refusals = false;
+                }
             }
             followed.judged = Some((session, serial));
         }

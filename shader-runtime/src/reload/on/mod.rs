@@ -1,6 +1,9 @@
 //! The game's side of hot reload.
 
+mod folder;
 mod follower;
+pub(crate) mod host;
+mod link;
 mod origin;
 mod subscriber;
 

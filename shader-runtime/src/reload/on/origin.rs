@@ -7,6 +7,8 @@ use core::fmt;
 pub struct Origin {
     /// The folder of the shader's package.
     pub package: &'static str,
+    /// The package's name, by which a daemon on another machine knows it.
+    pub package_name: &'static str,
     /// The shader's name.
     pub shader: &'static str,
     /// One fact a line.
@@ -26,6 +28,7 @@ macro_rules! __origin {
     ($shader:literal; $($fact:literal)*) => {
         $crate::reload::Origin {
             package: ::core::env!("CARGO_MANIFEST_DIR"),
+            package_name: ::core::env!("CARGO_PKG_NAME"),
             shader: $shader,
             facts: ::core::concat!($($fact, "\n"),*),
         }

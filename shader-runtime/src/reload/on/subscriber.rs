@@ -1,67 +1,65 @@
-//! Reading one package's folder, and believing it only while its daemon lives.
+//! What is published for one package, whichever way it arrives.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
+use std::io::{self, ErrorKind};
+use std::sync::Arc;
 
-use crate::reload::published::{Folder, Head, Manifest, Record};
+use super::Origin;
+use super::folder::FolderReader;
+use crate::reload::published::{Manifest, News, Record};
 
 #[derive(Debug)]
-pub(super) struct Subscriber {
-    folder: Folder,
-    /// The newest manifest of a living daemon, or why it cannot be read.
-    current: Option<(Head, Result<Manifest, String>)>,
+pub(super) enum Subscriber {
+    Folder(FolderReader),
+    /// The package of this shader, in the news that all packages share.
+    Network(Origin, Option<Arc<News>>),
 }
 
 impl Subscriber {
-    pub fn new(package: &str) -> Self {
-        Self { folder: Folder::of(Path::new(package)), current: None }
-    }
-
     /// Whether anything is different from the last look.
-    pub fn look(&mut self) -> bool {
-        let Some((head, mut rest)) = self.living_manifest() else {
-            return self.current.take().is_some();
-        };
-        if self.current.as_ref().is_some_and(|(known, _)| *known == head) {
-            return false;
+    pub fn look(&mut self, newest: Option<&Arc<News>>) -> bool {
+        match self {
+            Self::Folder(folder) => folder.look(),
+            Self::Network(_, news) => {
+                let old = std::mem::replace(news, newest.cloned());
+                old.as_ref().map(Arc::as_ptr) != newest.map(Arc::as_ptr)
+            }
         }
-        let mut body = Vec::new();
-        if rest.read_to_end(&mut body).is_err() {
-            return false;
-        }
-        let manifest = Manifest::decode(&head, &body).map_err(|error| error.to_string());
-        self.current = Some((head, manifest));
-        true
-    }
-
-    fn living_manifest(&self) -> Option<(Head, impl Read + use<>)> {
-        let mut file =
-            BufReader::with_capacity(Head::MAX_LEN, File::open(self.folder.manifest()).ok()?);
-        let mut line = String::new();
-        file.by_ref().take(Head::MAX_LEN as u64).read_line(&mut line).ok()?;
-        let head = Head::parse(&line)?;
-        // Only games ever ask for this lock, so asking cannot get in a daemon's way.
-        let pulse = File::open(self.folder.pulse(head.session)).ok()?;
-        let is_alive = matches!(pulse.try_lock_shared(), Err(TryLockError::WouldBlock));
-        (is_alive && self.folder.is_private()).then_some((head, file))
     }
 
     /// What is published, with the session that its records belong to.
     pub fn manifest(&self) -> Option<(u64, &Manifest)> {
-        let (head, manifest) = self.current.as_ref()?;
-        Some((head.session, manifest.as_ref().ok()?))
+        match self {
+            Self::Folder(folder) => folder.manifest(),
+            Self::Network(origin, news) => {
+                let news = news.as_ref()?;
+                Some((
+                    news.head.session,
+                    &news.offer(origin.package_name, origin.package)?.manifest,
+                ))
+            }
+        }
     }
 
+    /// The daemon's own errors, which it has printed.
     pub fn errors(&self) -> &[String] {
-        match &self.current {
-            Some((_, Ok(manifest))) => &manifest.errors,
-            Some((_, Err(error))) => std::slice::from_ref(error),
-            None => &[],
+        self.manifest().map_or(&[], |(_, manifest)| &manifest.errors)
+    }
+
+    /// Why what is published cannot be read.
+    pub fn fault(&self) -> Option<&String> {
+        match self {
+            Self::Folder(folder) => folder.fault(),
+            Self::Network(..) => None,
         }
     }
 
     pub fn record(&self, session: u64, serial: u64) -> io::Result<Record> {
-        Record::decode(&fs::read(self.folder.record(session, serial))?)
+        match self {
+            Self::Folder(folder) => folder.record(session, serial),
+            Self::Network(_, news) => {
+                let record = news.as_ref().and_then(|news| news.records.get(&serial));
+                record.map(|it| Record::clone(it)).ok_or(ErrorKind::NotFound.into())
+            }
+        }
     }
 }

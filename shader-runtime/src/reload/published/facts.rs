@@ -4,7 +4,7 @@
 //! say which such subject it is, and then values, with tabs between them all. A subject that only
 //! one side knows is not compared: whatever must not come or go is a value of some other subject.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Display;
 
 use super::subject::{Rule, Subject};
@@ -71,6 +71,16 @@ impl Facts {
                 format!("it needs wgpu {needed} for {reason}, and the game has wgpu {version}")
             })
         })
+    }
+
+    /// The text of some facts, less those about constants that are not among `names`.
+    pub fn with_only_constants(text: &str, names: &BTreeSet<String>) -> String {
+        let is_kept = |line: &&str| {
+            parse(line, &[]).all(|(key, _)| {
+                key.subject != Subject::Constant || key.names.iter().all(|it| names.contains(*it))
+            })
+        };
+        text.lines().filter(is_kept).collect::<Vec<_>>().join("\n")
     }
 
     /// Adds values of one column each.

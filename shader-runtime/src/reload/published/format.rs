@@ -19,7 +19,8 @@ pub struct Head {
     version: u64,
     /// Chosen at random by each daemon.
     pub session: u64,
-    round: u64,
+    /// It grows with each manifest.
+    pub round: u64,
 }
 
 impl Head {
@@ -36,6 +37,17 @@ impl Head {
         let mut words = line.strip_prefix(MAGIC)?.split_whitespace();
         let mut number = || u64::from_str_radix(words.next()?, 16).ok();
         Some(Self { version: number()?, session: number()?, round: number()? })
+    }
+
+    pub(super) fn check_version(&self) -> io::Result<()> {
+        if self.version == VERSION {
+            return Ok(());
+        }
+        Err(io::Error::other(format!(
+            "error: the daemon publishes in format {}, and this game reads format {VERSION}\n  \
+             = help: install the `cargo-shader` whose version is that of `shader-runtime`",
+            self.version
+        )))
     }
 }
 
@@ -58,27 +70,27 @@ impl Manifest {
     /// The whole file.
     pub fn encode(&self, head: Head) -> Vec<u8> {
         let mut out = Encoder(head.to_string().into_bytes());
-        out.list(&self.errors, |out, error| out.bytes(error));
-        out.list(&self.shaders, |out, (name, serial)| {
-            out.bytes(name);
-            out.number(*serial);
-        });
+        self.write(&mut out);
         out.0
     }
 
     /// Reads what follows `head`.
     pub fn decode(head: &Head, body: &[u8]) -> io::Result<Self> {
-        if head.version != VERSION {
-            return Err(io::Error::other(format!(
-                "error: the daemon publishes in format {}, and this game reads format {VERSION}\n  \
-                 = help: install the `cargo-shader` whose version is that of `shader-runtime`",
-                head.version
-            )));
-        }
-        Decoder::whole(body, |input| {
-            let errors = input.list(Decoder::string)?;
-            Some(Self { errors, shaders: input.list(|it| Some((it.string()?, it.number()?)))? })
-        })
+        head.check_version()?;
+        Decoder::whole(body, Self::read)
+    }
+
+    pub(super) fn write(&self, out: &mut Encoder) {
+        out.list(&self.errors, |out, error| out.bytes(error));
+        out.list(&self.shaders, |out, (name, serial)| {
+            out.bytes(name);
+            out.number(*serial);
+        });
+    }
+
+    pub(super) fn read(input: &mut Decoder) -> Option<Self> {
+        let errors = input.list(Decoder::string)?;
+        Some(Self { errors, shaders: input.list(|it| Some((it.string()?, it.number()?)))? })
     }
 }
 
@@ -140,19 +152,19 @@ impl Record {
     }
 }
 
-struct Encoder(Vec<u8>);
+pub(super) struct Encoder(pub Vec<u8>);
 
 impl Encoder {
-    fn number(&mut self, number: u64) {
+    pub fn number(&mut self, number: u64) {
         self.0.extend(number.to_le_bytes());
     }
 
-    fn bytes(&mut self, bytes: impl AsRef<[u8]>) {
+    pub fn bytes(&mut self, bytes: impl AsRef<[u8]>) {
         self.number(bytes.as_ref().len() as u64);
         self.0.extend_from_slice(bytes.as_ref());
     }
 
-    fn list<T>(
+    pub fn list<T>(
         &mut self,
         items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
         mut write: impl FnMut(&mut Self, T),
@@ -163,30 +175,33 @@ impl Encoder {
     }
 }
 
-struct Decoder<'a>(&'a [u8]);
+pub(super) struct Decoder<'a>(&'a [u8]);
 
 impl<'a> Decoder<'a> {
-    fn whole<T>(bytes: &'a [u8], read: impl FnOnce(&mut Self) -> Option<T>) -> io::Result<T> {
+    pub fn whole<T>(bytes: &'a [u8], read: impl FnOnce(&mut Self) -> Option<T>) -> io::Result<T> {
         let mut input = Self(bytes);
         read(&mut input).filter(|_| input.0.is_empty()).ok_or_else(|| {
             io::Error::new(ErrorKind::InvalidData, "what the daemon published is damaged")
         })
     }
 
-    fn number(&mut self) -> Option<u64> {
+    pub fn number(&mut self) -> Option<u64> {
         Some(u64::from_le_bytes(self.0.split_off(..8)?.try_into().ok()?))
     }
 
-    fn bytes(&mut self) -> Option<&'a [u8]> {
+    pub fn bytes(&mut self) -> Option<&'a [u8]> {
         let length: usize = self.number()?.try_into().ok()?;
         self.0.split_off(..length)
     }
 
-    fn string(&mut self) -> Option<String> {
+    pub fn string(&mut self) -> Option<String> {
         String::from_utf8(self.bytes()?.to_vec()).ok()
     }
 
-    fn list<T, C: FromIterator<T>>(&mut self, read: impl Fn(&mut Self) -> Option<T>) -> Option<C> {
+    pub fn list<T, C: FromIterator<T>>(
+        &mut self,
+        read: impl Fn(&mut Self) -> Option<T>,
+    ) -> Option<C> {
         (0..self.number()?).map(|_| read(self)).collect()
     }
 }

@@ -6,22 +6,25 @@
 use crate::reload::{Origin, Status};
 use crate::{Stage, Target};
 
-#[cfg(all(feature = "hot-reload", not(target_family = "wasm")))]
+#[cfg(all(feature = "hot-reload", any(not(target_family = "wasm"), target_os = "unknown")))]
 mod on;
-#[cfg(all(feature = "hot-reload", not(target_family = "wasm")))]
+#[cfg(all(feature = "hot-reload", any(not(target_family = "wasm"), target_os = "unknown")))]
 use on as side;
-#[cfg(not(all(feature = "hot-reload", not(target_family = "wasm"))))]
+#[cfg(not(all(feature = "hot-reload", any(not(target_family = "wasm"), target_os = "unknown"))))]
 mod off;
-#[cfg(not(all(feature = "hot-reload", not(target_family = "wasm"))))]
+#[cfg(not(all(
+    feature = "hot-reload",
+    any(not(target_family = "wasm"), target_os = "unknown")
+)))]
 use off as side;
 
 pub(crate) use side::Live;
 
 /// Swaps in the pipelines whose shaders have been saved since. Call it once a frame.
 ///
-/// They are built on another thread, so this never waits for a compiler or a disk. A shader that
-/// does not compile or does not fit the game leaves its pipelines as they are, and the status says
-/// why. Without the feature `hot-reload`, and on WebAssembly, it does nothing.
+/// They are built in the background, so this never waits for a compiler, a disk or the network. A
+/// shader that does not compile or does not fit the game leaves its pipelines as they are, and the
+/// status says why. Without the feature `hot-reload` it does nothing.
 #[inline]
 pub fn reload() -> Status {
     side::swap()
@@ -30,7 +33,7 @@ pub fn reload() -> Status {
 /// One stage of a pipeline, as the game was built with it.
 #[derive(Clone, Copy)]
 #[cfg_attr(
-    not(all(feature = "hot-reload", not(target_family = "wasm"))),
+    not(all(feature = "hot-reload", any(not(target_family = "wasm"), target_os = "unknown"))),
     expect(dead_code, reason = "only hot reload asks where the bytes came from")
 )]
 pub(crate) struct Code {

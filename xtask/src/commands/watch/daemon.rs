@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 use shader_build::session::Outcome;
@@ -12,6 +13,7 @@ use super::game::Game;
 use super::publication::Publication;
 use super::recent::Recent;
 use super::scope::Scope;
+use super::serve::Server;
 use super::watched::Watched;
 use crate::builder::Builder;
 use crate::cli::WatchArgs;
@@ -30,10 +32,12 @@ pub enum Round {
 }
 
 pub struct Daemon<'a> {
-    args: &'a WatchArgs,
+    /// The platform in them follows the server's games.
+    args: WatchArgs,
     output: &'a Output,
     builder: Builder,
     game: Option<Game>,
+    server: Option<Arc<Server>>,
     scope: Scope,
     /// By the folder that each member's games know it by.
     publications: HashMap<PathBuf, Publication>,
@@ -50,18 +54,26 @@ fn identity(member: &Member) -> &PathBuf {
     if member.package.is_some() { &project.base } else { &project.inputs[0] }
 }
 
+impl Drop for Daemon<'_> {
+    fn drop(&mut self) {
+        self.server.iter().for_each(|server| server.close());
+    }
+}
+
 impl<'a> Daemon<'a> {
     pub fn new(
-        args: &'a WatchArgs,
+        args: &WatchArgs,
         game: Option<Game>,
+        server: Option<Arc<Server>>,
         output: &'a Output,
     ) -> Result<Self, Failure> {
         let mut daemon = Self {
-            args,
+            args: args.clone(),
             output,
             scope: Scope::new(args, game.as_ref().map(Game::name))?,
             builder: Builder::new(&args.build.settings, true, output)?,
             game,
+            server,
             publications: HashMap::new(),
             recent: Recent::default(),
             has_reported: false,
@@ -78,7 +90,8 @@ impl<'a> Daemon<'a> {
         for folder in members.iter().map(identity) {
             if !self.publications.contains_key(folder) {
                 let may_be_taken = self.scope.outsiders.contains(folder);
-                self.publications.insert(folder.clone(), Publication::open(folder, may_be_taken)?);
+                let publication = Publication::open(folder, may_be_taken, self.server.is_some())?;
+                self.publications.insert(folder.clone(), publication);
             }
         }
         leftovers::remove(&self.args.build, members)
@@ -104,8 +117,34 @@ impl<'a> Daemon<'a> {
             self.is_misconfigured = true;
             Round::Full
         });
+        self.serve();
         self.builder.flush();
         round
+    }
+
+    /// Hands what is published to the games on the network.
+    fn serve(&self) {
+        let Some(server) = &self.server else { return };
+        let packages = self.scope.members.iter().filter_map(|member| {
+            // The folders of namesakes are told apart by an ending, which games know nothing of.
+            let name = member.name().and_then(|name| name.split('@').next()).unwrap_or_default();
+            let folder = identity(member);
+            Some((name, folder.as_path(), self.publications.get(folder)?.stock()?))
+        });
+        server.publish(self.platform(), packages);
+    }
+
+    fn platform(&self) -> &str {
+        self.args.build.settings.platform.as_deref().unwrap_or(&self.scope.platform)
+    }
+
+    fn adopt_the_platform_of_games(&mut self) {
+        let wanted = self.server.as_ref().and_then(|server| server.wanted_platform());
+        let Some(wanted) = wanted.filter(|wanted| wanted != self.platform()) else { return };
+        let text = format!("to the platform `{wanted}`, for a game that has connected");
+        self.output.status("Switching", &text);
+        self.args.build.settings.platform = Some(wanted);
+        self.publications.values_mut().for_each(Publication::forget);
     }
 
     fn try_round(&mut self, changes: &Changes, may_be_quick: bool) -> Result<Round, Failure> {
@@ -122,8 +161,9 @@ impl<'a> Daemon<'a> {
             entered.map_err(|error| Failure::io("enter", &self.home, &error))?;
         }
         if has_new_settings {
+            self.adopt_the_platform_of_games();
             let old = self.out_dirs();
-            let mut scope = Scope::new(self.args, self.game.as_ref().map(Game::name))?;
+            let mut scope = Scope::new(&self.args, self.game.as_ref().map(Game::name))?;
             // A package that has left may only be in the middle of being replaced.
             scope.manifests.append(&mut self.scope.manifests);
             self.scope = scope;

@@ -13,6 +13,7 @@ mod poller;
 mod publication;
 mod recent;
 mod scope;
+mod serve;
 mod signals;
 mod watched;
 mod watcher;
@@ -28,6 +29,7 @@ use crate::output::Output;
 use changes::Changes;
 use daemon::{Daemon, Round};
 use game::{Choice, Game};
+use serve::Server;
 use signals::Signal;
 use watcher::{Message, Watcher};
 
@@ -41,10 +43,14 @@ pub fn run(args: &WatchArgs, output: &Output) -> Result<bool, Failure> {
         );
     }
     let choice = args.game.run.then(|| Choice::new(args)).transpose()?;
-    let game = choice.map(|choice| Game::new(choice, args.game.args.clone(), *output));
     let (channel, is_busy) = (mpsc::channel(), Arc::new(AtomicBool::new(false)));
+    let sender = channel.0.clone();
+    let wake = move || drop(sender.send(Message::Platform));
+    let server =
+        args.serve.as_ref().map(|it| Server::start(it, args, wake, *output)).transpose()?;
+    let game = choice.map(|it| Game::new(it, args.game.args.clone(), server.clone(), *output));
     stop_on_signal(channel.0.clone(), game.as_ref(), is_busy.clone(), *output)?;
-    let mut daemon = Daemon::new(args, game, output)?;
+    let mut daemon = Daemon::new(args, game, server, output)?;
     let mut watcher = Watcher::new(channel, daemon.watched(), args.poll, *output);
     output.status("Watching", &daemon.places());
     let (mut changes, mut full_round) = (Changes::default(), None::<Instant>);

@@ -10,6 +10,7 @@ use shader_build::session::{Outcome, Report};
 use shader_build::{Diagnostic, Level};
 use shader_cache::Hash;
 
+use super::serve::Stock;
 use crate::failure::Failure;
 use crate::listing::KnownEntries;
 
@@ -21,6 +22,8 @@ pub struct Publication {
     may_be_taken: bool,
     /// None while another does, or after its folder was removed, until it is claimed again.
     publisher: Option<Publisher>,
+    /// What games on the network get, with `--serve`.
+    stock: Option<Stock>,
     /// Sorted by name. One that is broken now stays at its last good version.
     shaders: Vec<Shader>,
     /// For each of `shaders`.
@@ -31,12 +34,13 @@ pub struct Publication {
 }
 
 impl Publication {
-    pub fn open(folder: &Path, may_be_taken: bool) -> Result<Self, Failure> {
+    pub fn open(folder: &Path, may_be_taken: bool, is_served: bool) -> Result<Self, Failure> {
         let mut publication = Self {
             folder: folder.to_owned(),
             real_folder: None,
             may_be_taken,
             publisher: None,
+            stock: is_served.then(Stock::default),
             shaders: Vec::new(),
             digests: Vec::new(),
             verdict: None,
@@ -69,6 +73,16 @@ impl Publication {
         &self.shaders
     }
 
+    pub fn stock(&self) -> Option<&Stock> {
+        self.stock.as_ref()
+    }
+
+    /// The next round then publishes everything, and serves no shader's last good version.
+    pub fn forget(&mut self) {
+        (self.shaders, self.digests, self.verdict) = Default::default();
+        self.stock.iter_mut().for_each(|stock| *stock = Stock::default());
+    }
+
     /// Publishes a round. Returns whether it differs from the last, and so is worth reporting.
     pub fn update(&mut self, outcome: &Outcome, out_dir: &Path) -> Result<bool, Failure> {
         let failed = outcome.reports.iter().filter(|report| report.failed > 0);
@@ -83,20 +97,30 @@ impl Publication {
         let has_changes = !changed.is_empty() || count != self.shaders.len();
         let is_news = has_rebuilt || has_changes || self.verdict.as_ref() != Some(&verdict);
         self.verdict = Some(verdict);
-        let is_intact = self.claim()?;
-        if let Some(publisher) = self.publisher.as_mut().filter(|_| is_news || !is_intact) {
-            let errors =
-                outcome.all_diagnostics().filter(|diagnostic| diagnostic.level == Level::Error);
-            let errors: Vec<_> = distinct(errors).iter().map(ToString::to_string).collect();
+        let published = self.publish(outcome, out_dir, &changed, is_news);
+        published.inspect_err(|_| self.forget()).map(|()| is_news)
+    }
+
+    fn publish(
+        &mut self,
+        outcome: &Outcome,
+        out_dir: &Path,
+        changed: &HashSet<&str>,
+        is_news: bool,
+    ) -> Result<(), Failure> {
+        if self.claim()? && !is_news {
+            return Ok(());
+        }
+        let errors = outcome.all_diagnostics().filter(|it| it.level == Level::Error);
+        let errors: Vec<_> = distinct(errors).iter().map(ToString::to_string).collect();
+        if let Some(publisher) = &mut self.publisher {
             let published =
                 publisher.publish(&self.shaders, out_dir, &|name| changed.contains(name), &errors);
-            if published.is_err() {
-                // The next round then publishes everything.
-                (self.shaders, self.digests, self.verdict) = Default::default();
-            }
             published.map_err(|error| Failure::io("publish to", publisher.folder(), &error))?;
         }
-        Ok(is_news)
+        let Some(stock) = &mut self.stock else { return Ok(()) };
+        let served = stock.update(&self.shaders, out_dir, changed, &errors);
+        served.map_err(|error| Failure::io("serve the artifacts in", out_dir, &error))
     }
 
     /// Tells the games of a round that built nothing. They keep what they have.
@@ -106,6 +130,9 @@ impl Publication {
         if let Some(publisher) = &mut self.publisher {
             // The user is told anyway, and the next round tries the folder again.
             publisher.publish(&[], Path::new(""), &|_| false, &errors).ok();
+        }
+        if let Some(stock) = &mut self.stock {
+            stock.errors = errors;
         }
     }
 

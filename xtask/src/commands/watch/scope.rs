@@ -13,6 +13,8 @@ use crate::workspace::{self, Build, Member, Packages, Platform, Reach};
 #[derive(Default)]
 pub struct Scope {
     pub members: Vec<Member>,
+    /// The `target_os` that they are built for.
+    pub platform: String,
     /// The folders of those from outside the workspace, which another game's daemon may serve.
     pub outsiders: Vec<PathBuf>,
     /// Any package's can turn on another's features. Cargo's configuration is among them, and so are
@@ -30,7 +32,8 @@ impl Scope {
         if !args.build.is_for_packages() {
             let members = workspace::members(&args.build)?;
             let manifests = members.iter().flat_map(|it| it.settings_files.clone()).collect();
-            return Ok(Self { members, manifests, ..Self::default() });
+            let platform = settings.platform.clone().unwrap_or(std::env::consts::OS.into());
+            return Ok(Self { members, platform, manifests, ..Self::default() });
         }
         let metadata = workspace::metadata(settings.packages.manifest_path.as_deref())?;
         let roots = match game {
@@ -62,6 +65,7 @@ impl Scope {
             members,
             rust_dirs: rust_dirs.collect(),
             outsiders,
+            platform: platform.os.clone(),
         })
     }
 }

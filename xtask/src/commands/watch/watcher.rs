@@ -20,6 +20,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
 pub enum Message {
     Event(notify::Result<notify::Event>),
+    /// A game on the network wants the shaders of another platform.
+    Platform,
     Stop,
 }
 
@@ -107,6 +109,10 @@ impl Watcher {
             let was_timeout = message.is_err();
             let mut matters = match message {
                 Ok(Message::Event(event)) => changes.add_event(event, &self.watched),
+                Ok(Message::Platform) => {
+                    changes.manifest = true;
+                    true
+                }
                 Err(RecvTimeoutError::Timeout) => false,
                 _ => return None,
             };

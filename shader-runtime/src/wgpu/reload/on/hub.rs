@@ -1,33 +1,37 @@
-//! The one thread that watches for new shaders and builds their pipelines.
+//! The one task that watches for new shaders and builds their pipelines.
 //!
 //! What one round of the daemon changes is handed to the frame in one piece, so pipelines that
 //! share an import never disagree on screen.
 
 use std::collections::HashMap;
+use std::mem;
+use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
-use std::{mem, thread};
 
 use super::super::super::compat;
+use super::super::super::wgpu::{WasmNotSend, WasmNotSendSync};
 use super::super::Code;
+use crate::reload::on::host;
 use crate::reload::published::Facts;
 use crate::reload::{Follower, Status};
 
-/// How long the thread sleeps between two looks at the manifest's first line.
+/// How long the task sleeps between two looks at what is published.
 const PAUSE: Duration = Duration::from_millis(8);
-/// Unoptimised naga recurses deeply. The pages are mapped only when they are used.
-const STACK_SIZE: usize = 128 << 20;
 
 /// For each stage of a pipeline, the code that was published and the groups that it uses.
 pub(super) type Newest = Vec<Option<(Arc<[u8]>, u8)>>;
 /// Puts a finished pipeline into its handle.
-pub(super) type Swap = Box<dyn FnOnce() + Send>;
+pub(super) trait Swap: FnOnce() + WasmNotSend {}
+impl<F: FnOnce() + WasmNotSend> Swap for F {}
+/// It ends when wgpu has judged the new pipeline.
+pub(super) type Rebuild = Pin<Box<dyn Future<Output = Option<Box<dyn Swap>>>>>;
 
-pub(super) trait Reloadable: Send + Sync {
+pub(super) trait Reloadable: WasmNotSendSync {
     fn stages(&self) -> &[Code];
     /// `None` if `code` is nothing new, or does not work.
-    fn rebuild(self: Arc<Self>, code: Newest) -> Option<Swap>;
+    fn rebuild(self: Arc<Self>, code: Newest) -> Rebuild;
     /// Why the newest code does not work.
     fn error(&self) -> Option<String>;
 }
@@ -36,7 +40,7 @@ pub(super) trait Reloadable: Send + Sync {
 struct Hub {
     follower: Mutex<Follower>,
     pipelines: Mutex<Vec<Weak<dyn Reloadable>>>,
-    /// Whether the pipelines need a pass even if the thread's own look finds nothing.
+    /// Whether the pipelines need a pass even if the task's own look finds nothing.
     is_stale: AtomicBool,
     outbox: Mutex<Outbox>,
 }
@@ -45,20 +49,22 @@ struct Hub {
 #[derive(Default)]
 struct Outbox {
     /// By the pipeline's address, so a game that draws no frames holds one for each at most.
-    swaps: HashMap<usize, Swap>,
+    swaps: HashMap<usize, Box<dyn Swap>>,
     status: Status,
 }
 
-static HUB: LazyLock<Hub> = LazyLock::new(|| {
-    let hub = Hub::default();
-    lock(&hub.follower).wgpu = Some(compat::VERSION);
-    let thread = thread::Builder::new().name("shader reload".to_owned()).stack_size(STACK_SIZE);
-    if let Err(error) = thread.spawn(|| HUB.run()) {
-        let error = format!("error: hot reload cannot start its thread: {error}");
-        lock(&hub.follower).describe(&mut lock(&hub.outbox).status, &[error]);
-    }
-    hub
-});
+#[cfg(not(target_family = "wasm"))]
+fn hub() -> &'static Hub {
+    static HUB: std::sync::LazyLock<Hub> = std::sync::LazyLock::new(Hub::start);
+    &HUB
+}
+
+/// In a page, wgpu's objects belong to the thread that made them.
+#[cfg(target_family = "wasm")]
+fn hub() -> &'static Hub {
+    thread_local!(static HUB: &'static Hub = Box::leak(Box::new(Hub::start())));
+    HUB.with(|hub| *hub)
+}
 
 /// No panic can leave what these locks guard half changed.
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -67,26 +73,26 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// Starts to follow the shaders of `stages`, and gives what is published for them now.
 pub(super) fn follow(stages: &[Code]) -> Newest {
-    let mut follower = lock(&HUB.follower);
+    let mut follower = lock(&hub().follower);
     stages.iter().for_each(|stage| follower.follow(stage.origin, stage.target));
     if follower.look().is_some() {
-        HUB.is_stale.store(true, Ordering::Release);
+        hub().is_stale.store(true, Ordering::Release);
     }
     newest(&follower, stages)
 }
 
 pub(super) fn register(pipeline: Weak<dyn Reloadable>) {
-    lock(&HUB.pipelines).push(pipeline);
-    // The thread may have made a pass while this pipeline was being built.
+    lock(&hub().pipelines).push(pipeline);
+    // The task may have made a pass while this pipeline was being built.
     ask_for_a_pass();
 }
 
 pub(super) fn ask_for_a_pass() {
-    HUB.is_stale.store(true, Ordering::Release);
+    hub().is_stale.store(true, Ordering::Release);
 }
 
 pub fn swap() -> Status {
-    let mut outbox = lock(&HUB.outbox);
+    let mut outbox = lock(&hub().outbox);
     let (swaps, status) = (mem::take(&mut outbox.swaps), outbox.status.clone());
     drop(outbox);
     let swapped = swaps.len();
@@ -109,7 +115,17 @@ fn newest(follower: &Follower, stages: &[Code]) -> Newest {
 }
 
 impl Hub {
-    fn run(&self) {
+    fn start() -> Self {
+        let new = Self::default();
+        lock(&new.follower).wgpu = Some(compat::VERSION);
+        if let Err(error) = host::spawn(|| async { hub().run().await }) {
+            let error = format!("error: hot reload cannot start its thread: {error}");
+            lock(&new.follower).describe(&mut lock(&new.outbox).status, &[error]);
+        }
+        new
+    }
+
+    async fn run(&self) {
         let mut status = Status::default();
         // A pipeline that wgpu refused stops being an error when its handle is dropped.
         let mut failed: Vec<Weak<dyn Reloadable>> = Vec::new();
@@ -117,15 +133,15 @@ impl Hub {
             let has_news = lock(&self.follower).look().is_some();
             let was_stale = self.is_stale.swap(false, Ordering::Acquire);
             if has_news || was_stale || failed.iter().any(|it| it.strong_count() == 0) {
-                failed = self.pass(&mut status);
+                failed = self.pass(&mut status).await;
             } else {
-                thread::sleep(PAUSE);
+                host::sleep(PAUSE).await;
             }
         }
     }
 
     /// Rebuilds what is out of date, and gives the pipelines for which that failed.
-    fn pass(&self, status: &mut Status) -> Vec<Weak<dyn Reloadable>> {
+    async fn pass(&self, status: &mut Status) -> Vec<Weak<dyn Reloadable>> {
         let pipelines: Vec<_> = {
             let mut registered = lock(&self.pipelines);
             registered.retain(|pipeline| pipeline.strong_count() > 0);
@@ -138,7 +154,7 @@ impl Hub {
         let (mut swaps, mut errors, mut failed) = (Vec::new(), Vec::new(), Vec::new());
         for (pipeline, code) in pipelines.iter().zip(codes) {
             let address = Arc::as_ptr(pipeline).addr();
-            swaps.extend(pipeline.clone().rebuild(code).map(|swap| (address, swap)));
+            swaps.extend(pipeline.clone().rebuild(code).await.map(|swap| (address, swap)));
             if let Some(error) = pipeline.error() {
                 errors.push(error);
                 failed.push(Arc::downgrade(pipeline));

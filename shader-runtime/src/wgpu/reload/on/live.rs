@@ -4,15 +4,19 @@ use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex};
 
-use super::super::super::errors::catch;
-use super::super::super::wgpu;
+use super::super::super::errors::{self, answers_later, catch};
+use super::super::super::wgpu::{self, WasmNotSend, WasmNotSendSync};
 use super::super::{Built, Code, Version};
 use super::hub::{self, Newest, Reloadable, lock};
 
 /// A stage's newer code, and a bit for each group that it uses.
 type Reloaded = (Arc<[u8]>, u8);
 
-type Build<P> = dyn Fn(&wgpu::Device, &[Version]) -> Result<Built<P>, String> + Send + Sync;
+trait Build<P>: Fn(&wgpu::Device, &[Version]) -> Result<Built<P>, String> + WasmNotSendSync {}
+impl<P, F> Build<P> for F where
+    F: Fn(&wgpu::Device, &[Version]) -> Result<Built<P>, String> + WasmNotSendSync
+{
+}
 
 #[derive(Clone)]
 pub(crate) struct Live<P>(Arc<Shared<P>>);
@@ -26,7 +30,7 @@ struct Shared<P> {
 struct Recipe<P> {
     device: wgpu::Device,
     stages: Vec<Code>,
-    build: Box<Build<P>>,
+    build: Box<dyn Build<P>>,
 }
 
 struct Current<P> {
@@ -43,16 +47,19 @@ struct Attempt {
     error: Option<String>,
 }
 
-impl<P: Clone + Send + 'static> Live<P> {
-    /// Builds the newest code that works, so a pipeline made late never shows an old shader.
+impl<P: Clone + WasmNotSend + 'static> Live<P> {
+    /// Builds the newest code that works, so a pipeline made late never shows an old shader. A
+    /// browser cannot say in time whether that works, so there the hub swaps it in a moment later.
     pub fn new(
         device: &wgpu::Device,
         stages: &[Code],
-        build: impl Fn(&wgpu::Device, &[Version]) -> Result<Built<P>, String> + Send + Sync + 'static,
+        build: impl Fn(&wgpu::Device, &[Version]) -> Result<Built<P>, String>
+        + WasmNotSendSync
+        + 'static,
     ) -> Result<Self, String> {
         let recipe =
             Recipe { device: device.clone(), stages: stages.into(), build: Box::new(build) };
-        let code = hub::follow(stages);
+        let code = Some(hub::follow(stages)).filter(|_| !answers_later(device)).unwrap_or_default();
         let is_newer = recipe.versions(&code) != recipe.versions(&[]);
         let (newest, error) = match is_newer.then(|| recipe.try_build(&code)) {
             Some(Ok(pipeline)) => (pipeline, None),
@@ -105,10 +112,24 @@ impl<P> Recipe<P> {
         (self.build)(&self.device, &self.versions(&[]))
     }
 
-    fn try_build(&self, code: &Newest) -> Result<Built<P>, String> {
+    fn build_from(&self, code: &Newest) -> Result<Built<P>, String> {
         let build = AssertUnwindSafe(|| (self.build)(&self.device, &self.versions(code)));
-        let build = || panic::catch_unwind(build).unwrap_or_else(|_| Err("wgpu panicked".into()));
-        catch(&self.device, build).map_err(|reason| self.refusal(&reason))
+        panic::catch_unwind(build).unwrap_or_else(|_| Err("wgpu panicked".into()))
+    }
+
+    fn try_build(&self, code: &Newest) -> Result<Built<P>, String> {
+        catch(&self.device, || self.build_from(code)).map_err(|reason| self.refusal(&reason))
+    }
+
+    /// As `try_build`, but it also waits for a browser's answer.
+    async fn build_and_check(&self, code: &Newest) -> Result<Built<P>, String> {
+        let (mut outcome, answers) = errors::in_scopes(&self.device, || self.build_from(code));
+        for answer in answers {
+            if let Some(error) = answer.await {
+                outcome = Err(errors::refusal(&error));
+            }
+        }
+        outcome.map_err(|reason| self.refusal(&reason))
     }
 
     fn refusal(&self, reason: &str) -> String {
@@ -129,24 +150,26 @@ impl<P> Current<P> {
     }
 }
 
-impl<P: Send + 'static> Reloadable for Shared<P> {
+impl<P: WasmNotSend + 'static> Reloadable for Shared<P> {
     fn stages(&self) -> &[Code] {
         &self.recipe.stages
     }
 
-    fn rebuild(self: Arc<Self>, code: Newest) -> Option<hub::Swap> {
-        let mut attempt = lock(&self.attempt);
-        if self.recipe.versions(&attempt.code) == self.recipe.versions(&code) {
-            return None;
-        }
-        let outcome = self.recipe.try_build(&code);
-        *attempt = Attempt { code, error: outcome.as_ref().err().cloned() };
-        let (pipeline, shared) = (outcome.ok()?, Arc::downgrade(&self));
-        Some(Box::new(move || {
-            if let Some(shared) = shared.upgrade() {
-                lock(&shared.current).replace(pipeline);
+    fn rebuild(self: Arc<Self>, code: Newest) -> hub::Rebuild {
+        Box::pin(async move {
+            if self.recipe.versions(&lock(&self.attempt).code) == self.recipe.versions(&code) {
+                return None;
             }
-        }))
+            let outcome = self.recipe.build_and_check(&code).await;
+            *lock(&self.attempt) = Attempt { code, error: outcome.as_ref().err().cloned() };
+            let (pipeline, shared) = (outcome.ok()?, Arc::downgrade(&self));
+            let swap = move || {
+                if let Some(shared) = shared.upgrade() {
+                    lock(&shared.current).replace(pipeline);
+                }
+            };
+            Some(Box::new(swap) as Box<dyn hub::Swap>)
+        })
     }
 
     fn error(&self) -> Option<String> {

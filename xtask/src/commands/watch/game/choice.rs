@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use cargo_metadata::{DependencyKind, Package, Target};
+use shader_runtime::reload::published::PAGE_PLATFORM;
 
 use crate::cli::{GameArgs, SettingsArgs, WatchArgs};
 use crate::failure::Failure;
@@ -12,6 +13,8 @@ use crate::workspace::{self, Build, Packages, Platform, Reach};
 pub struct Choice {
     pub package: Package,
     pub cargo_arguments: Vec<String>,
+    /// The `--target` among them.
+    pub triple: Option<&'static str>,
 }
 
 impl Choice {
@@ -31,6 +34,8 @@ impl Choice {
         cargo.extend(
             ["--profile", settings.profile()].into_iter().filter(|_| settings.profile() != "dev"),
         );
+        let triple = choose_triple(&platform, &config)?;
+        cargo.extend(triple.into_iter().flat_map(|triple| ["--target", triple]));
         let mut cargo: Vec<_> = cargo.into_iter().map(str::to_owned).collect();
 
         let built =
@@ -59,7 +64,23 @@ impl Choice {
             cargo.extend(settings.no_default_features.then(|| "--no-default-features".into()));
         }
         cargo.push(format!("--features={}", wanted.join(",")));
-        Ok(Self { package: game.clone(), cargo_arguments: cargo })
+        Ok(Self { package: game.clone(), cargo_arguments: cargo, triple })
+    }
+}
+
+/// The game is built for another `--platform` if cargo knows how to run it there.
+fn choose_triple(
+    platform: &Platform,
+    config: &CargoConfig,
+) -> Result<Option<&'static str>, Failure> {
+    match platform.triple.filter(|_| platform.os != std::env::consts::OS) {
+        Some(triple) if config.runner(Some(triple)).is_some() => Ok(Some(triple)),
+        Some(triple) if platform.os == PAGE_PLATFORM => Err(format!(
+            "to run a page, cargo needs a program that serves it: set `runner` under \
+             [target.{triple}] in .cargo/config.toml, or leave `--run` out"
+        )
+        .into()),
+        _ => Ok(None),
     }
 }
 

@@ -1,6 +1,7 @@
 //! `watch --run`: building and running the game beside the daemon.
 
 mod choice;
+mod constants;
 mod family;
 mod program;
 
@@ -13,13 +14,19 @@ use std::thread::{self, JoinHandle};
 use cargo_metadata::Package;
 use shader_build::model::Shader;
 use shader_build::session::plumbing::restart_reasons;
+use shader_runtime::reload::published::variables;
 use shared_child::SharedChild;
 
+use super::serve::Server;
 use crate::output::Output;
 use crate::workspace;
+use crate::workspace::cargo_config::CargoConfig;
 pub use choice::Choice;
 use family::Family;
 use program::Program;
+
+/// Windows takes 32,767 characters for one variable.
+const LONGEST_VARIABLE: usize = 30_000;
 
 /// Dropping it stops the game, and cargo if that is running.
 pub struct Game {
@@ -31,7 +38,9 @@ pub struct Game {
 pub struct Runner {
     package: Package,
     cargo_arguments: Vec<String>,
+    triple: Option<&'static str>,
     arguments: Vec<OsString>,
+    server: Option<Arc<Server>>,
     output: Output,
     state: Mutex<State>,
 }
@@ -52,10 +61,14 @@ struct State {
 }
 
 impl Game {
-    pub fn new(choice: Choice, arguments: Vec<OsString>, output: Output) -> Self {
-        let Choice { package, cargo_arguments } = choice;
-        let runner =
-            Runner { package, cargo_arguments, arguments, output, state: Mutex::default() };
+    pub fn new(
+        choice: Choice,
+        arguments: Vec<OsString>,
+        server: Option<Arc<Server>>,
+        output: Output,
+    ) -> Self {
+        let (Choice { package, cargo_arguments, triple }, state) = (choice, Mutex::default());
+        let runner = Runner { package, cargo_arguments, triple, arguments, server, output, state };
         Self { runner: Arc::new(runner), worker: None }
     }
 
@@ -168,6 +181,7 @@ impl Runner {
     fn build(&self) -> io::Result<Option<Program>> {
         let mut command = crate::commands::cargo();
         command.args(&self.cargo_arguments).stdin(Stdio::null()).stdout(Stdio::piped());
+        command.envs(self.url_to_build_in().map(|url| (variables::URL, url)));
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let cargo = {
@@ -183,6 +197,29 @@ impl Runner {
         Ok(status?.success().then_some(program).flatten())
     }
 
+    /// A runner does not take our environment to a page or a phone, so the game is built with it.
+    fn url_to_build_in(&self) -> Option<&str> {
+        let url = self.server.as_ref()?.url();
+        let is_elsewhere = self.triple.is_some() || CargoConfig::load().target().is_some();
+        (is_elsewhere && std::env::var_os(variables::URL).is_none()).then_some(url)
+    }
+
+    /// Spares the user what is printed here already, or does not matter to this game.
+    fn quieten(&self, command: &mut Command, program: &Program, shaders: &[Vec<Shader>]) {
+        if !self.output.is_json {
+            command.env(variables::SHARES_TERMINAL, "1");
+        }
+        let all = shaders.iter().flatten().flat_map(|shader| &shader.interface.constants);
+        let all = all.map(|constant| constant.declaration.name.as_str());
+        let named = program.sources().and_then(|sources| constants::named(all, &sources));
+        let list = named.clone().map(|names| Vec::from_iter(names).join(","));
+        let list = list.filter(|list| list.len() < LONGEST_VARIABLE);
+        command.envs(list.map(|list| (variables::CONSTANTS, list)));
+        if let Some(server) = &self.server {
+            server.set_constants(named);
+        }
+    }
+
     fn start(self: &Arc<Self>, program: &Program, shaders: Vec<Vec<Shader>>) -> io::Result<()> {
         let state = self.state.lock().unwrap();
         let mut pairs = state.running.iter().zip(&shaders);
@@ -196,8 +233,10 @@ impl Runner {
         let package =
             metadata.as_ref().and_then(|it| workspace::package(it, &self.package.name).ok());
         self.end_game();
-        let (mut command, has_runner) = program.command(package.unwrap_or(&self.package))?;
+        let (mut command, has_runner) =
+            program.command(package.unwrap_or(&self.package), self.triple)?;
         command.args(&self.arguments);
+        self.quieten(&mut command, program, &shaders);
         if self.output.is_json {
             command.stdout(io::stderr());
         }

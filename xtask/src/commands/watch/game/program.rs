@@ -19,21 +19,28 @@ const LIBRARY_PATH: &str = cfg_select! {
     _ => { "LD_LIBRARY_PATH" }
 };
 
+const OUR_CRATES: [&str; 3] = ["shader_build", "shader_cache", "shader_runtime"];
+
 pub struct Program {
     path: PathBuf,
     /// Where build scripts said that libraries are.
     linked_paths: Vec<PathBuf>,
     /// What its own build script set with `cargo::rustc-env`, and its `OUT_DIR`.
     from_script: Vec<(String, OsString)>,
+    /// The folders of the bindings and of our own crates, whose Rust is not the game's.
+    our_folders: Vec<PathBuf>,
 }
 
 impl Program {
     /// From the messages of a `cargo build`, which are read to their end.
     pub fn read(messages: impl BufRead) -> Option<Self> {
-        let (mut built, mut scripts) = (None, Vec::new());
+        let (mut built, mut scripts, mut our_folders) = (None, Vec::new(), Vec::new());
         for message in Message::parse_stream(messages).map_while(Result::ok) {
             match message {
                 Message::CompilerArtifact(artifact) => {
+                    if OUR_CRATES.contains(&artifact.target.name.as_str()) {
+                        our_folders.extend(artifact.manifest_path.parent().map(PathBuf::from));
+                    }
                     built = artifact.executable.map(|path| (path, artifact.package_id)).or(built);
                 }
                 Message::BuildScriptExecuted(script) => scripts.push(script),
@@ -45,16 +52,30 @@ impl Program {
         let linked_paths =
             scripts.iter().flat_map(|it| &it.linked_paths).map(|it| bare(it.as_str()));
         let linked_paths = linked_paths.collect();
+        our_folders.extend(scripts.iter().map(|it| it.out_dir.join("shader-build").into()));
         let mut from_script = Vec::new();
         for script in scripts.into_iter().filter(|script| script.package_id == package) {
             from_script.push(("OUT_DIR".into(), script.out_dir.into()));
             from_script.extend(script.env.into_iter().map(|(name, value)| (name, value.into())));
         }
-        Some(Self { path: path.into(), linked_paths, from_script })
+        Some(Self { path: path.into(), linked_paths, from_script, our_folders })
+    }
+
+    /// The Rust files of the game and of the libraries that it links from a folder. Cargo lists them
+    /// beside the program, in Make's syntax.
+    pub fn sources(&self) -> Option<Vec<PathBuf>> {
+        let list = std::fs::read_to_string(self.path.with_extension("d")).ok()?;
+        let list = list.lines().next()?.replace("\\ ", "\0");
+        let paths = list.split(' ').skip(1).map(|path| PathBuf::from(path.replace('\0', " ")));
+        let is_the_games = |path: &PathBuf| {
+            path.extension().is_some_and(|extension| extension == "rs")
+                && !self.our_folders.iter().any(|folder| path.starts_with(folder))
+        };
+        Some(paths.filter(is_the_games).collect::<Vec<_>>()).filter(|all| !all.is_empty())
     }
 
     /// The command, and whether it is that of a runner. The last game must have ended.
-    pub fn command(&self, package: &Package) -> io::Result<(Command, bool)> {
+    pub fn command(&self, package: &Package, triple: Option<&str>) -> io::Result<(Command, bool)> {
         // Windows cannot link over a program that runs, so a copy runs there.
         let mut path = self.path.clone();
         if cfg!(windows) && path.extension().is_some_and(|extension| extension == "exe") {
@@ -62,7 +83,7 @@ impl Program {
             std::fs::copy(&self.path, &path)?;
         }
         let config = CargoConfig::load();
-        let runner = config.runner();
+        let runner = config.runner(triple);
         let mut command = Command::new(runner.as_ref().map_or(&path, |(program, _)| program));
         if let Some((_, arguments)) = &runner {
             command.args(arguments).arg(&path);

@@ -2,6 +2,8 @@
 
 pub mod generate;
 pub mod gl;
-pub mod gpu;
 pub mod run;
 pub mod rustc;
+pub mod versions;
+
+pub use versions::wgpu_31::gpu;

@@ -8,17 +8,21 @@ use std::fmt::Write as _;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
 
+use crate::versions::VERSIONS;
+
 /// A way to compile snippets.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Rustc {
     out_dir: Option<PathBuf>,
     edition: Option<u32>,
     /// Each with the folder that it was built in.
-    libraries: Vec<(String, tempfile::TempDir)>,
+    libraries: Vec<(String, Arc<tempfile::TempDir>)>,
+    /// The version that the crate `wgpu` is, if not the newest.
+    older_wgpu: Option<u32>,
 }
 
 /// What came of a snippet.
@@ -86,8 +90,24 @@ impl Rustc {
         let flags = ["--crate-type=lib", "--crate-name", name, "-Dwarnings"];
         let (outcome, folder) = self.compile("clippy-driver", source, &flags);
         outcome.assert_ok();
-        self.libraries.push((name.to_owned(), folder));
+        self.libraries.push((name.to_owned(), folder.into()));
         self
+    }
+
+    /// Takes a snippet that is written for wgpu 31 to mean this version.
+    pub fn wgpu(self, version: u32) -> Self {
+        Self { older_wgpu: Some(version).filter(|it| *it != 31), ..self }
+    }
+
+    /// Runs a snippet for wgpu 31 on each version. It must end well, and print the same on all.
+    #[track_caller]
+    pub fn run_on_each_wgpu(&self, source: &str) -> Outcome {
+        let [older @ .., newest] = VERSIONS.map(|it| (it, self.clone().wgpu(it).run(source)));
+        for (version, outcome) in [&newest].into_iter().chain(&older) {
+            assert!(outcome.success, "on wgpu {version}: {}{}", outcome.report(), outcome.stdout);
+            assert_eq!(outcome.stdout, newest.1.stdout, "on wgpu {version}");
+        }
+        newest.1
     }
 
     /// Checks `source`, as `cargo check` does.
@@ -158,6 +178,14 @@ impl Rustc {
 
     fn compile(&self, program: &str, source: &str, flags: &[&str]) -> (Outcome, tempfile::TempDir) {
         let folder = tempfile::tempdir().expect("a scratch folder");
+        let (mut source, mut libraries) = (source.to_owned(), LIBRARIES.clone());
+        if let Some(version) = self.older_wgpu {
+            source = source.replace("conformance::gpu", "conformance::versions::wgpu_31::gpu");
+            source = source.replace("wgpu_31", &format!("wgpu_{version}"));
+            libraries.retain(|flag| !flag.starts_with("--extern=wgpu="));
+            let own = format!("--extern=wgpu_{version}=");
+            libraries.iter_mut().for_each(|flag| *flag = flag.replace(&own, "--extern=wgpu="));
+        }
         fs::write(folder.path().join("main.rs"), source).expect("the snippet is written");
         // The compiler beside our cargo is the one that can read our libraries.
         let sibling = Path::new(env!("CARGO")).with_file_name(program);
@@ -166,7 +194,7 @@ impl Rustc {
             .args(["main.rs", "--error-format=json"])
             .arg(format!("--edition={}", self.edition.unwrap_or(2024)))
             .args(flags)
-            .args(&*LIBRARIES)
+            .args(libraries)
             .args(self.libraries.iter().map(|(name, folder)| {
                 format!("--extern={name}={}/lib{name}.rlib", folder.path().display())
             }))
@@ -233,12 +261,15 @@ static LIBRARIES: LazyLock<Vec<String>> = LazyLock::new(|| {
         }
         let wanted =
             format!("{:016x}", dependency[3].as_u64().expect("a fingerprint").swap_bytes());
+        // Another version of a crate has a name such as `wgpu_29`, and its files the crate's own.
+        let own = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
+        let own = if name[own.len()..].starts_with('_') { own } else { name };
         let library = units
             .iter()
             .filter(|unit| {
-                fs::read(unit.join(format!("lib-{name}"))).is_ok_and(|it| it == wanted.as_bytes())
+                fs::read(unit.join(format!("lib-{own}"))).is_ok_and(|it| it == wanted.as_bytes())
             })
-            .filter_map(|unit| Some(deps.join(format!("lib{name}-{}.rlib", hash_of(unit)?))))
+            .filter_map(|unit| Some(deps.join(format!("lib{own}-{}.rlib", hash_of(unit)?))))
             .find(|library| library.exists())
             .unwrap_or_else(|| {
                 panic!("`{name}` was rebuilt after this test: run cargo test again")

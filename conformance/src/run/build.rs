@@ -35,6 +35,8 @@ impl<'a> Build<'a> {
             };
         }
         let mut targets: Vec<_> = legs.iter().map(|leg| leg.target()).collect();
+        targets.sort_by_key(|it| it.name());
+        targets.dedup();
         // This gives an HLSL source Direct3D's layout, whichever legs are run.
         if cases.iter().any(|case| case.name.ends_with(".hlsl")) && !targets.contains(&Target::Hlsl)
         {

@@ -91,17 +91,21 @@ impl Expectations {
                 return vec![format!("reference: {said}")];
             }
         };
-        let legs =
-            outcomes.iter().map(|(leg, it)| (leg.to_string(), self.refused.contains(leg), it));
+        let must_refuse = |leg: &Leg| self.refused.iter().any(|it| it.target() == leg.target());
+        let legs = outcomes.iter().map(|(leg, it)| (leg.to_string(), must_refuse(leg), it));
         let all = [("reference".to_owned(), false, reference)].into_iter().chain(legs);
         let faults = all.filter_map(|(name, must_refuse, outcome)| {
+            // What is said of `wgsl` holds on each wgpu.
+            let is_in = |names: &[String]| {
+                names.iter().any(|it| *it == name || (it == "wgsl" && name.starts_with("wgsl-")))
+            };
             let fault = match outcome {
-                _ if self.skipped.contains(&name) => None,
+                _ if is_in(&self.skipped) => None,
                 Outcome::Refused(_) if must_refuse != outcome.is_beyond_driver() => None,
                 Outcome::Failed(said) => Some(said.clone()),
                 _ if must_refuse => Some("it is not refused".into()),
                 Outcome::Refused(said) => Some(format!("it is refused: {said}")),
-                Outcome::Ran(words) => difference(words, &right, self.rough.contains(&name)),
+                Outcome::Ran(words) => difference(words, &right, is_in(&self.rough)),
             };
             Some(format!("{name}: {}", fault?))
         });

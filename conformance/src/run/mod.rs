@@ -18,7 +18,7 @@
 
 mod build;
 mod comments;
-mod dispatch;
+pub(crate) mod dispatch;
 mod dxil;
 mod gl;
 mod hlsl;
@@ -70,6 +70,10 @@ pub enum Leg {
     SpirvWgpu,
     /// Through wgpu.
     Wgsl,
+    /// Through wgpu 29, unless the build says that it needs a later one.
+    Wgsl29,
+    /// The same through wgpu 30.
+    Wgsl30,
     /// On Mesa's GL ES.
     GlslEs,
     /// Compiled as C++, with the sanitizer on.
@@ -92,12 +96,29 @@ pub enum Outcome {
 }
 
 impl Leg {
-    pub const ALL: [Self; 7] =
-        [Self::Spirv, Self::SpirvWgpu, Self::Wgsl, Self::GlslEs, Self::Msl, Self::Hlsl, Self::Dxil];
+    pub const ALL: [Self; 9] = [
+        Self::Spirv,
+        Self::SpirvWgpu,
+        Self::Wgsl,
+        Self::Wgsl29,
+        Self::Wgsl30,
+        Self::GlslEs,
+        Self::Msl,
+        Self::Hlsl,
+        Self::Dxil,
+    ];
 
     /// Those whose tools are pinned: all but [`Leg::Dxil`].
-    pub const PINNED: [Self; 6] =
-        [Self::Spirv, Self::SpirvWgpu, Self::Wgsl, Self::GlslEs, Self::Msl, Self::Hlsl];
+    pub const PINNED: [Self; 8] = [
+        Self::Spirv,
+        Self::SpirvWgpu,
+        Self::Wgsl,
+        Self::Wgsl29,
+        Self::Wgsl30,
+        Self::GlslEs,
+        Self::Msl,
+        Self::Hlsl,
+    ];
 
     /// The legs that `SHADER_RUN_LEGS` lists with commas, or `all`. Without it, the pinned ones.
     pub fn chosen() -> Vec<Self> {
@@ -119,7 +140,7 @@ impl Leg {
         match self {
             Self::Spirv => Target::Spirv,
             Self::SpirvWgpu => Target::SpirvWgpu,
-            Self::Wgsl => Target::Wgsl,
+            Self::Wgsl | Self::Wgsl29 | Self::Wgsl30 => Target::Wgsl,
             Self::GlslEs => Target::GlslEs,
             Self::Msl => Target::Msl,
             Self::Hlsl => Target::Hlsl,
@@ -130,7 +151,11 @@ impl Leg {
 
 impl fmt::Display for Leg {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.target().fmt(f)
+        match self {
+            Self::Wgsl29 => f.pad("wgsl-29"),
+            Self::Wgsl30 => f.pad("wgsl-30"),
+            _ => self.target().fmt(f),
+        }
     }
 }
 
@@ -153,6 +178,8 @@ impl Outcome {
 pub struct Harness {
     vulkan: Mutex<Worker>,
     wgpu: Mutex<Worker>,
+    wgpu_29: Mutex<Worker>,
+    wgpu_30: Mutex<Worker>,
     gl: Mutex<Worker>,
     direct3d: Mutex<Worker>,
     dawn: Mutex<Worker>,
@@ -169,6 +196,8 @@ impl Harness {
         Self {
             vulkan: Worker::own("vulkan").into(),
             wgpu: Worker::own("wgpu").into(),
+            wgpu_29: Worker::own("wgpu-29").into(),
+            wgpu_30: Worker::own("wgpu-30").into(),
             gl: Worker::own("gl").into(),
             direct3d: Worker::installed("dispatch-d3d12").into(),
             dawn: Worker::installed("dispatch-dawn").into(),
@@ -222,6 +251,8 @@ impl Harness {
             Leg::Spirv => if_valid(&artifacts, |it| it.by_slots().send(&self.vulkan)),
             Leg::SpirvWgpu => if_valid(&artifacts, |it| it.as_declared().send(&self.wgpu)),
             Leg::Wgsl => if_valid(&artifacts, |it| it.by_slots().send(&self.wgpu)),
+            Leg::Wgsl29 => on_older_wgpu(&artifacts, 29, &self.wgpu_29),
+            Leg::Wgsl30 => on_older_wgpu(&artifacts, 30, &self.wgpu_30),
             Leg::GlslEs => if_valid(&artifacts, |it| it.by_slots().send(&self.gl)),
             Leg::Msl => metal::run(&artifacts),
             Leg::Hlsl => if_valid(&artifacts, |it| hlsl::run(it, &self.vulkan)),
@@ -231,6 +262,16 @@ impl Harness {
         let outcome = |it: Result<_, _>| it.err().or_else(|| outcomes.next());
         built.into_iter().filter_map(outcome).collect()
     }
+}
+
+fn on_older_wgpu(artifacts: &[&Artifact], version: u32, worker: &Mutex<Worker>) -> Vec<Outcome> {
+    let run = |artifact: &&Artifact| match &artifact.file.usage.later_wgpu {
+        Some(later) if later.version > version => {
+            Outcome::Refused(format!("{DRIVER_LACKS}{}", later.reason))
+        }
+        _ => artifact.by_slots().send(worker),
+    };
+    artifacts.iter().map(run).collect()
 }
 
 fn if_valid(artifacts: &[&Artifact], run: impl Fn(&Artifact) -> Outcome) -> Vec<Outcome> {

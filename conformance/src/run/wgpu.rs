@@ -1,59 +1,20 @@
-//! The worker for `wgsl` and `spirv-wgpu`.
+//! The worker for `spirv-wgpu`, and for `wgsl` on the newest wgpu.
 
 use std::fs;
 
-use wgpu::util::{BufferInitDescriptor, DeviceExt};
-use wgpu::{BindingType, BufferBindingType, BufferUsages};
-
 use super::Outcome;
-use super::dispatch::{Buffer, Dispatch, Kind};
+use super::dispatch::Dispatch;
 use crate::gpu::Gpu;
+use crate::versions::wgpu_31::worker;
 
 pub fn run(gpu: &Gpu, dispatch: &Dispatch) -> Outcome {
-    let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_SRC;
-    let create = |it: &Buffer| {
-        let contents = bytemuck::cast_slice(&it.words);
-        gpu.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
-    };
-    let buffers: Vec<_> = dispatch.buffers.iter().map(|it| (it, create(it))).collect();
-    let declared: Vec<_> = dispatch.buffers.iter().map(layout_entry).collect();
-    let bound = buffers.iter().map(|(it, buffer)| wgpu::BindGroupEntry {
-        binding: it.index,
-        resource: buffer.as_entire_binding(),
-    });
-    let done = gpu.catch(|| {
-        let layout = wgpu::BindGroupLayoutDescriptor { label: None, entries: &declared };
-        let layout = gpu.device.create_bind_group_layout(&layout);
-        let (module, bound) = (module(gpu, dispatch), bound.collect::<Vec<_>>());
-        gpu.dispatch(&module, &dispatch.entry, &layout, &bound, dispatch.workgroups);
-    });
-    done.map_or_else(Outcome::Failed, |()| {
-        let result = buffers.iter().find(|(it, _)| it.is_result);
-        let bytes = result.map(|(_, buffer)| gpu.read_buffer(buffer)).unwrap_or_default();
-        Outcome::Ran(bytemuck::pod_collect_to_vec(&bytes))
-    })
-}
-
-fn layout_entry(buffer: &Buffer) -> wgpu::BindGroupLayoutEntry {
-    let ty = match buffer.kind {
-        Kind::Uniform => BufferBindingType::Uniform,
-        kind => BufferBindingType::Storage { read_only: kind == Kind::ReadOnlyStorage },
-    };
-    wgpu::BindGroupLayoutEntry {
-        binding: buffer.index,
-        visibility: wgpu::ShaderStages::COMPUTE,
-        ty: BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
-        count: None,
+    match dispatch.path.extension().is_some_and(|it| it == "wgsl") {
+        true => worker::run(gpu, dispatch),
+        false => worker::run_module(gpu, dispatch, || pass_through(gpu, dispatch)),
     }
 }
 
-fn module(gpu: &Gpu, dispatch: &Dispatch) -> wgpu::ShaderModule {
-    if dispatch.path.extension().is_some_and(|it| it == "wgsl") {
-        let source = wgpu::ShaderSource::Wgsl(fs::read_to_string(&dispatch.path).unwrap().into());
-        return gpu
-            .device
-            .create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-    }
+fn pass_through(gpu: &Gpu, dispatch: &Dispatch) -> wgpu::ShaderModule {
     let entry_point = wgpu::PassthroughShaderEntryPoint {
         name: dispatch.entry.as_str().into(),
         workgroup_size: dispatch.workgroup_size.into(),

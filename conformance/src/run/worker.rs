@@ -17,6 +17,7 @@ use super::dispatch::Dispatch;
 use super::{Outcome, gl, vulkan, wgpu};
 use crate::gl::Gl;
 use crate::gpu::Gpu;
+use crate::versions::{wgpu_29, wgpu_30};
 
 /// A request that takes longer has hung. It is long because the machine may be busy.
 const TIME_LIMIT: Duration = Duration::from_secs(120);
@@ -117,11 +118,13 @@ fn parse(line: &str) -> Option<Outcome> {
     }
 }
 
-/// The worker's side, for `vulkan`, `wgpu` or `gl`. It returns when its input ends.
+/// The worker's side, for `vulkan`, `gl` or a wgpu. It returns when its input ends.
 pub fn serve(api: &str) {
     match api {
         "vulkan" => answer(&vulkan::Device::open(), vulkan::Device::run),
         "wgpu" => answer(&Gpu::vulkan(), wgpu::run),
+        "wgpu-29" => answer(&wgpu_29::Gpu::vulkan(), wgpu_29::worker::run),
+        "wgpu-30" => answer(&wgpu_30::Gpu::vulkan(), wgpu_30::worker::run),
         "gl" => answer(&Gl::new(), gl::run),
         _ => panic!("there is no worker for `{api}`"),
     }

@@ -4,6 +4,7 @@ use std::fmt::Write as _;
 use std::fs;
 
 use conformance::rustc::Rustc;
+use conformance::versions::disagreements;
 use test_kit::model::{EntryPoint, Interpolation, Sampling, Shader, Varying};
 use test_kit::{Project, Stage, Target, corpus};
 
@@ -99,6 +100,7 @@ fn the_bindings_of_every_row_compile_in_one_crate() {
             failures += &built.rendered();
             continue;
         }
+        failures += &disagreements(&built.all_artifacts()).join("\n");
         let folder = joined.join(format!("row{index}"));
         fs::rename(built.out_dir.join("shader-build"), &folder).unwrap();
         for name in ["shaders", "shaders_wgpu_31"] {

@@ -1,13 +1,13 @@
 //! A whole scene, as the manual shows it, drawn from WGSL and from our SPIR-V.
 
-use conformance::gpu::Gpu;
-use shader_runtime::wgpu_31::{
+use shader_runtime::{Entry, Target, fields};
+
+use super::shaders::bindings::{camera, count, fullscreen, sprite, tint};
+use super::typed::{
     ColorTargets, ComputePipeline, D2, Dynamic, Fed, Follows, FragmentShader, Indices, PerVertex,
     RenderPipeline, RenderTarget, Sampler, Storage, Texture, Uniform, Vertices, format,
 };
-use shader_runtime::{Entry, Target, fields};
-
-use crate::shaders::bindings::{camera, count, fullscreen, sprite, tint};
+use super::{Gpu, wgpu};
 
 /// A Vulkan device that takes our SPIR-V, and one that does not.
 fn devices() -> [(Gpu, Target); 2] {

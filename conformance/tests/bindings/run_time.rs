@@ -290,16 +290,7 @@ fn wgpu_takes_random_combinations_of_bevys_flags() {
             let mut options = wgpu::InstanceDescriptor::new_without_display_handle();
             (options.backends, options.backend_options.noop.enable) = (wgpu::Backends::NOOP, true);
             let adapter = pollster::block_on(wgpu::Instance::new(options).request_adapter(&Default::default())).unwrap();
-            let required_limits = shaders::REQUIREMENTS.limits(wgpu::Limits {{
-                max_uniform_buffers_per_shader_stage: 24,
-                max_storage_buffers_per_shader_stage: 16,
-                max_storage_buffers_in_vertex_stage: 16,
-                max_storage_buffers_in_fragment_stage: 16,
-                max_sampled_textures_per_shader_stage: 32,
-                max_samplers_per_shader_stage: 32,
-                max_buffers_and_acceleration_structures_per_shader_stage: 48,
-                ..Default::default()
-            }});
+            let required_limits = adapter.limits();
             let wanted = wgpu::DeviceDescriptor {{ required_features: device.features(), required_limits, ..Default::default() }};
             let device = &pollster::block_on(adapter.request_device(&wanted)).unwrap().0;
             let (mut random, depth) = (fastrand::Rng::with_seed(1), format::Depth32Float);

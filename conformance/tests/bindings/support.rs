@@ -32,16 +32,22 @@ pub fn assert_clean(built: &Built, main: &str) {
     }
 }
 
-/// Runs `main` and gives what it prints. Its `device` validates, and has no more than WebGL 2
-/// and what the bindings ask for.
+/// Runs `main` on each wgpu, and gives what it prints.
 #[track_caller]
 pub fn run(built: &Built, main: &str) -> String {
-    run_with(&rustc(built), main)
+    rustc(built).run_on_each_wgpu(&with_device(main)).stdout
 }
 
+/// The same on the newest wgpu alone, for a `rustc` whose libraries were built for that.
 #[track_caller]
 pub fn run_with(rustc: &Rustc, main: &str) -> String {
-    let source = format!(
+    rustc.run(&with_device(main)).assert_ok().stdout.clone()
+}
+
+/// A program around `main`. Its `device` validates, and has no more than WebGL 2 and what the
+/// bindings ask for.
+fn with_device(main: &str) -> String {
+    format!(
         "#![allow(unused)]
         use shader_runtime::wgpu_31::*;
         {INCLUDE}
@@ -61,6 +67,5 @@ pub fn run_with(rustc: &Rustc, main: &str) -> String {
             let device = &pollster::block_on(request).unwrap().0;
             {main}
         }}"
-    );
-    rustc.run(&source).assert_ok().stdout.clone()
+    )
 }

@@ -66,7 +66,7 @@ fn built() -> Built {
 #[test]
 #[ignore = "needs lavapipe"]
 fn each_variant_runs_with_its_own_types() {
-    rustc(&built()).run(include_str!("programs/variants.rs")).assert_ok();
+    rustc(&built()).run_on_each_wgpu(include_str!("programs/variants.rs"));
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! Whatever a typed buffer accepts, wgpu binds; and writes land where they should.
 
-use conformance::gpu::Gpu;
 use shader_runtime::data::{F16, RuntimeSized, Strided};
-use shader_runtime::wgpu_31::{BufferError, BufferOptions, Dynamic, Storage, Uniform};
-use wgpu::{BufferBinding, BufferBindingType, BufferUsages};
+
+use super::typed::{BufferError, BufferOptions, Dynamic, Storage, Uniform};
+use super::wgpu::{BufferBinding, BufferBindingType, BufferUsages};
+use super::{Gpu, wgpu};
 
 type Color = [f32; 4];
 const STORAGE: BufferBindingType = BufferBindingType::Storage { read_only: false };

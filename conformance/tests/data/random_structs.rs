@@ -221,7 +221,7 @@ fn every_value_comes_back() {
     program += "}\n";
 
     let built = project.bindings().assert_ok();
-    let outcome = Rustc::new().bindings(&built.out_dir).run(&program);
+    let outcome = Rustc::new().bindings(&built.out_dir).run_on_each_wgpu(&program);
     let printed: Vec<_> = outcome.assert_ok().stdout.lines().collect();
     assert_eq!(printed.len(), expected.len());
     for (printed, (shader, expected)) in printed.iter().zip(&expected) {

@@ -27,7 +27,8 @@ const BATCH: usize = 40;
 /// The legs of a seed on which a driver gets a right artifact wrong, and no sign tells of it.
 ///
 /// Lavapipe gives 0 for `findMSB(int(x))` where `x` is a clamped -1.0, also in glslang's own SPIR-V.
-const MISRUN: &[(u64, &[Leg])] = &[(455, &[Leg::Spirv, Leg::SpirvWgpu, Leg::Wgsl])];
+const MISRUN: &[(u64, &[Leg])] =
+    &[(455, &[Leg::Spirv, Leg::SpirvWgpu, Leg::Wgsl, Leg::Wgsl29, Leg::Wgsl30])];
 
 /// The seeds of valid programs that Dawn refuses. Right of an `&&` whose left is a constant `false`,
 /// it takes `array(2, 1)[1]` for an `i32`, which is no longer abstract.

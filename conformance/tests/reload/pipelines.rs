@@ -23,7 +23,7 @@ fn pipelines_follow_their_shaders() {
         include_str!("programs/late.wgsl"),
         include_str!("programs/pipelines.rs"),
     );
-    let outcome = Rustc::new().bindings(&built.out_dir).run(&program);
+    let outcome = Rustc::new().bindings(&built.out_dir).run_on_each_wgpu(&program);
     let log = &outcome.assert_ok().stderr;
     assert_eq!(log.matches("[hot reload] error: a pipeline of `plain`").count(), 1, "{log}");
 }
@@ -56,5 +56,27 @@ RWStructuredBuffer<Answer> result : register(u0);
         "const FILES: [(&str, &str); 3] = {FILES:?};\n{}{FRAMES}",
         include_str!("programs/languages.rs"),
     );
-    Rustc::new().bindings(&built.out_dir).run(&program).assert_ok();
+    Rustc::new().bindings(&built.out_dir).run_on_each_wgpu(&program);
+}
+
+#[test]
+#[ignore = "needs lavapipe"]
+fn mesh_pipelines_draw_and_reload_and_an_older_wgpu_is_kept_from_what_it_misreads() {
+    const FILES: [(&str, &str); 3] = [
+        ("shaders/grass.wgsl", include_str!("programs/grass.wgsl")),
+        ("shaders/paint.wgsl", include_str!("programs/paint.wgsl")),
+        ("shaders/wide.wgsl", include_str!("programs/wide.wgsl")),
+    ];
+    const SETTINGS: &str = "targets = ['wgsl', 'spirv-wgpu']\nshader.wide.targets = ['wgsl']";
+    crate::publish_inside_packages();
+    let project = Project::new().settings(SETTINGS);
+    for (path, text) in FILES {
+        project.file(path, text);
+    }
+    let built = project.bindings().assert_ok();
+    let program = format!(
+        "const SETTINGS: &str = {SETTINGS:?};\nconst FILES: [(&str, &str); 3] = {FILES:?};\n{}{FRAMES}",
+        include_str!("programs/meshes.rs"),
+    );
+    Rustc::new().bindings(&built.out_dir).run_on_each_wgpu(&program);
 }

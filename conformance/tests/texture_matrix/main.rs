@@ -77,6 +77,15 @@ fn what_builds_is_valid() {
 
 #[test]
 #[ignore = "needs glslang and DXC"]
+fn older_wgpu_takes_the_wgsl() {
+    let artifacts = matrix().rounds.iter().flat_map(|round| round.built.all_artifacts());
+    let artifacts: Vec<_> = artifacts.collect();
+    assert!(artifacts.iter().all(|it| it.usage.later_wgpu.is_none()));
+    assert_none(conformance::versions::disagreements(&artifacts));
+}
+
+#[test]
+#[ignore = "needs glslang and DXC"]
 fn senseless_cells_are_errors_at_their_lines() {
     let cells: Vec<Cell> =
         Cell::all().filter(|cell| cell.can_be_written() && !cell.makes_sense()).collect();

@@ -1,13 +1,14 @@
 //! A checked conversion succeeds exactly when wgpu would bind the view.
 
-use conformance::gpu::Gpu;
 use shader_runtime::texture::{AccessMarker, SampleMarker};
-use shader_runtime::wgpu_31::rules::SingleSampled;
-use shader_runtime::wgpu_31::{self as typed, TextureShape, *};
-use wgpu::{
+
+use super::typed::rules::SingleSampled;
+use super::typed::{TextureShape, *};
+use super::wgpu::{
     BindingResource, BindingType, Features, StorageTextureAccess, TextureAspect, TextureDimension,
     TextureFormat as Raw, TextureSampleType, TextureUsages as Usages,
 };
+use super::{Gpu, typed, wgpu};
 
 /// Textures of many shapes, formats and usages: each that the device can make.
 fn textures(gpu: &Gpu) -> Vec<wgpu::Texture> {
@@ -43,17 +44,8 @@ fn textures(gpu: &Gpu) -> Vec<wgpu::Texture> {
     {
         for (format, usage) in formats.iter().flat_map(|&format| usages.map(|it| (format, it))) {
             textures.extend(gpu.catch(|| {
-                gpu.device.create_texture(&wgpu::TextureDescriptor {
-                    label: None,
-                    size: wgpu::Extent3d { width, height, depth_or_array_layers },
-                    mip_level_count,
-                    sample_count,
-                    dimension,
-                    format,
-                    usage,
-                    view_formats: &[],
-                    texture_binding_view_dimension: None,
-                })
+                let size = wgpu::Extent3d { width, height, depth_or_array_layers };
+                gpu.texture(dimension, size, [mip_level_count, sample_count], format, usage)
             }));
         }
     }
@@ -184,7 +176,7 @@ fn external_textures_agree_with_wgpu() {
 
 #[test]
 fn samplers_agree_with_wgpu() {
-    use wgpu::{FilterMode, MipmapFilterMode, SamplerBindingType as Kind};
+    use super::wgpu::{FilterMode, MipmapFilterMode, SamplerBindingType as Kind};
     let gpu = Gpu::noop();
     for bits in 0..16 {
         let filter = |bit: usize| [FilterMode::Nearest, FilterMode::Linear][bits >> bit & 1];

@@ -88,5 +88,5 @@ fn what_compiles_is_created() {
         }}",
         steps.concat()
     );
-    assert_eq!(Rustc::new().run(&program).assert_ok().stdout, "");
+    assert_eq!(Rustc::new().run_on_each_wgpu(&program).stdout, "");
 }

@@ -140,7 +140,7 @@ fn exactly_what_fits_compiles_and_wgpu_accepts_it() {
             "{PRELUDE} fn main() {{ let device = &conformance::gpu::Gpu::noop().device;\n{handles}{groups} }}"
         )
     };
-    rustc.run(&program(&right)).assert_ok();
+    rustc.run_on_each_wgpu(&program(&right));
 
     let source = program(&wrong.concat());
     let outcome = rustc.check(&source);

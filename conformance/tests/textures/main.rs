@@ -7,3 +7,7 @@ mod manual;
 mod mistakes;
 mod other_engines;
 mod texels;
+
+use conformance::versions::wgpu_31::{Gpu, typed, wgpu};
+
+conformance::also_on_older_wgpu!(conversions, texels);

@@ -1,7 +1,7 @@
 //! Uploads land where they should.
 
-use conformance::gpu::Gpu;
-use shader_runtime::wgpu_31::{Cube, D2, D2Multisampled, D3, RenderTarget, Texture, format};
+use super::Gpu;
+use super::typed::{Cube, D2, D2Multisampled, D3, RenderTarget, Texture, format};
 
 #[test]
 #[ignore = "needs lavapipe"]

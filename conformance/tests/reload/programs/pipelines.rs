@@ -26,7 +26,7 @@ fn main() {
         daemon.publish(&built.shaders, &built.out_dir, &|_| true, &[]).unwrap();
     };
 
-    let gpu = Gpu::vulkan();
+    let gpu = Gpu::vulkan_without(wgpu::Features::SHADER_INT64);
     let device = &gpu.device;
     let (extra, answer) = (&Uniform::new(device, &100u32), &Storage::new(device, &0u32));
     let plain_group = plain::Group0::new(device, plain::Group0Resources { extra, answer });
@@ -59,7 +59,7 @@ fn main() {
     assert_eq!(answers(), [11, 22, 100]);
     assert_eq!(run!(variant(1), plain_group), 22, "a new pipeline starts from the newest code");
 
-    save("huge[extra]", "extra");
+    save("u32(i64(extra))", "extra");
     let status = frames_until(|status| status.error().is_some());
     assert!(status.error().unwrap().contains("wgpu refused it"), "{status:?}");
     assert_eq!(answers(), [11, 22, 100]);

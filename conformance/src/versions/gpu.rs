@@ -1,6 +1,6 @@
 //! wgpu devices for tests: one that only validates, and one that runs.
 
-use wgpu::{Backends, BufferUsages, Features};
+use super::wgpu::{self, Backends, BufferUsages, Features};
 
 /// A device and its queue. A validation error outside [`Gpu::catch`] panics.
 pub struct Gpu {
@@ -18,15 +18,20 @@ impl Gpu {
 
     /// As [`Gpu::noop`], with only these features.
     pub fn noop_with(features: Features) -> Self {
-        Self::open(Backends::NOOP, Some(features))
+        Self::open(Backends::NOOP, |_| features)
     }
 
     /// A Vulkan device, such as lavapipe, with all that it offers, passthrough included.
     pub fn vulkan() -> Self {
-        Self::open(Backends::VULKAN, None)
+        Self::vulkan_without(Features::empty())
     }
 
-    fn open(backends: Backends, features: Option<Features>) -> Self {
+    /// As [`Gpu::vulkan`], less these features.
+    pub fn vulkan_without(features: Features) -> Self {
+        Self::open(Backends::VULKAN, |offered| offered - features)
+    }
+
+    fn open(backends: Backends, features: impl FnOnce(Features) -> Features) -> Self {
         let mut options = wgpu::InstanceDescriptor::new_without_display_handle();
         options.backends = backends;
         options.backend_options.noop.enable = backends == Backends::NOOP;
@@ -36,7 +41,7 @@ impl Gpu {
         let adapter = pollster::block_on(instance.request_adapter(&Default::default()))
             .unwrap_or_else(|error| panic!("no {backends:?} adapter; is lavapipe set up? {error}"));
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-            required_features: features.unwrap_or(adapter.features()),
+            required_features: features(adapter.features()),
             required_limits: adapter.limits(),
             // SAFETY: a fault in an experimental feature can only fail a test.
             experimental_features: unsafe { wgpu::ExperimentalFeatures::enabled() },
@@ -51,6 +56,20 @@ impl Gpu {
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
         let value = work();
         pollster::block_on(scope.pop()).map_or(Ok(value), |error| Err(error.to_string()))
+    }
+
+    /// A texture with these counts of mips and of samples.
+    pub fn texture(
+        &self,
+        dimension: wgpu::TextureDimension,
+        size: wgpu::Extent3d,
+        [mip_level_count, sample_count]: [u32; 2],
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::Texture {
+        self.device.create_texture(&super::texture_descriptor! {
+            label: None, size, mip_level_count, sample_count, dimension, format, usage, view_formats: &[],
+        })
     }
 
     /// Records commands and submits them.
@@ -142,6 +161,6 @@ impl Gpu {
         self.submit(|encoder| copy(encoder, &staging));
         staging.map_async(wgpu::MapMode::Read, .., |mapped| mapped.expect("the buffer maps"));
         self.device.poll(wgpu::PollType::wait_indefinitely()).expect("the device finishes");
-        staging.get_mapped_range(..).expect("the buffer is mapped").to_vec()
+        super::mapped(&staging).to_vec()
     }
 }

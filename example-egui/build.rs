@@ -1,0 +1,5 @@
+//! Compiles `shaders/` and generates their bindings.
+
+fn main() {
+    shader_build::compile();
+}

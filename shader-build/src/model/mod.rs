@@ -30,7 +30,7 @@ pub(crate) mod view;
 pub(crate) mod words;
 
 pub use interface::*;
-pub use needs::Feature;
+pub use needs::{Feature, LaterWgpu};
 pub use place::{Place, Root, SourcePath};
 pub use settings::{Defines, Settings};
 pub use shader::*;

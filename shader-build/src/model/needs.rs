@@ -5,8 +5,6 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use shader_runtime::ResourceKind;
 
-use super::shader::LaterWgpu;
-
 macro_rules! features {
     ($($feature:ident = $name:literal,)*) => {
         /// An optional feature of a device: one flag of `wgpu::Features`. They sort by name.
@@ -104,6 +102,16 @@ impl fmt::Display for Feature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }
+}
+
+/// Why a shader needs a later wgpu than 29. Of two, the greater needs the later one.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LaterWgpu {
+    /// The oldest that will do.
+    pub version: u32,
+    /// What the shader has, such as "`f16` in the immediates `push`".
+    pub reason: String,
 }
 
 macro_rules! limits {

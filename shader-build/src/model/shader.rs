@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use shader_runtime::{SlotClass, SlotRole, Stage, Target};
 
 use super::interface::Interface;
+use super::needs::LaterWgpu;
 use super::settings::{Defines, Settings, Value};
 use super::shapes::Shapes;
 use super::source::SourcePath;
@@ -164,16 +165,6 @@ pub struct Usage {
     pub slots: Vec<Slot>,
     /// For `wgsl` that the oldest wgpu with bindings cannot be given.
     pub later_wgpu: Option<LaterWgpu>,
-}
-
-/// Why a shader needs a later wgpu than 29. Of two, the greater needs the later one.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct LaterWgpu {
-    /// The oldest that will do.
-    pub version: u32,
-    /// What the shader has, such as "`f16` in the immediates `push`".
-    pub reason: String,
 }
 
 /// An entry point as an artifact has it.

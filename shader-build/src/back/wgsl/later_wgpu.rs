@@ -12,8 +12,7 @@ use naga::{
 
 use crate::ir::edit::{members, types_holding};
 use crate::ir::{Ir, Program};
-use crate::model::needs::Feature;
-use crate::model::shader::LaterWgpu;
+use crate::model::needs::{Feature, LaterWgpu};
 
 /// naga 29's `MAX_TYPE_SIZE`.
 const LARGEST_TYPE_IN_29: u32 = 1 << 30;

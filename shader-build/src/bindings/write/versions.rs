@@ -6,7 +6,7 @@
 use shader_runtime::Target;
 
 use crate::bindings::plan::{Plan, ShaderPlan};
-use crate::model::shader::LaterWgpu;
+use crate::model::needs::LaterWgpu;
 
 /// The versions of wgpu that `shader-runtime` has a module for.
 pub const WGPU_VERSIONS: [u32; 3] = [29, 30, 31];

@@ -15,8 +15,15 @@ use crate::workspace;
 
 pub struct Builder {
     store: Arc<Store>,
+    #[cfg(feature = "farm")]
+    farm: Option<Arc<crate::farm::Client>>,
     output: Output,
     has_warned: AtomicBool,
+}
+
+#[cfg(not(feature = "farm"))]
+pub fn needs_farm(what: &str) -> String {
+    format!("{what} needs the cargo feature `farm`: install cargo-shader with `--features farm`")
 }
 
 impl Builder {
@@ -44,7 +51,20 @@ impl Builder {
             #[cfg(not(feature = "remote"))]
             Some(_) => return Err("SHADER_CACHE_REMOTE needs the cargo feature `remote`".into()),
         };
-        Ok(Self { store: Arc::new(store), output: *output, has_warned: AtomicBool::new(false) })
+        let farm = std::env::var("SHADER_REMOTE_EXECUTOR").ok().filter(|it| !it.is_empty());
+        #[cfg(not(feature = "farm"))]
+        if farm.is_some() {
+            return Err(needs_farm("SHADER_REMOTE_EXECUTOR").into());
+        }
+        Ok(Self {
+            store: Arc::new(store),
+            #[cfg(feature = "farm")]
+            farm: farm
+                .map(|address| crate::farm::Client::new(&address).map(Arc::new))
+                .transpose()?,
+            output: *output,
+            has_warned: AtomicBool::new(false),
+        })
     }
 
     /// The outcome still holds its folder's lock, for [`listing::write_manifest`].
@@ -55,13 +75,18 @@ impl Builder {
         request: &Request,
     ) -> Result<Outcome, Failure> {
         request.out_dir.as_deref().map(listing::check_is_ours).transpose()?;
-        Session::with_store(self.store.clone())
+        let session = Session::with_store(self.store.clone());
+        #[cfg(feature = "farm")]
+        let session = session.with_farm(self.farm.clone().map(|farm| farm as _));
+        session
             .begin(project, request, &Bar::new())
             .map_err(|error| Failure::from(error).in_package(package))
     }
 
     /// Writes the new entries to the cache.
     pub fn flush(&self) {
+        #[cfg(feature = "farm")]
+        self.farm.iter().for_each(|farm| farm.finish(&self.output));
         if let Some(fault) = self.store.remote().and_then(|remote| remote.finish()) {
             self.output.warning(fault);
         }

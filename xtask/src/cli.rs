@@ -21,7 +21,8 @@ Examples:
 
 Environment:
   SHADER_CACHE_DIR, SHADER_CACHE_SIZE   where the cache is, and its limit (1G)
-  SHADER_CACHE_REMOTE                   a team's cache, over HTTP or S3
+  SHADER_CACHE_REMOTE                   a team's cache, over HTTP, S3 or gRPC
+  SHADER_REMOTE_EXECUTOR                a build farm, with the cargo feature `farm`
   SHADER_RELOAD_DIR                     where `watch` publishes to running games
   SHADER_RELOAD_TOKEN                   the secret that `watch --serve` asks of games
   SHADER_GLSLANG, SHADER_DXC            the compilers for GLSL, and for HLSL and DXIL

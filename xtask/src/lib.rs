@@ -13,6 +13,8 @@ mod cli;
 mod commands;
 mod depfile;
 mod failure;
+#[cfg(feature = "farm")]
+mod farm;
 mod json;
 mod leftovers;
 mod listing;

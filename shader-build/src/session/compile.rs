@@ -7,6 +7,7 @@ use shader_cache::Hash;
 use shader_runtime::Target;
 
 use super::browsers::Verdict;
+use super::crowd;
 use super::entries::{self, Summary};
 use super::link::{self, Findings, Front, Linked, LinkedRun, Task};
 use super::pool::guarded;
@@ -122,13 +123,12 @@ impl Task<'_> {
         let sources = Sources { size, hash: keys::of("sources", &Vec::from_iter(sources)) };
         let mut verdict = Verdict::new(self.resolved);
         let has_dxil = self.resolved.settings.targets.contains(&Target::Dxil);
-        let modules = modules.into_par_iter().with_max_len(if has_dxil { 1 } else { usize::MAX });
-        let results = modules.map(|(index, variant, front)| {
+        let results = crowd::map(modules, has_dxil, |(index, variant, front)| {
             let (own, all) = numbered_by(&numberings[index][variant], &runs[index], &interface);
             let (run, jobs) = (runs[index].run, self.jobs(runs[index].run, own, all));
             (index, variant, self.write_targets(run, variant, front, &jobs, sources))
         });
-        let modules = results.collect::<Vec<_>>().into_iter().map(|(index, variant, results)| {
+        let modules = results.into_iter().map(|(index, variant, results)| {
             let (LinkedRun { run, explored, .. }, mut written) =
                 (&runs[index], Vec::<Written>::new());
             let (own, all) = numbered_by(&numberings[index][variant], &runs[index], &interface);

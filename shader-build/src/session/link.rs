@@ -9,10 +9,10 @@ use shader_cache::{Hash, Store};
 use shader_runtime::Target;
 
 use super::entries::{self, Summary};
-use super::keys;
 use super::pool::guarded;
 use super::resolved::{Resolved, Run};
 use super::run_time::{Explored, Explorer};
+use super::{crowd, keys};
 use crate::front;
 use crate::model::interface::Interface;
 use crate::model::problem::Problem;
@@ -77,10 +77,9 @@ impl<'a> Task<'a> {
     /// Gives nothing if no run succeeds, or if they disagree.
     pub fn link(&self, findings: &mut Findings) -> Option<Linked<'a>> {
         let each_run = self.runs.par_iter().map(|run| {
-            // A run of an outside compiler is long enough to be worth a job of its own.
-            let most = front::tool(self.resolved.language).map_or(usize::MAX, |_| 1);
-            let variants = (0..self.resolved.variants.len()).into_par_iter().with_max_len(most);
-            variants.map(|variant| self.link_variant(run, variant)).collect::<Vec<_>>()
+            let variants = Vec::from_iter(0..self.resolved.variants.len());
+            let runs_tool = front::tool(self.resolved.language).is_some();
+            crowd::map(variants, runs_tool, |variant| self.link_variant(run, variant))
         });
         let (mut runs, mut failed) = (Vec::new(), Vec::new());
         for (run, results) in self.runs.iter().zip(each_run.collect::<Vec<_>>()) {

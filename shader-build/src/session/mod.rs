@@ -33,6 +33,7 @@ mod browsers;
 mod choose;
 mod compile;
 mod context;
+mod crowd;
 mod derived;
 mod discover;
 mod entries;

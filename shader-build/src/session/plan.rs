@@ -61,6 +61,7 @@ pub fn plan(context: &Context, candidate: &Candidate) -> Result<(Plan, Work), Pr
     }
     tools.sort();
     tools.dedup();
+    let each = variants.div_ceil(candidate.files.len().max(1) as u64);
     let versions: Vec<_> = tools.iter().map(|tool| context.tools.version(*tool).ok()).collect();
     let roots = &candidate.roots;
     let folders = [&roots.dir]
@@ -80,7 +81,7 @@ pub fn plan(context: &Context, candidate: &Candidate) -> Result<(Plan, Work), Pr
             let origin = context.scope.as_ref().map(|scope| scope.origin(candidate));
             let is_restamped = is_restamped || record.origin != origin;
             record.origin = origin;
-            return Ok((Plan::Current { record, is_restamped }, Work { tools, variants }));
+            return Ok((Plan::Current { record, is_restamped }, Work { tools, variants: each }));
         }
         Some(Err(reason)) => reason,
         None => "this folder has no earlier build of it".to_owned(),
@@ -91,7 +92,7 @@ pub fn plan(context: &Context, candidate: &Candidate) -> Result<(Plan, Work), Pr
     let program_cost = tools.len() as u64 * (1 << 20);
     Ok((
         Plan::Stale(Stale { key, before, reason, weight: (size + program_cost) * variants }),
-        Work { tools, variants },
+        Work { tools, variants: each },
     ))
 }
 

@@ -7,13 +7,11 @@ use std::thread;
 use rayon::prelude::*;
 
 use super::context::Context;
+use super::crowd::{self, Size};
 use super::discover::Candidate;
 use super::plan::{Stale, Work};
-use super::pool;
 use super::share::Sharing;
-
-/// Room for a variant to have several runs under way, as one with several entry points has.
-const RUNS_PER_VARIANT: usize = 4;
+use crate::tools::Cores;
 
 /// A shader that is out of date.
 pub struct Waiting {
@@ -34,7 +32,7 @@ pub fn run<'a, T: Send>(
     stale.sort_by_key(|(_, it)| Reverse(it.plan.weight));
     let cores = rayon::current_num_threads();
     let with_tools = stale.iter().map(|(_, it)| &it.work).filter(|it| !it.tools.is_empty());
-    let runs = with_tools.map(|it| it.variants as usize * RUNS_PER_VARIANT).sum::<usize>();
+    let runs = with_tools.map(|it| it.variants as usize).sum::<usize>();
     // A run on a farm keeps its thread waiting, and takes no core.
     let width = context.tools.farm().map_or(0, |farm| farm.begin(cores).min(runs));
     let shared: Vec<_> = stale.extract_if(.., |(_, it)| it.is_shared).collect();
@@ -56,11 +54,17 @@ pub fn run<'a, T: Send>(
         }
         // Unlike a split range, a bridged iterator hands its items out in order.
         if width <= cores {
-            return stale.into_iter().chain(arrived).par_bridge().map(&job).collect();
+            return stale.into_iter().chain(arrived).par_bridge().map(job).collect();
         }
-        let mut results: Vec<_> = stale.into_iter().par_bridge().map(&job).collect();
-        let each = for_farm.into_iter().chain(arrived).par_bridge().map(&job);
-        pool::run_wide(width, || results.par_extend(each));
+        let mut results: Vec<_> = stale.into_iter().par_bridge().map(job).collect();
+        let demand = |(_, it): &(_, Waiting)| it.work.variants as usize;
+        let rest = for_farm.into_iter().chain(arrived);
+        results.extend(crowd::gather(
+            &Size { width, cores: Cores::new(cores) },
+            rest,
+            demand,
+            &job,
+        ));
         results
     })
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use shader_cache::Hash;
 
+use super::cores::Cores;
 use super::invocation::Outcome;
 use crate::model::problem::Problem;
 
@@ -31,7 +32,7 @@ impl Flights {
         drop(flights);
         if !is_first {
             work_until(|| flight.get().is_some());
-            return flight.wait().clone();
+            return Cores::lend(|| flight.wait()).clone();
         }
         let landing = Landing(&flight);
         let answer = run();

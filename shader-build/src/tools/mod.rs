@@ -16,6 +16,7 @@
 
 mod answer;
 mod arguments;
+mod cores;
 pub mod dxc;
 pub mod farm;
 mod find;
@@ -35,6 +36,7 @@ mod vulkan;
 
 pub use self::answer::{Message, Position, Refusal, lowest};
 pub use self::arguments::Arguments;
+pub use self::cores::Cores;
 pub use self::invocation::Invocation;
 pub use self::runner::Tools;
 pub use self::tool::Tool;

@@ -7,6 +7,7 @@ use std::time::SystemTime;
 
 use shader_cache::{Hasher, Store};
 
+use super::cores::Cores;
 use super::farm::{Compiler, Farm, Finished};
 use super::flights::Flights;
 use super::invocation::{Invocation, Outcome};
@@ -97,7 +98,7 @@ impl Tools {
             theirs.is_some()
         };
         let mut run_here = || ours = Some(self.run_here(invocation, &is_whole));
-        farm.run(compiler, invocation, &mut accept, &mut run_here);
+        Cores::lend(|| farm.run(compiler, invocation, &mut accept, &mut run_here));
         theirs.map(Ok).or(ours).unwrap_or_else(|| self.run_here(invocation, &is_whole))
     }
 

@@ -6,6 +6,8 @@
 
 mod bazel;
 mod errors;
+#[cfg(feature = "farm")]
+mod grpc;
 mod proxy;
 mod server;
 
@@ -37,10 +39,20 @@ const LONGEST_ASKED_REST: Duration = Duration::from_secs(600);
 /// How many bytes of uploads `watch` keeps for a server that is down.
 const MAX_BACKLOG: usize = 64 << 20;
 
+/// One kind of server. No message from it holds a credential.
+trait Backend: Send + Sync {
+    /// For messages.
+    fn name(&self) -> &str;
+
+    fn get(&self, name: &str) -> Result<Option<Vec<u8>>, RequestError>;
+
+    fn put(&self, name: &str, body: &[u8]) -> Result<(), RequestError>;
+}
+
 pub struct Client(Arc<Shared>);
 
 struct Shared {
-    server: Server,
+    server: Box<dyn Backend>,
     timeout: Duration,
     may_write: bool,
     is_for_everything: bool,
@@ -103,7 +115,15 @@ impl Client {
                     .map(Duration::from_secs_f64)
                     .ok_or("SHADER_CACHE_REMOTE_TIMEOUT must be seconds, up to 3600")
             })?;
-        let server = Server::new(address, timeout, REQUESTS)?;
+        let server: Box<dyn Backend> = match address.split_once("://") {
+            #[cfg(feature = "farm")]
+            Some(("grpc" | "grpcs", _)) => Box::new(grpc::ActionCache::new(address, timeout)?),
+            #[cfg(not(feature = "farm"))]
+            Some(("grpc" | "grpcs", _)) => {
+                return Err(crate::builder::needs_farm("a grpc address in SHADER_CACHE_REMOTE"));
+            }
+            _ => Box::new(Server::new(address, timeout, REQUESTS)?),
+        };
         let (state, changed) = Default::default();
         Ok(Self(Arc::new(Shared {
             server,
@@ -298,6 +318,6 @@ impl Remote for Client {
         }
         let fault = state.fault.take()?;
         state.warned.insert(fault.clone());
-        Some(format!("the remote cache at {} {fault}", shared.server.name))
+        Some(format!("the remote cache at {} {fault}", shared.server.name()))
     }
 }

@@ -14,7 +14,7 @@ use ureq::{Agent, Body};
 use url::Url;
 
 use super::errors::{self, Kind, RequestError};
-use super::{bazel, proxy, variable};
+use super::{Backend, bazel, proxy, variable};
 
 /// The largest body that is sent or taken. No real entry comes near it.
 const MAX_BODY: u64 = 64 << 20;
@@ -26,7 +26,7 @@ const SIGNATURE_LIFE: Duration = Duration::from_secs(900);
 
 pub struct Server {
     /// For messages.
-    pub name: String,
+    name: String,
     agent: Agent,
     place: Place,
     /// The variable that names the proxy in use, or why that cannot be used.
@@ -46,7 +46,7 @@ impl Server {
         let place = match url {
             Some(url) if url.scheme() == "s3" => Place::s3(&url)?,
             Some(url) if ["http", "https"].contains(&url.scheme()) => Place::http(url),
-            _ => return Err("SHADER_CACHE_REMOTE must be http://HOST/PATH, https://HOST/PATH or s3://BUCKET/PREFIX".into()),
+            _ => return Err("SHADER_CACHE_REMOTE must be http://HOST/PATH, https://HOST/PATH, s3://BUCKET/PREFIX or grpcs://HOST:PORT".into()),
         };
         let name = match &place {
             Place::Http { folder, .. } => folder[..url::Position::AfterPath].to_owned(),
@@ -73,8 +73,14 @@ impl Server {
         let proxy = proxy.map(|proxy| proxy.map(|(variable, _)| variable));
         Ok(Self { name, agent: config.build().into(), place, proxy, is_bazel: is_bazel.into() })
     }
+}
 
-    pub fn get(&self, name: &str) -> Result<Option<Vec<u8>>, RequestError> {
+impl Backend for Server {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn get(&self, name: &str) -> Result<Option<Vec<u8>>, RequestError> {
         let (mut response, is_bazel) = self.exchange(name, None)?;
         if response.status() == StatusCode::OK {
             let body = self.read_entry(response.body_mut())?;
@@ -92,7 +98,7 @@ impl Server {
         }
     }
 
-    pub fn put(&self, name: &str, body: &[u8]) -> Result<(), RequestError> {
+    fn put(&self, name: &str, body: &[u8]) -> Result<(), RequestError> {
         if body.len() as u64 > MAX_BODY {
             return Err(too_large(Kind::Entry, "an entry"));
         }
@@ -103,7 +109,9 @@ impl Server {
             false => Err(self.fault("PUT", &response, &explanation)),
         }
     }
+}
 
+impl Server {
     fn fault(&self, method: &str, response: &Response<Body>, body: &[u8]) -> RequestError {
         let region = match &self.place {
             Place::Http { .. } => None,

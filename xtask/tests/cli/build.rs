@@ -223,3 +223,14 @@ fn what_a_browser_refuses_fails_only_a_build_for_the_web() {
         }
     }
 }
+
+#[test]
+#[cfg(not(feature = "farm"))]
+fn a_farm_without_its_feature_is_an_error_that_names_it() {
+    for variable in ["SHADER_REMOTE_EXECUTOR", "SHADER_CACHE_REMOTE"] {
+        let project = package(1);
+        let mut build = crate::command(&project, &["build"]);
+        let ran = crate::Ran::of(build.env(variable, "grpc://127.0.0.1:1")).exits(2);
+        assert!(ran.stderr.contains("needs the cargo feature"), "{}", ran.stderr);
+    }
+}

@@ -2,6 +2,8 @@
 
 mod build;
 mod cache;
+#[cfg(all(feature = "farm", unix))]
+mod farm;
 mod features;
 mod game_process;
 mod histories;
@@ -62,6 +64,7 @@ fn command(project: &Project, arguments: &[&str]) -> Command {
     command
         .env("SHADER_RELOAD_DIR", project.path("reload"))
         .env_remove("SHADER_CACHE_REMOTE")
+        .env_remove("SHADER_REMOTE_EXECUTOR")
         .env_remove("CARGO_TARGET_DIR");
     command
 }

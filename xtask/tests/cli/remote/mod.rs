@@ -45,7 +45,7 @@ fn build(project: &Project, environment: &[(&str, &str)], more: &[&str]) -> Ran 
     ran
 }
 
-fn free_port() -> u16 {
+pub fn free_port() -> u16 {
     TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }
 

@@ -160,3 +160,18 @@ fn an_infinity_is_no_constant() {
         [shader(\"compute\")] [numthreads(1, 1, 1)] void main() { o[0] = min(o[1], asfloat(0x7f800000)); }";
     assert_eq!(assert_dawn_takes(&[project("a.slang", source).for_web().build().assert_ok()]), 1);
 }
+
+#[test]
+#[ignore = "needs Dawn, glslang, DXC and the validators"]
+fn a_long_sum_is_not_nested_deeper_than_compilers_read() {
+    let sum = |count| format!("void main() {{ o[0] = o[1]{}; }}", " + o[2]".repeat(count));
+    let glsl = |count| {
+        format!("#version 450\nlayout(binding = 0) buffer O {{ float o[]; }};\n{}", sum(count))
+    };
+    let project = project("a.comp", &glsl(150)).file("shaders/b.comp", glsl(300));
+    assert_eq!(assert_dawn_takes(&[project.for_web().build().assert_ok()]), 2);
+
+    let targets = [Target::Msl, Target::Hlsl, Target::GlslEs];
+    let built = test_kit::build_file(project.path("shaders/b.comp"), &targets).assert_ok();
+    targets.into_iter().for_each(|it| validate(&built.artifact("b", it)).unwrap());
+}

@@ -76,6 +76,7 @@ pub const FOR_AN_ENTRY_POINT: &[Pass] = &[
     unshare_varyings::run,
     pad_structs::run,
     name_repeated_operands::run,
+    shared::split_deep_expressions,
     // It must see every value that the others add.
     shared::spill_into_continuing,
     limits::check,

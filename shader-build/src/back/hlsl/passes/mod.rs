@@ -80,6 +80,7 @@ pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> 
         // That sees which uniforms are copied whole.
         lone_elements::rebuild,
         flatten_inputs::run,
+        shared::split_deep_expressions,
         // Flattening turns members into arguments, whose names can clash.
         reserved_names::run,
         // It compares names as they will be written.

@@ -57,6 +57,7 @@ pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> 
         wrap_products::run,
         // The passes before it make values that need a cast.
         cast_loose_values::run,
+        shared::split_deep_expressions,
         avoid_reserved_names::run,
         // It compares names as they will be written.
         shared::keep_types_visible,

@@ -27,6 +27,7 @@ pub fn lower<'a>(part: &'a dyn Part, job: &Job) -> Result<Program<'a>, Problem> 
         shared::demote_discards,
         when(part.counts_from_zero(), count_vertices_from_zero::run),
         |it: &mut Program| refuse_subgroup_numbers(it.module(), "wgpu"),
+        shared::split_deep_expressions,
         // Last, as the others remove some of what it refuses.
         check_limits::run,
     ];

@@ -1,5 +1,8 @@
 //! Whom the server answers, and with what.
 
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
 use crate::rig::{Package, TOKEN};
 
 const SHADERS: &str = "GET /shaders?platform=linux&targets=wgsl";
@@ -67,4 +70,18 @@ fn any_other_address_needs_a_token() {
     assert_eq!(daemon.ask(SHADERS, &["Host: localhost"]).0, 401);
     assert_eq!(daemon.ask("OPTIONS /shaders", &["Host: localhost"]).0, 204);
     assert!(!daemon.log().contains(TOKEN));
+}
+
+#[test]
+fn a_request_with_no_path_gets_one_warning() {
+    let package = Package::new("");
+    let daemon = package.serve(&["--platform=linux"]);
+    for line in ["GET shaders", "CONNECT localhost:443"] {
+        let mut stream = TcpStream::connect(daemon.address()).unwrap();
+        stream.write_all(format!("{line} HTTP/1.1\r\nHost: localhost\r\n\r\n").as_bytes()).unwrap();
+        assert_eq!(stream.read_to_end(&mut Vec::new()).unwrap(), 0);
+    }
+    assert_eq!(daemon.ask(SHADERS, &["Host: localhost"]).0, 200);
+    let log = daemon.log();
+    assert!(log.matches("has no path").count() == 1 && !log.contains("panicked"), "{log}");
 }

@@ -61,6 +61,7 @@ impl Server {
         let shelf = Shelf::new(follows_games.then(|| Box::new(wake) as _));
         let (url, warnings) = (address.local_url(), Mutex::default());
         let server = Arc::new(Self { url, gate, shelf, output, warnings });
+        server.clone().catch_decoder_panics();
         let shared = server.clone();
         oxhttp::Server::new(move |request| shared.respond(request))
             .bind(address.socket)
@@ -108,6 +109,20 @@ impl Server {
 
     pub fn close(&self) {
         self.shelf.close();
+    }
+
+    /// oxhttp panics on a request whose target has no path, such as `CONNECT host:443`, before we see
+    /// it. That only ends the connection, so it is reported as any other refusal is.
+    fn catch_decoder_panics(self: Arc<Self>) {
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            let file = panic.location().map_or("", |it| it.file());
+            if file.contains("oxhttp") && file.ends_with("decoder.rs") {
+                self.warn_once("a request was refused: its first line has no path".to_owned());
+            } else {
+                report(panic);
+            }
+        }));
     }
 
     fn respond(&self, request: &mut Request<Body>) -> Response<Body> {

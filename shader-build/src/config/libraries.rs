@@ -137,6 +137,11 @@ impl Libraries {
         Ok(Link { base: base.to_owned(), names: vec![name.to_owned()], is_crate: false })
     }
 
+    /// Whether the project itself depends on the library in `base`.
+    pub fn is_linked(&self, base: &Path) -> bool {
+        self.links.iter().any(|it| it.base == base)
+    }
+
     fn index(&self, base: &Path) -> Option<usize> {
         self.all.iter().position(|it| it.base == base)
     }

@@ -68,7 +68,7 @@ impl Project {
         let is_crate =
             |folder: &PathBuf| own.dependencies.iter().any(|it| it.path.as_ref() == Some(folder));
         wesl.paths.retain(|(_, folder)| {
-            let is_on = project.libraries.all.iter().any(|it| it.base == *folder);
+            let is_on = project.libraries.is_linked(folder);
             is_on || !(is_crate(folder) && Crate::read(folder).is_library)
         });
         project.mount_libraries(wesl)?;

@@ -14,12 +14,14 @@ use crate::cli::SettingsArgs;
 use crate::failure::Failure;
 
 /// One package of a build.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Linked {
     pub name: String,
     /// None for a package from a registry or from git.
     pub manifest: Option<PathBuf>,
     pub features: Vec<String>,
+    /// The names of its dependencies that are on, if cargo has been asked.
+    pub dependencies: Vec<String>,
 }
 
 impl Linked {
@@ -72,7 +74,7 @@ impl<'a> Build<'a> {
         }
 
         let mut cargo = self.command("tree", roots);
-        cargo.args(["--prefix=none", "--format={f}|{p}"]);
+        cargo.args(["--prefix=depth", "--format=|{f}|{p}"]);
         cargo.args(["--edges=normal,no-proc-macro"]).args(has_examples.then_some("--edges=dev"));
         let output = cargo.output().map_err(|error| format!("cannot run `cargo tree`: {error}"))?;
         if !output.status.success() {
@@ -80,10 +82,26 @@ impl<'a> Build<'a> {
             let error = said.split_once("error: ").map_or(&*said, |(_, error)| error).trim();
             return Err(format!("cargo cannot tell which features are on: {error}").into());
         }
-        // A package that was listed before ends in `(*)`.
-        let listing = String::from_utf8_lossy(&output.stdout);
-        Ok(listing.lines().filter(|line| !line.ends_with(" (*)")).filter_map(parse).collect())
+        Ok(parse_tree(&String::from_utf8_lossy(&output.stdout)))
     }
+}
+
+/// Each line starts with its depth and a `|`.
+fn parse_tree(listing: &str) -> Vec<Linked> {
+    let (mut all, mut path) = (Vec::<Linked>::new(), Vec::<usize>::new());
+    for (depth, line) in listing.lines().filter_map(|line| line.split_once('|')) {
+        let (Ok(depth), Some(linked)) = (depth.parse(), parse(line)) else { continue };
+        path.truncate(depth);
+        if let Some(&user) = path.last() {
+            all[user].dependencies.push(linked.name.clone());
+        }
+        // A package that was listed before ends in `(*)`, and has no lines below it.
+        if !line.ends_with(" (*)") {
+            path.push(all.len());
+            all.push(linked);
+        }
+    }
+    all
 }
 
 /// A line such as `default,fog|renderer v0.1.0 (/game/renderer)`.
@@ -98,5 +116,6 @@ fn parse(line: &str) -> Option<Linked> {
             .filter(|it| it.is_absolute())
             .map(|it| it.join("Cargo.toml")),
         features: features.split_terminator(',').map(str::to_owned).collect(),
+        dependencies: Vec::new(),
     })
 }

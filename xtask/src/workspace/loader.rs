@@ -78,7 +78,7 @@ impl<'a> Loader<'a> {
         let mut project = load(&[])?;
         let mut offers = Vec::new();
         for dependency in Crate::read(&project.base).dependencies {
-            if let Some(library) = self.library(&project, manifest, &dependency)? {
+            if let Some(library) = self.library(&project, package, manifest, &dependency)? {
                 offers.extend(self.project(&library)?.offer());
             }
         }
@@ -99,7 +99,8 @@ impl<'a> Loader<'a> {
     /// The dependency as cargo would build it, if it is a shader library and is built at all.
     fn library(
         &mut self,
-        user: &Project,
+        project: &Project,
+        user: &Linked,
         manifest: &Path,
         dependency: &CrateDependency,
     ) -> Result<Option<Linked>, Failure> {
@@ -107,7 +108,7 @@ impl<'a> Loader<'a> {
         let may_matter = || {
             let names = [dependency.rename.clone(), Some(dependency.package.replace('-', "_"))];
             let names = Vec::from_iter(names.into_iter().flatten());
-            self.chosen.reach == Reach::Libraries || is_mentioned(&user.inputs[0], &names)
+            self.chosen.reach == Reach::Libraries || is_mentioned(&project.inputs[0], &names)
         };
         let Some(folder) = self.locator.folder(manifest, dependency, may_matter)? else {
             return Ok(None);
@@ -118,16 +119,20 @@ impl<'a> Loader<'a> {
             self.inputs.extend(manifest.filter(|_| dependency.path.is_some()));
             return Ok(None);
         }
-        let mut library = Linked { name: found.package, manifest, features: Vec::new() };
+        let mut library = Linked { name: found.package, manifest, ..Linked::default() };
         if dependency.is_conditional || has_feature_scopes(&folder) {
             if self.linked.is_none() {
                 self.linked = Some(packages::ask_cargo(self.build, self.roots)?);
             }
-            let is_it = |it: &&Linked| {
-                it.name == library.name
-                    && (it.manifest.is_none() || it.manifest == library.manifest)
+            let find = |wanted: &Linked| {
+                self.linked.iter().flatten().find(|it| {
+                    it.name == wanted.name
+                        && (it.manifest.is_none() || it.manifest == wanted.manifest)
+                })
             };
-            let Some(linked) = self.linked.iter().flatten().find(is_it) else { return Ok(None) };
+            // Another crate may have it in the build while it is off for this one.
+            let is_on = find(user).is_none_or(|it| it.dependencies.contains(&library.name));
+            let Some(linked) = find(&library).filter(|_| is_on) else { return Ok(None) };
             library.features = linked.features.clone();
         }
         let chosen = self.chosen.with_shaders.iter().find(|it| it.manifest == library.manifest);

@@ -91,7 +91,7 @@ pub(super) fn ask_cargo(build: &Build, roots: &[&Package]) -> Result<Vec<Linked>
 
 fn without_features(package: &Package) -> Linked {
     let manifest = Some(package.manifest_path.clone().into());
-    Linked { name: package.name.to_string(), manifest, features: Vec::new() }
+    Linked { name: package.name.to_string(), manifest, ..Linked::default() }
 }
 
 fn may_link_folders(metadata: &Metadata, roots: &[&Package], config: &CargoConfig) -> bool {

@@ -74,7 +74,7 @@ fn a_feature_that_is_off_is_refused_until_it_is_turned_on() {
     run(&project.file("shaders/common.glsl", "float half_of(float x);"), &["check"]).exits(0);
     project.file("shaders/sky.frag", "#version 450\nvoid main() {}");
     assert!(refusal().contains("`sky` is not WGSL, which needs the cargo feature `spirv-in`"));
-    run(&project, &["init"]).exits(0);
+    assert!(!run(&project, &["init"]).exits(0).stderr.contains("include_shaders"));
     assert!(manifest().contains(r#""spirv-out", "spirv-in"] }"#));
 }
 
@@ -168,6 +168,32 @@ fn it_picks_the_wgpu_that_the_package_has() {
         let features =
             [29, 30, 31].into_iter().filter(|it| text.contains(&format!("\"wgpu-{it}\"")));
         assert_eq!(Vec::from_iter(features), Vec::from_iter(version), "{text}");
+    }
+}
+
+#[test]
+fn a_wgpu_that_is_named_is_added_to_a_package_that_is_set_up() {
+    let project = package(0);
+    run(&project, &["init", "--no-wgpu"]).exits(0);
+    assert!(run(&project, &["init", "--wgpu=30"]).exits(0).stderr.contains("shaders!(wgpu_30)"));
+    assert!(fs::read_to_string(project.path("Cargo.toml")).unwrap().contains("[\"wgpu-30\"]"));
+    assert!(run(&project, &["init", "--wgpu=30"]).exits(0).stderr.contains("set up already"));
+}
+
+#[test]
+fn a_member_keeps_the_targets_of_its_workspace_unless_wgpu_needs_another() {
+    for (targets, flag, artifacts) in [
+        ("'spirv', 'msl'", "--no-wgpu", 2),
+        ("'spirv', 'wgsl'", "--wgpu=31", 2),
+        ("'spirv', 'msl'", "--wgpu=31", 1),
+    ] {
+        let manifest = format!(
+            "[package]\nname = 'game'\nedition = '2024'\n[workspace.metadata.shaders]\ntargets = [{targets}]"
+        );
+        let project = package(0).file("Cargo.toml", manifest);
+        run(&project, &["init", flag]).exits(0);
+        assert!(run(&project, &["init"]).exits(0).stderr.contains("set up already"));
+        assert_eq!(json(&project, &["check"]).exits(0).counts(), [artifacts, 0, 0], "{flag}");
     }
 }
 

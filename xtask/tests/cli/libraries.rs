@@ -203,6 +203,28 @@ fn features_turn_a_library_on_and_choose_its_defines() {
 }
 
 #[test]
+fn a_library_that_is_off_stays_off_though_another_crate_has_it() {
+    for entry in [
+        "noise = { path = '../noise', optional = true }",
+        "[target.'cfg(any())'.dependencies]\nnoise.path = '../noise'",
+    ] {
+        let game = format!("[dependencies]\nfog.path = '../fog'\n{entry}\n{GAME}");
+        let fog = library("fog", "noise.path = '../noise'", "");
+        let project =
+            crates(&[("game", &game), ("fog", &fog), ("noise", &library("noise", "", ""))])
+                .file("noise/shaders/hash.wgsl", "const N = 101;")
+                .file("game/wesl.toml", "dependencies.noise.path = '../noise'")
+                .file("game/shaders/a.wgsl", importing("noise::hash::N"));
+        for flags in [&["check", "-p=game"][..], &["check"]] {
+            assert!(run(&project, flags).exits(1).stderr.contains("no package `noise`"));
+        }
+        if entry.contains("optional") {
+            assert!(built(&project, &["-Fnoise"], "wgsl/a.wgsl").contains("101"));
+        }
+    }
+}
+
+#[test]
 fn a_program_of_your_own_has_the_libraries_from_paths() {
     let project = package(0)
         .settings("[dependencies]\nsky-kit.path = 'kit'")
@@ -358,6 +380,18 @@ fn init_makes_a_library_and_tells_editors_of_it() {
 
     let refusal = run(&package(0), &["init", "--lib"]).exits(2).stderr;
     assert!(refusal.contains("src/lib.rs"), "{refusal}");
+    let foreign = package(0).settings("[lib]\ncrate-type = ['cdylib']").file("src/lib.rs", "");
+    assert!(run(&foreign, &["init", "--lib"]).exits(2).stderr.contains("add \"rlib\""));
+}
+
+#[test]
+fn init_tells_editors_where_a_library_has_moved() {
+    for (old, new) in [("'../before'", "\"../sky-kit\""), ("'./../sky-kit/'", "'./../sky-kit/'")] {
+        let wesl = |path| format!("[dependencies]\nsky_kit = {{ path = {path} }} # mine\n");
+        let project = game_and_kit("", "").file("game/wesl.toml", wesl(old));
+        run(&project, &["init", "-p=game", "--no-wgpu"]).exits(0);
+        assert_eq!(fs::read_to_string(project.path("game/wesl.toml")).unwrap(), wesl(new));
+    }
 }
 
 #[test]

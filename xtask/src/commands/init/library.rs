@@ -27,10 +27,12 @@ pub fn set_up(
         |kind: &TargetKind| matches!(kind, TargetKind::Lib | TargetKind::RLib | TargetKind::DyLib);
     let target = package.targets.iter().find(|it| it.kind.iter().any(is_library));
     let target = target.ok_or_else(|| {
-        format!(
-            "no crate can depend on `{}`: give it a `src/lib.rs`, which may be empty",
-            package.name
-        )
+        let is_foreign = |kind: &_| matches!(kind, TargetKind::CDyLib | TargetKind::StaticLib);
+        let help = match package.targets.iter().flat_map(|it| &it.kind).any(is_foreign) {
+            true => "add \"rlib\" to its `crate-type`",
+            false => "give it a `src/lib.rs`, which may be empty",
+        };
+        format!("no crate can depend on `{}`: {help}", package.name)
     })?;
     let names_module = edit(text, |root| {
         // Any name will do that no other crate of a build has. One for a native library serves too.

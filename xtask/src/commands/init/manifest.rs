@@ -12,17 +12,24 @@ pub struct Layout {
     pub build_script: String,
     /// None where the manifest gives none.
     pub dir: Option<String>,
+    /// Whether the package has just got bindings, or those for one more wgpu.
+    pub has_new_bindings: bool,
 }
 
-/// `root` is the text of the workspace's own manifest.
+/// `root` is the text of the workspace's own manifest. `is_wgpu_named` says that the user asked for
+/// that version.
 pub fn set_up_package(
     text: &mut String,
     root: &str,
     origin: &Origin,
     wgpu: Option<u64>,
+    is_wgpu_named: bool,
 ) -> Result<Layout, String> {
     let root: DocumentMut = root.parse().unwrap_or_default();
     let shared = root.get("workspace").and_then(|workspace| workspace.get("dependencies"));
+    let keys = ["workspace", "metadata", "shaders", "targets"];
+    let shared_targets = keys.iter().try_fold(root.as_item(), |item, key| item.get(key));
+    let shared_targets = shared_targets.and_then(Item::as_array);
     let source = |name: &str| match shared.and_then(|shared| shared.get(name)) {
         Some(_) => InlineTable::from_iter([("workspace", true)]),
         None => {
@@ -38,14 +45,22 @@ pub fn set_up_package(
         let (_, has_build) = dependency(root, "build-dependencies", "shader-build", &source)?;
         // What a package that is set up lacks, it lacks by choice.
         let is_new = !(has_runtime && has_build);
-        if let Some(version) = wgpu.filter(|_| is_new) {
-            add_feature(
-                dependency(root, "dependencies", "shader-runtime", &source)?.0,
-                &format!("wgpu-{version}"),
-            );
+        let mut has_new_bindings = is_new;
+        if let Some(version) = wgpu.filter(|_| is_new || is_wgpu_named) {
+            let (runtime, _) = dependency(root, "dependencies", "shader-runtime", &source)?;
+            let before = runtime.to_string();
+            add_feature(runtime, &format!("wgpu-{version}"));
+            has_new_bindings |= runtime.to_string() != before;
         }
+        // A member's targets would replace the workspace's, so it gets its own only if wgpu needs that.
+        let inherits_targets = shared_targets.is_some_and(|all| {
+            let suits_wgpu =
+                all.iter().any(|it| matches!(it.as_str(), Some("wgsl" | "spirv-wgpu")));
+            suits_wgpu || wgpu.is_none() || !has_new_bindings
+        });
         let shaders = table_at(root, &["package", "metadata", "shaders"])?;
-        if shaders.is_empty() || (is_new && !shaders.contains_key("targets")) {
+        let lacks_targets = shaders.is_empty() || (is_new && !shaders.contains_key("targets"));
+        if lacks_targets && !inherits_targets {
             let targets: &[_] =
                 if wgpu.is_some() { &["wgsl"] } else { &["spirv", "msl", "hlsl", "wgsl"] };
             shaders.insert("targets", value(Array::from_iter(targets.iter().copied())));
@@ -61,6 +76,7 @@ pub fn set_up_package(
         Ok(Layout {
             build_script: build.and_then(Item::as_str).unwrap_or("build.rs").to_owned(),
             dir,
+            has_new_bindings,
         })
     })
 }

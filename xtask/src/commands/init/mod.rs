@@ -13,7 +13,7 @@ use std::fs;
 use std::path::Path;
 
 use cargo_metadata::{Edition, Metadata, Package};
-use shader_build::session::plumbing::{WESL_FILE, absolute};
+use shader_build::session::plumbing::absolute;
 
 use crate::cli::InitArgs;
 use crate::failure::Failure;
@@ -39,7 +39,13 @@ pub fn run(args: &InitArgs, output: &Output) -> Result<bool, Failure> {
     // Nothing is written until every edit is known to be possible.
     let mut manifest = Edit::open(manifest_path)?;
     let root = Edit::open(metadata.workspace_root.join("Cargo.toml").as_std_path())?;
-    let layout = manifest::set_up_package(&mut manifest.text, &root.text, &origin, wgpu)?;
+    let layout = manifest::set_up_package(
+        &mut manifest.text,
+        &root.text,
+        &origin,
+        wgpu,
+        args.wgpu.is_some(),
+    )?;
     let argument = wgpu.map(|version| format!("wgpu_{version}")).unwrap_or_default();
     let crate_root = args
         .lib
@@ -53,6 +59,7 @@ pub fn run(args: &InitArgs, output: &Output) -> Result<bool, Failure> {
     let mut script = Edit::open(&folder.join(&layout.build_script))?;
     build_script::add_call(&mut script.text)
         .map_err(|reason| format!("cannot edit {}: {reason}", script.path.display()))?;
+    let is_first_run = layout.has_new_bindings || script.text != script.original;
     let mut edits = vec![manifest, script, wesl];
     edits.extend(crate_root);
     let mut entries = fs::read_dir(&dir).into_iter().flatten().flatten();
@@ -81,8 +88,8 @@ pub fn run(args: &InitArgs, output: &Output) -> Result<bool, Failure> {
             let name = package.name.replace('-', "_");
             output.status("Next", &format!("depend on it, and write `import {name}::FILE::NAME;`"))
         }
-        // Only a library was added to a package that had all the rest.
-        false if edits.iter().all(|it| it.path.ends_with(WESL_FILE)) => {}
+        // Only a library or a cargo feature was added to a package that had all the rest.
+        false if !is_first_run => {}
         false => output.status(
             "Next",
             &format!(

@@ -24,7 +24,7 @@ pub fn root(folder: &Path) -> Option<String> {
 }
 
 /// For the package in `folder`, whose manifest is `manifest`. A file that is there only gets the
-/// dependencies that it lacks.
+/// dependencies that it lacks, and the new paths of those that have moved.
 pub fn set_up(folder: &Path, manifest: &str, dir: &str) -> Result<Edit, Failure> {
     let mut file = Edit::open(&folder.join(WESL_FILE))?;
     let is_new = file.text.trim().is_empty();
@@ -37,9 +37,18 @@ pub fn set_up(folder: &Path, manifest: &str, dir: &str) -> Result<Edit, Failure>
     }
     for (name, path) in dependencies(folder, manifest) {
         let listed = document.entry("dependencies").or_insert(table()).as_table_like_mut();
-        let entry = InlineTable::from_iter([("path", relative(folder, &path))]);
         // `dependencies = "auto"` is left as it is.
-        listed.map(|listed| listed.entry(&name).or_insert(value(entry)));
+        let Some(listed) = listed else { continue };
+        let new = relative(folder, &path);
+        let entry = listed.entry(&name).or_insert(value(InlineTable::from_iter([("path", &new)])));
+        let leads_elsewhere =
+            |old: &str| folder.join(old).canonicalize().ok() != path.canonicalize().ok();
+        let old = entry.as_table_like_mut().and_then(|it| it.get_mut("path")?.as_value_mut());
+        if let Some(old) = old.filter(|it| it.as_str().is_some_and(leads_elsewhere)) {
+            let decor = old.decor().clone();
+            *old = new.into();
+            *old.decor_mut() = decor;
+        }
     }
     if document.to_string() != before {
         file.text = document.to_string();

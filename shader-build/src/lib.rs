@@ -31,6 +31,11 @@
 // artifact, and naga translates only for the rest. Front ends and back ends are pure functions of
 // what they are handed, which is what lets `session` cache them.
 
+mod sort;
+
+#[doc(hidden)]
+pub mod parallel;
+
 pub mod model;
 
 mod tools;

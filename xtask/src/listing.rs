@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use rayon::prelude::*;
+use shader_build::parallel;
 use shader_build::session::plumbing::{Derived, Neighbour, STATE_FILE};
 use shader_build::session::{Outcome, Report};
 use shader_cache::{Hash, Hasher};
@@ -66,12 +66,12 @@ pub fn write_manifest_with(
     }
     nested.iter().for_each(|(name, text)| _ = context.field(name).field(text));
     let make = |reports: &[Report]| {
-        let own = reports.par_iter().filter(|report| report.is_recorded);
+        let own = reports.iter().filter(|report| report.is_recorded);
         let describe = |it: &Report| Some(manifest::entry(package, &it.shader()?));
-        let own = own.filter_map(|it| {
+        let own = parallel::map(own, |it| {
             Some((it, known.get(&it.digest()).cloned().or_else(|| describe(it))?))
         });
-        let own: Vec<_> = own.collect();
+        let own: Vec<_> = own.into_iter().flatten().collect();
         *known = own.iter().map(|(it, entry)| (it.digest(), entry.clone())).collect();
         let mut entries = Vec::from_iter(own.into_iter().map(|(it, entry)| (&it.name, entry)));
         entries.extend(neighbour_entries(&neighbours, || read(&out_dir)));
@@ -97,7 +97,7 @@ fn neighbour_entries(
     old: impl FnOnce() -> String,
 ) -> Vec<(&String, Entry)> {
     let describe = |it: &Neighbour| Some(manifest::entry(it.package(), &it.shader()?));
-    let entries: Vec<_> = neighbours.par_iter().map(describe).collect();
+    let entries = parallel::map(neighbours, describe);
     let old = if entries.contains(&None) { old() } else { String::new() };
     let by_path: HashMap<_, _> = manifest::entries_of(&old)
         .flat_map(|entry| manifest::paths_of(entry).into_iter().map(move |path| (path, entry)))

@@ -20,10 +20,13 @@ mod hardware;
 mod hlsl;
 mod job;
 mod lower;
+#[cfg(feature = "translation")]
 mod marked;
 #[cfg(feature = "msl-out")]
 mod msl;
+#[cfg(feature = "translation")]
 mod patch;
+#[cfg(feature = "translation")]
 mod pattern;
 mod slots;
 #[cfg(feature = "spirv-out")]
@@ -31,6 +34,7 @@ mod spirv;
 pub mod stages;
 #[cfg(test)]
 mod testing;
+#[cfg(feature = "translation")]
 mod version;
 mod wgsl;
 

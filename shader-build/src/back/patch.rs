@@ -42,6 +42,7 @@ pub use super::pattern::{operand_after, operand_before, words};
 use crate::ir::edit::resource_type;
 use crate::ir::marks::Mark;
 use crate::ir::{Program, Refusal};
+use crate::sort::Sort;
 
 pub type Outcome = Result<(), Refusal>;
 pub type Edits<'a> = &'a [&'a dyn Fn(&mut Patch) -> Outcome];
@@ -68,7 +69,7 @@ pub fn run(mut text: String, program: &Program, edits: Edits) -> Result<String, 
         if changes.is_empty() {
             continue;
         }
-        changes.sort_by_key(|(range, ..)| (range.start, range.end));
+        changes.order_by_key(|(range, ..)| (range.start, range.end));
         let (mut edited, mut copied) = (String::with_capacity(text.len() + 32 * changes.len()), 0);
         for (range, new, edit) in changes {
             let kept = text.get(copied..range.start).filter(|_| range.end <= text.len());

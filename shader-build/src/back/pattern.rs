@@ -55,9 +55,18 @@ fn parse(pattern: &str) -> Vec<Part<'_>> {
 }
 
 pub fn matches<'t, const N: usize>(text: &'t str, pattern: &str) -> Vec<[&'t str; N]> {
+    let mut found = Vec::new();
+    search(text, pattern, &mut |taken| {
+        found.push(std::array::from_fn(|index| taken.get(index).copied().unwrap_or_default()));
+    });
+    found
+}
+
+/// Calls `found` with the whole of each match, and then what its parts took.
+fn search<'t>(text: &'t str, pattern: &str, found: &mut dyn FnMut(&[&'t str])) {
     // Most searches find nothing, and `contains` is much the fastest way to tell.
     if !text.contains(longest_word(pattern)) {
-        return Vec::new();
+        return;
     }
     let parts = parse(pattern);
     let takes_line = parts.first() == Some(&Part::Run);
@@ -69,9 +78,9 @@ pub fn matches<'t, const N: usize>(text: &'t str, pattern: &str) -> Vec<[&'t str
     });
     let anchor =
         anchors.min_by_key(|(_, it)| usize::MAX - it.len()).filter(|(_, it)| text.contains(it));
-    let Some((index, anchor)) = anchor else { return Vec::new() };
-    let found = text.match_indices(anchor).filter(|(at, _)| !splits_word(text, *at));
-    let found = found.filter_map(|(at, _)| {
+    let Some((index, anchor)) = anchor else { return };
+    let places = text.match_indices(anchor).filter(|(at, _)| !splits_word(text, *at));
+    let matches = places.filter_map(|(at, _)| {
         let front =
             parts[..index].iter().rev().try_fold(&text[..at], |front, part| match *part {
                 Part::Fixed(it) => front.trim_end().strip_suffix(it),
@@ -85,9 +94,9 @@ pub fn matches<'t, const N: usize>(text: &'t str, pattern: &str) -> Vec<[&'t str
             taken.insert(0, line.trim_end());
         }
         taken.insert(0, &text[start..end]);
-        Some(std::array::from_fn(|index| taken.get(index).copied().unwrap_or_default()))
+        Some(taken)
     });
-    found.collect()
+    matches.for_each(|taken| found(&taken));
 }
 
 fn splits_word(text: &str, at: usize) -> bool {

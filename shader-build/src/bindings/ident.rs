@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
+use crate::sort::Sort;
+
 /// Keywords of any edition that `r#` makes usable.
 const KEYWORDS: &[&str] = &[
     "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn",
@@ -125,7 +127,7 @@ impl Scope {
     ) -> Vec<String> {
         let mut idents: Vec<_> = names.into_iter().map(|name| (name, ident(name))).collect();
         let mut order: Vec<_> = idents.iter_mut().collect();
-        order.sort_by_key(|(name, ident)| *name != ident);
+        order.order_by_key(|(name, ident)| *name != ident);
         order.into_iter().for_each(|(_, ident)| *ident = self.claim(std::mem::take(ident)));
         idents.into_iter().map(|(_, ident)| ident).collect()
     }

@@ -1,12 +1,12 @@
 //! What a build script prints for cargo. A line break in the user's text never starts a directive.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
 use crate::config::Project;
 use crate::model::diagnostic::{Diagnostic, Level, distinct};
 use crate::session::Outcome;
+use crate::sort;
 
 pub fn print_diagnostics(diagnostics: &[Diagnostic]) {
     for diagnostic in distinct(diagnostics) {
@@ -57,12 +57,12 @@ pub fn rerun_for_package(folder: &Path, out_dir: &Path) {
 
 /// The files outside `dir` that were read or looked for, and the outside compilers.
 pub fn rerun_for_dependencies(project: &Project, outcome: &Outcome, out_dir: &Path) {
-    let probed: BTreeSet<_> =
-        outcome.probed_paths().iter().map(|path| crate::config::absolute(path)).collect();
+    let probed =
+        Vec::from_iter(outcome.probed_paths().iter().map(|path| crate::config::absolute(path)));
     let outside =
         probed.iter().filter(|path| !project.inputs.iter().any(|dir| path.starts_with(dir)));
-    let nearest: BTreeSet<_> =
-        outside.filter_map(|path| path.ancestors().find(|path| path.exists())).collect();
+    let nearest =
+        sort::distinct(outside.filter_map(|path| path.ancestors().find(|path| path.exists())));
     nearest.into_iter().for_each(|path| rerun_if_changed(path, out_dir));
     for (tool, files) in &outcome.tools {
         println!("cargo::rerun-if-env-changed={}", tool.variable());

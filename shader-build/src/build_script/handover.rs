@@ -10,6 +10,7 @@ use std::{env, fs};
 use crate::config::{Config, Offer};
 use crate::model::diagnostic::Error;
 use crate::model::problem::Problem;
+use crate::sort::Sort;
 
 const LIBRARY_FILE: &str = "shader-library";
 const LIBRARY_KEY: &str = "SHADER_LIBRARY";
@@ -35,7 +36,7 @@ pub fn libraries() -> Result<Vec<Offer>, Error> {
     let is_ours = |name: &str| name.starts_with("DEP_") && name.ends_with(LIBRARY_KEY);
     let mut variables: Vec<_> =
         env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_ours)).collect();
-    variables.sort();
+    variables.order();
     let offers = variables.into_iter().map(|(_, path)| {
         let path = Path::new(&path);
         let bytes = fs::read(path).map_err(|error| Error::io("read", path, &error))?;

@@ -9,6 +9,7 @@ use super::scope::Scope;
 use super::values;
 use crate::model::problem::Problem;
 use crate::model::shader::Language;
+use crate::sort::Sort;
 
 /// What the files that [`Config::files`](crate::Config::files) names are.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -93,7 +94,7 @@ pub fn describe(rules: &[FileRule], path: &str) -> Result<FileConfig, Problem> {
         }
     }
     let mut rules: Vec<_> = rules.iter().filter(|rule| rule.covers(path)).collect();
-    rules.sort_by_key(|rule| rule.rank());
+    rules.order_by_key(|rule| rule.rank());
     Ok(FileConfig {
         language: settle(&rules, ("language", path), |it| it.language)?,
         stage: settle(&rules, ("stage", path), |it| it.stage)?,

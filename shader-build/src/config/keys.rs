@@ -109,7 +109,11 @@ pub fn read_shader_key(node: &Node) -> Result<Vec<Setting>, Problem> {
 }
 
 fn read_combination(node: &Node) -> Result<Defines, Problem> {
-    node.entries()?.iter().map(|entry| Ok((entry.key.to_owned(), entry.value()?))).collect()
+    let mut defines = Defines::new();
+    for entry in node.entries()? {
+        defines.insert(entry.key.to_owned(), entry.value()?);
+    }
+    Ok(defines)
 }
 
 fn read_register_shifts(node: &Node) -> Result<[u32; 4], Problem> {

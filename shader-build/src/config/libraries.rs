@@ -4,7 +4,7 @@
 //! folders becomes one more package of the project, under a name that is the same in every checkout.
 //! A library that two others depend on is there once, so its types are too.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -18,6 +18,7 @@ use crate::model::diagnostic::Error;
 use crate::model::settings::Defines;
 use crate::model::source::Root;
 use crate::model::view::{View, Views};
+use crate::sort::{self, Sort};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Library {
@@ -85,7 +86,7 @@ impl Libraries {
         let name = entry.rename.as_ref().unwrap_or(&library.name).clone();
         let names = vec![name, library.package.replace('-', "_")];
         self.links.push(Link { base: library.base.clone(), names, is_crate: true });
-        self.links.sort_by(|a, b| a.names.cmp(&b.names));
+        self.links.order_by(|a, b| a.names.cmp(&b.names));
         for library in chain {
             if self.index(&library.base).is_none() {
                 self.all.push(library.clone());
@@ -157,11 +158,11 @@ impl Libraries {
             let found = self.all.iter().position(is_it);
             found.inspect(|index| given_names[*index].push(name.clone())).is_none()
         });
-        let of_settings: BTreeSet<_> = packages.keys().cloned().collect();
+        let of_settings = packages.clone();
 
         let link = |library: &Library| self.links.iter().find(|it| it.base == library.base);
         let mut order: Vec<_> = (0..self.all.len()).collect();
-        order.sort_by_key(|index| link(&self.all[*index]).is_none());
+        order.order_by_key(|index| link(&self.all[*index]).is_none());
         mounted.roots.resize(self.all.len(), Vec::new());
         for index in order {
             let library = &self.all[index];
@@ -188,7 +189,7 @@ impl Libraries {
         }
 
         for (name, root) in self.names(&self.links, &mounted) {
-            if !of_settings.contains(&name) {
+            if !of_settings.contains_key(&name) {
                 own.entry(name).or_insert(root);
             }
         }
@@ -201,7 +202,7 @@ impl Libraries {
         let others = links.iter().flat_map(|link| link.names.iter().map(move |name| (name, link)));
         let all = others.chain(links.iter().map(|link| (&link.names[0], link)));
         let root = |link: &Link| Some(mounted.roots[self.index(&link.base)?][0].0.clone());
-        all.filter_map(|(name, link)| Some((name.clone(), root(link)?))).collect()
+        sort::tree(all.filter_map(|(name, link)| Some((name.clone(), root(link)?))))
     }
 
     fn views(&self, mounted: &Mounted) -> BTreeMap<Root, View> {
@@ -211,7 +212,7 @@ impl Libraries {
         for (index, library) in self.all.iter().enumerate().rev() {
             let own =
                 library.defines.iter().map(|(name, value)| (name.clone(), Some(value.clone())));
-            let defines: BTreeMap<_, _> = own.chain(handed_down[index].clone()).collect();
+            let defines: BTreeMap<_, _> = sort::tree(own.chain(handed_down[index].clone()));
             for below in library.links.iter().filter_map(|link| self.index(&link.base)) {
                 for (name, value) in &defines {
                     let known = handed_down[below].entry(name.clone()).or_insert(value.clone());
@@ -239,7 +240,7 @@ impl Libraries {
 
     /// Those whose bindings the project's own can name, by a chain of crates that all have some.
     pub fn with_bindings(&self, mounted: &Mounted) -> Vec<bindings::Dependency> {
-        let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
+        let (mut found, mut seen) = (Vec::new(), HashSet::new());
         let mut queue = std::collections::VecDeque::from([(None::<String>, &self.links)]);
         while let Some((through, links)) = queue.pop_front() {
             for link in links.iter().filter(|link| link.is_crate) {

@@ -13,6 +13,7 @@ use super::scope::{Authority, Scope, not_for_one_target};
 use super::setting::Setting;
 use super::{Selection, Table, values};
 use crate::model::problem::Problem;
+use crate::sort::Sort;
 
 /// The keys of the scopes that can stand in any other, from the weakest.
 const SCOPES: [&str; 4] = ["platform", "features", "profile", "target"];
@@ -104,7 +105,7 @@ impl TableReader<'_> {
         let mut settings = Vec::new();
         let mut entries = node.entries()?;
         // An inner table's `dir` must come after the outer one that it replaces.
-        entries.sort_by_key(|entry| SCOPES.iter().position(|key| *key == entry.key));
+        entries.order_by_key(|entry| SCOPES.iter().position(|key| *key == entry.key));
         for entry in entries {
             let read = match entry.key {
                 key if SCOPES.contains(&key) => self.read_inner_scopes(&entry, scope, path),

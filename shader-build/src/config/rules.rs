@@ -12,6 +12,7 @@ use crate::model::browser::Audience;
 use crate::model::problem::Problem;
 use crate::model::settings::{Options, Settings};
 use crate::model::shader::Language;
+use crate::sort::Sort;
 
 /// `*` stays within a folder, and `**` does not.
 pub const GLOBS: MatchOptions = MatchOptions {
@@ -69,7 +70,7 @@ impl Rules {
             exact.flat_map(|(_, rules)| rules).chain(broad.map(|(_, rule)| rule)).collect();
         // The workspace's rules may be for another member's shaders.
         unused.retain(|rule| rule.scope.authority != Authority::Workspace);
-        unused.sort_by_key(|rule| &rule.title);
+        unused.order_by_key(|rule| &rule.title);
         unused.dedup_by_key(|rule| &rule.scope.shaders);
         unused
     }
@@ -89,7 +90,7 @@ impl Rules {
         let broad = self.broad.iter().filter(|entry| covers(entry, shader)).map(|(_, rule)| rule);
         let mut rules: Vec<_> = broad.chain(self.exact.get(shader).into_iter().flatten()).collect();
         rules.retain(|rule| rule.scope.target.is_none_or(|own| Some(own) == target));
-        rules.sort_by_key(|rule| std::cmp::Reverse(rule.scope.rank(shader)));
+        rules.order_by_key(|rule| std::cmp::Reverse(rule.scope.rank(shader)));
 
         let is_wgsl = language == Language::Wgsl;
         let mut settings = Settings {
@@ -141,7 +142,7 @@ impl Rules {
                 }
             }
         }
-        settings.targets.sort();
+        settings.targets.order();
         settings.targets.dedup();
         Ok(settings)
     }

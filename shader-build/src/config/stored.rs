@@ -7,7 +7,7 @@ const HEADER: &[u8] = concat!("shader-build ", env!("CARGO_PKG_VERSION"), "\n").
 
 /// Nothing where a path is not UTF-8.
 pub fn encode(value: &impl Serialize) -> Option<Vec<u8>> {
-    postcard::to_extend(value, HEADER.to_vec()).ok()
+    Some([HEADER, &postcard::to_stdvec(value).ok()?].concat())
 }
 
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {

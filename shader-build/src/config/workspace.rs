@@ -7,6 +7,7 @@ use std::{env, fs};
 use toml::de::{DeTable, DeValue};
 
 use super::absolute;
+use crate::sort;
 
 const MANIFEST: &str = "Cargo.toml";
 
@@ -37,7 +38,7 @@ pub fn profiles(root: &Path) -> BTreeMap<String, Option<String>> {
         let parent = built_in(table.get_ref().get("inherits")?.get_ref().as_str()?);
         Some((built_in(name.get_ref()).to_owned(), Some(parent.to_owned())))
     });
-    custom.chain(["dev", "release"].map(|name| (name.to_owned(), None))).collect()
+    sort::tree(custom.chain(["dev", "release"].map(|name| (name.to_owned(), None))))
 }
 
 /// `test` and `bench` share the folders of `dev` and `release`.

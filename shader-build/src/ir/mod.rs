@@ -15,15 +15,19 @@
 //! the module, in a table of [`marks`]. [`features`] reads from a module what it needs of the
 //! hardware. Nothing in this folder knows the text of any target.
 
+#[cfg(feature = "translation")]
 pub mod block_layout;
+mod discards;
 pub mod edit;
 pub mod features;
 pub mod marks;
 pub mod naga_words;
+#[cfg(feature = "translation")]
 pub mod passes;
 mod refusal;
 mod valid;
 
+pub use discards::derives_after_discard;
 pub use edit::{Pass, Program};
 pub use refusal::Refusal;
 pub use valid::Ir;

@@ -5,6 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::sort::Sort;
+
 pub type Key = u128;
 
 /// The keys that have `value` in the bits of `mask`. A mask holds whole axes.
@@ -90,7 +92,7 @@ impl FromIterator<Pattern> for Condition {
                 kept.push(pattern);
             }
         }
-        kept.sort();
+        kept.order();
         Self(kept)
     }
 }

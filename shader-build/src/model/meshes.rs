@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::sort;
+
 /// Each number is the greatest among a shader's entry points.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Meshes {
@@ -27,7 +29,7 @@ pub enum Topology {
 
 impl Meshes {
     pub fn add_mesh(&mut self, name: &str, topology: Topology, vertices: u32, primitives: u32) {
-        let topologies = [(name.to_owned(), topology)].into();
+        let topologies = sort::tree([(name.to_owned(), topology)]);
         self.absorb(Self { vertices, primitives, payload_size: 0, topologies });
     }
 

@@ -117,7 +117,7 @@ pub struct LaterWgpu {
 macro_rules! limits {
     ($($limit:ident = $name:ident, $warns_past:expr;)*) => {
         /// A field of `wgpu::Limits`. They sort by name.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Limit { $($limit,)* }
 
         impl Limit {

@@ -2,6 +2,7 @@
 
 use super::condition::{Condition, Key, Pattern};
 use super::settings::{Defines, Settings, Value};
+use crate::sort;
 
 pub struct Axis<'a> {
     pub name: &'a str,
@@ -73,7 +74,7 @@ impl<'a> Space<'a> {
     }
 
     pub fn values(&self, key: Key) -> Defines {
-        self.axes.iter().map(|axis| (axis.name.to_owned(), axis.value(key).clone())).collect()
+        sort::tree(self.axes.iter().map(|axis| (axis.name.to_owned(), axis.value(key).clone())))
     }
 
     pub fn axes_in(&self, mask: Key) -> impl Iterator<Item = &Axis<'a>> {

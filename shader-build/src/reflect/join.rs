@@ -8,6 +8,7 @@ use shader_runtime::{Access, ResourceKind, SampleKind, SamplerKind};
 use super::merge::{self, Layouts};
 use crate::model::interface::{Declaration, Interface, Member, Override, Resource, Struct, Type};
 use crate::model::problem::Problem;
+use crate::sort::Sort;
 
 pub fn join(into: &mut Interface, mut other: Interface) -> Vec<Problem> {
     merge::absorb(into, &mut other);
@@ -192,7 +193,7 @@ fn join_types(interface: &mut Interface, a: &Type, b: &Type) -> Option<Type> {
             None => members.push(member.clone()),
         }
     }
-    members.sort_by_key(|member| member.offset);
+    members.order_by_key(|member| member.offset);
     let size = first.size.max(second.size);
     interface.structs.push(Struct { declaration: first.declaration.clone(), members, size });
     Some(Type::Struct(interface.structs.len() - 1))

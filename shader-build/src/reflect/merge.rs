@@ -6,6 +6,7 @@ use std::mem::take;
 use shader_runtime::{ResourceKind, SampleKind, SamplerKind};
 
 use crate::model::interface::{Interface, Member, Struct, Type};
+use crate::sort::Sort;
 
 /// Moves the structs and the needs of `other` into `into`. The types in `other` then refer to those.
 pub fn absorb(into: &mut Interface, other: &mut Interface) {
@@ -56,7 +57,7 @@ pub fn tidy(interface: &mut Interface, is_same_struct: impl Fn(&Struct, &Struct)
             *index = self.moved[*index].unwrap_or_default();
         }
     }
-    interface.resources.sort_by_key(|resource| (resource.group, resource.binding));
+    interface.resources.order_by_key(|resource| (resource.group, resource.binding));
     let old = take(&mut interface.structs);
     let mut tidier = Tidier { moved: vec![None; old.len()], old, new: Vec::new(), is_same_struct };
     interface.resources.iter_mut().filter_map(|it| it.ty.as_mut()).for_each(|ty| tidier.keep(ty));

@@ -15,6 +15,7 @@ use crate::model::interface::{Declaration, Immediates, Interface, Resource, Type
 use crate::model::problem::Problem;
 use crate::model::shader::Slot;
 use crate::model::words::Kind;
+use crate::sort::Sort;
 
 /// What one run of a front end found.
 pub struct Reading<'a> {
@@ -253,7 +254,7 @@ pub fn renumber(own: &mut Interface, all: &Interface) {
         }
         own.resources.push(resource);
     }
-    own.resources.sort_by_key(|it| (it.group, it.binding));
+    own.resources.order_by_key(|it| (it.group, it.binding));
 }
 
 /// Makes a slot that serves a resource of `own` say which of `all` that is.

@@ -9,6 +9,7 @@ use crate::model::interface::{
     Declaration, EntryPoint, Immediates, Inputs, Interface, Resource, Varying,
 };
 use crate::model::problem::Problem;
+use crate::sort::Sort;
 
 /// Each interface comes with its name, and `each` is what they all are, such as "target".
 pub fn union(each: &str, variants: &[(&str, &Interface)]) -> Result<Interface, Vec<Problem>> {
@@ -208,7 +209,7 @@ fn resources(into: &mut Interface, resources: Vec<Resource>) -> Vec<Conflict> {
         conflicts.push(Conflict(old.declaration.clone(), new.declaration, difference));
     }
 
-    into.resources.sort_by_key(slot);
+    into.resources.order_by_key(slot);
     for group in into.resources.chunk_by_mut(|a, b| a.group == b.group) {
         let file = &group[0].declaration.place.file;
         let is_shared =
@@ -254,7 +255,7 @@ fn entry_point(into: &mut EntryPoint, other: EntryPoint) -> Vec<Conflict> {
                     .iter()
                     .all(|it| it.declaration.place.file == old.varyings[0].declaration.place.file)
                 {
-                    old.varyings.sort_by_key(|it| it.declaration.place.span.start);
+                    old.varyings.order_by_key(|it| it.declaration.place.span.start);
                 }
             }
             None if inputs.varyings.is_empty() => {}

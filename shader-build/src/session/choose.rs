@@ -8,6 +8,7 @@ use crate::front;
 use crate::model::problem::Problem;
 use crate::model::shader::{Language, ShaderFile};
 use crate::model::source::Reader;
+use crate::sort::Sort;
 use crate::unit::Input;
 
 /// Calls `visit` until it returns true, and says whether it did.
@@ -89,7 +90,7 @@ pub fn files(
         }
         chosen.push((*language, file));
     }
-    chosen.sort_by_key(|(_, file)| file.stage);
+    chosen.order_by_key(|(_, file)| file.stage);
     let language = chosen.first().map(|(language, _)| *language);
     Ok(language.map(|language| (language, chosen.into_iter().map(|(_, file)| file).collect())))
 }

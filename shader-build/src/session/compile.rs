@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use rayon::prelude::*;
 use shader_cache::Hash;
 use shader_runtime::Target;
 
@@ -20,6 +19,7 @@ use crate::model::problem::Problem;
 use crate::model::settings::Hardware;
 use crate::model::shapes::Shapes;
 use crate::model::space::Space;
+use crate::parallel;
 use crate::reflect::targets::{renumber, renumber_slot};
 
 /// From this many bytes of source, a shader's targets are worth a thread each.
@@ -84,16 +84,20 @@ fn numbered_by<'a>(
 impl Task<'_> {
     /// Whether the cache has every target, after [`link`](Self::link) has found every run.
     pub fn has_targets(&self, linked: &Linked) -> bool {
-        let missing = linked.runs.par_iter().zip(numberings(linked)).map(|(run, numberings)| {
-            let each = run.variants.par_iter().zip(numberings).map(|((summary, _), numbering)| {
-                let (own, all) = numbered_by(&numbering, run, &linked.interface);
-                let is_found = |key: Hash| self.get(&key).is_some();
-                let jobs = self.jobs(run.run, own, all).into_par_iter();
-                jobs.filter(|job| !self.target_key(summary, job).is_ok_and(is_found)).count()
+        let each_run =
+            parallel::map(linked.runs.iter().zip(numberings(linked)), |(run, numberings)| {
+                let each = parallel::map(
+                    run.variants.iter().zip(numberings),
+                    |((summary, _), numbering)| {
+                        let (own, all) = numbered_by(&numbering, run, &linked.interface);
+                        let is_found = |key: Hash| self.get(&key).is_some();
+                        let has_target = |job| self.target_key(summary, &job).is_ok_and(is_found);
+                        !parallel::map(self.jobs(run.run, own, all), has_target).contains(&false)
+                    },
+                );
+                !each.contains(&false)
             });
-            each.sum::<usize>()
-        });
-        missing.sum::<usize>() == 0 && linked.runs.len() == self.runs.len()
+        !each_run.contains(&false) && linked.runs.len() == self.runs.len()
     }
 
     pub fn compile(&self, linked: Linked, findings: &mut Findings) -> Compiled {
@@ -122,8 +126,7 @@ impl Task<'_> {
             findings.probes.iter().map(|(path, it)| (path, it.as_ref().map(|it| it.hash)));
         let sources = Sources { size, hash: keys::of("sources", &Vec::from_iter(sources)) };
         let mut verdict = Verdict::new(self.resolved);
-        let has_dxil = self.resolved.settings.targets.contains(&Target::Dxil);
-        let results = crowd::map(modules, has_dxil, |(index, variant, front)| {
+        let results = crowd::map(modules, |(index, variant, front)| {
             let (own, all) = numbered_by(&numberings[index][variant], &runs[index], &interface);
             let (run, jobs) = (runs[index].run, self.jobs(runs[index].run, own, all));
             (index, variant, self.write_targets(run, variant, front, &jobs, sources))
@@ -283,7 +286,7 @@ impl Task<'_> {
             Ok(Written { target, outputs, cached: false })
         };
         if has_miss && (sources.size >= LARGE_SOURCE || run.targets.contains(&Target::Dxil)) {
-            lookups.into_par_iter().map(write).collect()
+            parallel::map(lookups, write)
         } else {
             lookups.into_iter().map(write).collect()
         }

@@ -9,9 +9,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex};
 use std::thread::{self, Scope};
 
-use rayon::prelude::*;
-
 use super::pool;
+use crate::parallel;
+use crate::sort::Sort;
 use crate::tools::Cores;
 
 #[derive(Clone)]
@@ -26,19 +26,11 @@ thread_local! {
     static SIZE: RefCell<Option<Size>> = const { RefCell::new(None) };
 }
 
-/// What `work` gives for each item, in their order. With `runs_tool` it starts an outside compiler,
-/// which takes long enough for each item to be a job of its own.
-pub fn map<T: Send, R: Send>(
-    items: Vec<T>,
-    runs_tool: bool,
-    work: impl Fn(T) -> R + Sync + Send,
-) -> Vec<R> {
+/// What `work` gives for each item, in their order.
+pub fn map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
     match SIZE.with_borrow(Clone::clone).filter(|_| items.len() > 1) {
         Some(size) => Cores::lend(|| spread(&size, items.into_iter(), work)),
-        None => {
-            let most = if runs_tool { 1 } else { usize::MAX };
-            items.into_par_iter().with_max_len(most).map(work).collect()
-        }
+        None => parallel::map(items, work),
     }
 }
 
@@ -102,7 +94,7 @@ fn spread<T, R: Send>(
     let crowd = Crowd { size, started: AtomicUsize::new(1), step: &step };
     thread::scope(|scope| crowd.work(scope));
     let mut results = results.into_inner().unwrap();
-    results.sort_by_key(|(index, _)| *index);
+    results.order_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
 }
 
@@ -140,7 +132,7 @@ fn the_variants_of_several_shaders_wait_at_once_and_compute_one_at_a_time() {
         thread::yield_now();
         number
     };
-    let shader = |first: usize| map(Vec::from_iter(first..first + 100), true, variant);
+    let shader = |first: usize| map(Vec::from_iter(first..first + 100), variant);
     let size = Size { width: 300, cores: Cores::new(1) };
     let results = gather(&size, (0..300).step_by(100), |_| 100, shader);
     assert_eq!(results.concat(), Vec::from_iter(0..300));

@@ -12,6 +12,7 @@ use super::state::{self, Record, Seen};
 use super::{keys, plan, pool};
 use crate::model::diagnostic::Error;
 use crate::model::shader::Shader;
+use crate::sort::Sort;
 
 /// Starts the names of the records that are no shader's. No shader's name does.
 pub(super) const DERIVED: &str = "/";
@@ -153,7 +154,7 @@ impl Outcome {
                 && it.record.outputs.iter().all(|(path, seen)| out_dir.check(path, seen).is_some())
         };
         let mut neighbours: Vec<_> = self.others().filter(is_intact).collect();
-        neighbours.sort_by(|a, b| a.name.cmp(&b.name));
+        neighbours.order_by(|a, b| a.name.cmp(&b.name));
         neighbours
     }
 

@@ -14,6 +14,7 @@ use crate::model::diagnostic::{Diagnostic, Error, Level};
 use crate::model::problem::Problem;
 use crate::model::shader::{Language, ShaderFile};
 use crate::model::source::{Root, Roots, SourcePath};
+use crate::sort::Sort;
 
 /// The files that have one name. Which of them hold an entry point is not known yet.
 #[derive(Clone)]
@@ -39,7 +40,7 @@ impl Candidate {
     }
 
     pub fn sort_files(&mut self) {
-        self.files.sort_by(|(_, a), (_, b)| (a.stage, &a.path).cmp(&(b.stage, &b.path)));
+        self.files.order_by(|(_, a), (_, b)| (a.stage, &a.path).cmp(&(b.stage, &b.path)));
     }
 }
 
@@ -92,10 +93,10 @@ pub fn discover(project: &Project, out_dir: Option<&Path>) -> Result<Discovered,
         }
     }
     let mut near_misses = found.near_misses;
-    near_misses.sort_by_cached_key(|it| (it.name.clone(), it.roots.dir.clone()));
+    near_misses.order_by(|a, b| (&a.name, &a.roots.dir).cmp(&(&b.name, &b.roots.dir)));
     near_misses.dedup_by(|a, b| a.paths().eq(b.paths()));
     let mut headers = found.headers;
-    headers.sort_by(|a, b| a.files[0].1.path.cmp(&b.files[0].1.path));
+    headers.order_by(|a, b| a.files[0].1.path.cmp(&b.files[0].1.path));
     Ok(Discovered { candidates, near_misses, headers, diagnostics, folders: found.folders })
 }
 

@@ -1,6 +1,5 @@
 //! Running the generator of bindings on a finished build, when its input has changed.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::derived::Derived;
@@ -13,6 +12,7 @@ use crate::config::Project;
 use crate::model::diagnostic::{Diagnostic, Error, Level, distinct};
 use crate::model::problem::Problem;
 use crate::model::source::{Reader, Sources};
+use crate::parallel;
 use crate::tools::Tools;
 
 /// What the generator says beside its files.
@@ -122,7 +122,7 @@ fn generate(
             .for_each(|it| it.usage.slots = Vec::new());
         Some(shader)
     };
-    let shaders: &Vec<_> = &reports.par_iter().filter_map(describe).collect();
+    let shaders: &Vec<_> = &parallel::map(reports, describe).into_iter().flatten().collect();
     let is_library = *is_library;
     let (wants_files, mut errors) = (errors.is_some(), errors.unwrap_or_default());
     let generate = |errors: &[String]| {

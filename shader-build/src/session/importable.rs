@@ -7,7 +7,6 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use rayon::prelude::*;
 use shader_cache::{Hash, Store};
 use shader_runtime::Stage;
 
@@ -25,6 +24,7 @@ use crate::model::problem::Problem;
 use crate::model::settings::Settings;
 use crate::model::shader::{Language, Shader, ShaderFile};
 use crate::model::source::{Reader, SourcePath, Sources};
+use crate::parallel;
 use crate::tools::Tools;
 use crate::unit::Input;
 
@@ -49,35 +49,35 @@ pub fn read_all(
 ) -> Found {
     let sources = &Sources::default();
     let files = candidates.iter().flat_map(|it| it.files.iter().map(move |file| (it, file)));
-    let each =
-        files.collect::<Vec<_>>().into_par_iter().filter_map(|(candidate, (language, file))| {
-            let report = reports.binary_search_by(|it| it.name.cmp(&candidate.name));
-            let is_shader = report.is_ok_and(|index| reports[index].is_shader());
-            let depth = match (language, project.is_library(), is_shader) {
-                (Language::Wgsl, false, false) => Depth::Constants,
-                (Language::Wgsl, true, false) => Depth::All,
-                (Language::Wgsl, true, true) => Depth::Types,
-                (Language::Spirv, ..) | (_, false, _) => return None,
-                // Beside its stages, a shader may have a header of the same name.
-                _ if file.stage.is_some() => return None,
-                _ if is_shader && !candidate.is_near_miss && candidate.files.len() == 1 => {
-                    return None;
-                }
-                _ => Depth::Types,
-            };
-            let reader = Reader::new(sources, &candidate.roots, &project.base);
-            let alone = Alone { project, candidate, file, reader: &reader, sources, tools, store };
-            let mut found = Found::default();
-            alone.read(*language, depth, &mut found);
-            found.probed.extend(reader.probes().keys().map(|path| candidate.roots.resolve(path)));
-            Some(found)
-        });
-    each.reduce(Found::default, |mut all, mut found| {
+    let each = parallel::map(files, |(candidate, (language, file))| {
+        let report = reports.binary_search_by(|it| it.name.cmp(&candidate.name));
+        let is_shader = report.is_ok_and(|index| reports[index].is_shader());
+        let depth = match (language, project.is_library(), is_shader) {
+            (Language::Wgsl, false, false) => Depth::Constants,
+            (Language::Wgsl, true, false) => Depth::All,
+            (Language::Wgsl, true, true) => Depth::Types,
+            (Language::Spirv, ..) | (_, false, _) => return None,
+            // Beside its stages, a shader may have a header of the same name.
+            _ if file.stage.is_some() => return None,
+            _ if is_shader && !candidate.is_near_miss && candidate.files.len() == 1 => {
+                return None;
+            }
+            _ => Depth::Types,
+        };
+        let reader = Reader::new(sources, &candidate.roots, &project.base);
+        let alone = Alone { project, candidate, file, reader: &reader, sources, tools, store };
+        let mut found = Found::default();
+        alone.read(*language, depth, &mut found);
+        found.probed.extend(reader.probes().keys().map(|path| candidate.roots.resolve(path)));
+        Some(found)
+    });
+    let mut all = Found::default();
+    for mut found in each.into_iter().flatten() {
         all.files.append(&mut found.files);
         all.diagnostics.append(&mut found.diagnostics);
         all.probed.extend(found.probed);
-        all
-    })
+    }
+    all
 }
 
 struct Alone<'a> {

@@ -3,7 +3,7 @@
 //! Windows and macOS find such a file and Linux does not. Neither message is cached, since no key
 //! covers the spelling of a file on disk.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -11,6 +11,7 @@ use super::report::Report;
 use crate::model::diagnostic::{Diagnostic, Level};
 use crate::model::problem::Problem;
 use crate::model::source::{Probes, Reader, Roots, SourcePath};
+use crate::sort;
 
 const HELP: &str = "spell it as it is on disk: on Linux, letter case matters";
 
@@ -43,18 +44,18 @@ pub fn warnings(reports: &[Report], base: &Path) -> Vec<Diagnostic> {
     if reports.iter().find_map(ignores_case) != Some(true) {
         return Vec::new();
     }
-    let (mut listings, mut messages) = (Listings::default(), BTreeSet::new());
+    let (mut listings, mut messages) = (Listings::default(), Vec::new());
     for Report { record, roots, .. } in reports.iter().filter(|it| it.record.inputs.len() > 1) {
         for (path, _) in record.inputs.iter().filter(|(_, seen)| seen.is_some()) {
             let Some(meant) = listings.respell(path, roots) else { continue };
             let meant = roots.resolve(&meant);
             let meant = meant.strip_prefix(base).unwrap_or(&meant).display();
             let written = &path.relative;
-            messages.insert(format!("`{written}` differs in letter case from its file, {meant}"));
+            messages.push(format!("`{written}` differs in letter case from its file, {meant}"));
         }
     }
     let warn = |message| Diagnostic::unplaced(Level::Warning, Problem::new(message).help(HELP));
-    messages.into_iter().map(warn).collect()
+    sort::distinct(messages).into_iter().map(warn).collect()
 }
 
 /// The names in each folder, by their lower case.

@@ -4,7 +4,6 @@
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
-use rayon::prelude::*;
 use shader_cache::{Hash, Store};
 use shader_runtime::Target;
 
@@ -20,6 +19,7 @@ use crate::model::shader::ShaderFile;
 use crate::model::source::{Probes, Reader};
 use crate::model::space::Space;
 use crate::model::words;
+use crate::parallel;
 use crate::reflect::{self, targets::Reading};
 use crate::tools::{Tool, Tools};
 use crate::unit::{Input, Unit};
@@ -76,13 +76,12 @@ pub struct LinkedRun<'a> {
 impl<'a> Task<'a> {
     /// Gives nothing if no run succeeds, or if they disagree.
     pub fn link(&self, findings: &mut Findings) -> Option<Linked<'a>> {
-        let each_run = self.runs.par_iter().map(|run| {
+        let each_run = parallel::map(self.runs.iter(), |run| {
             let variants = Vec::from_iter(0..self.resolved.variants.len());
-            let runs_tool = front::tool(self.resolved.language).is_some();
-            crowd::map(variants, runs_tool, |variant| self.link_variant(run, variant))
+            crowd::map(variants, |variant| self.link_variant(run, variant))
         });
         let (mut runs, mut failed) = (Vec::new(), Vec::new());
-        for (run, results) in self.runs.iter().zip(each_run.collect::<Vec<_>>()) {
+        for (run, results) in self.runs.iter().zip(each_run) {
             let (mut variants, known) = (Vec::new(), failed.len());
             for (variant, (result, probes)) in results.into_iter().enumerate() {
                 findings.probes.extend(probes);

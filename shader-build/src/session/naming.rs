@@ -10,6 +10,7 @@ use super::file_names::stage_extension;
 use crate::back::Output;
 use crate::model::settings::Defines;
 use crate::model::shader::{Artifact, Variant};
+use crate::sort::Sort;
 
 /// The distinct artifacts of a shader.
 #[derive(Default)]
@@ -41,7 +42,7 @@ pub fn arrange<'a>(shader: &str, variants: &[Defines], compiled: &'a Compiled) -
         let mut all = Vec::from_iter(
             runs.flat_map(|(it, interface)| it.iter().map(move |it| (it, interface))),
         );
-        all.sort_by_key(|(written, _)| written.target);
+        all.order_by_key(|(written, _)| written.target);
         for (written, interface) in all {
             let target = written.target;
             for (output, suffix) in written.outputs.iter().zip(suffixes(target, &written.outputs)) {

@@ -14,6 +14,7 @@ use super::state::{Record, Seen};
 use super::{choose, keys};
 use crate::model::problem::Problem;
 use crate::model::source::aliases;
+use crate::sort::Sort;
 use crate::tools::Tool;
 use crate::{back, front};
 
@@ -59,7 +60,7 @@ pub fn plan(context: &Context, candidate: &Candidate) -> Result<(Plan, Work), Pr
         variants += resolved.variants.len() as u64;
         settings.push((resolved.settings, resolved.target_settings));
     }
-    tools.sort();
+    tools.order();
     tools.dedup();
     let each = variants.div_ceil(candidate.files.len().max(1) as u64);
     let versions: Vec<_> = tools.iter().map(|tool| context.tools.version(*tool).ok()).collect();

@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 use std::{io, mem};
 
 use jobserver::{Acquired, Client};
-use rayon::{ThreadBuilder, ThreadPoolBuilder};
+use rayon_core::{ThreadBuilder, ThreadPoolBuilder};
 
 use crate::model::problem::Problem;
 
@@ -40,7 +40,10 @@ impl Crew {
 /// Runs `work` in a rayon pool of up to `threads`. One starts on this process's own token, and
 /// each of the others when the jobserver grants one, so a busy build never waits for a token.
 pub fn run<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> Result<T, Problem> {
-    try_run(threads, work).map_err(|error| Problem::new(format!("cannot start a thread: {error}")))
+    let (mut work, mut result) = (Some(work), None);
+    try_run(threads, &mut || result = work.take().map(|work| work()))
+        .map_err(|error| Problem::new(format!("cannot start a thread: {error}")))?;
+    Ok(result.expect("the work was done"))
 }
 
 /// Runs `work` in a pool of threads that mostly wait, and so take no tokens. Where the system
@@ -52,7 +55,7 @@ pub fn run_wide(threads: usize, work: impl FnOnce() + Send) {
     }
 }
 
-fn try_run<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> io::Result<T> {
+fn try_run(threads: usize, work: &mut (dyn FnMut() + Send)) -> io::Result<()> {
     let crew = Arc::new(Mutex::new(Crew::default()));
     let enlist = |worker| {
         crew.lock().unwrap().waiting.push(worker);
@@ -79,12 +82,12 @@ fn try_run<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> io::Resu
             None
         }
     };
-    let result = pool.install(work);
+    pool.install(work);
     drop((granter, pool));
     // Tokens must be back before the process exits.
     let running = mem::take(&mut crew.lock().unwrap().running);
     running.into_iter().for_each(|thread| drop(thread.join()));
-    Ok(result)
+    Ok(())
 }
 
 thread_local! {

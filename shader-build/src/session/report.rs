@@ -15,6 +15,7 @@ use crate::model::diagnostic::{Diagnostic, Error, Level};
 use crate::model::problem::Problem;
 use crate::model::shader::{Language, Shader, ShaderFile};
 use crate::model::source::Roots;
+use crate::sort;
 use crate::tools::Tool;
 use crate::tools::farm::Farm;
 
@@ -205,7 +206,9 @@ impl Outcome {
             report.record.inputs.iter().map(move |(path, _)| (&report.roots, path))
         });
         let distinct = inputs.filter(|(roots, path)| seen.insert((Arc::as_ptr(roots), *path)));
-        distinct.map(|(roots, path)| roots.resolve(path)).chain(self.also_probed.clone()).collect()
+        sort::tree(
+            distinct.map(|(roots, path)| roots.resolve(path)).chain(self.also_probed.clone()),
+        )
     }
 
     /// The outside compilers that it depends on, their wrapper scripts, and what those read.
@@ -222,7 +225,9 @@ impl Outcome {
         let tools = self.tool_files();
         let paths =
             probed.iter().chain(tools).chain(&self.listed).map(|it| crate::config::absolute(it));
-        paths.filter_map(|path| Some(path.ancestors().find(|it| it.exists())?.to_owned())).collect()
+        sort::tree(
+            paths.filter_map(|path| Some(path.ancestors().find(|it| it.exists())?.to_owned())),
+        )
     }
 
     /// Ends a build that [`Session::begin`](super::Session::begin) gave: records it in its output

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use rayon::prelude::*;
 use shader_cache::Store;
 
 use super::context::{Context, Stamps};
@@ -24,6 +23,8 @@ use crate::config::{Project, absolute};
 use crate::model::diagnostic::{Diagnostic, Error, Level};
 use crate::model::problem::Problem;
 use crate::model::source::Sources;
+use crate::parallel;
+use crate::sort::Sort;
 use crate::tools::farm::Farm;
 use crate::tools::{Tool, Tools};
 
@@ -155,7 +156,7 @@ impl Context<'_> {
         let mut reports = self.build_each(&chosen, &mut tools, progress)?;
         let parted = parted(&all, &chosen, &mut reports);
         reports.extend(self.build_each(&Vec::from_iter(&parted), &mut tools, &())?);
-        reports.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
+        reports.order_by(|(a, _), (b, _)| a.name.cmp(&b.name));
         changes.extend(self.remove_departed(|name| {
             let is_built =
                 |name| reports.binary_search_by(|(it, _)| it.name.as_str().cmp(name)).is_ok();
@@ -166,14 +167,13 @@ impl Context<'_> {
 
         if self.out_dir.is_some() {
             let now = SystemTime::now();
-            changes.par_extend(reports.par_iter_mut().filter(|(_, is_new)| *is_new).map(
-                |(report, _)| {
-                    for (_, seen) in &mut report.record.outputs {
-                        seen.stamp.take_if(|stamp| !stamp.is_settled_at(now));
-                    }
-                    state::frame(&report.name, Some(&report.record))
-                },
-            ));
+            let new = reports.iter_mut().filter(|(_, is_new)| *is_new);
+            changes.extend(parallel::map(new, |(report, _)| {
+                for (_, seen) in &mut report.record.outputs {
+                    seen.stamp.take_if(|stamp| !stamp.is_settled_at(now));
+                }
+                state::frame(&report.name, Some(&report.record))
+            }));
         }
         let mut reports: Vec<_> = reports.into_iter().map(|(report, _)| report).collect();
         let diagnostics = match self.request.only {
@@ -196,7 +196,7 @@ impl Context<'_> {
             reports,
             diagnostics,
             tools: tools.into_iter().map(|tool| (tool, self.tools.files(tool))).collect(),
-            threads: rayon::current_num_threads(),
+            threads: parallel::threads(),
             listed: Vec::new(),
             output: None,
             departed,
@@ -214,14 +214,14 @@ impl Context<'_> {
     ) -> Result<Vec<(Report, bool)>, Problem> {
         let sharing = Sharing::new(self);
         let uploads = sharing.as_ref().is_some_and(Sharing::takes_uploads);
-        let plans = chosen.par_iter().map(|candidate| {
+        let plans = parallel::map(chosen, |candidate| {
             let (plan, work) = plan::plan(self, candidate)?;
             let may_share = matches!(plan, Plan::Stale(_)) || (uploads && !self.request.is_repeat);
             let is_shared = may_share && sharing.iter().any(|it| it.is_worth_it(candidate, &work));
             Ok::<_, Problem>((plan, work, is_shared))
         });
         let (mut reports, mut stale, mut shared) = (Vec::new(), Vec::new(), Vec::new());
-        for (&candidate, planned) in chosen.iter().zip(plans.collect::<Vec<_>>()) {
+        for (&candidate, planned) in chosen.iter().zip(plans) {
             let (plan, work, is_shared) = planned?;
             tools.extend(&work.tools);
             shared.extend(is_shared.then_some((candidate, matches!(plan, Plan::Current { .. }))));
@@ -240,7 +240,7 @@ impl Context<'_> {
             (report, is_new)
         }));
         sharing.filter(|_| uploads).inspect(|sharing| sharing.upload(shared));
-        reports.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
+        reports.order_by(|(a, _), (b, _)| a.name.cmp(&b.name));
         Ok(reports)
     }
 

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::sync::mpsc;
 use std::thread;
 
-use rayon::prelude::*;
-
 use super::context::Context;
 use super::crowd::{self, Size};
 use super::discover::Candidate;
 use super::plan::{Stale, Work};
 use super::share::Sharing;
+use crate::parallel;
+use crate::sort::Sort;
 use crate::tools::Cores;
 
 /// A shader that is out of date.
@@ -29,8 +29,8 @@ pub fn run<'a, T: Send>(
     mut stale: Vec<(&'a Candidate, Waiting)>,
     job: impl Fn(&Candidate, Stale) -> T + Sync,
 ) -> Vec<T> {
-    stale.sort_by_key(|(_, it)| Reverse(it.plan.weight));
-    let cores = rayon::current_num_threads();
+    stale.order_by_key(|(_, it)| Reverse(it.plan.weight));
+    let cores = parallel::threads();
     let with_tools = stale.iter().map(|(_, it)| &it.work).filter(|it| !it.tools.is_empty());
     let runs = with_tools.map(|it| it.variants as usize).sum::<usize>();
     // A run on a farm keeps its thread waiting, and takes no core.
@@ -52,11 +52,10 @@ pub fn run<'a, T: Send>(
             Some(sharing) => drop(scope.spawn(move || download(sharing))),
             None => drop(download),
         }
-        // Unlike a split range, a bridged iterator hands its items out in order.
         if width <= cores {
-            return stale.into_iter().chain(arrived).par_bridge().map(job).collect();
+            return parallel::in_turn(stale.into_iter().chain(arrived), job);
         }
-        let mut results: Vec<_> = stale.into_iter().par_bridge().map(job).collect();
+        let mut results = parallel::in_turn(stale.into_iter(), job);
         let demand = |(_, it): &(_, Waiting)| it.work.variants as usize;
         let rest = for_farm.into_iter().chain(arrived);
         results.extend(crowd::gather(

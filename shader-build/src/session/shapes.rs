@@ -1,6 +1,6 @@
 //! Finding what the variants of a shader declare differently, one declaration at a time.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use shader_runtime::ResourceKind;
 
@@ -13,6 +13,7 @@ use crate::model::source::Place;
 use crate::model::space::Space;
 use crate::model::words::Kind;
 use crate::reflect::{self, merge};
+use crate::sort::{self, Sort};
 
 /// The most shapes of a whole shader that get a Rust module each.
 const MAX_NAMED: usize = 32;
@@ -122,7 +123,7 @@ pub fn find(
     for (interface, keys) in &distinct {
         let mut found = declarations(interface, union.unwrap_or(interface));
         found.retain(|it| learnt.is_none_or(|learnt| learnt.conditions.contains_key(&it.words)));
-        let class = classes.entry(BTreeSet::from_iter(found.iter().map(|it| it.words.clone())));
+        let class = classes.entry(sort::distinct(found.iter().map(|it| it.words.clone())));
         let class = class.or_default();
         class.0.extend(keys);
         class.1.push(("", interface));
@@ -134,7 +135,7 @@ pub fn find(
     let asked = learnt.map_or(Key::MAX, |it| it.conditions.values().fold(0, |a, b| a | b.mask()));
     let axes = space.masks_in(asked);
     let condition = |keys: &[Key]| {
-        let inside: BTreeSet<_> = keys.iter().collect();
+        let inside: HashSet<_> = keys.iter().copied().collect();
         let others = variants.iter().map(|(key, _)| *key).filter(|key| !inside.contains(key));
         Condition::separating(keys, &others.collect::<Vec<_>>(), &axes)
     };
@@ -144,7 +145,7 @@ pub fn find(
             let (interface, _) = reflect::union_of_variants(&interfaces)?;
             named.push(Shape { when: condition(&keys), keys, interface });
         }
-        named.sort_by_key(|shape| shape.keys.iter().min().copied());
+        named.order_by_key(|shape| shape.keys.iter().min().copied());
     }
     let (all, forms) = all.finish(|words, keys| match learnt {
         Some(learnt) => learnt.conditions[words].clone(),
@@ -215,7 +216,7 @@ impl All {
         let mut forms: Vec<_> = forms.collect();
         // The inputs of one struct share the words before the dot, and any others have none.
         let holder = |form: &Form| form.words.split_once('.').map(|(start, _)| start.to_owned());
-        let mut ranks = BTreeMap::new();
+        let mut ranks = HashMap::new();
         for form in &forms {
             if let Declared::Input { buffer, per_instance, .. } = form.what {
                 let rank = ranks.entry((holder(form), per_instance)).or_insert(buffer);
@@ -223,7 +224,7 @@ impl All {
             }
         }
         let mut order: Vec<_> = ranks.into_iter().map(|(holder, rank)| (rank, holder)).collect();
-        order.sort();
+        order.order();
         for form in &mut forms {
             let holder = holder(form);
             if let Declared::Input { buffer, per_instance, .. } = &mut form.what {
@@ -231,7 +232,7 @@ impl All {
                 *buffer = order.iter().position(|(_, it)| *it == own).unwrap_or_default();
             }
         }
-        forms.sort_by_key(|form| match &form.what {
+        forms.order_by_key(|form| match &form.what {
             Declared::Resource(it, _) => {
                 (0, all.resources[*it].group as usize, all.resources[*it].binding as usize)
             }

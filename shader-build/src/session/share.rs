@@ -8,7 +8,6 @@ use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::sync::Mutex;
 
-use rayon::prelude::*;
 use shader_cache::{Exchange, Hash};
 
 use super::context::Context;
@@ -19,6 +18,7 @@ use super::pool::{self, guarded};
 use super::{job, keys, pipelines};
 use crate::model::problem::Problem;
 use crate::model::source::Probes;
+use crate::parallel;
 use crate::unit::Input;
 use crate::{back, front};
 
@@ -112,7 +112,7 @@ impl<'a> Sharing<'a> {
         let lost = lost.into_inner().unwrap();
         in_parallel(lost.clone(), |(_, key)| _ = self.exchange.download(&key));
         if self.takes_uploads() {
-            lost.par_iter().for_each(|(candidate, _)| job::refill_cache(self.context, candidate));
+            parallel::map(&lost, |(candidate, _)| job::refill_cache(self.context, candidate));
             in_parallel(lost, |(candidate, _)| self.send(candidate));
         }
     }
@@ -176,8 +176,8 @@ impl Task<'_> {
 /// Waiting takes no core, so it gets more threads than the build has. Items start in their order.
 fn in_parallel<T: Send>(items: Vec<T>, work: impl Fn(T) + Sync + Send) {
     if !items.is_empty() {
-        pool::run_wide(REQUESTS.min(items.len().max(rayon::current_num_threads())), || {
-            items.into_iter().par_bridge().for_each(work);
+        pool::run_wide(REQUESTS.min(items.len().max(parallel::threads())), || {
+            parallel::in_turn(items.into_iter(), work);
         });
     }
 }

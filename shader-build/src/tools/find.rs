@@ -7,6 +7,7 @@ use std::path::{self, Path, PathBuf};
 
 use super::tool::Tool;
 use crate::model::problem::Problem;
+use crate::sort::Sort;
 
 pub fn find(tool: Tool) -> Result<PathBuf, Problem> {
     find_with(tool, |name| env::var_os(name).filter(|value| !value.is_empty()))
@@ -92,7 +93,7 @@ fn slang_libraries(folder: &Path) -> Vec<PathBuf> {
         [folder, &folder.join("../lib")].map(fs::read_dir).into_iter().flatten().flatten();
     let found = entries.flatten().filter(|it| it.file_name().to_str().is_some_and(is_one));
     let mut found: Vec<_> = found.map(|entry| entry.path()).collect();
-    found.sort();
+    found.order();
     found
 }
 

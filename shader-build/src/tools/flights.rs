@@ -56,8 +56,9 @@ impl Drop for Landing<'_> {
 /// Gives the core to the build's other jobs, for as long as there are any.
 fn work_until(is_over: impl Fn() -> bool) {
     let depth = SET_ASIDE.replace(SET_ASIDE.get() + 1);
-    while depth < MAX_SET_ASIDE && !is_over() && rayon::yield_now() == Some(rayon::Yield::Executed)
-    {
-    }
+    while depth < MAX_SET_ASIDE
+        && !is_over()
+        && rayon_core::yield_now() == Some(rayon_core::Yield::Executed)
+    {}
     SET_ASIDE.set(depth);
 }

@@ -21,11 +21,13 @@ pub mod dxc;
 pub mod farm;
 mod find;
 mod flights;
+#[cfg(feature = "spirv-in")]
 pub mod glslang;
 mod invocation;
 mod process;
 mod runner;
 mod scripts;
+#[cfg(feature = "spirv-in")]
 pub mod slangc;
 pub mod spirv_opt;
 mod temporary;

@@ -13,6 +13,7 @@ use super::guarantees::{self, Limit};
 use crate::ir::edit::{argument_span, members};
 use crate::ir::{Program, Refusal};
 use crate::model::settings::{Hardware, Version};
+use crate::sort::Sort;
 
 /// One of GL's tables, and an index into it.
 type Unit = (SlotClass, u32);
@@ -70,7 +71,7 @@ impl Written<'_> {
             .help(format!("add `{need}` to `hardware.features`, or {instead}")));
         }
         let mut names: Vec<_> = needs.iter().map(|(need, _)| need.to_string()).collect();
-        names.sort();
+        names.order();
         Ok(names)
     }
 

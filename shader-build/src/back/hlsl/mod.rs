@@ -9,7 +9,6 @@ mod registers;
 mod source_lines;
 mod translate;
 
-use rayon::prelude::*;
 use shader_runtime::Target;
 
 use self::registers::Registers;
@@ -18,17 +17,19 @@ use super::{Job, Output, lower};
 use crate::ir::features::Flag;
 use crate::model::problem::Problem;
 use crate::model::shader::{ArtifactEntryPoint, Slot, Usage};
+use crate::parallel;
+use crate::sort::Sort;
 use crate::tools::dxc::profile;
 use crate::unit::{HlslSource, Part, Unit};
 
 pub fn write(target: Target, unit: &Unit, job: &Job) -> Result<Vec<Output>, Problem> {
-    let parts = unit.parts.par_iter().map(|part| match (part.hlsl(), target) {
+    let parts = parallel::map(&unit.parts, |part| match (part.hlsl(), target) {
         (Some(source), _) => Ok(vec![of_source(target, part.as_ref(), source, job)]),
         (None, Target::Dxil) => compile_translation(part.as_ref(), job),
         (None, _) => write_translation(part.as_ref(), job).map(|output| vec![output]),
     });
     // Collected in order, so that the same error wins on every run.
-    let parts: Result<Vec<_>, _> = parts.collect::<Vec<_>>().into_iter().collect();
+    let parts: Result<Vec<_>, _> = parts.into_iter().collect();
     let mut outputs: Vec<_> = parts?.into_iter().flatten().collect();
     if target == Target::Hlsl {
         join_same_texts(&mut outputs);
@@ -50,7 +51,7 @@ fn compile_translation(part: &dyn Part, job: &Job) -> Result<Vec<Output>, Proble
     let statements = job.options.debug_info.then(|| source_lines::number_statements(&mut program));
     let statements = statements.transpose().map_err(|refusal| lower::refuse(part, refusal))?;
     let whole = translate::write(part, &program, &registers, job)?;
-    let outputs = (0..whole.entries.len()).into_par_iter().map(|index| {
+    let outputs = parallel::map(0..whole.entries.len(), |index| {
         // What another entry point needs must not raise this one's shader model.
         let is_mixed = whole.has_16_bit_types && whole.entries.len() > 1;
         let alone =
@@ -78,7 +79,7 @@ fn compile_translation(part: &dyn Part, job: &Job) -> Result<Vec<Output>, Proble
         let slots = registers.slots(whole.has_special_constants);
         Ok(output(dxil.bytes, vec![Entry { point, model, flags }], slots))
     });
-    outputs.collect::<Vec<_>>().into_iter().collect()
+    outputs.into_iter().collect()
 }
 
 fn of_source(target: Target, part: &dyn Part, source: &dyn HlslSource, job: &Job) -> Output {
@@ -106,7 +107,7 @@ fn join_same_texts(outputs: &mut Vec<Output>) {
             first.slots.append(&mut later.slots);
             first.entry_points.append(&mut later.entry_points);
             first.features.append(&mut later.features);
-            first.features.sort();
+            first.features.order();
             first.features.dedup();
             first.version = first.version.take().max(later.version.take());
         }
@@ -117,7 +118,7 @@ fn join_same_texts(outputs: &mut Vec<Output>) {
 fn output(bytes: Vec<u8>, entries: Vec<Entry>, slots: Vec<Slot>) -> Output {
     let flags = entries.iter().flat_map(|entry| &entry.flags);
     let mut features: Vec<_> = flags.map(|flag| flag.facts().name.to_owned()).collect();
-    features.sort();
+    features.order();
     features.dedup();
     let version = entries.iter().map(|entry| entry.model).max().map(|model| model.to_string());
     let entry_points = entries.into_iter().map(|Entry { point, model, .. }| ArtifactEntryPoint {

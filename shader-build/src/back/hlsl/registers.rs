@@ -13,6 +13,7 @@ use super::passes::unsized_space;
 use crate::model::interface::{Immediates, Interface, Register, Resource};
 use crate::model::problem::Problem;
 use crate::model::shader::Slot;
+use crate::sort::Sort;
 
 /// The space of what belongs to no group.
 const OWN_SPACE: u8 = u8::MAX;
@@ -139,7 +140,7 @@ pub fn of_source(bound: &[(Slot, u32)], interface: &Interface) -> Vec<Slot> {
         };
         let free = register.filter(|it| own.is_empty() && !is_taken(it));
         own.extend(free.map(|register| slot(name, role, register)));
-        own.sort_by_key(|slot| slot.role == SlotRole::SplitSampler);
+        own.order_by_key(|slot| slot.role == SlotRole::SplitSampler);
         slots.extend(own.into_iter().map(|it| Slot {
             resource,
             role: if it.role == SlotRole::SplitSampler { it.role } else { role },

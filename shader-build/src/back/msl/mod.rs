@@ -22,7 +22,7 @@ use super::lower;
 use super::slots::plan;
 use super::version::Lowest;
 use crate::ir::marks::Mark;
-use crate::ir::{Program, passes as shared};
+use crate::ir::{Program, derives_after_discard, passes as shared};
 use crate::model::problem::Problem;
 use crate::model::settings::Version;
 use crate::model::shader::{Language, Usage};
@@ -146,7 +146,7 @@ fn lowest_version(program: &Program, capabilities: C, job: &Job) -> Lowest {
     // Before, a discarded invocation need not go on as a helper.
     lowest.need(Version(2, 3), "a derivative or a sample after `discard`", || {
         let discard = || program.find_statement(|_, it| matches!(it, Statement::Kill));
-        shared::derives_after_discard(program).then(discard)?
+        derives_after_discard(program).then(discard)?
     });
     lowest.need(Version(3, 2), "`precise`", || program.find_mark(Mark::Precise));
     lowest.need(Version(2, 1), "a texel buffer", || program.find_mark(Mark::TexelBuffer));

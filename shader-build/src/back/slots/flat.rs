@@ -13,6 +13,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::sort::Sort;
+
 /// The room that each group past the fourth has at home.
 const LATE_GROUP_ROOM: u32 = 4;
 
@@ -77,7 +79,7 @@ impl Table {
         for group in requests.chunk_by(|a, b| a.group == b.group) {
             groups.push((group, rest.split_off_mut(..group.len()).unwrap_or_default()));
         }
-        groups.sort_by_key(|(group, _)| !group[0].shared);
+        groups.order_by_key(|(group, _)| !group[0].shared);
         for (group, starts) in groups {
             let length = group.iter().map(count).sum();
             let mut next = self.home(group[0].group, length);

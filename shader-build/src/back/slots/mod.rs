@@ -3,7 +3,9 @@
 //! Slots are worked out from the interface of the whole shader, never from what one stage or
 //! variant happens to use, so that they all agree.
 
+#[cfg(feature = "translation")]
 pub mod flat;
+#[cfg(feature = "translation")]
 pub mod plan;
 
 use shader_runtime::{ResourceKind, SlotClass, SlotRole};

@@ -10,6 +10,7 @@ use crate::ir::Program;
 use crate::model::interface::Resource;
 use crate::model::problem::Problem;
 use crate::model::shader::Slot;
+use crate::sort::Sort;
 
 /// One thing that a resource needs a slot for.
 #[derive(Clone, Copy)]
@@ -78,7 +79,7 @@ pub fn settle(
     used: &BTreeSet<ResourceBinding>,
 ) -> Result<(), Problem> {
     let mut order: Vec<_> = (0..entries.len()).filter(|&i| entries[i].class == class).collect();
-    order.sort_by_key(|&i| !used.contains(&entries[i].key()));
+    order.order_by_key(|&i| !used.contains(&entries[i].key()));
     let (mut owners, mut dropped) = (BTreeMap::<u32, &Entry>::new(), BTreeSet::new());
     for i in order {
         let entry = &entries[i];

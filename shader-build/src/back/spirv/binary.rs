@@ -18,6 +18,7 @@ use crate::model::problem::Problem;
 use crate::model::settings::Version;
 use crate::model::shader::{ArtifactEntryPoint, Language, Slot, Usage};
 use crate::model::source::Place;
+use crate::sort::Sort;
 use crate::spirv::module::Module;
 use crate::unit::Part;
 
@@ -167,7 +168,7 @@ impl Binary {
             |rule: &&str| self.module.version() >= Version(1, 3) && vulkan::is_in_vulkan_1_1(rule);
         let rules = rules.filter(|rule| !is_implied(rule)).map(String::from);
         let mut needs: Vec<_> = declared.chain(rules).collect();
-        needs.sort();
+        needs.order();
         needs.dedup();
         needs
     }

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use rspirv::spirv::{Decoration, Op, StorageClass};
 
 use crate::ir::features::vulkan::{RELAXED_LAYOUT, SCALAR_LAYOUT, STANDARD_LAYOUT};
+use crate::sort::Sort;
 use crate::spirv::module::{Id, Instruction, Module};
 
 /// A vector may not cross a multiple of this, and uniform buffers round alignments up to it.
@@ -175,7 +176,7 @@ impl<'a> Layouts<'a> {
         let offsets =
             (0..).map(|index| (number(index, Decoration::Offset).unwrap_or(0).into(), index));
         let mut members: Vec<((u64, u32), &u32)> = offsets.zip(members).collect();
-        members.sort_unstable();
+        members.order();
         let (mut whole, mut free) = (Layout { alignment: 1, size: 0 }, 0);
         for ((offset, index), &member) in members {
             let matrices = Matrices {

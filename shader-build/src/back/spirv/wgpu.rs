@@ -16,6 +16,7 @@ use crate::model::interface::Interface;
 use crate::model::needs::Feature;
 use crate::model::problem::Problem;
 use crate::model::shader::{Language, Slot};
+use crate::sort::Sort;
 use crate::unit::{Part, Unit};
 
 pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem> {
@@ -96,12 +97,12 @@ fn lacking(part: &dyn Part, job: &Job, output: &Output, need: &str) -> Problem {
 fn layout(slots: &[Slot], interface: &Interface) -> Vec<(u32, u32)> {
     let bound = slots.iter().filter(|slot| slot.role != SlotRole::Immediates);
     let mut layout: Vec<_> = bound.map(|slot| (slot.space, slot.index)).collect();
-    layout.sort_unstable();
+    layout.order();
     layout.dedup();
     // Even unused, an external texture takes three planes and a buffer.
     let external = interface.resources.iter().filter(|it| it.kind == ResourceKind::ExternalTexture);
     layout.extend(external.flat_map(|it| [(it.group, it.binding); 3]));
-    layout.sort_unstable();
+    layout.order();
     layout
 }
 

@@ -20,7 +20,7 @@ mod written;
 use super::job::{Job, Output};
 use super::{lower, slots};
 use crate::front;
-use crate::ir::{Ir, Program, Refusal, features, passes as shared};
+use crate::ir::{Ir, Program, Refusal, derives_after_discard, features};
 use crate::model::needs::Feature;
 use crate::model::problem::Problem;
 use crate::model::settings::Optimize;
@@ -43,7 +43,7 @@ pub fn write(unit: &Unit, part: &dyn Part, job: &Job) -> Result<Output, Problem>
 
 /// Whether the artifact must put each `discard` off, since wgpu ends such an invocation on Vulkan.
 pub fn defers_discards(part: &dyn Part, job: &Job) -> Result<bool, Problem> {
-    Ok(shared::derives_after_discard(&Program::new(part.ir(job.interface)?)))
+    Ok(derives_after_discard(&Program::new(part.ir(job.interface)?)))
 }
 
 fn parse(part: &dyn Part, text: &str, fault: &str) -> Result<Ir, Problem> {

@@ -17,7 +17,7 @@ mod structs;
 mod vertex;
 mod wgpu;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub use entries::EntryPlan;
 pub use exports::{Dependency, Exports, Foreign};
@@ -35,6 +35,7 @@ use super::ident::snake;
 use crate::model::interface::{Constant, Interface, Type};
 use crate::model::problem::Problem;
 use crate::model::shader::{Language, Shader};
+use crate::sort::Sort;
 
 /// Up to this many identical copies all convert to each other. More convert to and from the
 /// first, since the pairs grow with the square of their number.
@@ -83,7 +84,7 @@ impl<'a> Plan<'a> {
         let (shaders, structs, groups, constants) = Default::default();
         let mut plan = Self { modules: Modules::new(), shaders, structs, groups, constants };
         let mut errors = Vec::new();
-        let mut homes = BTreeMap::new();
+        let mut homes = HashMap::new();
         for subject in subjects {
             let home = homes.get(&subject.index).copied();
             let modules = match (subject.part, home) {
@@ -204,7 +205,7 @@ pub fn conversions<K: Ord>(keys: impl IntoIterator<Item = K>) -> Vec<(usize, usi
             pairs.extend(copies[position + 1..].iter().flat_map(|&it| [(hub, it), (it, hub)]));
         }
     }
-    pairs.sort_unstable();
+    pairs.order();
     pairs
 }
 

@@ -13,6 +13,7 @@ use crate::model::settings::Value;
 use crate::model::shader::Shader;
 use crate::model::shapes::Shape;
 use crate::model::space::Space;
+use crate::sort;
 
 #[derive(Clone, Copy)]
 pub enum Part<'a> {
@@ -86,7 +87,7 @@ fn narrowed(whole: &Shader, interface: &Interface, when: &Condition) -> Shader {
     let may_hold =
         |key: Key| when.0.iter().any(|it| (key ^ it.value) & it.mask & !space.run_time == 0);
     let variants = whole.variants.iter().filter(|it| may_hold(space.key(&it.values)));
-    let artifacts: std::collections::BTreeSet<_> = variants.flat_map(|it| &it.artifacts).collect();
+    let artifacts = sort::distinct(variants.flat_map(|it| &it.artifacts));
     Shader {
         name: whole.name.clone(),
         language: whole.language,

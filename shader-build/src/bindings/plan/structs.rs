@@ -14,6 +14,7 @@ use crate::model::interface::{Declaration, Inputs, Struct, Type};
 use crate::model::problem::Problem;
 use crate::model::shader::Language;
 use crate::model::shapes::Declared;
+use crate::sort::Sort;
 
 pub struct StructItem<'a> {
     pub module: ModuleId,
@@ -251,7 +252,7 @@ fn name(plan: &mut Plan, borrowed: &[(usize, usize)]) {
     }
     let mut order: Vec<_> = (0..structs.len()).collect();
     let is_of_a_part = |item: &StructItem| shaders[item.source.0].is_part();
-    order.sort_by_key(|&id| (is_of_a_part(&structs[id]), structs[id].role, is_foreign[id]));
+    order.order_by_key(|&id| (is_of_a_part(&structs[id]), structs[id].role, is_foreign[id]));
     let mut namesakes = HashMap::<_, usize>::new();
     let name_in = |item| (declared(shaders, item).declaration.name.as_str(), item.module);
     structs.iter().for_each(|item| *namesakes.entry(name_in(item)).or_default() += 1);

@@ -1,6 +1,6 @@
 //! What a shader asks of wgpu: its features and its limits.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use shader_runtime::{Access, Count, ResourceKind, Scalar, Stage, Target};
 
@@ -42,7 +42,7 @@ pub struct WgpuPlan {
     /// For each entry point, why wgpu cannot run it, if it cannot.
     pub obstacles: Vec<Option<String>>,
     pub warnings: Vec<Problem>,
-    warned: BTreeSet<Limit>,
+    warned: HashSet<Limit>,
 }
 
 impl WgpuPlan {
@@ -54,7 +54,7 @@ impl WgpuPlan {
         for (id, _) in &shader.groups {
             plan.add_group(shader, &groups[*id]);
         }
-        let mut counted = BTreeSet::new();
+        let mut counted = HashSet::new();
         for (point, entry) in shader.interface.entry_points.iter().zip(&shader.entries) {
             let own: Vec<_> = entry.groups.iter().map(|(id, _)| &groups[*id]).collect();
             if counted.insert(entry.groups.iter().map(|(id, _)| id).collect::<Vec<_>>()) {
@@ -83,7 +83,7 @@ impl WgpuPlan {
     fn add_all_forms(&mut self, shader: &ShaderPlan) {
         let groups = shader.interface.resources.chunk_by(|a, b| a.group == b.group).map(|forms| {
             // No variant has two forms of one binding, so those that count alike count once.
-            let (mut resources, mut seen) = (forms.to_vec(), BTreeSet::new());
+            let (mut resources, mut seen) = (forms.to_vec(), HashSet::new());
             resources.retain(|it| {
                 seen.insert((it.binding, costs(it, Stage::Vertex), it.dynamic_offset))
             });
@@ -172,7 +172,7 @@ impl WgpuPlan {
 
     /// Counts the resources of one pipeline layout as wgpu does.
     fn add_layout(&mut self, groups: &[&GroupItem]) {
-        let mut totals = BTreeMap::<_, u64>::new();
+        let mut totals = HashMap::<_, u64>::new();
         for resource in groups.iter().flat_map(|group| &group.resources) {
             let stages = [Stage::Vertex, Stage::Fragment, Stage::Compute, Stage::Task, Stage::Mesh];
             let stages = stages.into_iter().filter(|stage| resource.visibility.contains(*stage));

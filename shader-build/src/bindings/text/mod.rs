@@ -7,6 +7,8 @@ mod docs;
 
 use std::sync::Arc;
 
+use crate::sort::Sort;
+
 const INDENT: usize = 4;
 
 /// A piece of a Rust file.
@@ -71,7 +73,7 @@ impl Code {
     /// Allows the lints that a user's name or value sets off. With none it writes nothing.
     pub fn allow<'a>(&mut self, lints: impl IntoIterator<Item = &'a str>) {
         let mut lints: Vec<_> = lints.into_iter().collect();
-        lints.sort_unstable();
+        lints.order();
         lints.dedup();
         if !lints.is_empty() {
             self.line(format!("#[allow({})]", lints.join(", ")));

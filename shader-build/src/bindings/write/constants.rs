@@ -12,6 +12,7 @@ use crate::bindings::text::{Code, list, quoted, rows};
 use crate::model::interface::{Constant, Override};
 use crate::model::settings::Value;
 use crate::model::shader::{Language, Shader};
+use crate::sort::Sort;
 
 /// Variables in the code of derives and of our structs. A constant would turn them into patterns.
 const VARIABLES: &[&str] = &["copy", "f", "other", "state", "value"];
@@ -50,7 +51,7 @@ impl Writer<'_> {
                 shader.shader.files.iter().all(|file| file.path != constant.declaration.place.file)
             };
             let mut constants: Vec<_> = shader.interface.constants.iter().collect();
-            constants.sort_by_key(is_imported);
+            constants.order_by_key(is_imported);
             constants.extend(by_module.remove(&shader.module).unwrap_or_default());
             self.write_constants(shader.module, constants);
         }

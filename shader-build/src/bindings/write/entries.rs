@@ -12,6 +12,7 @@ use crate::bindings::plan::{EntryPlan, Plan, ShaderPlan, locations, unsupported}
 use crate::bindings::text::{Code, list, option, quoted, rows, tuple};
 use crate::model::interface::{EntryPoint, Interface, Interpolation, Sampling, Varying};
 use crate::model::shapes::Shapes;
+use crate::sort::Sort;
 
 /// An entry point, with all that its code is written from.
 struct Entry<'a> {
@@ -223,7 +224,7 @@ impl Entry<'_> {
         let outputs = self.point.outputs.iter().filter(|it| it.blend_source.unwrap_or(0) == 0);
         let outputs = outputs.flat_map(|it| locations(it).map(|at| (at, sample_kind(it.scalar))));
         let mut outputs: Vec<_> = outputs.collect();
-        outputs.sort_unstable();
+        outputs.order();
         outputs.dedup_by_key(|(location, _)| *location);
         let kinds: Vec<_> = outputs.iter().map(|(_, kind)| format!("tex::{kind}")).collect();
         code.block(format!("impl wg::FragmentShader for {marker}"), |code| {

@@ -11,6 +11,7 @@ use crate::bindings::reload::{origin, used_groups};
 use crate::bindings::text::{Code, literal, option, rows};
 use crate::model::interface::{EntryPoint, Interface, Varying};
 use crate::model::shader::{ArtifactEntryPoint, Shader, Slot, Usage};
+use crate::sort::Sort;
 
 impl Writer<'_> {
     pub(super) fn interface(&mut self, plan: &ShaderPlan) {
@@ -139,7 +140,7 @@ pub fn workgroup_sizes(shader: &Shader, point: &EntryPoint) -> Vec<[u32; 3]> {
         // Where targets differ, wgpu's comes first, since its pipelines work dispatches out by this.
         let mut artifacts =
             Vec::from_iter(variant.artifacts.iter().map(|&it| &shader.artifacts[it]));
-        artifacts.sort_by_key(|it| !matches!(it.target, Target::Wgsl | Target::SpirvWgpu));
+        artifacts.order_by_key(|it| !matches!(it.target, Target::Wgsl | Target::SpirvWgpu));
         let usages = artifacts.iter().map(|artifact| &artifact.usage);
         let built =
             usages.flat_map(|usage| &usage.entry_points).find(|built| is_same(built, point));

@@ -12,6 +12,7 @@ use crate::bindings::text::{Code, list, quoted, rows, tuple};
 use crate::model::settings::Value;
 use crate::model::shader::Variant;
 use crate::model::space::Space;
+use crate::sort;
 
 pub const DERIVE: &str = "#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]";
 /// The names of an axis's values begin alike.
@@ -151,8 +152,8 @@ fn write_run_time_variant(
     KeyNames { ty, of, key }: &KeyNames,
 ) {
     let ahead = variants.iter().map(|it| space.key(&it.values) & !space.run_time);
-    let is_whole = space.skipped.0.is_empty()
-        && std::collections::BTreeSet::from_iter(ahead).len() == space.count(!space.run_time);
+    let is_whole =
+        space.skipped.0.is_empty() && sort::distinct(ahead).len() == space.count(!space.run_time);
     let bits = axes.iter().zip(&space.axes).filter(|(_, it)| it.mask != 0).map(|(axis, it)| {
         let not = if it.values == [Value::Bool(true), Value::Bool(false)] { "!" } else { "" };
         let index = format!("({not}self.key.{} as u128)", axis.ident);

@@ -6,6 +6,7 @@
 use shader_runtime::Scalar;
 
 use crate::model::interface::{Member, Struct, Type};
+use crate::sort::Sort;
 use crate::spirv::reflect::Reflection;
 
 pub const ROW: u32 = 16;
@@ -181,7 +182,7 @@ impl Packing {
             Shape::Struct(name, fields) => {
                 let mut fields: Vec<_> =
                     fields.iter().map(|it| (it.offset.unwrap_or(0), it)).collect();
-                fields.sort_by_key(|(offset, _)| *offset);
+                fields.order_by_key(|(offset, _)| *offset);
                 let (mut members, mut end, mut alignment) = (Vec::new(), 0, 1);
                 for (index, &(offset, inner)) in fields.iter().enumerate() {
                     let room = fields.get(index + 1).map_or(u32::MAX, |(next, _)| next - offset);

@@ -13,6 +13,7 @@ use super::setup::Shifts;
 use crate::front::preprocess::tokens;
 use crate::model::interface::{Interface, Register};
 use crate::model::problem::Problem;
+use crate::sort;
 
 /// How far each of the [`LETTERS`] is moved from the one before it.
 const SHIFT: u32 = 100;
@@ -165,7 +166,7 @@ fn assign_bindings(
     let settled =
         |it: &Request| it.binding.or(it.is_push_constant.then_some((PUSH_CONSTANT_SET, 0)));
     let mut bindings: BTreeMap<_, _> =
-        requests.iter().enumerate().filter_map(|(at, it)| Some((at, settled(it)?))).collect();
+        sort::tree(requests.iter().enumerate().filter_map(|(at, it)| Some((at, settled(it)?))));
     let mut taken: HashSet<_> = bindings.values().copied().collect();
     let take = |taken: &mut HashSet<_>, group, from: u32| {
         (group, (from..u32::MAX).find(|it| taken.insert((group, *it))).unwrap_or(from))

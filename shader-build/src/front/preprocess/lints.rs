@@ -10,6 +10,7 @@ use crate::front::misspelt;
 use crate::model::problem::Problem;
 use crate::model::settings::Defines;
 use crate::model::source::{Source, SourcePath};
+use crate::sort::Sort;
 use crate::unit::Input;
 
 /// Looks at every file that the compile of `input` has read, so at all the stages of a shader.
@@ -18,7 +19,7 @@ pub fn warnings(input: &Input) -> Vec<Problem> {
     let mut files: Vec<_> =
         probes.iter().filter_map(|(path, source)| Some((path, &**source.as_ref()?))).collect();
     // A file that two paths lead to is reported once, by the shorter.
-    files.sort_by_key(|(path, _)| path.relative.len());
+    files.order_by_key(|(path, _)| path.relative.len());
     let mut hashes = HashSet::new();
     files.retain(|(_, source)| hashes.insert(source.hash));
     let mut warnings = misspelt_defines(&files, input.defines);

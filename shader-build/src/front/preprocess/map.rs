@@ -8,6 +8,7 @@ use shader_cache::Hash;
 use super::clean::{Clean, Shifts};
 use crate::model::problem::Problem;
 use crate::model::source::{Identity, Place, Source, SourcePath};
+use crate::sort::Sort;
 
 pub struct File {
     pub path: SourcePath,
@@ -97,7 +98,7 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub(super) fn new(flat: &str, map: Arc<SourceMap>, mut changes: Vec<Edit>) -> Self {
-        changes.sort_by_key(|(span, _)| (span.start, span.end));
+        changes.order_by_key(|(span, _)| (span.start, span.end));
         let (mut text, mut edits, mut copied) = (String::new(), Vec::new(), 0);
         for (span, replacement) in changes {
             text.push_str(&flat[copied..span.start.max(copied)]);

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::flat::Flat;
 use super::map::Edit;
 use crate::model::source::{Root, SourcePath};
+use crate::sort;
 
 pub struct Tree {
     /// Each name with its text. The shader's own file is the first.
@@ -42,7 +43,7 @@ impl Flat {
         let files = files.into_iter().map(|file| {
             let own = changes.iter().filter(|(place, _)| place.file == file.path);
             let own: BTreeMap<_, _> =
-                own.map(|(at, new)| (at.span.start, (at.span.end, new))).collect();
+                sort::tree(own.map(|(at, new)| (at.span.start, (at.span.end, new))));
             let mut text = file.source.text().to_owned();
             for (start, (end, new)) in own.into_iter().rev() {
                 let lines = "\n".repeat(file.source.text()[start..end].matches('\n').count());

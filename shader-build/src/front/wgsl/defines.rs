@@ -7,6 +7,7 @@ use super::text::{Origin, Text};
 use super::tokens::{self, Kind, Tokens};
 use crate::model::problem::Problem;
 use crate::model::settings::Value;
+use crate::sort::Sort;
 use crate::unit::Input;
 
 /// Writes a value as one operand.
@@ -82,7 +83,7 @@ pub fn set_overrides(
     if changes.is_empty() {
         return Ok(None);
     }
-    changes.sort_by_key(|change| change.0);
+    changes.order_by_key(|change| change.0);
 
     let old = &index.linked.text;
     let tokens = old.tokens();

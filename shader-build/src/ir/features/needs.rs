@@ -16,6 +16,7 @@ use crate::ir::Program;
 use crate::ir::edit::{Scope, bindings, statements};
 use crate::ir::marks::{Level, MarkedSample};
 use crate::model::settings::Version;
+use crate::sort;
 
 /// More unordered access views than this need `64UAVs`.
 const FEW_UAVS: u32 = 8;
@@ -56,7 +57,7 @@ impl Needs {
             Level::Zero | Level::Exact => Some(Flag::AdvancedTextureOps),
             Level::Bias | Level::Gradient => Some(Flag::SampleCmpGradientOrBias),
         };
-        Self { flags: flag.map(|flag| (flag, sample.span)).into_iter().collect(), floor: None }
+        Self { flags: sort::tree(flag.map(|flag| (flag, sample.span))), floor: None }
     }
 
     fn extend(&mut self, other: &Self) {

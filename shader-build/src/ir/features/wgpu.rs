@@ -8,6 +8,7 @@ use naga::{AddressSpace, ImageClass, ShaderStage, StorageAccess, StorageFormat, 
 use crate::ir::Ir;
 use crate::ir::edit::{bindings, resource_type};
 use crate::model::needs::Feature;
+use crate::sort;
 
 /// The features that naga knows of, each with the capabilities of which any one calls for it.
 const FEATURES: &[(Feature, Caps)] = &[
@@ -76,10 +77,9 @@ pub fn capabilities_behind(feature: Feature) -> Caps {
 
 /// The features that the module needs.
 pub fn wgpu_features(ir: &Ir) -> BTreeSet<Feature> {
-    let mut features: BTreeSet<_> = (FEATURES.iter())
-        .filter(|(_, capabilities)| ir.capabilities.intersects(*capabilities))
-        .map(|(name, _)| *name)
-        .collect();
+    let needed =
+        FEATURES.iter().filter(|(_, capabilities)| ir.capabilities.intersects(*capabilities));
+    let mut features: BTreeSet<_> = sort::tree(needed.map(|(name, _)| *name));
     for (handle, global) in ir.module.global_variables.iter() {
         let access = match (global.space, resource_type(&ir.module, global.ty)) {
             (AddressSpace::Storage { access }, _) => access,

@@ -29,7 +29,7 @@ pub use bake_overrides::bake_overrides;
 pub use clamp_indices::{clamp_binding_indices, clamp_indices};
 pub use copy_pointer_arguments::copy_pointer_arguments;
 pub use declare_cooperative_types::{declare_cooperative_types, find_cooperative_matrix};
-pub use demote_discards::{demote_discards, derives_after_discard};
+pub use demote_discards::demote_discards;
 pub use drop_unit_point_size::drop_unit_point_size;
 pub use fill_samples::fill_samples;
 pub use flatten_uniforms::{flatten_narrow_immediates, flatten_tight_uniforms, flatten_uniforms};

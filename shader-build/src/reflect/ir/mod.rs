@@ -11,6 +11,7 @@ use self::types::Structs;
 use crate::ir::Ir;
 use crate::model::interface::{Constant, Declaration, Interface, Override};
 use crate::model::problem::Problem;
+use crate::sort::Sort;
 
 /// What the user wrote for each name of a module.
 pub trait Declarations {
@@ -76,7 +77,7 @@ pub fn sorted(interface: Interface) -> Interface {
 }
 
 fn in_source_order<T>(mut items: Vec<T>, declaration: impl Fn(&T) -> &Declaration) -> Vec<T> {
-    items.sort_by(|a, b| {
+    items.order_by(|a, b| {
         let (a, b) = (&declaration(a).place, &declaration(b).place);
         (&a.file, a.span.start).cmp(&(&b.file, b.span.start))
     });

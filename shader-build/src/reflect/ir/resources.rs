@@ -17,6 +17,7 @@ use super::{Declarations, in_source_order, values};
 use crate::ir::Ir;
 use crate::model::interface::{Declaration, Immediates, Resource};
 use crate::model::problem::Problem;
+use crate::sort::{self, Sort};
 
 type Global<'a> = (Handle<GlobalVariable>, &'a GlobalVariable, Declaration);
 
@@ -38,7 +39,7 @@ pub fn bindings(
     structs: &mut Structs,
 ) -> Result<Vec<Resource>, Problem> {
     let mut globals = globals(ir, names, |global| global.binding.is_some());
-    globals.sort_by_key(|(_, global, _)| global.binding);
+    globals.order_by_key(|(_, global, _)| global.binding);
     let mut resources = Vec::with_capacity(globals.len());
     for sharing in globals.chunk_by(|a, b| a.1.binding == b.1.binding) {
         for (handle, global, declaration) in sharing {
@@ -70,7 +71,7 @@ pub fn bindings(
 /// For each entry point, a bit for each group that it uses.
 pub fn used_groups(ir: &Ir, names: &dyn Declarations) -> BTreeMap<(Stage, String), u8> {
     let key = |it: &naga::EntryPoint| (stage(it.stage), names.declaration(&it.name).name);
-    let mut used: BTreeMap<_, _> = ir.module.entry_points.iter().map(|it| (key(it), 0)).collect();
+    let mut used: BTreeMap<_, _> = sort::tree(ir.module.entry_points.iter().map(|it| (key(it), 0)));
     for (handle, global) in ir.module.global_variables.iter() {
         let Some(binding) = global.binding else { continue };
         for entry in users(ir, handle) {

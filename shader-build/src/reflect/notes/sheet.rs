@@ -1,6 +1,6 @@
 //! All the notes that a shader's files and settings hold, and which of them have found their use.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::note::{self, Note};
@@ -53,10 +53,10 @@ pub struct Sheet<'a> {
     files: &'a Probes,
     settings: &'a Settings,
     blocks_nest: bool,
-    comments: BTreeMap<&'a SourcePath, Comments<'a>>,
+    comments: HashMap<&'a SourcePath, Comments<'a>>,
     /// Indices into `entries`, by file and the end of their comment.
-    by_comment: BTreeMap<(&'a SourcePath, usize), Range<usize>>,
-    by_key: BTreeMap<&'a str, Range<usize>>,
+    by_comment: HashMap<(&'a SourcePath, usize), Range<usize>>,
+    by_key: HashMap<&'a str, Range<usize>>,
     /// The keys that name a declaration, gathered when the settings have notes.
     keys: Vec<String>,
 }
@@ -69,9 +69,9 @@ impl<'a> Sheet<'a> {
             files,
             settings,
             blocks_nest,
-            comments: BTreeMap::new(),
-            by_comment: BTreeMap::new(),
-            by_key: BTreeMap::new(),
+            comments: HashMap::new(),
+            by_comment: HashMap::new(),
+            by_key: HashMap::new(),
             keys: Vec::new(),
         };
         for (path, source) in files {

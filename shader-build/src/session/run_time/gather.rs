@@ -12,6 +12,7 @@ use crate::model::settings::{Defines, Value};
 use crate::model::shapes::Declared;
 use crate::model::source::{Place, Reader, SourcePath};
 use crate::session::shapes::{self, Learnt};
+use crate::sort::Sort;
 use crate::unit::{Influence, Split};
 
 /// What a claim is about.
@@ -219,7 +220,7 @@ impl<'a> Gatherer<'a> {
         let has_every_shape = self.aim_at_every_shape(&verdicts);
         let learnt = Learnt { conditions: self.conditions(&verdicts), has_every_shape };
         let mut judged: Vec<_> = self.things.into_iter().map(|it| it.0).zip(verdicts).collect();
-        judged.sort_by(|a, b| a.0.cmp(&b.0));
+        judged.order_by(|a, b| a.0.cmp(&b.0));
         for (thing, Verdict { when, unknown }) in judged {
             let Thing::Text(id, piece) = thing else { continue };
             let declaration = self.declarations.entry(id).or_default();

@@ -16,7 +16,6 @@ mod text;
 
 use std::collections::HashMap;
 
-use rayon::prelude::*;
 use shader_runtime::Target;
 
 use self::gather::Gatherer;
@@ -34,6 +33,8 @@ use crate::model::settings::{Optimize, Options};
 use crate::model::shader::{ShaderFile, Usage};
 use crate::model::source::Reader;
 use crate::model::space::Space;
+use crate::parallel;
+use crate::sort::Sort;
 use crate::tools::Tools;
 use crate::unit::{Input, Split};
 
@@ -125,9 +126,9 @@ impl Explorer<'_> {
                 return Err(Problem::new(message).help("fix some axes under `defines`").into());
             }
             // A few at a time, so that a failure is met early and few texts are held.
-            for keys in keys.chunks(2 * rayon::current_num_threads()) {
-                let each = keys.par_iter().map(|key| guarded(|| self.compile(space, *key, defers)));
-                for (&key, compiled) in keys.iter().zip(each.collect::<Vec<_>>()) {
+            for keys in keys.chunks(2 * parallel::threads()) {
+                let each = parallel::map(keys, |key| guarded(|| self.compile(space, *key, defers)));
+                for (&key, compiled) in keys.iter().zip(each) {
                     let compiled =
                         compiled.map_err(|problems| in_combination(problems, space, key))?;
                     if compiled.needs_deferred_discards {
@@ -198,7 +199,7 @@ fn merge_usage(all: &mut Usage, mut own: Usage) {
     all.entry_points.extend(own.entry_points);
     add_new(&mut all.slots, own.slots);
     add_new(&mut all.features, own.features);
-    all.features.sort();
+    all.features.order();
     all.later_wgpu = all.later_wgpu.take().max(own.later_wgpu);
 }
 

@@ -6,10 +6,11 @@
 //! that the source shows, any others are found by changing one axis at a time, and then every
 //! combination of them all is compiled.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use crate::model::condition::{Condition, Key, Pattern};
 use crate::model::space::Space;
+use crate::sort;
 
 /// Up to this many combinations are simply all compiled.
 pub const FEW: usize = 64;
@@ -62,7 +63,7 @@ pub struct Survey<'a> {
     asked: HashSet<Key>,
     next: Vec<Key>,
     /// The samples of which each axis has been changed.
-    centres: BTreeSet<Key>,
+    centres: HashSet<Key>,
     random: u64,
 }
 
@@ -202,8 +203,7 @@ impl<'a> Survey<'a> {
         let mask = self.deciding_axes(&yes, &no, *axes);
         // Of the axes that are built ahead, only the listed combinations exist.
         let late = mask & self.space.run_time;
-        let ahead =
-            BTreeSet::from_iter(self.built.iter().map(|key| Pattern::of(*key, mask & !late)));
+        let ahead = sort::distinct(self.built.iter().map(|key| Pattern::of(*key, mask & !late)));
         if self.space.count(late).saturating_mul(ahead.len()) > MAX_COMBINATIONS {
             return Err((claim, mask));
         }

@@ -1,12 +1,13 @@
 //! The pieces that the samples have shown, as the text that `shader_runtime::pieces` reads.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Write as _;
 
 use shader_runtime::pieces::HEADER;
 
 use crate::front;
 use crate::model::condition::Condition;
+use crate::sort::{self, Sort};
 use crate::unit::{ID_MARK, Split};
 
 /// One declaration, in all its variants.
@@ -65,7 +66,7 @@ fn names(all: &Declarations) -> HashMap<&str, String> {
     let hidden: HashSet<_> = hidden.collect();
     let mut order: Vec<_> =
         all.iter().filter_map(|(id, it)| Some((id, it, it.name.as_ref()?))).collect();
-    order.sort_by_key(|(_, it, _)| !it.is_named_outside);
+    order.order_by_key(|(_, it, _)| !it.is_named_outside);
     let named = order.into_iter().map(|(id, declaration, own)| {
         let is_free = !hidden.contains(id.as_str()) && taken.insert(own.clone());
         let mut others = (2..).map(|number| format!("{own}_{number}"));
@@ -104,8 +105,7 @@ pub fn write(all: &Declarations, is_small: bool, enables_subgroups: bool) -> Str
             let mut own_words = piece.text.split(ID_MARK).step_by(2);
             let directive =
                 (enables_subgroups && own_words.any(front::needs_subgroups)).then_some(0);
-            for (index, position) in
-                BTreeSet::from_iter(others.chain(directive)).into_iter().enumerate()
+            for (index, position) in sort::distinct(others.chain(directive)).into_iter().enumerate()
             {
                 write!(text, "{}{position}", if index == 0 { " uses " } else { "," }).unwrap();
             }

@@ -3,6 +3,7 @@
 use rspirv::spirv::Op;
 
 use super::draft::{Block, Draft, Function, Helper, Id, Purpose, Result};
+use crate::sort::Sort;
 
 /// Calls the helper for this purpose and these types.
 pub fn call(module: &Draft, purpose: Purpose, result: Id, args: &[Id]) -> Id {
@@ -19,7 +20,7 @@ pub fn call(module: &Draft, purpose: Purpose, result: Id, args: &[Id]) -> Id {
 }
 
 pub fn declare(module: &mut Draft) -> Result {
-    module.helpers.get_mut().sort_by_key(|it| matches!(it.purpose, Purpose::Texel(_)));
+    module.helpers.get_mut().order_by_key(|it| matches!(it.purpose, Purpose::Texel(_)));
     for &Helper { id, ref types, line, .. } in module.helpers.borrow().iter() {
         module.line.set(line);
         module.statement(Op::ReturnValue, &[module.zero(types[0])]);

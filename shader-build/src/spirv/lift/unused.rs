@@ -6,12 +6,13 @@ use naga::FastHashMap;
 use rspirv::spirv::StorageClass;
 
 use super::draft::{Draft, Function, Id, Result};
+use crate::sort;
 
 pub fn remove(module: &mut Draft) -> Result {
     let by_id: FastHashMap<Id, &Function> =
         module.functions.iter().map(|function| (function.id, function)).collect();
     let mut pending: Vec<Id> = module.entry_points.iter().map(|entry| entry.function).collect();
-    let mut used: BTreeSet<Id> = pending.iter().copied().collect();
+    let mut used: BTreeSet<Id> = sort::tree(pending.iter().copied());
     while let Some(function) = pending.pop() {
         for instruction in by_id.get(&function).into_iter().flat_map(|f| f.instructions()) {
             for id in instruction.ids() {

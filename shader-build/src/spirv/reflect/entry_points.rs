@@ -8,6 +8,7 @@ use super::reflector::Reflector;
 use super::types::{components, width};
 use crate::model::interface::{EntryPoint, Inputs, Interpolation, Sampling, Varying};
 use crate::model::meshes::Topology;
+use crate::sort::Sort;
 use crate::spirv::module::{Defect, Instruction, Target, misplaced};
 
 /// The most locations that the inputs or the outputs of an entry point may take.
@@ -74,7 +75,7 @@ impl Reflector<'_> {
             }
         }
         for varyings in [&mut inputs, &mut entry_point.outputs] {
-            varyings.sort_by_key(|varying| (varying.location, varying.blend_source));
+            varyings.order_by_key(|varying| (varying.location, varying.blend_source));
         }
         if entry_point.outputs.iter().all(|output| output.blend_source != Some(1)) {
             entry_point.outputs.iter_mut().for_each(|output| output.blend_source = None);

@@ -34,6 +34,7 @@ use self::reflection::Users;
 use self::reflector::Reflector;
 pub use self::wgpu_features::of_interface as features_of;
 use crate::model::interface::Override;
+use crate::sort;
 use crate::spirv::module::{Defect, Id, Module};
 
 pub const MAX_ENTRY_POINTS: usize = 256;
@@ -110,7 +111,7 @@ impl Reflector<'_> {
     fn overrides(&mut self) -> Result<(), Defect> {
         let module = self.module;
         let known = self.found.interface.overrides.drain(..);
-        let mut overrides: BTreeMap<_, _> = known.map(|known| (known.id, known)).collect();
+        let mut overrides: BTreeMap<_, _> = sort::tree(known.map(|known| (known.id, known)));
         for constant in module.instructions().iter().filter(|it| it.op.is_constant()) {
             let Some(spec_id) = module.decoration(constant.whole(), Decoration::SpecId) else {
                 continue;

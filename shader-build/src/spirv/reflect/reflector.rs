@@ -8,6 +8,7 @@ use super::constants::Constants;
 use super::reflection::Reflection;
 use super::uses::Uses;
 use crate::model::interface::Type;
+use crate::sort::Sort;
 use crate::spirv::module::{Id, Instruction, Module};
 
 /// Their numbers as generators, which outlast the stripping of debug information.
@@ -60,7 +61,7 @@ fn room(module: &Module) -> HashMap<Id, u32> {
         if ty.op == Op::TypeStruct {
             let offset = |at| Some((module.decoration(ty.member(at), Decoration::Offset)?, at));
             let mut offsets: Vec<_> = (0..ty.args.len()).filter_map(offset).collect();
-            offsets.sort_unstable();
+            offsets.order();
             offsets.windows(2).for_each(|pair| limit(ty.args[pair[0].1], pair[1].0 - pair[0].0));
         } else if let Op::TypeArray | Op::TypeRuntimeArray = ty.op
             && let Some(stride) = module.decoration(ty.whole(), Decoration::ArrayStride)

@@ -9,6 +9,7 @@ use super::constants::{Constants, scalar};
 use super::names;
 use super::reflector::Reflector;
 use crate::model::interface::{Interface, Member, Struct, Type};
+use crate::sort::Sort;
 use crate::spirv::module::{Defect, Id, Instruction, Module, Target, misplaced};
 
 /// The size of a uniform buffer is a multiple of this.
@@ -109,7 +110,7 @@ impl Reflector<'_> {
         if let Some(wrapped) = unwrap_slang(name, &members) {
             return Ok(wrapped);
         }
-        members.sort_by_key(|member| member.offset);
+        members.order_by_key(|member| member.offset);
         let interface = &self.found.interface;
         let ends = members.iter().map(|it| it.offset.saturating_add(interface.size_of(&it.ty)));
         let end = ends.max().unwrap_or(0);

@@ -6,6 +6,7 @@ use rspirv::spirv::Op;
 
 use super::constants::Constants;
 use super::graph::{Graph, reach};
+use crate::sort::Sort;
 use crate::spirv::module::{Id, Module};
 
 pub struct Uses {
@@ -78,7 +79,7 @@ impl Uses {
                 .extend(instruction.ids().filter(|id| globals.contains(id)));
         }
         for list in named.values_mut() {
-            list.sort_unstable();
+            list.order();
             list.dedup();
         }
         let coloured = reach(&sources, super::colours::colour_reads(module, constants));

@@ -5,6 +5,7 @@ use naga::{GlobalVariable, ShaderStage};
 
 use crate::back::patch::{Patch, find};
 use crate::ir::Refusal;
+use crate::sort::Sort;
 
 pub struct Signature<'t> {
     pub index: usize,
@@ -38,7 +39,7 @@ pub fn signatures<'t>(patch: &Patch<'t>) -> Result<Vec<Signature<'t>>, Refusal> 
             list,
         }));
     }
-    signatures.sort_by_key(|it| it.index);
+    signatures.order_by_key(|it| it.index);
     Ok(signatures)
 }
 

@@ -6,6 +6,7 @@ use rspirv::spirv::{BuiltIn, ExecutionModel, Op, StorageClass};
 use shader_runtime::Stage;
 
 use crate::back::spirv::case::Case;
+use crate::sort;
 use crate::spirv::module::{Defect, Edits, Id, Module};
 
 pub fn run(module: &Module, edits: &mut Edits, case: &Case) -> Result<(), Defect> {
@@ -55,7 +56,7 @@ pub fn run(module: &Module, edits: &mut Edits, case: &Case) -> Result<(), Defect
 fn positions(module: &Module) -> BTreeMap<Id, Option<u32>> {
     let built_ins = module.declarations().iter().filter_map(|it| it.built_in());
     let marked: BTreeMap<_, _> =
-        built_ins.filter(|it| it.1 == BuiltIn::Position).map(|it| it.0).collect();
+        sort::tree(built_ins.filter(|it| it.1 == BuiltIn::Position).map(|it| it.0));
     let outputs = module.globals().filter(|it| it.class() == Some(StorageClass::Output));
     let member = |id, ty| marked.get(&id).or(marked.get(&ty)).map(|member| (id, *member));
     outputs.filter_map(|it| member(it.id, module.pointee(it).ok()?.id)).collect()

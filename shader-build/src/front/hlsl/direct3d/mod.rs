@@ -19,7 +19,6 @@ mod reflect;
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use shader_cache::Hasher;
 use shader_runtime::Stage;
 
@@ -37,6 +36,7 @@ use crate::ir::features::Flag;
 use crate::model::problem::Problem;
 use crate::model::settings::Version;
 use crate::model::source::Place;
+use crate::parallel;
 use crate::tools::dxc::{Compiled, Request, is_in_library, stage_profile};
 use crate::tools::{self, Tools};
 use crate::unit::{Dxil, Unit};
@@ -81,9 +81,8 @@ pub fn compile(file: &File) -> Result<Unit, Vec<Problem>> {
         let names: Vec<_> = entries.iter().map(|it| it.name.as_str()).collect();
         Guess::new(file.source(), &names, stage_of(entries))
     });
-    let guessed = groups.par_iter().zip(Vec::from_iter(guesses)).with_max_len(1);
-    let containers: Vec<_> =
-        guessed.map(|(entries, guess)| compiler.container(entries, guess)).collect();
+    let guessed = groups.iter().zip(guesses);
+    let containers = parallel::map(guessed, |(entries, guess)| compiler.container(entries, guess));
     let containers = containers.into_iter().collect::<Result<Vec<_>, _>>()?;
 
     let listings: Vec<_> =

@@ -19,6 +19,7 @@ use crate::model::interface::{
 };
 use crate::model::problem::Problem;
 use crate::model::shader::Slot;
+use crate::sort::Sort;
 use crate::spirv::reflect::Reflection;
 
 /// DXIL's numbers for `SV_Target`, and for the three forms of `SV_Depth`.
@@ -279,7 +280,7 @@ fn entry_point(entry: &Entry, listing: &Listing, reflection: &Reflection) -> Opt
                 format: None,
             });
         }
-        varyings.sort_by_key(|it| it.location);
+        varyings.order_by_key(|it| it.location);
         varyings
     };
     let [inputs, outputs, shared] = &function.signatures;

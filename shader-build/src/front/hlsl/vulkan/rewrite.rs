@@ -7,6 +7,7 @@ use crate::front::hlsl::edits::Edits;
 use crate::front::hlsl::file::File;
 use crate::front::hlsl::globals::{Global, Hoisted, packoffset};
 use crate::front::hlsl::numbering::Numbering;
+use crate::sort::Sort;
 
 pub fn rewrite<'a>(file: &File<'a>, direct3d_layout: bool) -> Edits<'a> {
     let mut writer = Writer { edits: Edits::new(file.source()), numbering: &file.numbering };
@@ -69,7 +70,7 @@ impl Writer<'_, '_> {
             let statements = || members.iter().map(|it| it.lead.start..it.tail.end);
             let mut sorted: Vec<_> =
                 offsets.into_iter().zip(statements().map(|it| self.edits.spell(it))).collect();
-            sorted.sort();
+            sorted.order();
             statements().zip(sorted).for_each(|(old, (_, new))| self.edits.replace(old, &new));
         }
     }

@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 
 use rspirv::spirv::{Decoration, Op};
 
+use crate::sort::Sort;
 use crate::spirv::module::{Defect, Edits, Id, Instruction, Module, Target};
 
 pub fn declare_as_arrays(module: &Module, edits: &mut Edits) -> Result<(), Defect> {
@@ -47,7 +48,7 @@ fn offsets(module: &Module, structure: &Instruction) -> Vec<(u64, usize)> {
     let offset =
         |at| Some((module.decoration(structure.member(at), Decoration::Offset)?.into(), at));
     let mut offsets: Vec<_> = (0..structure.args.len()).filter_map(offset).collect();
-    offsets.sort_unstable();
+    offsets.order();
     offsets
 }
 

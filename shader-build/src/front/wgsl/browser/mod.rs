@@ -25,6 +25,7 @@ use super::syntax::tree::Tree;
 use super::text::Text;
 use super::tokens::{self, Tokens};
 use crate::model::browser::{MAX_OBJECTIONS, Objection};
+use crate::sort::Sort;
 
 /// The verdict on a WGSL source, whose text changes several times on its way to naga.
 pub struct Verdict {
@@ -91,7 +92,7 @@ fn judge(
         }
         uniformity::check(&module, &behaviours, &demands, &mut flaws);
     }
-    flaws.sort_by_key(|it| (it.is_advice, it.labels[0].0.start));
+    flaws.order_by_key(|it| (it.is_advice, it.labels[0].0.start));
     flaws.dedup_by_key(|it| it.labels[0].0.start);
     flaws.truncate(MAX_OBJECTIONS);
     flaws

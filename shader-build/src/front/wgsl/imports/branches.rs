@@ -8,6 +8,7 @@ use crate::front::wgsl::syntax::Fault;
 use crate::front::wgsl::syntax::cursor::Cursor;
 use crate::front::wgsl::tokens::{Kind, Token, Tokens};
 use crate::model::condition::Condition as Variants;
+use crate::sort::Sort;
 
 /// The guarded parts of one file.
 #[derive(Default)]
@@ -124,7 +125,7 @@ impl Branches {
     pub fn stretch_starts(&self, tokens: Tokens) -> Vec<usize> {
         let spans = self.branches.iter().map(|branch| tokens.bytes(branch.node.clone()));
         let mut starts: Vec<_> = spans.flat_map(|it| [it.start, it.end]).chain([0]).collect();
-        starts.sort_unstable();
+        starts.order();
         starts.dedup();
         starts
     }
@@ -189,7 +190,7 @@ impl Branches {
                 (false, _) => dropped.push(branch.node.clone()),
             }
         }
-        dropped.sort_by_key(|range| range.start);
+        dropped.order_by_key(|range| range.start);
         let (mut kept, mut next) = (Vec::with_capacity(tokens.len()), 0);
         for range in dropped {
             kept.extend(&tokens[next..range.start.max(next)]);

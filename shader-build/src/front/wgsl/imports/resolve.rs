@@ -16,6 +16,7 @@ use crate::front::wgsl::tokens::{Kind, Tokens};
 use crate::model::problem::Problem;
 use crate::model::settings::Value;
 use crate::model::source::{Place, Source, SourcePath};
+use crate::sort::Sort;
 use crate::unit::Input;
 
 const EXTENSIONS: [&str; 4] = ["wesl", "wgsl", "WESL", "WGSL"];
@@ -146,7 +147,7 @@ impl<'a> Resolver<'a> {
             }
             None => {
                 let mut known: Vec<_> = module.names.keys().map(String::as_str).collect();
-                known.sort_unstable();
+                known.order();
                 let problem = fail(self, format!("{} declares no `{name}`", shown()));
                 Err(if self.is_switched_off(file, name) {
                     problem.note("the name is there, but an `@if` that is off leaves it out")

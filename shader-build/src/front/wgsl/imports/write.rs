@@ -9,13 +9,14 @@ use crate::front::wgsl::text::{Origin, Text};
 use crate::front::wgsl::tokens::{Kind, Tokens};
 use crate::front::wgsl::{defines, limits};
 use crate::model::problem::Problem;
+use crate::sort::Sort;
 
 /// With the text come the names that stood for defines, each with its define.
 pub fn write(selector: &Selector) -> Result<(Text, Vec<(Origin, String)>), Problem> {
     let resolver = &selector.resolver;
     // By path, and not as they were found, which an edit to a body would change.
     let mut order: Vec<_> = selector.selected.keys().copied().collect();
-    order.sort_by_key(|id| (id.file > 0).then(|| &resolver.files[id.file].path));
+    order.order_by_key(|id| (id.file > 0).then(|| &resolver.files[id.file].path));
     let names = names(selector, &order);
 
     let size = order.iter().map(|id| selector.item(*id).1.tokens.len()).sum();

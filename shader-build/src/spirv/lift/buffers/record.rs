@@ -8,6 +8,7 @@ use std::rc::Rc;
 use naga::Scalar;
 
 use super::shape::{Kind, Layout, Rules, Shape};
+use crate::sort::Sort;
 use crate::spirv::lift::composites::MAX_PARTS;
 use crate::spirv::lift::draft::{Draft, Id, Member, Result, Type};
 
@@ -122,7 +123,7 @@ impl<'a> Builder<'a> {
             Kind::Transposed(ref inner) => self.add(inner, name, offset, limit),
             Kind::Struct(ref fields) => {
                 let mut fields: Vec<_> = fields.iter().collect();
-                fields.sort_by_key(|field| field.offset);
+                fields.order_by_key(|field| field.offset);
                 fields.iter().enumerate().try_for_each(|(index, field)| {
                     let limit = fields.get(index + 1).map_or(limit, |next| offset + next.offset);
                     self.add(&field.shape, &inner_name(&field.name), offset + field.offset, limit)

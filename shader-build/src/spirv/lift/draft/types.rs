@@ -4,6 +4,7 @@ use naga::{Scalar, ScalarKind};
 use rspirv::spirv::Op;
 
 use super::{Draft, Id, Instruction, Type};
+use crate::sort::Sort;
 
 impl Draft {
     pub fn ty(&self, id: Id) -> Type {
@@ -12,7 +13,7 @@ impl Draft {
 
     pub fn type_ids(&self) -> Vec<Id> {
         let mut ids: Vec<Id> = self.tables.borrow().types.keys().copied().collect();
-        ids.sort_unstable();
+        ids.order();
         ids
     }
 

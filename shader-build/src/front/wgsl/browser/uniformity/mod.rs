@@ -27,6 +27,7 @@ use super::scan::Demands;
 use super::statements::Behaviours;
 use crate::front::wgsl::flaw::Flaw;
 use crate::front::wgsl::restate::SymbolId;
+use crate::sort::Sort;
 
 pub fn check(module: &Module, behaviours: &Behaviours, demands: &Demands, flaws: &mut Vec<Flaw>) {
     for in_subgroup in [false, true] {
@@ -67,7 +68,7 @@ fn concerned(module: &Module, demands: &Demands) -> FastHashSet<SymbolId> {
 fn summarize<'a>(walk: &mut Walk<'a>, routine: &Routine, flaws: &mut Vec<Flaw>) -> Summary<'a> {
     let (graph, tokens) = (&walk.graph, walk.module.symbols.tokens);
     let (mut needs, mut is_seen) = (Vec::new(), vec![false; graph.len()]);
-    walk.needs.sort_by_key(|(_, need)| need.demand.is_advice);
+    walk.needs.order_by_key(|(_, need)| need.demand.is_advice);
     for &(node, need) in &walk.needs {
         let mut is_reported = false;
         for Reached { note, branch } in graph.search(node, &mut is_seen) {

@@ -49,7 +49,10 @@ impl Problem {
 
     /// Suggests the known word that is nearest to a misspelt one, or else lists them all.
     pub fn suggest<'a>(self, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let known: Vec<_> = known.into_iter().collect();
+        self.suggest_among(word, &Vec::from_iter(known))
+    }
+
+    fn suggest_among(self, word: &str, known: &[&str]) -> Self {
         let nearest = known
             .iter()
             .map(|candidate| {

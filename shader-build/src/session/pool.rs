@@ -1,5 +1,6 @@
 //! Threads: deep enough for naga, and no more than cargo's jobserver allows.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, LazyLock, Mutex, Once};
@@ -96,6 +97,14 @@ thread_local! {
 
 /// Turns a panic in a compiler into a problem of the one shader, and keeps it off the terminal.
 pub fn guarded<T, E: From<Problem>>(work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+    silence_guarded_panics();
+    let outer = IS_GUARDED.replace(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
+    IS_GUARDED.set(outer);
+    result.unwrap_or_else(|payload| Err(problem_of(&*payload).into()))
+}
+
+fn silence_guarded_panics() {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let report = panic::take_hook();
@@ -105,15 +114,13 @@ pub fn guarded<T, E: From<Problem>>(work: impl FnOnce() -> Result<T, E>) -> Resu
             }
         }));
     });
-    let outer = IS_GUARDED.replace(true);
-    let result = panic::catch_unwind(AssertUnwindSafe(work));
-    IS_GUARDED.set(outer);
-    result.unwrap_or_else(|payload| {
-        let text = payload.downcast_ref::<String>().map(String::as_str);
-        let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
-        let problem = Problem::new(format!("the compiler panicked: {text}"));
-        Err(problem.note("this is a fault in shader-build or in a library that it uses").into())
-    })
+}
+
+fn problem_of(payload: &dyn Any) -> Problem {
+    let text = payload.downcast_ref::<String>().map(String::as_str);
+    let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
+    let problem = Problem::new(format!("the compiler panicked: {text}"));
+    problem.note("this is a fault in shader-build or in a library that it uses")
 }
 
 #[cfg(test)]

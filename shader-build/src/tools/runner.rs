@@ -12,6 +12,7 @@ use super::farm::{Compiler, Farm, Finished};
 use super::flights::Flights;
 use super::invocation::{Invocation, Outcome};
 use super::tool::Tool;
+use super::verdict::IsWhole;
 use super::{find, process, scripts, verdict, version};
 use crate::model::problem::Problem;
 use crate::model::stamp::Stamp;
@@ -64,14 +65,18 @@ impl Tools {
         invocation: &Invocation,
         is_whole: impl Fn(&[Vec<u8>]) -> bool,
     ) -> Result<Outcome, Problem> {
+        self.run_once(invocation, &is_whole)
+    }
+
+    fn run_once(&self, invocation: &Invocation, is_whole: IsWhole) -> Result<Outcome, Problem> {
         let key = invocation.key(&self.version(invocation.tool)?);
         self.flights.join(key, || {
             if let Some(known) = self.store.get_local(&key).and_then(|it| Outcome::decode(&it)) {
                 return Ok(known);
             }
             let outcome = match &self.farm {
-                Some(farm) => self.run_anywhere(&**farm, invocation, &is_whole),
-                None => self.run_here(invocation, &is_whole),
+                Some(farm) => self.run_anywhere(&**farm, invocation, is_whole),
+                None => self.run_here(invocation, is_whole),
             }?;
             outcome.encode().inspect(|entry| self.store.put(&key, entry));
             Ok(outcome)
@@ -83,7 +88,7 @@ impl Tools {
         &self,
         farm: &dyn Farm,
         invocation: &Invocation,
-        is_whole: impl Fn(&[Vec<u8>]) -> bool,
+        is_whole: IsWhole,
     ) -> Result<Outcome, Problem> {
         let tool = invocation.tool;
         let (program, version) = (self.path(tool)?, self.version(tool)?);
@@ -94,19 +99,15 @@ impl Tools {
         });
         let (mut theirs, mut ours) = (None, None);
         let mut accept = |Finished { process, written }| {
-            theirs = verdict::judge(invocation, &process, written, &is_whole).ok();
+            theirs = verdict::judge(invocation, &process, written, is_whole).ok();
             theirs.is_some()
         };
-        let mut run_here = || ours = Some(self.run_here(invocation, &is_whole));
+        let mut run_here = || ours = Some(self.run_here(invocation, is_whole));
         Cores::lend(|| farm.run(compiler, invocation, &mut accept, &mut run_here));
-        theirs.map(Ok).or(ours).unwrap_or_else(|| self.run_here(invocation, &is_whole))
+        theirs.map(Ok).or(ours).unwrap_or_else(|| self.run_here(invocation, is_whole))
     }
 
-    fn run_here(
-        &self,
-        invocation: &Invocation,
-        is_whole: impl Fn(&[Vec<u8>]) -> bool,
-    ) -> Result<Outcome, Problem> {
+    fn run_here(&self, invocation: &Invocation, is_whole: IsWhole) -> Result<Outcome, Problem> {
         let tool = invocation.tool;
         let attempt = || {
             let no_room = |error| process::no_room(tool, &error);
@@ -118,7 +119,7 @@ impl Tools {
             }
             let run = process::run(tool, &self.path(tool)?, folder.path(), &invocation.arguments)?;
             let written = invocation.outputs.iter().map(|it| fs::read(folder.path().join(it)).ok());
-            Ok(verdict::judge(invocation, &run, written.collect(), &is_whole))
+            Ok(verdict::judge(invocation, &run, written.collect(), is_whole))
         };
         // Memory or room that ran out while other compilers were at work may be back by now.
         attempt()?.or_else(|_| attempt()?)

@@ -37,12 +37,15 @@ const REFUSED_OPTIONS: &[&str] = &["invalid profile", "SPIR-V CodeGen not availa
 /// How many of the last lines of its log the report of a crash shows.
 const SHOWN_LINES: usize = 5;
 
+/// Tells whether the files that a compiler wrote are complete.
+pub type IsWhole<'a> = &'a dyn Fn(&[Vec<u8>]) -> bool;
+
 /// `written` are the outputs, if all of them are there.
 pub fn judge(
     invocation: &Invocation,
     run: &Output,
     written: Option<Vec<Vec<u8>>>,
-    is_whole: impl Fn(&[Vec<u8>]) -> bool,
+    is_whole: IsWhole,
 ) -> Result<Outcome, Problem> {
     let log = String::from_utf8_lossy(&[&run.stdout[..], &run.stderr].concat()).replace('\r', "");
     let (name, status, inputs) = (invocation.tool.name(), run.status, &invocation.inputs);
@@ -119,7 +122,7 @@ mod tests {
         let run = Output { status, stdout: Vec::new(), stderr: log.into() };
         let inputs = vec![("shader.hlsl".into(), TEXT.into())];
         let invocation = Invocation { tool: Tool::Dxc, arguments: vec![], inputs, outputs: vec![] };
-        judge(&invocation, &run, None, |_| true).is_ok()
+        judge(&invocation, &run, None, &|_| true).is_ok()
     }
 
     #[test]

@@ -83,7 +83,7 @@ pub fn check(program: &mut Program) -> Result<(), Refusal> {
         program.find_expression(|_, it| matches!(it, Expression::CooperativeLoad { .. }));
     Refusal::any(loads_matrix, "GLSL ES has no cooperative matrices")?;
     Refusal::any(
-        program.find_binding(|it| {
+        program.find_binding(&|it| {
             matches!(it, Binding::Location { sampling: Some(Sampling::First), .. })
         }),
         "GLSL ES takes a flat value from the last vertex, never the first",
@@ -158,7 +158,7 @@ pub fn lowest_version(program: &Program) -> Lowest {
     };
 
     lowest.need(ES_320, "shading by sample", || {
-        program.find_binding(|it| match it {
+        program.find_binding(&|it| match it {
             Binding::Location { sampling, .. } => *sampling == Some(Sampling::Sample),
             Binding::BuiltIn(it) => matches!(it, BuiltIn::SampleIndex | BuiltIn::SampleMask),
         })

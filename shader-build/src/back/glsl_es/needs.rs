@@ -109,7 +109,7 @@ impl Written<'_> {
             }
             "GL_OES_texture_storage_multisample_2d_array" => texture(|_, it| it.is_multisampled()),
             "GL_EXT_blend_func_extended" => program
-                .find_binding(|it| matches!(it, Binding::Location { blend_src: Some(_), .. })),
+                .find_binding(&|it| matches!(it, Binding::Location { blend_src: Some(_), .. })),
             "GL_EXT_fragment_shader_barycentric" => {
                 program.find_built_in(|it| matches!(it, naga::BuiltIn::Barycentric { .. }))
             }

@@ -37,10 +37,19 @@ impl Code {
 
     /// `head { … }`, around what `body` writes.
     pub fn block(&mut self, head: impl AsRef<str>, body: impl FnOnce(&mut Self)) {
-        self.line(format!("{} {{", head.as_ref()));
-        let (opened, shared) = (self.text.len(), self.shared.len());
-        self.indent += INDENT;
+        let opened = self.open(head.as_ref());
         body(self);
+        self.close(opened);
+    }
+
+    /// Gives the lengths by which `close` tells that the block is empty.
+    fn open(&mut self, head: &str) -> (usize, usize) {
+        self.line(format!("{head} {{"));
+        self.indent += INDENT;
+        (self.text.len(), self.shared.len())
+    }
+
+    fn close(&mut self, (opened, shared): (usize, usize)) {
         self.indent -= INDENT;
         self.wants_gap = false;
         if (self.text.len(), self.shared.len()) == (opened, shared) {
@@ -139,8 +148,13 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
 
 /// The items of a list, to stand between its brackets: each on a line of its own, one level deeper.
 pub fn rows<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
-    let row = |item: T| format!("\n    {},", item.as_ref().replace('\n', "\n    "));
-    let text: String = items.into_iter().map(row).collect();
+    fn row(item: &str) -> String {
+        format!("\n    {},", item.replace('\n', "\n    "))
+    }
+    let mut text = String::new();
+    for item in items {
+        text += &row(item.as_ref());
+    }
     if text.is_empty() { text } else { text + "\n" }
 }
 

@@ -102,6 +102,14 @@ impl<'a> Program<'a> {
         change: impl FnOnce(&mut Module, &ModuleInfo) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
         change(self.module.to_mut(), &self.info)?;
+        self.validate_again()
+    }
+
+    fn has_scope_where(&self, applies: &dyn Fn(Values) -> bool) -> bool {
+        self.scopes().any(|scope| applies(scope.values()))
+    }
+
+    fn validate_again(&mut self) -> Result<(), Refusal> {
         let flattened = Flattened::new(self.module.to_mut());
         let info = Validator::new(self.rules, Capabilities::all()).validate(&self.module);
         flattened.restore(self.module.to_mut());
@@ -129,7 +137,7 @@ impl<'a> Program<'a> {
         plan: impl Fn(Values, &Expression) -> Option<Build>,
     ) -> Result<(), Refusal> {
         let applies = |it: Values| it.arena.iter().any(|(_, old)| plan(it, old).is_some());
-        if !self.scopes().any(|scope| applies(scope.values())) {
+        if !self.has_scope_where(&applies) {
             return Ok(());
         }
         self.edit(|module, info| {

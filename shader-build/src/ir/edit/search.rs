@@ -66,7 +66,7 @@ impl Program<'_> {
     }
 
     /// The argument or struct that holds the first input or output that `wanted` holds for.
-    pub fn find_binding(&self, wanted: impl Fn(&Binding) -> bool) -> Option<Span> {
+    pub fn find_binding(&self, wanted: &dyn Fn(&Binding) -> bool) -> Option<Span> {
         let types = &self.module.types;
         self.module.entry_points.iter().find_map(|entry| {
             let function = &entry.function;
@@ -75,7 +75,7 @@ impl Program<'_> {
             arguments.chain(result).zip(0..).find_map(|((binding, ty), index)| {
                 if let TypeInner::Struct { members, .. } = &types[ty].inner {
                     let mut bindings = members.iter().filter_map(|it| it.binding.as_ref());
-                    return bindings.any(&wanted).then(|| types.get_span(ty));
+                    return bindings.any(wanted).then(|| types.get_span(ty));
                 }
                 binding.as_ref().filter(|it| wanted(it))?;
                 let last_statement = function.body.span_iter().last().map(|(_, span)| *span);
@@ -89,7 +89,7 @@ impl Program<'_> {
     }
 
     pub fn find_built_in(&self, wanted: impl Fn(BuiltIn) -> bool) -> Option<Span> {
-        self.find_binding(|binding| matches!(*binding, Binding::BuiltIn(it) if wanted(it)))
+        self.find_binding(&|binding| matches!(*binding, Binding::BuiltIn(it) if wanted(it)))
     }
 }
 

@@ -14,7 +14,7 @@ pub fn end_with_returns(module: &mut Draft) -> Result {
             true => module.statement(Op::Return, &[]),
             false => module.statement(Op::ReturnValue, &[module.zero(result)]),
         };
-        module.rewrite_function(function, |module, instruction| {
+        module.rewrite_function(function, &mut |module, instruction| {
             match instruction.op {
                 Op::Unreachable => leave(),
                 Op::DemoteToHelperInvocation => drop(module.op(Op::FunctionCall, void, &[discard])),

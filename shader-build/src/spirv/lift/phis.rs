@@ -8,17 +8,20 @@ use super::draft::{Draft, Edit, Id, Instruction, Result};
 pub fn to_variables(module: &mut Draft) -> Result {
     module.each_function(|module, function| {
         let mut stores = FastHashMap::<Id, Vec<(Id, Id)>>::default();
-        module.rewrite_function(function, |module, &Instruction { op, ty, ref args, .. }| {
-            if op != Op::Phi {
-                return Ok(Edit::Keep);
-            }
-            let variable = module.local(ty);
-            for &[value, from] in args.as_chunks().0 {
-                stores.entry(from).or_default().push((variable, value));
-            }
-            // Every use takes this one load, so a later store cannot reach it.
-            Ok(Edit::Replace(module.load(variable)))
-        })?;
+        module.rewrite_function(
+            function,
+            &mut |module, &Instruction { op, ty, ref args, .. }| {
+                if op != Op::Phi {
+                    return Ok(Edit::Keep);
+                }
+                let variable = module.local(ty);
+                for &[value, from] in args.as_chunks().0 {
+                    stores.entry(from).or_default().push((variable, value));
+                }
+                // Every use takes this one load, so a later store cannot reach it.
+                Ok(Edit::Replace(module.load(variable)))
+            },
+        )?;
         for block in &mut function.blocks {
             module.line.set(block.terminator().line);
             for (variable, value) in stores.remove(&block.label).unwrap_or_default() {

@@ -44,7 +44,7 @@ pub fn specialize(module: &mut Draft) -> Result {
     let mut copied = 0;
     while let Some(mut function) = pending.pop() {
         let mut wanted = Vec::new();
-        module.rewrite_function(&mut function, |module, call| {
+        module.rewrite_function(&mut function, &mut |module, call| {
             if call.op != Op::FunctionCall || !originals.contains_key(&call.args[0]) {
                 return Ok(Edit::Keep);
             }

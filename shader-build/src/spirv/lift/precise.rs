@@ -24,7 +24,7 @@ pub fn mark(module: &mut Draft) -> Result {
     let mut marked = Vec::new();
     module.each_function(|module, function| {
         let mut variables = FastHashMap::default();
-        module.rewrite_function(function, |module, instruction| {
+        module.rewrite_function(function, &mut |module, instruction| {
             let ty = instruction.ty;
             let is_float = matches!(module.ty(ty), Type::Matrix(..))
                 || module.scalar(ty).kind == ScalarKind::Float;

@@ -6,12 +6,14 @@ use rspirv::spirv::Op;
 
 use super::instruction::{Id, Instruction};
 
+/// By position: what comes before that instruction, and what becomes of it.
+pub(super) type Changes = BTreeMap<usize, (Vec<Instruction>, Option<Instruction>)>;
+
 /// A place is an instruction of the module itself, and no copy. What is added at one place keeps
 /// the order that it was added in.
 pub struct Edits<'a> {
     pub(super) instructions: &'a [Instruction],
-    /// By position: what comes before that instruction, and what becomes of it.
-    pub(super) changes: BTreeMap<usize, (Vec<Instruction>, Option<Instruction>)>,
+    pub(super) changes: Changes,
     pub(super) bound: Id,
 }
 

@@ -9,6 +9,7 @@ use std::mem;
 use naga::FastHashMap;
 use rspirv::spirv::{Decoration, MAGIC_NUMBER, Op};
 
+use self::edits::Changes;
 pub use self::edits::Edits;
 pub use self::instruction::{Id, Instruction, Line, Target, words_of};
 use crate::model::settings::Version;
@@ -91,6 +92,11 @@ impl Module {
         let mut edits = Edits { instructions, changes: Default::default(), bound };
         let outcome = pass(self, &mut edits);
         let Edits { changes, bound, .. } = edits;
+        self.apply(changes, bound);
+        outcome
+    }
+
+    fn apply(&mut self, changes: Changes, bound: Id) {
         if !changes.is_empty() {
             let mut old = mem::take(&mut self.instructions).into_iter();
             let (mut new, mut next) = (Vec::with_capacity(old.len() + changes.len()), 0);
@@ -103,7 +109,6 @@ impl Module {
             self.header[BOUND] = bound;
             *self = Self::new(self.header, new);
         }
-        outcome
     }
 
     pub fn header(&self) -> [u32; 5] {

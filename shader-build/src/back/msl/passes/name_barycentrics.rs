@@ -10,7 +10,7 @@ use crate::ir::edit::members;
 
 pub fn run(patch: &mut Patch) -> Outcome {
     let is_barycentric = |it: &Binding| matches!(it, Binding::BuiltIn(BuiltIn::Barycentric { .. }));
-    if patch.program.find_binding(is_barycentric).is_none() {
+    if patch.program.find_binding(&is_barycentric).is_none() {
         return Ok(());
     }
     let mut previous = &patch.text[..0];

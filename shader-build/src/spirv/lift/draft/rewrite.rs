@@ -23,7 +23,7 @@ impl Draft {
     pub fn rewrite_function(
         &self,
         function: &mut Function,
-        mut edit: impl FnMut(&Self, &Instruction) -> Result<Edit>,
+        edit: &mut dyn FnMut(&Self, &Instruction) -> Result<Edit>,
     ) -> Result {
         for block in &mut function.blocks {
             for instruction in mem::take(&mut block.instructions) {

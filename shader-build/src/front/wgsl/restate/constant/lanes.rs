@@ -71,10 +71,15 @@ impl Lanes {
     pub fn new(scalar: Scalar, numbers: impl IntoIterator<Item = Option<Number>>) -> Option<Self> {
         let mut lanes = Self { scalar, count: 0, numbers: [Number::Bool(false); 4] };
         for number in numbers {
-            *lanes.numbers.get_mut(usize::from(lanes.count))? = number?.held_by(scalar)?;
-            lanes.count += 1;
+            lanes.push(number)?;
         }
         (lanes.count > 0).then_some(lanes)
+    }
+
+    fn push(&mut self, number: Option<Number>) -> Option<()> {
+        *self.numbers.get_mut(usize::from(self.count))? = number?.held_by(self.scalar)?;
+        self.count += 1;
+        Some(())
     }
 
     pub fn single(scalar: Scalar, number: Number) -> Option<Self> {

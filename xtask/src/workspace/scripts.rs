@@ -233,6 +233,6 @@ fn only_a_script_that_may_set_something_is_run() {
         ("let mut all = shader_build::Config::new(); all.dir(\"a\"); all.compile();", true),
         ("helper::build_shaders();", true),
     ] {
-        assert_eq!(may_configure(&format!("fn main() {{ {body} }}")), expected, "{body}");
+        assert_eq!(may_configure(&format!("fn main() {{\n{body}\n}}")), expected, "{body}");
     }
 }

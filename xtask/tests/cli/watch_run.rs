@@ -79,3 +79,23 @@ fn the_game_runs_as_cargo_would_run_it_with_the_shaders_of_its_library() {
     let built = std::fs::read_to_string(project.path("game/out/wgsl/sky.wgsl")).unwrap();
     assert!(built.contains("123"), "{built}");
 }
+
+#[test]
+fn of_several_games_it_runs_the_one_that_cargo_would() {
+    let game =
+        "[dependencies]\nshader-runtime.path = \"../shader-runtime\"\n[package.metadata.shaders]";
+    let project = workspace(&[
+        ("demo", game),
+        ("game", &format!("default-run = \"game\"\n{game}")),
+        ("shader-runtime", "[features]\nhot-reload = []"),
+    ]);
+    for name in ["demo", "game"] {
+        project
+            .file(&format!("{name}/src/main.rs"), format!("fn main() {{ println!({name:?}); }}"))
+            .file(&format!("{name}/shaders/sky.wgsl"), fragment("1"));
+    }
+    let mut watch = command(&project, &["watch", "--run"]);
+    let mut daemon = Running(watch.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+    let first = BufReader::new(daemon.0.stdout.take().unwrap()).lines().next();
+    assert_eq!(first.map(Result::unwrap).as_deref(), Some("game"));
+}

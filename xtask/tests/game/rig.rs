@@ -40,6 +40,7 @@ impl Rig {
 
         edit_toml(&rig.path("Cargo.toml"), &rig.path("Cargo.toml"), |game| {
             game["package"]["name"] = value(PACKAGE);
+            game["package"]["default-run"] = value(PACKAGE);
             game["dependencies"]["example-lighting"]["path"] = value(format!("../{LIBRARY}"));
         });
         edit_toml(&repository("Cargo.toml"), &rig.root.join("Cargo.toml"), |root| {

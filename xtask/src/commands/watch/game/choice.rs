@@ -122,12 +122,14 @@ fn choose_package<'a>(
     {
         let is_root = roots.iter().any(|root| root.id == game.id);
         let is_default = metadata.workspace_default_members.contains(&game.id);
-        let preference = (is_root, is_default, workspace::has_shaders(metadata, game));
+        // Of several packages, `cargo run` too takes the one that has a `default-run`.
+        let has_shaders = workspace::has_shaders(metadata, game);
+        let preference = (is_root, is_default, has_shaders, game.default_run.is_some());
         by_preference.entry(preference).or_default().push(game);
     }
     // Each question to cargo takes a while, so the likeliest are tried first.
     let mut games = Vec::new();
-    for ((is_root, _, has_shaders), candidates) in by_preference.into_iter().rev() {
+    for ((is_root, _, has_shaders, _), candidates) in by_preference.into_iter().rev() {
         let chosen = if is_root { Vec::new() } else { with_shaders(&roots)? };
         for game in candidates {
             if (is_root && has_shaders)

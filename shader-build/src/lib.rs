@@ -5,7 +5,7 @@
 //! shader_build::compile();
 //! ```
 //!
-//! Every WGSL, WESL, GLSL, HLSL or SPIR-V file with an entry point under `shaders/` is built in
+//! Every WGSL, WESL, GLSL, HLSL, Slang or SPIR-V file with an entry point under `shaders/` is built in
 //! parallel, through a cache, for the targets that `[package.metadata.shaders]` names.
 //! `shader_runtime::include_shaders!` brings the result into the game. [`Config`] offers the same
 //! settings as a builder.

@@ -20,6 +20,12 @@ pub fn leave_config(config: &Config, out_dir: &Path) -> Result<(), Error> {
     let path = out_dir.join(Config::FILE);
     write(&path, &config.to_bytes())?;
     one_line(&path).inspect(|path| println!("{}{path}", Config::ANNOUNCEMENT));
+    // The command line compiles the shaders itself, with the team's cache and the farm. A failure
+    // makes cargo run this script again in the next build. But with `links`, it would also keep the
+    // scripts of dependents from running.
+    if env::var_os(Config::ONLY_ASKED).is_some() && env::var_os("CARGO_MANIFEST_LINKS").is_none() {
+        std::process::exit(1);
+    }
     Ok(())
 }
 

@@ -71,6 +71,10 @@ impl Config {
     #[doc(hidden)]
     pub const ANNOUNCEMENT: &str = "shader-build has its settings in ";
 
+    /// The variable by which the command line tells a build script that it wants only that file.
+    #[doc(hidden)]
+    pub const ONLY_ASKED: &str = "SHADER_BUILD_ONLY_CONFIG";
+
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         stored::encode(self).unwrap_or_default()
     }

@@ -57,7 +57,10 @@ pub fn empty_inputs(project: &Project, request: &Request, reports: &[Report]) ->
             project.inputs.iter().map(|input| input.display().to_string()).collect();
         diagnostics.push(Diagnostic::plain(
             Level::Warning,
-            format!("no file in {} has an entry point", places.join(", ")),
+            format!(
+                "no file in {} has an entry point, apart from any that are excluded",
+                places.join(", ")
+            ),
         ));
     }
     diagnostics

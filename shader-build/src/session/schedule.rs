@@ -58,12 +58,7 @@ pub fn run<'a, T: Send>(
         let mut results = parallel::in_turn(stale.into_iter(), job);
         let demand = |(_, it): &(_, Waiting)| it.work.variants as usize;
         let rest = for_farm.into_iter().chain(arrived);
-        results.extend(crowd::gather(
-            &Size { width, cores: Cores::new(cores) },
-            rest,
-            demand,
-            &job,
-        ));
+        results.extend(crowd::gather(&Size { width, cores: Cores::new(cores) }, rest, demand, job));
         results
     })
 }

@@ -155,15 +155,17 @@ impl<'a> Loader<'a> {
         let helpers: Vec<PathBuf> = helpers.collect();
         // A package gets the features of the first of these builds that has it.
         let builds = packages::builds(self.build, self.roots);
-        for (index, roots) in builds.iter().enumerate() {
+        // A script that stops early holds back any other that has its crate as a build dependency.
+        let tries = builds.iter().flat_map(|roots| [(roots, true), (roots, false)]);
+        for (index, (roots, stops_early)) in tries.enumerate() {
             if index == self.checks.len() {
-                self.checks.push(Checked::run(self.build, roots)?);
+                self.checks.push(Checked::run(self.build, roots, stops_early)?);
             }
             if let Some(script) = self.checks[index].script(name, manifest, &helpers) {
                 return script;
             }
         }
-        Err(self.checks[builds.len() - 1].failure(name, &path))
+        Err(self.checks[self.checks.len() - 1].failure(name, &path))
     }
 }
 

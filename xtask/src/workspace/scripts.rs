@@ -72,8 +72,10 @@ pub struct Checked {
 }
 
 impl Checked {
-    pub fn run(build: &Build, roots: &[&Package]) -> Result<Self, Failure> {
+    /// With `stops_early`, each script that can ends before it has compiled anything.
+    pub fn run(build: &Build, roots: &[&Package], stops_early: bool) -> Result<Self, Failure> {
         let mut cargo = build.command("check", roots);
+        cargo.envs(stops_early.then_some((Config::ONLY_ASKED, "1")));
         // An error in one crate must not keep the script of the next from running.
         cargo.args([
             "--keep-going",
@@ -133,9 +135,16 @@ impl Checked {
         manifest: &Path,
         helpers: &[PathBuf],
     ) -> Option<Result<Script, Failure>> {
-        let file = match self.out_dirs.get(manifest) {
-            Some(out_dir) => out_dir.join(Config::FILE),
-            None => self.announced_in_failure(name)?,
+        let (file, printed) = match self.out_dirs.get(manifest) {
+            Some(out_dir) => {
+                let printed = fs::read_to_string(out_dir.with_file_name("output"));
+                (out_dir.join(Config::FILE), printed.unwrap_or_default())
+            }
+            None => {
+                let printed = self.printed_in_failure(name)?;
+                let file = printed.lines().find_map(|it| it.strip_prefix(Config::ANNOUNCEMENT))?;
+                (file.into(), printed)
+            }
         };
         let config = match fs::read(&file).map(|bytes| Config::from_bytes(&bytes)) {
             Ok(Some(config)) => config,
@@ -156,16 +165,16 @@ impl Checked {
             lists.flat_map(|(is_own, all)| all.iter().filter(move |it| !is_own || is_scripts(it)));
         let mut inputs: Vec<_> =
             lists.flat_map(|list| sources(list, &self.workspace_root)).collect();
-        inputs.extend(named_inputs(&file, manifest));
+        inputs.extend(named_inputs(&printed, manifest));
         Some(Ok(Script { config, inputs }))
     }
 
     /// Cargo shows what a script that failed has printed.
-    fn announced_in_failure(&self, name: &str) -> Option<PathBuf> {
+    fn printed_in_failure(&self, name: &str) -> Option<String> {
         let start = format!("failed to run custom build command for `{name} v");
         let lines = self.log.split_once(&start)?.1.lines();
-        let mut lines = lines.take_while(|line| !line.starts_with("error"));
-        lines.find_map(|line| Some(line.trim_start().strip_prefix(Config::ANNOUNCEMENT)?.into()))
+        let lines = lines.take_while(|line| !line.starts_with("error"));
+        Some(lines.flat_map(|line| [line.trim_start(), "\n"]).collect())
     }
 
     /// Why the script at `path` told nothing.
@@ -213,10 +222,8 @@ fn sources(list: &Path, workspace_root: &Path) -> Vec<PathBuf> {
 }
 
 /// The files that the script told cargo of before it called shader-build.
-fn named_inputs(config_file: &Path, manifest: &Path) -> Vec<PathBuf> {
-    let printed = config_file.parent().map(|out_dir| out_dir.with_file_name("output"));
-    let text = printed.and_then(|path| fs::read_to_string(path).ok()).unwrap_or_default();
-    let lines = text.lines().take_while(|line| !line.starts_with(Config::ANNOUNCEMENT));
+fn named_inputs(printed: &str, manifest: &Path) -> Vec<PathBuf> {
+    let lines = printed.lines().take_while(|line| !line.starts_with(Config::ANNOUNCEMENT));
     let paths = lines.filter_map(|line| {
         line.strip_prefix("cargo:")?.trim_start_matches(':').strip_prefix("rerun-if-changed=")
     });

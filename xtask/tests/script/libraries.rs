@@ -142,6 +142,8 @@ fn what_a_script_sets_reaches_the_command_line() {
         |number| fs::read_to_string(project.path("out/wgsl/sky.wgsl")).unwrap().contains(number);
     run(&project, OURS, &["build", "--out-dir=out", "-DN=102"], 0);
     assert!(has("102"));
+    // Had the script compiled its own settings, they would now be in the cache.
+    assert!(run(&project, OURS, &["check"], 0).contains("1 compiled"));
 
     let mut watch = command(&project, OURS, &["watch", "--out-dir=out", "--message-format=json"]);
     let mut daemon = watch.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();

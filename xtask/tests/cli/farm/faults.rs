@@ -13,7 +13,7 @@ fn a_worker_with_another_compiler_is_not_believed() {
     let local = build(&project, &[]);
     let is_refused = |more: &[(&str, &str)], reason| {
         let built = build_on(&farm.address(), &project, &[more, &[NO_CORES]].concat());
-        assert_eq!(built.is_like(&local, Some(reason)).farmed(), [0, 0]);
+        assert_eq!(built.assert_like(&local, Some(reason)).farmed(), [0, 0]);
     };
     let newer =
         farm.wrapper("[ \"$1\" != --version ] || { echo 'Glslang Version: 11:99.0.0'; exit; }", "");
@@ -43,7 +43,7 @@ fn a_worker_that_dies_or_hangs_loses_no_run() {
         let settings =
             [("SHADER_GLSLANG", &*wrapper), ("SHADER_REMOTE_TIMEOUT", timeout), NO_CORES];
         let built = build_on(&farm.address(), &project, &settings);
-        assert_eq!(built.is_like(&local, Some(reason)).farmed()[0], farmed, "{fault}");
+        assert_eq!(built.assert_like(&local, Some(reason)).farmed()[0], farmed, "{fault}");
     }
     fs::write(farm.site.path("shared/over"), "").unwrap();
 }
@@ -54,12 +54,12 @@ fn a_server_that_is_dead_or_silent_loses_no_run() {
     let project = game(VARIANTS);
     let local = build(&project, &[]);
     let dead = format!("grpc://127.0.0.1:{}", free_port());
-    build_on(&dead, &project, &[NO_CORES]).is_like(&local, Some("the connection failed"));
+    build_on(&dead, &project, &[NO_CORES]).assert_like(&local, Some("the connection failed"));
 
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let silent = format!("grpc://{}", listener.local_addr().unwrap());
     let settings = [NO_CORES, ("SHADER_REMOTE_TIMEOUT", "0.3")];
-    build_on(&silent, &project, &settings).is_like(&local, Some("no answer in time"));
+    build_on(&silent, &project, &settings).assert_like(&local, Some("no answer in time"));
     // The cores take back what it holds, so this does not wait for the timeout.
     assert!(build_on(&silent, &project, &[("SHADER_REMOTE_TIMEOUT", "3600")]).files == local.files);
 }

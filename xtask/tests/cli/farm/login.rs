@@ -80,8 +80,9 @@ fn a_login_over_tls_comes_from_the_environment_and_is_never_printed() {
             ("SHADER_REMOTE_TOKEN", SECRET),
             ("SHADER_REMOTE_HEADERS", &headers),
         ];
-        build_on(&address, &project, &[&login, changed].concat()).is_like(&local, reason).farmed()
-            [0]
+        build_on(&address, &project, &[&login, changed].concat())
+            .assert_like(&local, reason)
+            .farmed()[0]
     };
     assert_eq!(with(&[("SHADER_CACHE_REMOTE", &address)], None), 1);
     assert_eq!(with(&[("SHADER_REMOTE_HEADERS", "")], Some("refused the login")), 0);
@@ -96,7 +97,7 @@ fn a_full_queue_loses_no_run() {
     let (_nginx, port) = front(&farm, "", &format!("location ~ /Execute$ {{ {} }}", answer(8)));
     let settings = [NO_CORES, ("SHADER_REMOTE_TOKEN", SECRET)];
     let built = build_on(&format!("grpc://127.0.0.1:{port}"), &project, &settings);
-    built.is_like(&build(&project, &[]), Some("its queue or its storage is full"));
+    built.assert_like(&build(&project, &[]), Some("its queue or its storage is full"));
 }
 
 #[test]

@@ -107,7 +107,7 @@ impl Built {
 
     /// It has the bytes of `local`, and one warning with `reason` or else none.
     #[track_caller]
-    fn is_like(self, local: &Self, reason: Option<&str>) -> Self {
+    fn assert_like(self, local: &Self, reason: Option<&str>) -> Self {
         let warnings = self.ran.lines("diagnostic");
         let says = |reason| {
             warnings.len() == 1 && warnings[0]["message"].as_str().unwrap().contains(reason)
@@ -133,7 +133,7 @@ fn a_farm_builds_the_same_bytes_in_batches() {
     let local = build(&project, &[]);
     let one_at_a_time = [NO_CORES, ("SHADER_REMOTE_JOBS", "1")];
     let [runs, actions] =
-        build_on(&farm.address(), &project, &one_at_a_time).is_like(&local, None).farmed();
+        build_on(&farm.address(), &project, &one_at_a_time).assert_like(&local, None).farmed();
     assert!(runs == 2 * VARIANTS && actions < runs, "{runs} runs in {actions} actions");
 
     // A worker's refusal reads as this machine's.
@@ -185,7 +185,7 @@ fn files_too_large_for_one_message_make_the_trip() {
     let padding = format!("#define SHADE 1.0\n#define UNUSED {}", "1 + ".repeat(1 << 20));
     project.file("shaders/shade.h", padding).settings("debug-info = true");
     let built = build_on(&farm.address(), &project, &[NO_CORES]);
-    assert_eq!(built.is_like(&build(&project, &[]), None).farmed(), [1, 1]);
+    assert_eq!(built.assert_like(&build(&project, &[]), None).farmed(), [1, 1]);
 }
 
 #[test]
@@ -200,6 +200,9 @@ fn the_same_server_is_the_teams_cache() {
         &project,
         &[cache[0], cache[1], ("SHADER_CACHE_REMOTE_WRITE", "1"), NO_CORES],
     );
-    assert_eq!(writer.is_like(&alone, None).ran.counts(), [VARIANTS as u64, 0, 0]);
-    assert_eq!(build(&project, &cache).is_like(&alone, None).ran.counts(), [0, VARIANTS as u64, 0]);
+    assert_eq!(writer.assert_like(&alone, None).ran.counts(), [VARIANTS as u64, 0, 0]);
+    assert_eq!(
+        build(&project, &cache).assert_like(&alone, None).ran.counts(),
+        [0, VARIANTS as u64, 0]
+    );
 }

@@ -77,16 +77,17 @@ fn the_public_api_is_the_recorded_one() {
     run(command.env("RUSTDOCFLAGS", "-D warnings")).unwrap();
 
     let (path, now) = (repository("xtask/tests/repository/api.txt"), public_api(&docs));
+    if std::env::var_os("RECORD_API").is_some() {
+        let text: String = now.iter().map(|line| format!("{line}\n")).collect();
+        return std::fs::write(path, text).unwrap();
+    }
     let recorded: BTreeSet<_> = read(&path).lines().map(str::to_owned).collect();
     let gone: Vec<_> = recorded.difference(&now).collect();
-    assert!(gone.is_empty(), "programs written against a release would break without {gone:#?}");
-    if std::env::var_os("RECORD_API").is_some() {
-        return std::fs::write(
-            path,
-            now.iter().map(|line| format!("{line}\n")).collect::<String>(),
-        )
-        .unwrap();
-    }
     let new: Vec<_> = now.difference(&recorded).collect();
-    assert!(new.is_empty(), "to keep these for good, run this test with RECORD_API=1: {new:#?}");
+    assert!(
+        gone.is_empty() && new.is_empty(),
+        "gone: {gone:#?}\nnew: {new:#?}\n\
+         If that breaks a program that follows the manual, give its upgrade step in CHANGELOG.md. \
+         Then run this test with RECORD_API=1."
+    );
 }

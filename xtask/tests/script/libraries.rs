@@ -87,7 +87,7 @@ fn types_are_one_through_a_chain_a_diamond_and_a_new_name() {
     project
         .file(
             "noise/build.rs",
-            "fn main() { shader_build::Config::new().define(\"WORDS\", 3).compile(); }",
+            r#"fn main() { shader_build::Config::new().define("WORDS", 3).compile(); }"#,
         )
         .file("noise/shaders/hash.wgsl", hash)
         .file("sky-kit/shaders/sun.wgsl", sun)
@@ -117,7 +117,7 @@ fn types_are_one_through_a_chain_a_diamond_and_a_new_name() {
     project.file("noise/shaders/hash.wgsl", hash);
     project.file(
         "diamond/build.rs",
-        "fn main() { shader_build::Config::new().define(\"WORDS\", 5).compile(); }",
+        r#"fn main() { shader_build::Config::new().define("WORDS", 5).compile(); }"#,
     );
     for (program, status) in [(CARGO, 101), (OURS, 1)] {
         let log = run(&project, program, &["check", "-p=diamond"], status);

@@ -83,11 +83,16 @@ fn try_run(threads: usize, work: &mut (dyn FnMut() + Send)) -> io::Result<()> {
             None
         }
     };
-    pool.install(work);
+    // A caller that is itself in a rayon pool would start that pool's other jobs while it waits,
+    // each a build within this one. A plain thread only waits.
+    let waited = thread::scope(|scope| {
+        thread::Builder::new().spawn_scoped(scope, || pool.install(work)).map(|it| it.join())
+    });
     drop((granter, pool));
     // Tokens must be back before the process exits.
     let running = mem::take(&mut crew.lock().unwrap().running);
     running.into_iter().for_each(|thread| drop(thread.join()));
+    waited?.unwrap_or_else(|payload| panic::resume_unwind(payload));
     Ok(())
 }
 
@@ -126,6 +131,18 @@ fn problem_of(payload: &dyn Any) -> Problem {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_caller_in_a_pool_of_its_own_starts_nothing_else_meanwhile() {
+        thread_local!(static IS_WITHIN: Cell<bool> = const { Cell::new(false) });
+        let build = |_| {
+            assert!(!IS_WITHIN.replace(true));
+            run(1, || thread::sleep(std::time::Duration::from_millis(20))).unwrap();
+            IS_WITHIN.set(false);
+        };
+        let callers = ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        callers.install(|| crate::parallel::map(0..4, build));
+    }
 
     #[test]
     fn a_panic_becomes_a_problem() {

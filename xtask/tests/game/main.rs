@@ -18,7 +18,7 @@ fn is_mostly(channel: usize) -> impl Fn(&Game) -> bool {
 
 #[test]
 #[ignore = "needs lavapipe"]
-fn the_game_follows_its_shaders() {
+fn whole_game_the_game_follows_its_shaders() {
     let rig = Rig::new();
     let binary = rig.build("dev");
     let mut game = rig.game(&binary, &[]);
@@ -66,7 +66,7 @@ fn the_game_follows_its_shaders() {
 #[test]
 #[cfg(unix)]
 #[ignore = "needs lavapipe"]
-fn watch_run_restarts_the_game_only_when_it_must_and_can() {
+fn whole_game_watch_run_restarts_the_game_only_when_it_must_and_can() {
     let await_log = |game: &Game, text: &str| {
         let mut looks =
             (0..6000).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(100)));
@@ -109,7 +109,7 @@ fn watch_run_restarts_the_game_only_when_it_must_and_can() {
 
 #[test]
 #[ignore = "builds the game twice"]
-fn only_the_feature_puts_hot_reload_in_a_binary() {
+fn whole_game_only_the_feature_puts_hot_reload_in_a_binary() {
     let rig = Rig::new();
     let traces = |features| {
         let binary = std::fs::read(rig.build(features)).unwrap();

@@ -133,7 +133,7 @@ fn area(colors: &Colors, linear: [f32; 3]) -> usize {
 
 #[test]
 #[ignore = "needs lavapipe and Xvfb"]
-fn each_step_draws_what_the_page_says() {
+fn whole_game_each_step_draws_what_the_page_says() {
     // The cube turns about the vertical, so the light on its top stays the same.
     let top = |light: f32| [[light; 3], [light, 0.2 * light, 0.0]];
     let mut reader = Reader::new();

@@ -29,7 +29,7 @@ fn has_context(page: &mut Chromium, kind: &str) -> bool {
 
 #[test]
 #[ignore = "needs Chromium and the target wasm32-unknown-unknown"]
-fn the_example_game_runs_on_webgpu_and_holds_no_hot_reload() {
+fn whole_game_the_example_game_runs_on_webgpu_and_holds_no_hot_reload() {
     let rig = Rig::new();
     let flags = ["run", "-p=example-game", "--target", TRIPLE, "--features=wgpu/webgl", "--", "0"];
     let mut cargo = rig.cargo(&flags);
@@ -52,7 +52,7 @@ fn the_example_game_runs_on_webgpu_and_holds_no_hot_reload() {
 
 #[test]
 #[ignore = "needs Chromium and the target wasm32-unknown-unknown"]
-fn the_triangle_follows_its_shader_on_webgpu_and_on_webgl_2() {
+fn whole_game_the_triangle_follows_its_shader_on_webgpu_and_on_webgl_2() {
     let rig = Rig::new();
     let mut daemon = rig.watch(&["--run", "--serve=0", "--platform=unknown", "--", "0"]);
     let (url, address) = (daemon.word_after("Open "), daemon.word_after("shaders at http://"));

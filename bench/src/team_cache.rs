@@ -14,7 +14,7 @@ const ROUND_TRIP: Duration = Duration::from_millis(30);
 
 const NGINX: &str = "daemon off; master_process off; pid nginx.pid; events {}
 http {
-    access_log off;
+    access_log off; log_not_found off;
     client_body_temp_path body; proxy_temp_path body; fastcgi_temp_path body;
     uwsgi_temp_path body; scgi_temp_path body;
     server {

@@ -184,3 +184,34 @@ fn variants_of_slang_that_come_to_one_program_share_a_run() {
         shares_runs(&project, Target::Spirv, &slangc);
     });
 }
+
+#[test]
+#[ignore = "needs slangc"]
+fn slang_needs_no_second_run_for_unused_textures_and_samplers() {
+    const PLAIN: &str = "Texture2D<float> heights; Texture2DArray<uint2> layers; Texture3D volume;
+        [[vk::binding(7, 2)]] TextureCube<int4> sky; SamplerState smooth; SamplerComparisonState nearer;";
+    counting("slangc", |project| {
+        for (unused, expected) in [
+            (PLAIN, 1),
+            ("Texture2D many[4];", 2),
+            ("RWTexture2D<float> written;", 2),
+            ("DepthTexture2D depths;", 2),
+            ("Texture2DMS<float4> samples;", 2),
+            ("Sampler2D combined;", 2),
+            ("namespace inner { Texture2D hidden; }", 2),
+        ] {
+            let main = "[shader(\"fragment\")] float4 main() : SV_Target { return used.Load(0); }";
+            project.file("shaders/a.slang", format!("Texture2D used;\n{unused}\n{main}"));
+            let interface = |targets: &str| {
+                let built = project.settings(&format!("targets = {targets}")).build().assert_ok();
+                built.shader("a").interface.clone()
+            };
+            let alone = interface("['spirv']");
+            assert_eq!(runs(&project).len(), expected, "{unused}");
+            assert_eq!(alone.resources.len(), 1 + unused.matches(';').count());
+            // For a translation, slangc itself is made to keep them.
+            assert_eq!(alone, interface("['msl']"), "{unused}");
+            assert!(runs(&project).iter().all(|it| it.contains("-preserve-params")));
+        }
+    });
+}

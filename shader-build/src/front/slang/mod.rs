@@ -6,7 +6,7 @@
 //!
 //! The `spirv` artifact is that module, for the user's options alone. It lacks what no entry point
 //! uses, while an interface follows declarations, and it has no lines, which a translation needs for
-//! its errors. So where either matters, another run keeps them.
+//! its errors. So where either matters, another run keeps them, unless `unused` can stand in for it.
 //!
 //! slangc also writes HLSL, Metal and WGSL, but for each it lays out buffers and numbers resources
 //! anew. One set of bindings could not serve those, so they are translated from the SPIR-V.
@@ -18,6 +18,7 @@ mod naming;
 mod part;
 mod reflection;
 mod syntax;
+mod unused;
 
 use std::sync::Arc;
 
@@ -28,6 +29,7 @@ pub use self::entry_points::{has_entry_point, lost_entry_point};
 pub use self::files::read;
 use self::part::SlangPart;
 use self::reflection::Program;
+use self::unused::Unused;
 use super::compiled::{self, Declarations, DrawParameters, unusable};
 use crate::model::problem::Problem;
 use crate::model::settings::{Options, Version};
@@ -50,6 +52,8 @@ const USUAL_SPIRV: Version = Version(1, 5);
 struct Run {
     module: Module,
     program: Program,
+    /// What the module lacks, where no further run was made to keep it.
+    unused: Vec<Unused>,
     warnings: Vec<Problem>,
 }
 
@@ -69,15 +73,18 @@ pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
         Ok(Run {
             module: compiled::load(&found.module, defines, unusable)?,
             program: Program::parse(&found.reflection)?,
+            unused: Vec::new(),
             warnings: copies.problems(&found.warnings),
         })
     };
-    let (Run { mut module, program, mut warnings }, artifact) = runs(input, &files.arguments, run)?;
+    let (Run { mut module, program, unused, mut warnings }, artifact) =
+        runs(input, &files.arguments, &sources, run)?;
     let artifact = part::artifact(artifact, &copies, input.settings.options.debug_info);
     module.edit(|module, edits| program.name_entry_point(module, edits));
 
     let mut reflection = Reflection::new(&input.file.path);
     reflection.add(&module).map_err(unusable)?;
+    unused.into_iter().for_each(|it| it.add_to(&mut reflection));
     let mut interface = reflection.finish();
     program.complete_vertices(&mut interface);
     // What a file imports comes before it, and so do the constants that its own can use.
@@ -102,6 +109,7 @@ pub fn compile(input: &Input) -> Result<Unit, Vec<Problem>> {
 fn runs(
     input: &Input,
     arguments: &Arguments,
+    sources: &[Declarations],
     run: impl Fn(&[String]) -> Result<Run, Vec<Problem>>,
 ) -> Result<(Run, Module), Vec<Problem>> {
     let settings = &input.settings.options;
@@ -123,11 +131,18 @@ fn runs(
         return Ok((full, artifact));
     }
     let first = run(&own)?;
-    let (artifact, is_complete) = (first.module.clone(), first.program.is_all_in(&first.module));
+    let artifact = first.module.clone();
     // slangc crashes when it is to keep the unused parameters of some programs that have pointers.
     let wanted = Some(Capability::PhysicalStorageBufferAddresses);
     let has_pointers = artifact.all(Op::Capability).any(|it| it.capability() == wanted);
-    let keeps_unused = !is_complete && !has_pointers;
+    if is_plain && !has_pointers && input.targets == [Target::Spirv] {
+        let describe = |it| Unused::describe(it, sources, &artifact);
+        let missing = first.program.missing_from(&artifact);
+        if let Some(unused) = missing.and_then(|it| it.into_iter().map(describe).collect()) {
+            return Ok((Run { unused, ..first }, artifact));
+        }
+    }
+    let keeps_unused = !has_pointers && !first.program.is_all_in(&artifact);
     let needs_lines = input.targets != [Target::Spirv];
     let mut found =
         if keeps_unused || needs_lines || !is_plain { with_lines(keeps_unused)? } else { first };

@@ -32,6 +32,11 @@ impl Program {
 
     /// Whether the module evidently has every parameter that the source declares.
     pub fn is_all_in(&self, module: &Module) -> bool {
+        self.missing_from(module).is_some_and(|it| it.is_empty())
+    }
+
+    /// The global parameters that it may lack. Gives nothing if it may lack an entry point's too.
+    pub fn missing_from(&self, module: &Module) -> Option<Vec<&Json>> {
         let values = module.declarations().iter().filter(|it| !it.op.is_type());
         let names = values.filter_map(|it| module.name(it.whole())).collect();
         let is_bound = |it: &&Json| bindings(it).any(|it| !PASSED.contains(&it.text("kind")));
@@ -40,9 +45,10 @@ impl Program {
         // Each entry point that has such parameters has a block for them, and all have one name.
         let blocks = module.globals().filter(|it| module.name(it.whole()) == Some(PARAMETERS));
         let path = format!("{PARAMETERS}.");
-        self.0.list("parameters").iter().all(|it| is_among(it, &names, "", "globalParams"))
-            && own.clone().filter_map(|mut it| it.next()).count() <= blocks.count()
-            && own.flatten().all(|it| is_among(it, &names, &path, PARAMETERS))
+        let has_own = own.clone().filter_map(|mut it| it.next()).count() <= blocks.count()
+            && own.flatten().all(|it| is_among(it, &names, &path, PARAMETERS));
+        let globals = self.0.list("parameters").iter();
+        has_own.then(|| globals.filter(|it| !is_among(it, &names, "", "globalParams")).collect())
     }
 
     /// slangc calls a lone entry point `main`.

@@ -37,6 +37,7 @@ pub use self::wgsl::{
 };
 use crate::model::problem::Problem;
 use crate::model::shader::{Language, ShaderFile};
+use crate::model::source::Place;
 use crate::reflect;
 use crate::tools::Tool;
 use crate::unit::{Input, Unit};
@@ -128,6 +129,23 @@ pub fn read_includes(language: Language, input: &Input) {
     }
 }
 
+/// The branches of `#if` that this variant does not take.
+#[cfg_attr(not(feature = "spirv-in"), expect(unused_variables))]
+fn ruled_out(language: Language, input: &Input) -> Vec<Place> {
+    match language {
+        #[cfg(feature = "spirv-in")]
+        Language::Glsl => glsl::read(input).iter().flat_map(|it| it.0.ruled_out()).collect(),
+        #[cfg(feature = "spirv-in")]
+        Language::Hlsl => hlsl::read(input).iter().flat_map(|it| it.ruled_out()).collect(),
+        #[cfg(feature = "spirv-in")]
+        Language::Slang => {
+            let files = slang::read(input).into_iter().flat_map(|it| it.list);
+            files.flat_map(|it| it.flat.ruled_out()).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 /// Compiles one variant of the shader that `files` make. `input.file` is the first of them.
 pub fn compile(
     language: Language,
@@ -157,7 +175,8 @@ pub fn compile(
         first.warnings.extend(preprocess::warnings(input));
     }
     let is_translated = input.targets.iter().any(|target| !compiler_writes(language, *target));
-    let mut unit = reflect::finish(units, files, input, is_translated)?;
+    let ruled_out = |file: &ShaderFile| ruled_out(language, &Input { file, ..*input });
+    let mut unit = reflect::finish(units, files, input, is_translated, &ruled_out)?;
     if input.settings.options.debug_info {
         // The artifacts then hold the comments and the lines too.
         let mut hasher = Hasher::new("with its source");

@@ -26,6 +26,7 @@ mod visibility;
 
 use shader_cache::Hasher;
 
+use self::notes::RuledOut;
 pub use self::variants::union_of_variants;
 use crate::model::problem::Problem;
 use crate::model::shader::ShaderFile;
@@ -41,6 +42,7 @@ pub fn finish(
     files: &[ShaderFile],
     input: &Input,
     is_translated: bool,
+    ruled_out: RuledOut,
 ) -> Result<Unit, Vec<Problem>> {
     units.iter_mut().for_each(|unit| unit.warnings.append(&mut unit.interface.left_out));
     let mut units = units.into_iter();
@@ -50,7 +52,7 @@ pub fn finish(
 
     // Before the join, which keeps one of the declarations of a binding.
     let interfaces = std::iter::once(&mut unit).chain(&mut others).map(|unit| &mut unit.interface);
-    let (noted, mut problems) = notes::apply(interfaces, files, input, is_wgsl);
+    let (noted, mut problems) = notes::apply(interfaces, files, input, is_wgsl, ruled_out);
     for other in others {
         problems.extend(join::join(&mut unit.interface, other.interface));
         unit.parts.extend(other.parts);

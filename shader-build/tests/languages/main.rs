@@ -8,6 +8,7 @@ mod hlsl;
 mod includes;
 #[cfg(unix)]
 mod mutations;
+mod notes;
 mod options;
 #[cfg(unix)]
 mod runs;

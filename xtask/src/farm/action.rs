@@ -148,7 +148,7 @@ pub fn read(
     let cut_short = || Fault::new("a worker did not finish an action");
     let statuses = files.remove("statuses").filter(|_| exit_code == 0).ok_or_else(cut_short)?;
     let statuses: Vec<u8> =
-        String::from_utf8_lossy(&statuses).lines().flat_map(str::parse).collect();
+        String::from_utf8_lossy(&statuses).lines().flat_map(str::parse::<u8>).collect();
     let scripts: Vec<_> = script_files(compiler).filter_map(|it| files.remove(&it)).collect();
     let process = |files: &mut HashMap<_, _>, name: &str, code| {
         let [stdout, stderr] = ["out", "err"].map(|it| files.remove(&format!("{name}.{it}")));

@@ -1,5 +1,6 @@
 //! The one text, and its tokens.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -28,11 +29,33 @@ pub struct Flat {
     pub(super) edits: Vec<Edit>,
     /// The conditions that were answered here, as they now read.
     pub(super) answers: Vec<(Place, String)>,
+    pub(super) forks: Vec<Fork>,
     /// Each file that an `#include` led to, with the place of its name.
     pub(super) includes: Vec<(Place, Arc<File>)>,
 }
 
+/// An `#if`, `#elif`, `#else` or `#endif` that the walk has passed.
+pub(super) struct Fork {
+    pub inclusion: usize,
+    /// In the file's clean text.
+    pub at: usize,
+    pub is_dead_after: bool,
+}
+
 impl Flat {
+    /// The stretches of its files that are passed over each time that the file is included.
+    pub fn ruled_out(&self) -> Vec<Place> {
+        let mut starts = BTreeMap::new();
+        for &Fork { inclusion, at, is_dead_after } in &self.forks {
+            let Place { file, span } = self.map.inclusions[inclusion].place(at..at);
+            *starts.entry((file, span.start)).or_insert(true) &= is_dead_after;
+        }
+        // A file closes its own conditions, so a dead stretch ends in the file where it starts.
+        let stretches = starts.iter().zip(starts.keys().skip(1));
+        let dead = stretches.filter(|((_, is_dead), _)| **is_dead);
+        dead.map(|(((file, start), _), (_, end))| file.at(*start..*end)).collect()
+    }
+
     pub fn snapshot(&self, edits: Vec<Edit>) -> Snapshot {
         let mut snapshot =
             Snapshot::new(&self.text, self.map.clone(), [self.edits.clone(), edits].concat());

@@ -11,7 +11,7 @@ use shader_cache::Hash;
 use super::conditions::{Conditions, Predefined, Truth};
 use super::defines::{self, Defines};
 use super::files::{Files, Header, directive, guard};
-use super::flat::Flat;
+use super::flat::{Flat, Fork};
 use super::macros::{Macro, Overflow};
 use super::map::{Edit, File, Inclusion, SourceMap};
 use super::token::{Token, spell, tokens};
@@ -69,6 +69,7 @@ fn flatten_with(
         unexpanded: Vec::new(),
         undecided: Vec::new(),
         answers: Vec::new(),
+        forks: Vec::new(),
         extensions: Vec::new(),
         includes: Vec::new(),
         includers: Vec::new(),
@@ -92,7 +93,7 @@ fn flatten_with(
     let edits =
         [vec![(walk.version_end..walk.version_end, directives.collect())], walk.line_numbers()]
             .concat();
-    let Walk { text, map, tokens, undecided, answers, extensions, includes, .. } = walk;
+    let Walk { text, map, tokens, undecided, answers, forks, extensions, includes, .. } = walk;
     Ok(Flat {
         text,
         map: Arc::new(map),
@@ -104,6 +105,7 @@ fn flatten_with(
         extensions,
         edits,
         answers,
+        forks,
         includes,
     })
 }
@@ -119,6 +121,7 @@ struct Walk<'a> {
     unexpanded: Vec<Token>,
     undecided: Vec<Range<usize>>,
     answers: Vec<(Place, String)>,
+    forks: Vec<Fork>,
     extensions: Vec<String>,
     includes: Vec<(Place, Arc<File>)>,
     /// The files that are being read, innermost first.
@@ -316,6 +319,11 @@ impl Walk<'_> {
             }
             _ => self.conditions.switch(test),
         };
+        self.forks.push(Fork {
+            inclusion: line.inclusion,
+            at: line.start + line.text.find('#').unwrap_or(0),
+            is_dead_after: self.conditions.is_live() == Some(false),
+        });
         result.map_err(|overflow| self.overflow(overflow))
     }
 

@@ -36,7 +36,7 @@ pub fn declarations(input: &Input, depth: Depth) -> Result<Interface, Vec<Proble
     let interface = reflect::ir::sorted(interface);
     let unit =
         Unit { interface, parts: Vec::new(), fingerprint: Hash::default(), warnings: Vec::new() };
-    let mut interface = reflect::finish(vec![unit], &[], input, false)?.interface;
+    let mut interface = reflect::finish(vec![unit], &[], input, false, &|_| Vec::new())?.interface;
 
     // A shader's own pipelines would pay for each stage that sees its groups, in limits and on
     // devices that have no compute. So those serve only other pipelines of its own kind.

@@ -17,7 +17,7 @@ use self::sheet::Sheet;
 use crate::model::interface::{EntryPoint, Inputs, Interface, Resource};
 use crate::model::problem::Problem;
 use crate::model::shader::ShaderFile;
-use crate::model::source::SourcePath;
+use crate::model::source::{Place, SourcePath};
 use crate::unit::Input;
 
 /// The stages that the note `visibility` gives.
@@ -28,16 +28,23 @@ pub struct Visibilities {
     pub immediates: Option<Stages>,
 }
 
+/// Gives the branches of `#if` that are not taken when a file is compiled.
+pub type RuledOut<'a> = &'a dyn Fn(&ShaderFile) -> Vec<Place>;
+
+/// There is an interface for each of the `files`.
 pub fn apply<'a>(
     interfaces: impl Iterator<Item = &'a mut Interface>,
     files: &[ShaderFile],
     input: &Input,
     is_wgsl: bool,
+    ruled_out: RuledOut,
 ) -> (Visibilities, Vec<Problem>) {
     let probes = input.reader.probes();
     let mut sheet = Sheet::new(&probes, input.settings, is_wgsl);
     let (mut noted, mut has_vertex) = (Visibilities::default(), false);
-    for interface in interfaces {
+    for (index, interface) in interfaces.enumerate() {
+        let file = files.get(index).filter(|_| !sheet.entries.is_empty());
+        sheet.ruled_out = file.map(ruled_out).unwrap_or_default();
         has_vertex |= interface.entry_points.iter().any(|entry| entry.stage == Stage::Vertex);
         on_interface(&mut sheet, interface, &mut noted, is_wgsl);
     }

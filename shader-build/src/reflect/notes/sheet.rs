@@ -50,6 +50,8 @@ impl Entry {
 pub struct Sheet<'a> {
     pub entries: Vec<Entry>,
     pub problems: Vec<Problem>,
+    /// Where notes do not count for the declarations that are being visited.
+    pub ruled_out: Vec<Place>,
     files: &'a Probes,
     settings: &'a Settings,
     blocks_nest: bool,
@@ -66,6 +68,7 @@ impl<'a> Sheet<'a> {
         let mut sheet = Self {
             entries: Vec::new(),
             problems: Vec::new(),
+            ruled_out: Vec::new(),
             files,
             settings,
             blocks_nest,
@@ -130,8 +133,10 @@ impl<'a> Sheet<'a> {
                 comments.or_insert_with(|| Comments::new(source.text(), self.blocks_nest));
             let mut lines = Vec::new();
             for (comment, is_adjacent) in comments.above(span.start) {
-                found
-                    .extend(self.by_comment.get(&(path, comment.end)).cloned().unwrap_or_default());
+                let holds_it = |it: &Place| it.file == *path && it.span.contains(&comment.start);
+                let notes = self.by_comment.get(&(path, comment.end));
+                let notes = notes.filter(|_| !self.ruled_out.iter().any(holds_it));
+                found.extend(notes.cloned().unwrap_or_default());
                 let prose = comments.lines(comment).map(|line| line.1);
                 lines
                     .extend(prose.filter(|line| is_adjacent && note::after_marker(line).is_none()));

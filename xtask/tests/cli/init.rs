@@ -181,6 +181,7 @@ fn a_wgpu_that_is_named_is_added_to_a_package_that_is_set_up() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the cargo under Wine cannot load our crates")]
 fn a_member_keeps_the_targets_of_its_workspace_unless_wgpu_needs_another() {
     for (targets, flag, artifacts) in [
         ("'spirv', 'msl'", "--no-wgpu", 2),

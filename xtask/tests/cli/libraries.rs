@@ -349,6 +349,7 @@ fn glsl_hlsl_and_slang_include_a_library_by_its_name() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the cargo under Wine cannot load our crates")]
 fn init_makes_a_library_and_tells_editors_of_it() {
     let project = workspace(&[
         ("game", "[dependencies]\nsky = { package = 'sky-kit', path = '../sky-kit' }"),

@@ -73,6 +73,9 @@ pub mod wgpu_31 {
     }
 }
 
+/// Words of the reasons for which an older wgpu may take a shader, and then compute it wrongly.
+const MISREAD: [&str; 2] = ["`bitcast`", "a struct within a struct"];
+
 /// Where what the build says of an older wgpu is not what that wgpu says, a line for each.
 pub fn disagreements(artifacts: &[ArtifactFile]) -> Vec<String> {
     let mut faults = Vec::new();
@@ -83,8 +86,7 @@ pub fn disagreements(artifacts: &[ArtifactFile]) -> Vec<String> {
             let later = artifact.usage.later_wgpu.as_ref().filter(|it| it.version > version);
             let fault = match (later, verdict) {
                 (None, Err(said)) => format!("refuses it: {said}"),
-                // It gives such a result another type, which the rest of a shader may happen to take.
-                (Some(later), Ok(())) if !later.reason.contains("`bitcast`") => {
+                (Some(later), Ok(())) if !MISREAD.iter().any(|it| later.reason.contains(it)) => {
                     format!("takes it, though it has {}", later.reason)
                 }
                 _ => continue,

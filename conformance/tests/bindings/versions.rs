@@ -10,6 +10,9 @@ use crate::support::{INCLUDE, bindings, run, rustc};
 const TURNED: &str =
     "struct Sprite { turn: mat3x2f, gain: f32 } @group(1) @binding(0) var<uniform> sprite: Sprite;";
 
+const NESTED: &str = "struct Sprite { turn: mat2x2f } struct Scene { sprite: Sprite, gain: f32 }
+    @group(1) @binding(0) var<uniform> scene: Scene;";
+
 /// The oldest wgpu that takes a shader, the shader's first declarations, and its body.
 const CASES: &[(u32, &str, &str)] = &[
     (
@@ -60,6 +63,8 @@ const CASES: &[(u32, &str, &str)] = &[
     ),
     (30, "enable wgpu_ray_tracing_pipeline; @ray_generation fn start() {}", ""),
     (31, "enable f16;", "out = u32(bitcast<vec2h>(out).y);"),
+    (29, NESTED, "out = u32(scene.gain);"),
+    (31, NESTED, "out = u32(scene.sprite.turn[1].x);"),
     (31, "enable f16; struct Push { gain: vec2h } var<immediate> push: Push;", ""),
     (31, "override bits = 5u; override some = extractBits(bits, 1, 2);", "out = some;"),
     (31, "enable wgpu_debug_printf;", r#"debugPrintf("%u", out);"#),

@@ -6,8 +6,7 @@
 use std::collections::BTreeSet;
 
 use naga::{
-    AddressSpace, BinaryOperator, BuiltIn, Expression, MathFunction, Module, Scalar, TypeInner,
-    VectorSize,
+    AddressSpace, BinaryOperator, BuiltIn, Expression, MathFunction, Scalar, TypeInner, VectorSize,
 };
 
 use crate::ir::edit::{members, types_holding};
@@ -40,10 +39,20 @@ pub fn find(ir: &Ir, features: &BTreeSet<Feature>) -> Option<LaterWgpu> {
             need(31, format!("`f16` in the immediates {}", named(&global.name)));
         }
     }
-    let mixed = mixing_two_row_matrices(module);
+    let has_matrix =
+        types_holding(module, |_, it| matches!(it, TypeInner::Matrix { rows: VectorSize::Bi, .. }));
+    // For each type, whether it holds a struct in which only some members hold such a matrix.
+    let mixed = types_holding(module, |handle, it| {
+        has_matrix[handle.index()] && members(it).iter().any(|it| !has_matrix[it.ty.index()])
+    });
     for scope in program.scopes() {
         let function = || named(&scope.function.name);
-        for (_, expression) in scope.function.expressions.iter() {
+        let in_uniform = |pointer| match *scope.ty(pointer) {
+            TypeInner::Pointer { base, space: AddressSpace::Uniform } => Some(base),
+            _ => None,
+        };
+        let is_struct = |ty| matches!(module.types[ty].inner, TypeInner::Struct { .. });
+        for (value, expression) in scope.function.expressions.iter() {
             match *expression {
                 // Earlier versions keep the number of lanes, and so give the result another type.
                 Expression::Bitcast { expr, ty }
@@ -56,11 +65,21 @@ pub fn find(ir: &Ir, features: &BTreeSet<Feature>) -> Option<LaterWgpu> {
                 }
                 // The SPIR-V writer of naga 29 panics.
                 Expression::Load { pointer }
-                    if matches!(*scope.ty(pointer), TypeInner::Pointer { base, space }
-                        if space == AddressSpace::Uniform && mixed[base.index()]) =>
+                    if in_uniform(pointer).is_some_and(|it| mixed[it.index()]) =>
                 {
                     let what = "copying a whole uniform struct that has a matrix of two rows";
                     need(30, format!("{what}, in {}", function()));
+                }
+                // Earlier SPIR-V writers split such a matrix into columns only in the outermost
+                // struct and in the elements of arrays, but read it as split everywhere.
+                Expression::AccessIndex { base, .. }
+                    if in_uniform(base).is_some_and(is_struct)
+                        && in_uniform(value)
+                            .is_some_and(|it| is_struct(it) && has_matrix[it.index()]) =>
+                {
+                    let what =
+                        "a uniform that has a matrix of two rows in a struct within a struct";
+                    need(31, format!("{what}, in {}", function()));
                 }
                 _ => {}
             }
@@ -86,13 +105,4 @@ pub fn find(ir: &Ir, features: &BTreeSet<Feature>) -> Option<LaterWgpu> {
         }
     }
     found.into_iter().max()
-}
-
-/// For each type, whether it holds a struct in which only some members hold such a matrix.
-fn mixing_two_row_matrices(module: &Module) -> Vec<bool> {
-    let has_matrix =
-        types_holding(module, |_, it| matches!(it, TypeInner::Matrix { rows: VectorSize::Bi, .. }));
-    types_holding(module, |handle, it| {
-        has_matrix[handle.index()] && members(it).iter().any(|it| !has_matrix[it.ty.index()])
-    })
 }
